@@ -1,0 +1,68 @@
+"""BSS_EVAL scores, through fast_bss_eval. Lesson 03."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+TAPS = 512  # BSS_EVAL forgives a filter this long
+CEILING_DB = 120
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Decibels, one value for each reference. `sources[permutation[k]]` matches `references[k]`."""
+
+    sdr: NDArray
+    sir: NDArray
+    sar: NDArray
+    permutation: NDArray
+    sdr_improvement: NDArray | None = None
+    sir_improvement: NDArray | None = None
+
+
+def _checked(name: str, audio: NDArray) -> NDArray:
+    if not np.isfinite(audio).all():
+        raise ValueError(f"The {name} hold NaN or infinity. Replace those samples.")
+    if silent := [k for k, row in enumerate(audio) if not row.any()]:
+        raise ValueError(f"Row {silent[0]} of the {name} is silent, so it has no score. Leave it out.")
+    audio = audio.astype(float)
+    return audio / np.linalg.norm(audio, axis=-1, keepdims=True)
+
+
+def score(references: ArrayLike, sources: ArrayLike, mixture: ArrayLike | None = None) -> Scores:
+    """SDR, SIR and SAR of `sources` against `references`, both (source, sample), within ±120 dB.
+
+    With `mixture`, also the improvement over its first channel. One reference alone has no interference,
+    so its SIR is the ceiling.
+    """
+    references, sources = np.atleast_2d(references), np.atleast_2d(sources)
+    K, n = references.shape[0], references.shape[-1]
+    if references.ndim != 2 or min(n, 16) < K:
+        raise ValueError(
+            f"references must be (source, sample), at most 16, not {references.shape}. Transpose?"
+        )
+    if sources.shape != references.shape:
+        raise ValueError(
+            f"sources {sources.shape} and references {references.shape} must have the same shape."
+        )
+    if mixture is not None and np.shape(mixture)[-1] != n:
+        raise ValueError(f"mixture must be (channel, sample) with {n} samples, not {np.shape(mixture)}.")
+    if n < 2 * K * TAPS:
+        raise ValueError(f"{n} samples are too short to score. Give at least {2 * K * TAPS}.")
+    from fast_bss_eval.numpy import square_cosine_metrics  # slow to import, and only scores need it
+    from scipy.optimize import linear_sum_assignment
+
+    estimates = _checked("sources", sources)
+    if mixture is not None:
+        estimates = np.vstack([estimates, _checked("mixture's channels", np.atleast_2d(mixture)[:1])])
+    try:  # the share of each estimate's energy that reference k explains, and that all together explain
+        target, talkers = square_cosine_metrics(_checked("references", references), estimates, TAPS)
+    except np.linalg.LinAlgError:
+        raise ValueError("The references are copies of each other. Give one for each talker.") from None
+    tiny = 10 ** (-CEILING_DB / 10)
+    shares = np.clip([target, target / talkers, talkers], tiny, 1 - tiny)
+    sdr, sir, sar = np.clip(10 * np.log10(shares / (1 - shares)), -CEILING_DB, CEILING_DB)
+    match = linear_sum_assignment(sir[:, :K], maximize=True)
+    gains = () if mixture is None else (sdr[match] - sdr[:, K], sir[match] - sir[:, K])
+    return Scores(sdr[match], sir[match], sar[match], match[1], *gains)

@@ -1,0 +1,60 @@
+"""The short-time Fourier transform, all frames in one FFT call. Lesson 02."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+from scipy import fft
+
+
+class STFT:
+    """The transform of `scipy.signal.ShortTimeFFT` with `phase_shift=None`, without its loop over frames.
+
+    The default is that of Tang et al.: a Hann window of 4096 samples and half overlap. `sine` takes the
+    window's square root, with which, at half overlap, the inverse is also the adjoint.
+    """
+
+    def __init__(self, frame: int = 4096, hop: int | None = None, sine: bool = False) -> None:
+        self.frame, self.hop = frame, frame // 2 if hop is None else hop
+        if not 0 < self.hop < frame:
+            raise ValueError(f"hop must lie between 0 and the frame length {frame}, not {self.hop}.")
+        self.window = np.sin(np.pi * np.arange(frame) / frame) ** (1 if sine else 2)
+        #: Samples by which the first frame starts before the signal. Frames are centred on multiples of hop.
+        self.lead = frame // 2 + (frame - frame // 2 - 1) // self.hop * self.hop
+
+    @cached_property
+    def dual(self) -> NDArray:
+        """The synthesis window that inverts the transform."""
+        phase = np.arange(self.frame) % self.hop
+        return self.window / np.bincount(phase, self.window**2)[phase]
+
+    def n_frames(self, n_samples: int) -> int:
+        return (self.lead + n_samples - 2) // self.hop + 1
+
+    def frequencies(self, fs: float) -> NDArray:
+        """Each bin's frequency in hertz, (F,)."""
+        return fft.rfftfreq(self.frame, 1 / fs)
+
+    def times(self, n_samples: int, fs: float) -> NDArray:
+        """Each frame's centre in seconds, (T,)."""
+        return (np.arange(self.n_frames(n_samples)) * self.hop - self.lead + self.frame // 2) / fs
+
+    def forward(self, audio: NDArray) -> NDArray:
+        """(…, samples) → (…, F, T). Single precision stays single."""
+        n, dtype = audio.shape[-1], np.result_type(audio, np.float32)
+        padded = np.zeros((*audio.shape[:-1], self.n_frames(n) * self.hop + self.frame), dtype)
+        padded[..., self.lead : self.lead + n] = audio
+        frames = sliding_window_view(padded, self.frame, axis=-1)[..., : -1 : self.hop, :]
+        return fft.rfft(frames * self.window.astype(dtype)).mT
+
+    def inverse(self, X: NDArray, n_samples: int) -> NDArray:
+        """(…, F, T) → (…, n_samples), by overlap and add."""
+        frames = fft.irfft(X.mT, self.frame)
+        frames *= self.dual.astype(frames.dtype)
+        T, overlap = X.shape[-1], -(-self.frame // self.hop)
+        audio = np.zeros((*X.shape[:-2], T + overlap, self.hop), frames.dtype)
+        for j in range(overlap):
+            piece = frames[..., j * self.hop : (j + 1) * self.hop]
+            audio[..., j : j + T, : piece.shape[-1]] += piece
+        return audio.reshape(*X.shape[:-2], -1)[..., self.lead : self.lead + n_samples]
