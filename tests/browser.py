@@ -17,10 +17,13 @@ import tempfile
 import time
 import urllib.request
 from contextlib import contextmanager
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 IDLE = f"{NOTEBOOK}?.sessionContext?.session?.kernel?.status === 'idle'"
 ERRORS = '[data-mime-type="application/vnd.jupyter.stderr"], [data-mime-type="application/vnd.jupyter.error"]'
@@ -29,9 +32,25 @@ RAW_LATEX = r"""root => {
     const copy = root.cloneNode(true);
     copy.querySelectorAll('mjx-container, pre, code, script, style').forEach(node => node.remove());
     const raw = copy.textContent.match(/.{0,30}(\$|\\[a-zA-Z(\[]|\*\*).{0,30}/g) || [];
-    const broken = root.querySelectorAll('mjx-merror, [data-mjx-error], mjx-mtext[style*="red"]');
+    const broken = root.querySelectorAll(
+        'mjx-merror, [data-mjx-error], mjx-mtext[style*="red"], [data-mml-node="mtext"][fill="red"]');
     return [...raw, ...[...broken].map(node => node.dataset.mjxError || 'an unknown command')];
 }"""
+#: Widgets run in a subshell, whose work the kernel's status does not show. So follow each request to its end.
+FOLLOW_REQUESTS = """kernel => {
+    window.unanswered = new Set();
+    window.lastMessage = performance.now();
+    kernel.anyMessage.connect((_, {msg, direction}) => {
+        if (direction === 'send' && ['comm_msg', 'execute_request'].includes(msg.header.msg_type))
+            unanswered.add(msg.header.msg_id);
+        else if (msg.content.execution_state === 'idle') unanswered.delete(msg.parent_header.msg_id);
+        lastMessage = performance.now();
+    });
+}"""
+WIDGETS_SHOWN = f"""() => {NOTEBOOK}.content.widgets.every(cell =>
+    (cell.model.outputs?.toJSON() ?? []).every((output, index) =>
+        !output.data?.['application/vnd.jupyter.widget-view+json'] ||
+        cell.outputArea.widgets[index]?.node.querySelector('.jupyter-widgets')))"""
 TIME_NEXT_PICTURE = """box => {
     window.answered = new Promise(resolve => {
         let pressed;
@@ -67,7 +86,7 @@ def wait_for_server(url, server):
     for _ in range(600):
         assert server.poll() is None, "JupyterLab stopped"
         try:
-            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as reply:
+            with DIRECT.open(url) as reply:
                 return reply.read()
         except OSError:
             time.sleep(0.2)
@@ -75,7 +94,7 @@ def wait_for_server(url, server):
 
 
 @contextmanager
-def jupyterlab(folder, dark=False):
+def jupyterlab(folder, dark=False, command=(sys.executable, "-m", "jupyterlab", "--allow-root")):
     """Serve `folder` on this computer, and yield a function from a notebook's name to its address."""
     port, token = free_port(), secrets.token_hex()
     with tempfile.TemporaryDirectory() as settings:
@@ -88,30 +107,37 @@ def jupyterlab(folder, dark=False):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
         options = [
-            *("--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"),
+            *("--no-browser", "--ip=127.0.0.1", f"--port={port}"),
             *(f"--IdentityProvider.token={token}", "--LabApp.expose_app_in_browser=True"),
             *(f"--LabApp.user_settings_dir={settings}", f"--LabApp.workspaces_dir={settings}/workspaces"),
             *("--LabApp.extension_manager=readonly", "--LabApp.news_url=None"),
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         ]
-        command = [sys.executable, "-m", "jupyterlab", *options]
-        server = subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL)
+        server = subprocess.Popen([*command, *options], cwd=folder, stderr=subprocess.DEVNULL)
         try:
             wait_for_server(f"http://127.0.0.1:{port}/api", server)
             yield lambda name: f"http://127.0.0.1:{port}/lab/tree/{name}?token={token}&reset"
         finally:
-            server.terminate()
-            server.wait()
+            shutdown = urllib.request.Request(f"http://127.0.0.1:{port}/api/shutdown?token={token}", b"")
+            try:  # on Windows, terminate() would stop the launcher alone
+                DIRECT.open(shutdown, timeout=60).close()
+                server.wait(60)
+            except (OSError, subprocess.TimeoutExpired):
+                server.kill()
+                server.wait()
 
 
 def settle(page):
-    """Wait until the kernel has dealt with all that was sent to it."""
-    page.wait_for_timeout(150)
-    kernel = f"{NOTEBOOK}.sessionContext.session.kernel"
-    page.evaluate(f"{kernel}.requestExecute({{code: '', silent: true}}).done.then(() => 0)")
-    before = None  # widgets run in a thread of their own, so also wait for the pictures to rest
-    while before != (before := page.evaluate("[...document.images].map(image => image.src.length)")):
-        page.wait_for_timeout(300)
+    """Wait until the kernel has dealt with all that was sent to it, and the page has shown the result."""
+    page.wait_for_function("() => unanswered.size === 0 && performance.now() - lastMessage > 120", polling=30)
+    page.evaluate("new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+
+
+def act(page, action):
+    """Do something that may send a message to the kernel, and wait for what follows."""
+    action()
+    page.evaluate("lastMessage = performance.now()")
+    settle(page)
 
 
 def run_lesson(browser, address):
@@ -123,15 +149,16 @@ def run_lesson(browser, address):
         text = frame if isinstance(frame, str) else frame.decode("utf-8", "replace")
         greeting = "No such comm" in text  # JupyterLab asks for widgets before any are imported
         if ('"msg_type": "error"' in text or '"name": "stderr"' in text) and not greeting:
-            errors.append(text[-600:])
+            errors.append(text[max(text.rfind('"ename"'), text.rfind('"name"')) :][:600])
 
     page.on("websocket", lambda connection: connection.on("framereceived", note))
     page.goto(address)
     page.wait_for_function(f"() => window.jupyterapp && {IDLE}")
     page.evaluate("jupyterapp.shell.collapseLeft()")
-    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => 0)")
+    page.evaluate(f"({FOLLOW_REQUESTS})({NOTEBOOK}.sessionContext.session.kernel)")
+    act(page, lambda: page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => 0)"))
+    page.wait_for_function(WIDGETS_SHOWN)
     settle(page)
-    page.wait_for_timeout(1000)
     return page, errors
 
 
@@ -141,33 +168,46 @@ def close_lesson(page):
 
 
 def text_faults(page):
-    faults = []
-    for cell in page.locator(".jp-MarkdownCell .jp-RenderedMarkdown").all():
+    faults, patience = [], 40
+    for cell in page.locator(".jp-RenderedMarkdown:visible, .jp-RenderedLatex:visible").all():
         cell.scroll_into_view_if_needed()
-        if cell.evaluate(RAW_LATEX):
-            page.wait_for_timeout(1500)  # MathJax may still be at work
-            faults += [f"unrendered: {text}" for text in cell.evaluate(RAW_LATEX)]
+        while (raw := cell.evaluate(RAW_LATEX)) and patience:  # MathJax may still be at work
+            page.wait_for_timeout(250)
+            patience -= 1
+        faults += [f"unrendered: {text}" for text in raw]
     faults += [f"error: {text[-300:]}" for text in page.locator(ERRORS).all_inner_texts()]
     images = page.locator(".jp-OutputArea img").all()
     return faults + ["a picture has no alt text" for image in images if not image.get_attribute("alt")]
 
 
 def press(page, button):
-    button.click()
-    settle(page)
-    page.locator(".iva-explorer progress").wait_for(state="detached")
+    act(page, button.click)
 
 
-def move_to(page, handle, end):
-    """Drag a slider's handle past its left (0) or right (1) end."""
-    handle.scroll_into_view_if_needed()
+def drag(page, handle, pixels):
+    """Drag a slider's handle to the right by `pixels`, or to the left if they are negative."""
+    handle.hover()  # which waits until the page has stopped moving
     box = handle.bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    page.mouse.move(x, y)
     page.mouse.down()
-    page.mouse.move(x + (300 if end else -300), y)
-    page.mouse.up()
-    settle(page)
+    page.mouse.move(box["x"] + box["width"] / 2 + pixels, box["y"] + box["height"] / 2)
+    act(page, page.mouse.up)
+
+
+def positions(page, control):
+    """Move a control to one end and then the other, yielding at each, and then put it back."""
+    if (handle := control.locator(".noUi-handle")).count():
+        home = handle.bounding_box()["x"]
+        for pixels in (-300, 300):
+            yield drag(page, handle, pixels)
+        drag(page, handle, home - handle.bounding_box()["x"])
+    elif (menu := control.locator("select")).count():
+        home, last = menu.evaluate("node => [node.selectedIndex, node.length - 1]")
+        for index in (0, last):
+            yield act(page, partial(menu.select_option, index=index))
+        act(page, partial(menu.select_option, index=home))
+    else:
+        for _ in range(2):
+            yield act(page, control.locator("input").click)
 
 
 def key_times(page, box, handle):
@@ -177,8 +217,7 @@ def key_times(page, box, handle):
     for key in ("ArrowLeft", "ArrowRight") * 2 + ("ArrowLeft",):
         box.evaluate(TIME_NEXT_PICTURE)
         page.keyboard.press(key)
-        times.append(page.evaluate("window.answered"))
-        settle(page)
+        act(page, lambda: times.append(page.evaluate("window.answered")))
     return [ms for ms in times if ms is not None]
 
 
@@ -186,33 +225,37 @@ def work_widgets(page, shots=None, timed=False):
     """Move each control to both ends. Returns the faults and, if `timed`, each control's median time."""
     faults, times = [], {}
     for number, box in enumerate(page.locator(".iva-explorer").all(), start=1):
-        run = box.locator("button").filter(has_not_text="Listen")
-        for index, control in enumerate(box.locator(".widget-slider").all(), start=1):
-            name = f"widget {number}, {control.locator('.widget-label').inner_text()}"
-            handle, pictures = control.locator(".noUi-handle"), []
-            handle.scroll_into_view_if_needed()
-            home = handle.bounding_box()["x"]
-            for end in (0, 1):
-                move_to(page, handle, end)
+        run = box.locator("button:not(.widget-upload)").filter(has_not_text="Listen")
+        controls = box.locator(".widget-slider, .widget-dropdown, .widget-checkbox")
+        for index, control in enumerate(controls.all(), start=1):
+            label = "".join(control.locator("label").all_inner_texts()).strip("\u200b\xa0 \n")
+            name, pictures = f"widget {number}, {label}", []
+            handle = control.locator(".noUi-handle")
+            for end, _ in zip_longest(("low", "high"), positions(page, control)):
                 if run.count():
-                    press(page, run)
-                pictures.append(box.locator("img").get_attribute("src"))
+                    press(page, run.first)
+                pictures.append(box.locator("img").first.get_attribute("src"))
                 if shots:
-                    box.screenshot(path=f"{shots}-widget{number}-control{index}-{('low', 'high')[end]}.png")
+                    box.screenshot(path=f"{shots}-widget{number}-control{index}-{end}.png")
+                keyed = timed and end == "high" and handle.count() and not run.count()
+                if keyed and (measured := key_times(page, box, handle)):
+                    times[name] = statistics.median(measured)
             if pictures[0] == pictures[1]:
                 faults.append(f"{name}: the same picture at both ends")
-            if timed and not run.count() and (measured := key_times(page, box, handle)):
-                times[name] = statistics.median(measured)
-            handle.hover()  # put it back, so that each control is tried with the others at their defaults
-            at = handle.bounding_box()
-            page.mouse.down()
-            page.mouse.move(home + at["width"] / 2, at["y"] + at["height"] / 2)
-            page.mouse.up()
-            settle(page)
         if (listen := box.locator("button", has_text="Listen")).count():
             press(page, listen)
-            box.locator("audio").first.wait_for(timeout=20_000)
+            if not box.locator("audio").count():
+                faults.append(f"widget {number}: Listen gives no player")
     return faults, times
+
+
+def lesson_faults(browser, address):
+    """Everything that is wrong with a notebook, once it has been run and its controls worked."""
+    page, errors = run_lesson(browser, address)
+    try:
+        return text_faults(page) + work_widgets(page)[0] + [f"kernel: {error}" for error in errors]
+    finally:
+        close_lesson(page)
 
 
 def photograph(page, stem):

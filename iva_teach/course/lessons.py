@@ -1,0 +1,70 @@
+"""Finding the lessons, and taking their solutions out."""
+
+import re
+from collections.abc import Sequence
+from copy import deepcopy
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+_PACKAGE = Path(__file__).parents[1]
+#: The folder that holds notebooks/ and docs/: the package if it came from a wheel, or else the checkout.
+HOME = _PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent
+LESSONS = HOME / "notebooks"
+
+
+def find_lessons(source: Path | None = None, names: Sequence[str] = ()) -> list[Path]:
+    """The notebooks in `source`, by default the course. `names` picks some by how they start, as in "04"."""
+    paths = sorted((source or LESSONS).glob("[!.]*.ipynb"))
+    if not paths:
+        raise ValueError(f"There is no notebook (.ipynb) in {source or LESSONS}.")
+    starts = tuple(name.zfill(2) if name.isdigit() else name for name in names)
+    for start in starts:
+        if not any(path.name.startswith(start) for path in paths):
+            raise ValueError(f"There is no lesson {start!r}. Choose from {', '.join(p.stem for p in paths)}.")
+    return [path for path in paths if path.name.startswith(starts or "")]
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    """A notebook's cells alone, as they were before it was run: no outputs, and no jupytext pairing."""
+    makers = {"code": nbformat.v4.new_code_cell, "markdown": nbformat.v4.new_markdown_cell}
+    try:
+        cells = [
+            makers.get(cell.cell_type, nbformat.v4.new_raw_cell)(cell.source, id=f"cell-{number}")
+            | {"metadata": dict(cell.metadata)}
+            for number, cell in enumerate(nbformat.reader.reads(path.read_text(encoding="utf-8-sig")).cells)
+        ]
+    except (OSError, ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
+        raise ValueError(f"{path.name} is not a readable notebook.") from error
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    metadata = {"kernelspec": kernel, "language_info": {"name": "python", "pygments_lexer": "ipython3"}}
+    return nbformat.from_dict({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
+
+
+def grading(cell: NotebookNode) -> dict:
+    """A cell's nbgrader metadata, which is empty outside the exercises."""
+    found = cell.metadata.get("nbgrader")
+    return found if isinstance(found, dict) else {}
+
+
+def _replace_regions(text: str, kind: str, stub: str) -> str:
+    region = rf"^([ \t]*).*BEGIN {kind}.*\n(?:.*\n)*?.*END {kind}.*$"
+    text = re.sub(region, lambda found: found[1] + stub if stub else "", text, flags=re.MULTILINE)
+    if stray := re.search(rf"(BEGIN|END) {kind}", text, flags=re.IGNORECASE):
+        raise ValueError(f"'{stray[0]}' has no partner, or is not in capitals, in: {text[:60]!r}")
+    return text
+
+
+def without_solutions(notebook: NotebookNode) -> NotebookNode:
+    """What a student gets. This follows nbgrader's markers, without making students install nbgrader."""
+    notebook = deepcopy(notebook)
+    for cell in notebook.cells:
+        stub = "raise NotImplementedError" if cell.cell_type == "code" else "Your answer here."
+        if grading(cell).get("solution") and "BEGIN SOLUTION" not in cell.source:
+            cell.source = stub
+        cell.source = _replace_regions(cell.source, "SOLUTION", stub)
+        cell.source = _replace_regions(cell.source, "HIDDEN TESTS", "").rstrip()
+        if grading(cell):
+            cell.metadata.update(deletable=False, editable=not grading(cell).get("locked"))
+    return notebook

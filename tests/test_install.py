@@ -1,0 +1,131 @@
+"""The package as a user gets it: built, and installed away from the checkout. Needs the package index."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from urllib.parse import urlsplit
+
+import browser as driver
+import numpy as np
+import pytest
+from handouts import ROOT, code, documented_python, save
+from uv import find_uv_bin
+
+import iva_teach as iva
+
+pytestmark = pytest.mark.slow
+LESSONS = sorted(path.name for path in ROOT.glob("notebooks/*.ipynb"))
+
+
+def run(*arguments, **options):
+    done = subprocess.run(
+        list(map(str, arguments)), capture_output=True, encoding="utf-8", errors="replace", **options
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def environment(folder, *packages):
+    """A new virtual environment. Returns its folder of programs."""
+    run(find_uv_bin(), "venv", "--python", sys.executable, folder)
+    run(find_uv_bin(), "pip", "install", "--python", folder, *packages)
+    return folder / ("Scripts" if os.name == "nt" else "bin")
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    """A repository whose one commit is the checkout as it stands."""
+    folder = tmp_path_factory.mktemp("repository")
+    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split(
+        "\0"
+    ):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    git = ("git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false")
+    for step in (["init"], ["add", "."], ["commit", "-m", "All"], ["tag", "term"]):
+        run(*git, *step, cwd=folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheel(clone, tmp_path_factory):
+    run(find_uv_bin(), "build", "--out-dir", folder := tmp_path_factory.mktemp("dist"), clone)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="module", params=["wheel", "git"])
+def program(request, wheel, clone, tmp_path_factory):
+    package = wheel if request.param == "wheel" else f"git+{clone.as_uri()}@term"
+    return environment(tmp_path_factory.mktemp("home") / "Zoë's cours d'été", package) / "iva-teach"
+
+
+def test_the_wheel_holds_lessons_speech_docs_and_templates(wheel):
+    wanted = [f"notebooks/{name}" for name in LESSONS] + [f"acoustics/voices/{v}.flac" for v in iva.VOICES]
+    wanted += ["docs/teaching.md", "course/templates/slides.html.j2", "course/templates/site/conf.py"]
+    with zipfile.ZipFile(wheel) as archive:
+        assert {f"iva_teach/{name}" for name in wanted} <= set(archive.namelist())
+
+
+def test_separate(program, tmp_path):
+    scene = iva.demo_scene()
+    iva.write_audio(tmp_path / "mélange 1.wav", scene.mixture / abs(scene.mixture).max() / 2, scene.fs)
+    run(program, "separate", "mélange 1.wav", "--out", "voix séparées", cwd=tmp_path)
+    sources = [iva.read_audio(tmp_path / f"voix séparées/source_{k}.wav")[0][0] for k in (1, 2)]
+    assert iva.score(scene.references, np.array(sources)).sir.min() > 10
+
+
+def test_init(program, tmp_path):
+    run(program, "init", "mes leçons", cwd=tmp_path)
+    assert sorted(path.name for path in tmp_path.glob("mes leçons/*.ipynb")) == LESSONS
+
+
+def test_lab_opens_the_first_lesson_with_its_own_kernel(program, tmp_path, monkeypatch):
+    decoy = tmp_path / "jupyter/kernels/python3/kernel.json"
+    decoy.parent.mkdir(parents=True)
+    decoy.write_text(
+        '{"argv": ["another-python"], "display_name": "Other", "language": "python"}', encoding="utf-8"
+    )
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
+    with driver.jupyterlab(tmp_path, command=[program, "lab"]) as address, driver.chromium() as browser:
+        front = urlsplit(address(""))._replace(path="/").geturl()
+        page, errors = driver.run_lesson(browser, front)
+        assert page.evaluate(f"{driver.NOTEBOOK}.context.path") == "00_start_here.ipynb"
+        assert errors == [] and page.locator("audio").count()
+        where = code("import iva_teach; assert 'site-packages' in iva_teach.__file__; print('installed')")
+        save(tmp_path / "iva-lessons/where.ipynb", [where], paired=False)
+        page, _ = driver.run_lesson(browser, address("where.ipynb"))
+        assert page.locator(".jp-OutputArea-output").inner_text().strip() == "installed"
+
+
+def test_a_missing_extra_is_named(program, tmp_path):
+    done = subprocess.run([program, "mark", "."], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 1 and b"--extra mark" in done.stderr and b"Traceback" not in done.stderr
+
+
+def test_the_site_builds_from_the_wheel(wheel, tmp_path):
+    run(environment(tmp_path / "env", f"{wheel}[site]") / "iva-teach", "site", "--lesson", "00", cwd=tmp_path)
+    for page in ("index", "docs/teaching", "notebooks/00_start_here", "reference/methods"):
+        assert (tmp_path / f"iva-site/{page}.html").is_file()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Binder runs Linux")
+def test_binders_build_script(clone, tmp_path):
+    programs = environment(tmp_path / "env", "pip", "--requirement", clone / "pyproject.toml")
+    shutil.copytree(clone, tmp_path / "home")
+    path = f"{programs}{os.pathsep}{os.environ['PATH']}"
+    run("./.binder/postBuild", cwd=tmp_path / "home", env={**os.environ, "PATH": path})
+    assert sorted(path.name for path in tmp_path.glob("home/iva-lessons/*.ipynb")) == LESSONS
+
+
+def test_the_colab_cell_installs_an_uploaded_wheel(clone, wheel, tmp_path):
+    """Colab's own part, the upload dialogue, is played by a stand-in."""
+    python = environment(tmp_path / "env", "pip", "--requirement", clone / "pyproject.toml") / "python"
+    shutil.copy(wheel, tmp_path)
+    colab = "import sys; from types import SimpleNamespace as N\n"
+    colab += f"sys.modules['google.colab'] = N(files=N(upload=lambda: [{wheel.name!r}]))\n"
+    cell = [python, "-c", colab + documented_python("teaching.md")]
+    assert b"Restart session" in subprocess.run(cell, cwd=tmp_path, input=b"\n", capture_output=True).stderr
+    run(*cell[:2], cell[2] + "import iva_teach", cwd=tmp_path, input="")
