@@ -1,0 +1,28 @@
+"""What every test runs under: one BLAS thread, and no way to the authors' recordings over the network."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+# These go in the environment before NumPy loads, and notebooks' kernels and subprocesses inherit them.
+for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+    os.environ[variable] = "1"
+
+# pooch downloads with requests, which reads a proxy for one host from `<scheme>://<host>_proxy`, and refuses
+# one of an unknown kind before it opens a socket. Other hosts, such as a package index, are left alone.
+os.environ["https://raw.githubusercontent.com_proxy"] = "offline://tests"  # noqa: SIM112
+
+
+@pytest.fixture
+def shared_data(monkeypatch):
+    """The folder of real audio, with `recordings/` and `speech/`, which IVA_TEACH_DATA then names.
+
+    The test is skipped only if there is no such folder. One that is named but incomplete fails it.
+    """
+    beside = Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not os.environ.get("IVA_TEACH_DATA") and not beside.is_dir():
+        pytest.skip("needs the real audio: set IVA_TEACH_DATA")
+    folder = Path(os.environ.get("IVA_TEACH_DATA") or beside)
+    monkeypatch.setenv("IVA_TEACH_DATA", str(folder))
+    return folder
