@@ -1,0 +1,82 @@
+"""Pictures for lesson 03: whose voice is in which bin, and how the bins of one voice move together."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from numpy.typing import NDArray
+
+from .explorer import Explorer, choice
+from .plots import decibels
+from .style import SOURCES, Picture, canvas, picture
+
+
+def _panels(titles: Sequence[str], seconds: float, top_khz: int) -> tuple[Figure, NDArray]:
+    figure, row = canvas(1, len(titles), 4.2, sharey=True)
+    for axes, title in zip(row, titles):
+        axes.set(xlim=(0, seconds), ylim=(0, top_khz), xlabel="time (s)", title=title)
+    row[0].set_ylabel("frequency (kHz)")
+    keys = [Patch(color=SOURCES[k], label=f"talker {k + 1}") for k in range(2)]
+    figure.legend(handles=keys, loc="outside lower center", ncols=2, frameon=False)
+    return figure, row
+
+
+def _paint(axes: Axes, parts: NDArray, fs: int) -> None:
+    """One output's spectrogram, from each talker's part of it (2, F, T): hue says who, and depth how loud."""
+    extent = (*axes.get_xlim(), *axes.get_ylim())
+    power = np.abs(parts[:, : round((parts.shape[1] - 1) * 2000 * extent[3] / fs)]) ** 2
+    power = power.reshape(2, 256, -1, power.shape[-1]).sum(2)  # about one row to a pixel
+    total = power.sum(0) + 1e-300
+    hue = np.tensordot(power / total, [to_rgb(colour) for colour in SOURCES[:2]], (0, 0))
+    depth = np.clip(1 + decibels(total / np.quantile(total, 0.97)) / 40, 0, 1)[..., None]
+    axes.imshow(1 - depth * (1 - hue), origin="lower", aspect="auto", interpolation="nearest", extent=extent)
+
+
+def plot_owners(outputs: Mapping[str, NDArray], seconds: float, alt: str, fs: int = 16000) -> Picture:
+    """The lowest kilohertz of each output, coloured by talker, from each talker's part of it, (2, F, T)."""
+    figure, row = _panels(list(outputs), seconds, top_khz=1)
+    for axes, parts in zip(row, outputs.values()):
+        _paint(axes, parts, fs)
+    return picture(figure, alt)
+
+
+def explore_swaps(swap_band: Callable, parts: Callable, audio: Callable, seconds: float, fs: int) -> Explorer:
+    """`swap_band(low, high)` gives a W; `parts(W)` is (output, talker, F, T), and `audio(W)` its sound."""
+    figure, row = _panels(("output 1", "output 2"), seconds, top_khz=4)
+
+    def draw(low: int, width: int) -> str:
+        outputs = parts(swap_band(low, low + width))
+        for axes, output in zip(row, outputs):
+            _paint(axes, output, fs)
+        energy = (np.abs(outputs) ** 2).sum((2, 3))
+        one, two = decibels(energy.diagonal() / energy[:, ::-1].diagonal())
+        return f"Talker 1 over 2 in output 1: {one:.1f} dB. Talker 2 over 1 in output 2: {two:.1f} dB."
+
+    def sounds(low: int, width: int) -> dict[str, NDArray]:
+        return dict(zip(("output 1", "output 2"), audio(swap_band(low, low + width))))
+
+    controls = {
+        "low": choice("swap from (Hz)", [0, 250, 500, 1000, 1500, 2000, 3000], 1000),
+        "width": choice("over a band of (Hz)", [0, 100, 250, 500, 1000, 2000, 8000], 500),
+    }
+    alt = "Two spectrograms, each in one talker's colour except for a band in which they have changed places."
+    return Explorer(figure, draw, controls, alt, sounds=sounds, fs=fs)
+
+
+def plot_envelopes(S: NDArray, hertz: NDArray, times: NDArray, bins: Sequence[int]) -> Picture:
+    """The level over time of a few `bins` of each talker's spectrogram, S (2, F, T)."""
+    figure, grid = canvas(len(bins), 2, 4.2, sharex=True, sharey=True)
+    for row, f in zip(grid[::-1], bins):
+        row[0].set_ylabel(f"{hertz[f]:.0f} Hz\n(dB)")
+        for k, axes in enumerate(row):
+            level = decibels(np.abs(S[k, f] / np.abs(S[k, f]).max()) ** 2)
+            axes.fill_between(times, -60, level.clip(-60), color=SOURCES[k], lw=0)
+    for k in range(2):
+        grid[0, k].set(title=f"talker {k + 1}", xlim=(0, times[-1]), ylim=(-60, 0), yticks=(-40, 0))
+        grid[-1, k].set_xlabel("time (s)")
+    return picture(
+        figure, "Levels in three bins of each talker. One talker's bins share their peaks and pauses."
+    )
