@@ -1,0 +1,89 @@
+"""The pictures of lesson 08: the tangent of (13), MM on one gain, and the guard for γ above 2."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..derivation.tangent import tangent_bound
+from .explorer import Explorer, slider
+from .style import GREY, INK, PALE, RED, SKY, Picture, canvas, picture
+
+OfGain = Callable[[float, NDArray, float], float]  # a function of w, x and γ
+
+
+def explore_tangent() -> Explorer:
+    """Both sides of (13), against |y|² and against y."""
+    figure, (by_power, by_value) = canvas(1, 2, sharey=True)
+    by_power.set(xlim=(0, 4), ylim=(-0.5, 4), xlabel="power P = |y|²", title="a tangent in P")
+    by_value.set(xlim=(-2, 2), xlabel="output y", title="a parabola in y")
+    y = np.linspace(-2, 2, 401)
+
+    def draw(gamma: float, y_hat: float) -> str:
+        curve, bound = np.abs(y) ** gamma, tangent_bound(y**2, y_hat**2, gamma)
+        for axes, x, part, touch in (
+            (by_power, y**2, y >= 0, [y_hat**2]),
+            (by_value, y, slice(None), [-y_hat, y_hat]),
+        ):
+            axes.fill_between(x[part], curve[part], bound[part], color=SKY if gamma <= 2 else RED, alpha=0.2)
+            axes.plot(x[part], curve[part], label="|y| to the power γ")
+            axes.plot(x[part], bound[part], label="right-hand side of (13)")
+            axes.plot(touch, [y_hat**gamma] * len(touch), "o", color=INK)
+        by_power.legend(loc="lower right")
+        verdict = "is an equality" if np.isclose(gamma, 2) else "holds" if gamma < 2 else "is reversed"
+        return f"(13) {verdict}. The tangent's slope is {gamma / 2 * y_hat ** (gamma - 2):.2f}."
+
+    controls = {
+        "gamma": slider("shape γ", 0.3, 4, 1, 0.1),
+        "y_hat": slider("tangent point |ŷ|", 0.1, 1.4, 0.8, 0.05),
+    }
+    return Explorer(
+        figure, draw, controls, "The curve of (13) with its tangent in |y|², which is a parabola in y."
+    )
+
+
+def explore_descent(J: OfGain, mm_step: OfGain, x: NDArray) -> Explorer:
+    """The steps of `mm_step` on the cost `J` of one gain, with the bound behind the latest."""
+    figure, (cost, error) = canvas(1, 2, width_ratios=[3, 2])
+    cost.set(xlim=(0.2, 2), ylim=(-0.6, 2.2), xlabel="gain w / w*", ylabel="J above its minimum")
+    error.set(xlim=(-0.3, 6.3), ylim=(-1, 1), xlabel="step", ylabel="error log(w / w*)")
+    error.axhline(0, color=GREY, linewidth=1)
+    grid = np.linspace(0.2, 2, 80)
+
+    def draw(gamma: float, n_steps: int) -> str:
+        data = x * (gamma / 2 * np.mean(np.abs(x) ** gamma)) ** (-1 / gamma)  # scaled so that w* = 1
+        path = [0.65]
+        for _ in range(6):
+            path.append(mm_step(path[-1], data, gamma))
+        error.plot(np.log(path), "o-", color=PALE)
+        path = path[: n_steps + 1]
+        least, power = J(1, data, gamma), np.abs(data) ** 2
+        heights = [J(w, data, gamma) - least for w in path]
+        gains = np.append(grid, path[-1])
+        bound = tangent_bound(np.outer(gains**2, power), path[-2] ** 2 * power, gamma).mean(1)
+        bound -= 2 * np.log(gains) + least
+        cost.plot(grid, [J(w, data, gamma) - least for w in grid], label="cost J")
+        cost.plot(grid, bound[:-1], label="latest bound B")
+        cost.plot(path, heights, "o:", color=GREY, linewidth=1)
+        cost.plot([path[-1]] * 2, [bound[-1], heights[-1]], "o-", color=RED, linewidth=1)
+        cost.legend(loc="upper center")
+        error.plot(np.log(path), "o-", color=INK)
+        return f"Step {n_steps} took J from {heights[-2]:z.4f} to {heights[-1]:z.4f} above its minimum."
+
+    controls = {"gamma": slider("shape γ", 0.4, 4.2, 1, 0.1), "n_steps": slider("steps", 1, 6, 1)}
+    return Explorer(
+        figure, draw, controls, "A cost, the bound that touches it, and the error after each MM step."
+    )
+
+
+def plot_guard(unguarded: NDArray, guarded: NDArray) -> Picture:
+    """J at each iteration without and with `halve_step`."""
+    figure, axes = canvas(height=3.2)
+    axes.plot(guarded, label="guarded")
+    axes.plot(unguarded, label="unguarded")
+    rose = np.flatnonzero(np.diff(unguarded) > 0) + 1
+    axes.plot(rose, unguarded[rose], "^", color=RED, markersize=8, label="J rose")
+    axes.set(xlabel="iteration", ylabel="cost J", title="γ = 4", xticks=range(0, len(guarded), 2))
+    axes.legend(loc="upper left", ncols=3)
+    axes.margins(y=0.15)
+    return picture(figure, "At γ = 4 the unguarded cost jumps up and down. The guarded cost falls steadily.")
