@@ -1,0 +1,94 @@
+"""The pictures of lesson 09: weighted covariances, a slice through (14), and its contours."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..derivation import covariance, demixing, density
+from .explorer import Explorer, slider
+from .plots import decibels
+from .style import GREY, INK, PALE, SOURCES, Picture, canvas, picture
+
+
+def plot_pauses(A: NDArray, s: NDArray) -> Picture:
+    """The real mixture A s, with its frames weighted equally and by each source's quietness."""
+    figure, panels = canvas(1, 3, 3.4, sharex=True, sharey=True)
+    x, circle = A @ s, np.exp(1j * np.linspace(0, 2 * np.pi, 100))
+    titles = "all frames alike", "source 1 quiet: V₁", "source 2 quiet: V₂"
+    for axes, phi, title in zip(panels, [np.ones(s.shape[1]), *1 / (s**2 + 0.01)], titles):
+        phi = phi / phi.mean()
+        axes.scatter(*x, s=6 * phi, color=GREY, alpha=0.5, linewidths=0)
+        for k, column in enumerate(A.T):
+            axes.axline((0, 0), column, color=SOURCES[k], linewidth=1.5, label=f"source {k + 1}")
+        axes.plot(*2 * np.linalg.cholesky(phi * x @ x.T / len(phi)) @ [circle.real, circle.imag], color=INK)
+        axes.set(xlim=(-4, 4), ylim=(-4, 4), aspect="equal", title=title, xlabel="microphone 1")
+    panels[0].set_ylabel("microphone 2")
+    panels[0].legend(loc="upper left", handlelength=1, frameon=False, borderpad=0)
+    return picture(
+        figure, "Weighting the frames where one source is quiet turns the covariance to the other."
+    )
+
+
+def plot_slice(Q: Callable[[float], float], Q_W: Callable[[float], float]) -> Picture:
+    """Q and its bound (14) along a line through Ŵ."""
+    figure, axes = canvas(height=3)
+    steps = np.linspace(-0.2, 0.2, 41)
+    axes.plot(steps, [Q(a) for a in steps], label="Q of (9)")
+    axes.plot(steps, [Q_W(a) for a in steps], label="its bound (14)")
+    axes.plot(0, Q(0), "o", color=INK)
+    axes.set(xlabel="distance from Ŵ along one direction", ylabel="value")
+    axes.legend(loc="upper center")
+    return picture(
+        figure, "The bound (14) lies above Q, and touches it with the same slope at the present W."
+    )
+
+
+def _row_updates(x: NDArray, gamma: float, count: int) -> tuple[NDArray, NDArray]:
+    """W (count + 1, 2, 2) from I through each row's update, and the last V, for a prior of variance 1."""
+    R, path = covariance.covariance(x[:, None]), [np.eye(2, dtype=complex)[None]]
+    ones, lam = np.ones((2, 1, x.shape[1])), np.full((1, 1), 1 / density.moment(2, 1, 1, gamma))
+    for n in range(count):
+        W, k = path[-1].copy(), n % 2
+        if k == 0:
+            power = covariance.output_power(W, R)
+            phi = demixing.weights(power, power ** (gamma / 2), ones, ones, lam, gamma)
+            V = covariance.weighted_covariance(phi, R)
+        W[:, k] = demixing.normalise_row(demixing.solve_row(W, V[k], k), V[k]).conj()
+        path.append(W)
+    return np.concatenate(path).real, V
+
+
+def explore_rows(A: NDArray, s: NDArray) -> Explorer:
+    """(16) and (17) on the real mixture A s, over the contours of (14) in each filter's plane."""
+    figure, panels = canvas(1, 2, 4.2)
+    grid = np.linspace(-2, 2, 60)
+    points = np.stack(np.meshgrid(grid, grid), axis=-1).reshape(-1, 2)
+    for k, axes in enumerate(panels):
+        axes.axline((0, 0), np.linalg.inv(A)[k], color=SOURCES[k], linestyle="--", linewidth=1.2)
+        axes.set(xlim=(-2, 2), ylim=(-2, 2), aspect="equal", xticks=range(-2, 3), yticks=range(-2, 3))
+        axes.set(xlabel="weight on microphone 1", ylabel="weight on microphone 2")
+
+    def draw(count: int, gamma: float) -> str:
+        path, V = _row_updates(A @ s, gamma, count)
+        for k, axes in enumerate(panels):
+            moved, trials = k == (count - 1) % 2, np.tile(path[-1], (len(points), 1, 1))
+            trials[:, k] = points
+            with np.errstate(all="ignore"):
+                bound = demixing.demixing_bound(trials, V).reshape(len(grid), -1)
+            levels = np.nanmin(bound) + np.array([0.03, 0.2, 0.6, 1.5, 3])
+            axes.contour(
+                grid, grid, bound, levels, colors=INK if moved else PALE, linewidths=1, linestyles="-"
+            )
+            axes.plot(*np.outer(path[-1, 1 - k], [-9, 9]), "-", color=GREY, linewidth=3)
+            axes.plot(*path[:, k].T, ".-", color=SOURCES[k], linewidth=1.5)
+            axes.plot(*path[-1, k], "o", color=SOURCES[k], markersize=9, markeredgecolor=INK)
+            axes.set_title(f"w{'₁₂'[k]} {'has just moved' if moved else 'is held'}")
+        gains = (path[-1] @ A) ** 2
+        leaks = decibels(gains[[0, 1], [1, 0]] / gains.diagonal())
+        return f"The other source is at {leaks[0]:.0f} dB in output 1, and {leaks[1]:.0f} dB in output 2."
+
+    controls = {"count": slider("row updates", 1, 30, 1), "gamma": slider("shape γ", 0.6, 2, 1, 0.1)}
+    return Explorer(
+        figure, draw, controls, "Contours of (14) for each filter. An update moves one to its minimum."
+    )
