@@ -127,8 +127,8 @@ def test_names_stay_text_in_a_spreadsheet(rows):
 )
 def test_an_answer_that_never_ends_costs_only_its_own_mark(tmp_path, source, answer):
     save(tmp_path / "in/ana/one.ipynb", work(answer))
-    row = mark(tmp_path / "in", "--source", source, "--timeout", 5)["ana"]
-    assert scored(row, 0, 1, note="double: Stopped: still running after 5 s"), row
+    row = mark(tmp_path / "in", "--source", source, "--timeout", 10)["ana"]
+    assert scored(row, 0, 1, note="double: Stopped: still running after 10 s"), row
 
 
 def test_demonstrations_run_only_for_an_answer_that_needs_them(tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ from io import BytesIO
 
 import numpy as np
 import pytest
-from handouts import code, command, exercise, save, snapshot, text
+from handouts import code, command, documented_python, exercise, save, snapshot, text
 from PIL import Image
 
 from iva_teach.course.running import WIDGET, run_lesson
@@ -20,7 +20,7 @@ Explorer(figure, lambda a: axes.plot([0, a]) and "", {"a": slider("a", 1, 3, 2)}
 """
 LESSON = [
     text("# Tiny\n\n$\\gamma^2$", "slide"),
-    code("'google.colab'", slideshow={"slide_type": "skip"}),
+    code(documented_python("teaching.md")),
     text("An aside", "skip"),
     text("A picture", "subslide"),
     code(EXPLORER, tags=["key-figure"]),

@@ -68,7 +68,7 @@ def mark(
     """Mark the notebooks in DIR. This RUNS THE STUDENTS' CODE, with your rights: see docs/marking.md."""
     _need("mark")
     _claim(out, overwrite)
-    from .marking import mark_folder
+    from .marksheet import mark_folder
 
     print(f"Wrote {out}. Students: {mark_folder(folder, out, source, lesson or (), timeout, jobs)}.")
 

@@ -1,14 +1,9 @@
-"""Marking handed-in notebooks: the student's code goes into our copy of the lesson, and nbgrader runs it."""
+"""Marking one notebook: the student's code goes into our copy of the lesson, and nbgrader runs that."""
 
-import csv
 import re
-import shutil
-import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
 from copy import deepcopy
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
@@ -17,8 +12,8 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 from nbgrader.preprocessors import Execute
 from nbgrader.utils import determine_grade
 
-from .lessons import find_lessons, grading, read_notebook, without_solutions
-from .running import describe, execute, in_parallel
+from .lessons import grading, read_notebook, without_solutions
+from .running import describe, execute
 
 #: IPython's own exit() stops the kernel a moment later, and some innocent cell would get the blame.
 PRELUDE = "import os; from sys import exit, exit as quit; os.environ['NBGRADER_EXECUTION'] = 'autograde'"
@@ -44,7 +39,7 @@ class _Execute(Execute):
         return None if msg["msg_type"] in ("stream", "display_data") else super().output(outs, msg, *rest)
 
 
-def _run(cells: list[NotebookNode], data: Path, timeout: int) -> None:
+def _run(cells: list[NotebookNode], source: Path, timeout: int) -> None:
     """Fill in the outputs. A cell that hangs or kills the kernel gets an error, and the rest run again."""
     started: list[NotebookNode] = []
     for _ in range(sum(map(_is_check, cells)) + 2):
@@ -52,17 +47,12 @@ def _run(cells: list[NotebookNode], data: Path, timeout: int) -> None:
         client.nb = new_notebook()
         client.nb.cells = [new_code_cell(PRELUDE), *cells]
         client.on_cell_execute = lambda cell, **_: started.append(cell)
-        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            if data.is_dir():
-                shutil.copytree(data, Path(folder, "data"))
-            try:
-                return execute(client, folder)
-            except (CellTimeoutError, DeadKernelError) as error:
-                why = (
-                    f"still running after {timeout} s"
-                    if isinstance(error, TimeoutError)
-                    else "the kernel died"
-                )
+        try:
+            return execute(client, source)
+        except CellTimeoutError:
+            why = f"still running after {timeout} s"
+        except DeadKernelError:
+            why = "the kernel died"
         started[-1].outputs = [new_output("error", ename="Stopped", evalue=why, traceback=[])]
         cells = [cell for cell in cells if cell is not started[-1]]
     raise ValueError(f"too many cells had to be stopped ({why})")
@@ -112,7 +102,7 @@ class Lesson:
             theirs = [new_code_cell(text) for text in code.get(index, ())]
             answer = theirs if index in self.answers else answer + theirs
             cells += theirs
-        _run(cells, self.path.parent / "data", timeout)
+        _run(cells, self.path.parent, timeout)
         points, notes = {}, []
         for check, answer in checks:
             earned, most = determine_grade(check)
@@ -140,89 +130,3 @@ class Lesson:
             for name, n in counts.items()
             if n != 1
         ]
-
-
-def _handed_in(folder: Path, lessons: list[Lesson]) -> dict[str, list[Path]]:
-    """Each student's files. A subfolder is a student, and so is a loose file's name less the lesson's."""
-    stems = "|".join(re.escape(lesson.path.stem) for lesson in lessons)
-    students = defaultdict(list)
-    for entry in sorted(folder.iterdir()):
-        files = [
-            file
-            for file in (sorted(entry.rglob("*")) if entry.is_dir() else [entry])
-            if file.suffix.lower() in (".ipynb", ".zip") or ".ipynb." in file.name
-            if not any(part.startswith((".", "__MACOSX")) for part in file.relative_to(folder).parts)
-        ]
-        if files or (entry.is_dir() and not entry.name.startswith((".", "__MACOSX"))):
-            loose = (
-                re.sub(rf"({stems})(\.revised-[0-9a-f]{{6}})?", "", entry.stem).strip(" _-.") or entry.stem
-            )
-            students[unicodedata.normalize("NFC", entry.name if entry.is_dir() else loose)] += files
-    if not any(students.values()):
-        raise ValueError(f"There is no notebook in {folder} or its subfolders.")
-    return students
-
-
-def _as_text(text: str) -> str:
-    """An apostrophe goes before anything that a spreadsheet would run, or turn into a number or a date."""
-    converted = r"(true|false)$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d"
-    return f"'{text}" if text and (not text[0].isalpha() or re.match(converted, text.lower())) else text
-
-
-def mark_folder(
-    folder: Path,
-    out: Path,
-    source: Path | None = None,
-    names: Sequence[str] = (),
-    timeout: int = 60,
-    jobs: int = -1,
-) -> int:
-    """Write to `out` a row for each student in `folder`, and return their number."""
-    lessons = [Lesson(path, private=source is not None) for path in find_lessons(source)]
-    wanted = [lesson for lesson in lessons if lesson.exercises and lesson.path in find_lessons(source, names)]
-    exercises = [name for lesson in wanted for name in lesson.exercises]
-    if not exercises or len(set(exercises)) < len(exercises):
-        raise ValueError("The lessons to mark need check cells, each with a grade_id of its own.")
-    students = _handed_in(folder, lessons)
-
-    def mark_file(file: Path) -> tuple[Lesson | None, Marks]:
-        lesson = next((lesson for lesson in lessons if any(lesson.likeness(file, []))), None)
-        try:
-            cells = read_notebook(file).cells
-            lesson = max(lessons, key=lambda lesson: lesson.likeness(file, cells))
-            if not any(lesson.likeness(file, cells)):
-                return None, ({}, [f"{file.name} is none of the lessons"])
-            return lesson, lesson.mark(cells, timeout) if lesson in wanted else ({}, [])
-        except OSError:  # this computer's fault, which must not become a student's zero
-            raise
-        except Exception as error:  # whatever one file does, the rest of the class still gets its marks
-            reason = "unpack it first" if file.suffix.lower() == ".zip" else str(error)
-            return lesson, ({}, [reason if file.name in reason else f"{file.name}: {reason}"])
-
-    files = [file for own in students.values() for file in own]
-    results = dict(zip(files, in_parallel(mark_file, files, jobs)))
-    wanted = [lesson for lesson in wanted if names or any(lesson is found for found, _ in results.values())]
-    exercises = [name for lesson in wanted for name in lesson.exercises]
-    rows: list[list[Any]] = [["student", *exercises, "total", "notes"]]
-    for student, own in students.items():
-        points, notes = {}, [note for file in own if results[file][0] is None for note in results[file][1][1]]
-        for lesson in wanted:
-            copies = {file: results[file][1] for file in own if results[file][0] is lesson}
-            if not copies:
-                notes.append(f"{lesson.path.stem}: not handed in")
-                continue
-            best = max(copies, key=lambda file: (sum(copies[file][0].values()), len(copies[file][0])))
-            points |= copies[best][0]
-            notes += copies[best][1]
-            if len(copies) > 1 or lesson.path.stem not in best.stem:
-                notes.append(
-                    f"{best.name} was marked as {lesson.path.stem}"
-                    + f", the best of {len(copies)} copies" * (len(copies) > 1)
-                )
-        marks = [points.get(name, 0) for name in exercises]
-        rows.append(
-            [_as_text(student), *(f"{mark:g}" for mark in [*marks, sum(marks)]), _as_text(" | ".join(notes))]
-        )
-    with out.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:  # Excel needs the "sig"
-        csv.writer(file, quoting=csv.QUOTE_ALL).writerows(rows)
-    return len(students)

@@ -1,8 +1,7 @@
 """Running notebooks with no browser."""
 
-import re
+import shutil
 import sys
-from copy import deepcopy
 from pathlib import Path
 from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
@@ -14,12 +13,13 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_notebook
 from tqdm import tqdm
 
 from .lessons import grading, read_notebook, without_solutions
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
+COLAB = '"google.colab" in sys.modules'  # picks out the set-up cell, of no use on a page
 #: Runs before a lesson that is to be published. The authors' audio has no licence, so it must stay out.
 BUNDLED_SPEECH_ONLY = """
 import unittest.mock as _mock, iva_teach.acoustics.recordings as _recordings
@@ -34,24 +34,23 @@ class OwnKernel(AsyncKernelManager):
         super().__init__(**options, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
 
 
-def execute(client: NotebookClient, folder: str, attempts: int = 3) -> None:
-    """Run the client's notebook in a fresh kernel that works in `folder`."""
-    client.kernel_manager_class, client.kernel_name, client.shutdown_kernel = (
-        OwnKernel,
-        "python3",
-        "immediate",
-    )
+def execute(client: NotebookClient, source: Path, attempts: int = 3) -> None:
+    """Run the client's notebook in a fresh kernel, in a scratch folder with a copy of `source`/data."""
+    client.kernel_manager_class, client.kernel_name = OwnKernel, "python3"
     client.startup_timeout, client.iopub_timeout, client.record_timing = 180, 60, False
-    client.store_widget_state = False
+    client.shutdown_kernel, client.store_widget_state = "immediate", False
     client.log.disabled = True  # whatever it logs, it raises too
     try:
-        client.execute(cwd=folder, stdout=DEVNULL, stderr=DEVNULL)
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            if (source / "data").is_dir():
+                shutil.copytree(source / "data", Path(folder, "data"))
+            client.execute(cwd=folder, stdout=DEVNULL, stderr=DEVNULL)
     except RuntimeError as error:  # kernels that start together now and then pick the same port
         if client.code_cells_executed:
             raise
         if attempts == 1:
             raise OSError(f"No Jupyter kernel would start: {error}") from error
-        execute(client, folder, attempts - 1)
+        execute(client, source, attempts - 1)
 
 
 def in_parallel(function: Any, tasks: list[Any], jobs: int = -1) -> list[Any]:
@@ -62,9 +61,8 @@ def in_parallel(function: Any, tasks: list[Any], jobs: int = -1) -> list[Any]:
 
 def describe(error: NotebookNode) -> str:
     """An error output, in one short line."""
-    return re.sub(r"\s+", " ", f"{error.ename}: {error.evalue}".removeprefix("WrongAnswer: "))[:200].strip(
-        ": "
-    )
+    text = f"{error.ename}: {error.evalue}".removeprefix("WrongAnswer: ")
+    return " ".join(text[:300].split()).strip(":")
 
 
 def run_lesson(path: Path, solutions: bool = False, until_tag: str | None = None) -> NotebookNode:
@@ -74,20 +72,16 @@ def run_lesson(path: Path, solutions: bool = False, until_tag: str | None = None
     as a warning, and kept off the page.
     """
     notebook = read_notebook(path) if solutions else without_solutions(read_notebook(path))
-    cells = notebook.cells = [
-        c for c in notebook.cells if c.cell_type != "code" or "google.colab" not in c.source
-    ]
+    cells = notebook.cells = [cell for cell in notebook.cells if COLAB not in cell.source]
     if until_tag:
         del cells[1 + [until_tag in cell.metadata.get("tags", ()) for cell in cells].index(True) :]
-    running = deepcopy(notebook)
-    running.cells = [new_code_cell(BUNDLED_SPEECH_ONLY)] + [
-        c for c in cells if solutions or not grading(c).get("grade")
-    ]
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        try:
-            execute(NotebookClient(running, timeout=600, allow_errors=True, coalesce_streams=True), folder)
-        except (CellTimeoutError, DeadKernelError) as error:
-            raise ValueError(f"{path.name} did not finish: {str(error).splitlines()[0]}") from error
+    running = new_notebook()  # it shares the lesson's cells, which get the outputs
+    running.cells = [new_code_cell(BUNDLED_SPEECH_ONLY)]
+    running.cells += [cell for cell in cells if solutions or not grading(cell).get("grade")]
+    try:
+        execute(NotebookClient(running, timeout=600, allow_errors=True, coalesce_streams=True), path.parent)
+    except (CellTimeoutError, DeadKernelError) as error:
+        raise ValueError(f"{path.name} did not finish: {str(error).splitlines()[0]}") from error
     for cell in running.cells:
         for output in list(cell.get("outputs", ())):
             if output.output_type == "error" and "raises-exception" not in cell.metadata.get("tags", ()):

@@ -22,7 +22,7 @@ autodoc_typehints = "none"
 viewcode_follow_imported_members = False
 
 html_theme = "sphinx_book_theme"
-html_theme_options = {"use_download_button": False, "use_fullscreen_button": False}
+html_theme_options = {"use_download_button": False, "use_fullscreen_button": False, "navbar_persistent": []}
 html_static_path = ["static"]
 html_css_files = ["site.css"]
 html_copy_source = html_show_copyright = False
