@@ -1,0 +1,470 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# # 12 · States and gains: GMM-IVA to AV-GMM-IVA
+#
+# **Question.** A mixture of Gaussians can imitate almost any density, yet as a prior for IVA it hardly works unless it has been trained on the talkers beforehand. Gu et al. (2019) gave it one more number for each frame, and it worked from a random start. Why does so small a change matter so much?
+#
+# **Aims.** By the end you can
+#
+# - derive the method of Gu et al.: whitening, the E-step, the M-steps, and an update of W that is one eigenvector;
+# - say exactly which special case of CGGMM it is;
+# - explain what the states, the gain and pre-training each contribute.
+#
+# **Before you start.** You need whitening from [lesson 01](01_blind_separation.ipynb), and EM from lessons [06](06_jensen_and_e_step.ipynb) and [07](07_m_steps.ipynb). A bare number such as (11) is still Tang et al.'s; this paper's is "Gu's (11)". Allow 45 minutes.
+
+# %%
+import numpy as np
+
+import iva_teach as iva
+from iva_teach.course import check
+from iva_teach.derivation import covariance, gu, jensen, scale
+from iva_teach.methods.gmm import AVGMM, GMM
+from iva_teach.views import lesson12, listen, show_source, show_table
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## What states are spent on
+#
+# In a Gaussian mixture model (GMM), each frame is in one of $D$ *states*, and a state is a spectrum: a variance for every bin. That suits speech, which moves from sound to sound. But a state fixes the loudness too. The same vowel 10 dB quieter needs another state.
+#
+# The *amplitude-variable* GMM (AV-GMM) lets every frame turn its state up or down. Let us fit both to one clean synthetic voice, with the STFT of Gu et al. (128 ms, 75% overlap), and draw the power that each expects.
+
+# %%
+scene, stft = iva.demo_scene(), iva.STFT(2048, 512)
+voice = covariance.covariance(stft.forward(scene.references[:1])).swapaxes(0, 1)  # its power, with the floor
+level = voice.mean(-1, keepdims=True)  # the models see each bin at unit mean power
+
+expected = {"the voice": voice[0]}
+for name, model in {"GMM, 2 states": GMM(2), "GMM, 4 states": GMM(4), "AV-GMM, 2 states": AVGMM(2)}.items():
+    model.start(voice / level, np.random.default_rng(0))
+    for _ in range(20):
+        model.update(voice / level)
+    expected[name] = (level / model.weights(voice / level))[0]
+
+# %% tags=["key-figure"] slideshow={"slide_type": "subslide"}
+lesson12.plot_models(expected)
+
+# %% [markdown]
+# The GMM spends its states on loudness, and even so follows it only in coarse steps. The AV-GMM follows loudness exactly, with any number of states. [Lesson 11](11_other_priors.ipynb) showed that it is the depth of the pauses that teaches the filters, so we can already guess which will separate.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## The model
+#
+# Take one source. State $d$ has the probability $p(d)$ and, in bin $f$, the *precision* $\nu_{fd}$: one over a variance. Frame $t$ has a gain $h_t$ that multiplies every precision, so that a *large* $h_t$ means a *quiet* frame. Given the state, the bins are independent complex Gaussians:
+#
+# $$
+# p(s_t) = \sum_{d=1}^{D} p(d)\; p(s_t \mid d), \qquad
+# p(s_t \mid d) = \prod_f \frac{\nu_{fd} h_t}{\pi} \exp\left(-\nu_{fd} h_t \lvert s_{ft} \rvert^2\right) . \qquad \text{Gu's (4)}
+# $$
+#
+# The plain GMM is the case $h_t = 1$. The cost J is that of lesson 05, with this prior in it. Gu et al. maximise a likelihood; we keep our habit, and minimise its negative.
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# ### Which CGGMM is this?
+#
+# Put $\gamma = 2$ in (3). Since $\Gamma(2) = 1$, one bin's density becomes $\exp(-\lvert s \rvert^2 / \rho\lambda) / (\pi\rho\lambda)$, which is Gu's with $\nu h = 1/\rho\lambda$.
+#
+# | | Gu et al. | CGGMM | The restriction |
+# | --- | --- | --- | --- |
+# | Hidden variable | state $d$, with $p(d)$ | component $i$, with $\pi_i$ | none |
+# | Spectrum | $\nu_{fd}$ | $1/\lambda_{fi}$ | none |
+# | Shape | Gaussian | $\gamma_i$ | every $\gamma_i = 2$ |
+# | Gain | $h_t$ | $1/\rho_{ti}$ | all components share one ρ |
+# | Demixing | must whiten | any invertible W | $W C W^H = I$, below |
+#
+# So `gamma=2` alone does not give AV-GMM-IVA: there are three restrictions. Here we copy a fitted AV-GMM into a CGGMM, and find the same cost. (In the code, $p(d)$ is `pi`.)
+
+# %%
+twin = iva.CGGMM(gamma=2, n_states=2)
+twin.log_pi, twin.lam, twin.rho = model.log_pi, 1 / model.nu, np.stack([1 / model.h] * 2, axis=1)
+assert np.isclose(twin.cost(voice / level), model.cost(voice / level), rtol=1e-10)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Whitening leaves only a rotation
+#
+# From here on there are two sources. Independent outputs are uncorrelated, and their scale is ours to choose, so Gu et al. look only among matrices that make the outputs *white*: uncorrelated, with unit power. In each bin, whose index we drop, let
+#
+# $$
+# C = \frac1T \sum_t x_t x_t^H, \qquad \tilde x_t = C^{-1/2} x_t . \qquad \text{Gu's (7), (8)}
+# $$
+#
+# $C^{-1/2}$ has the eigenvectors of $C$, and its eigenvalues to the power $-1/2$. As always, the library uses $R_t$, which includes the noise floor, for $x_t x_t^H$.
+#
+# Any W can be written $W = U C^{-1/2}$, so that $y = U \tilde x$. The outputs' covariance is then
+#
+# $$
+# W C W^H = U\, C^{-1/2} C\, C^{-1/2}\, U^H = U U^H ,
+# $$
+#
+# which is $I$ exactly when $U$ is *unitary*. (Gu et al. write W for our U.)
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# That buys two things. First, $\lvert \det U \rvert = 1$, so the term $-2 \log \lvert \det W \rvert = \log \det C$ of the cost is a constant, and drops out of every update. Second, there is little left to find. Up to a phase in each row, which no $\lvert y \rvert$ can see,
+#
+# $$
+# U = \begin{pmatrix} a & b \\ -b^* & a^* \end{pmatrix}, \qquad a = \cos\theta, \quad b = e^{j\psi} \sin\theta , \qquad \text{Gu's (6)}
+# $$
+#
+# with $j = \sqrt{-1}$. The first row settles the second, and the eight real numbers of W have become two angles.
+
+# %%
+show_source(gu.whitening)
+
+# %%
+X = stft.forward(scene.mixture)
+K, F, T = X.shape
+R = covariance.covariance(X)
+C = covariance.mean_covariance(R)
+whitener = gu.whitening(C)
+assert np.allclose(whitener @ C @ whitener, np.eye(2), atol=1e-6)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## The E-step
+#
+# Gu et al. give a frame one joint state $(d_1, d_2)$, a state for each source, which suggests $D^2$ posteriors. But the sources are independent, so the joint probability is a product, and so is its sum over states:
+#
+# $$
+# q_t(d_1, d_2)
+# = \frac{p(d_1)\, p(y_{1t} \mid d_1)\; p(d_2)\, p(y_{2t} \mid d_2)}{\sum_{d} p(d)\, p(y_{1t} \mid d)\; \sum_{d} p(d)\, p(y_{2t} \mid d)}
+# = q_t(d_1)\, q_t(d_2) .
+# $$
+#
+# Here $y_{kt}$ is frame $t$ of output $k$, and each source has parameters of its own. We can therefore treat one source at a time. With $P_{ft} = \lvert y_{ft} \rvert^2$, and leaving out the factor $\pi^{-F}$ that all states share,
+#
+# $$
+# q_t(d) \;\propto\; p(d) \prod_f \nu_{fd} h_t \exp(-\nu_{fd} h_t P_{ft}) . \qquad \text{Gu's (11)}
+# $$
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# The library works with logarithms, because a product over 1025 bins overflows or underflows. On six bins we can take the product literally, and compare. We use the five snapshots of an iteration, as in [lesson 10](10_descent.ipynb).
+
+# %%
+X_small = X[:, 40:46]
+after = {step.name: step for step in iva.steps(X_small, "av-gmm", n_iter=8)}  # the last of each name
+P = covariance.output_power(after["q"].W, covariance.covariance(X_small))
+small = after["q"].model
+
+precision = small.nu[:, :, :, None] * small.h[:, None, None, :]  # (K, D, F, T)
+joint = small.pi[..., None] * np.prod(precision * np.exp(-precision * P[:, None]), axis=2)
+assert np.allclose(small.q, joint / joint.sum(1, keepdims=True))
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## The M-steps
+#
+# Jensen's inequality gives the bound, as in (7). Writing out $-\log[p(d)\, p(y_t \mid d)]$, one source's part of it is
+#
+# $$
+# Q = \frac1T \sum_t \sum_d q_t(d) \Big[ -\log p(d) + \sum_f \big( \nu_{fd} h_t P_{ft} - \log \nu_{fd} - \log h_t \big) \Big] + \text{const},
+# $$
+#
+# where the constant holds $\log \pi$ and the entropy of $q$. This is Gu's (10), negated.
+#
+# **The state probabilities** must sum to 1. With a Lagrange multiplier $\mu$, $-\frac1T \sum_t q_t(d)/p(d) + \mu = 0$. Multiply by $p(d)$ and sum over $d$ to find $\mu = 1$, so
+#
+# $$
+# p(d) = \frac1T \sum_t q_t(d) . \qquad \text{Gu's (18)}
+# $$
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# **A precision** $\nu_{fd}$ appears in one bin and one state, but in every frame:
+#
+# $$
+# \frac{\partial Q}{\partial \nu_{fd}} = \frac1T \sum_t q_t(d) \left( h_t P_{ft} - \frac{1}{\nu_{fd}} \right) = 0
+# \quad\Rightarrow\quad
+# \frac{1}{\nu_{fd}} = \frac{\sum_t q_t(d)\, h_t P_{ft}}{\sum_t q_t(d)} . \qquad \text{Gu's (16)}
+# $$
+#
+# A state's variance is the mean power of its frames, *after $h_t$ has brought them all to one loudness*. Without $h_t$, the few loudest frames would decide it.
+#
+# **A gain** $h_t$ appears in one frame, but in every bin and state. Since $\sum_d q_t(d) = 1$,
+#
+# $$
+# \frac{\partial Q}{\partial h_t} = \frac1T \left( \sum_{f,d} q_t(d)\, \nu_{fd} P_{ft} - \frac{F}{h_t} \right) = 0
+# \quad\Rightarrow\quad
+# \frac{1}{h_t} = \frac1F \sum_{f,d} q_t(d)\, \nu_{fd} P_{ft} . \qquad \text{Gu's (17)}
+# $$
+#
+# In (12), q cancelled, because each component had its own ρ. Here the states share the gain, and q gives each its say. Both equations find the minimum of a function $Az - B \log z$, which is convex. Each holds the other's result fixed, so we take them in turn.
+
+# %% slideshow={"slide_type": "subslide"}
+show_source(gu.update_nu, gu.update_h)
+
+# %% [markdown]
+# If these are minima, then Q, typed straight from the formula above, must rise whichever way we nudge the parameter that has just been updated.
+
+
+# %%
+def Q(q, pi, nu, h):
+    precision = nu[:, :, :, None] * h[:, None, None, :]
+    per_state = (precision * P[:, None] - np.log(precision)).sum(2) - np.log(pi / pi.sum(1, keepdims=True))[
+        ..., None
+    ]
+    return np.sum(q * per_state) / T
+
+
+rng = np.random.default_rng(0)
+for name in ("pi", "nu", "h"):
+    best = {key: getattr(after[name].model, key) for key in ("q", "pi", "nu", "h")}
+    nudge = np.exp(1e-5 * rng.normal(size=best[name].shape))
+    rises = [Q(**best | {name: best[name] * factor}) - Q(**best) for factor in (nudge, 1 / nudge)]
+    assert min(rises) > 0, name
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## The rotation is an eigenvector
+#
+# The outputs enter Q only through $\sum_d q_t(d)\, \nu_{fd} h_t P_{ft}$. That is linear in the power already, so no tangent is needed, and the weight is the expected precision:
+#
+# $$
+# \varphi_{ft} = \sum_d q_t(d)\, \nu_{fd} h_t .
+# $$
+#
+# In one bin, let $u_k^H$ be row $k$ of $U$, so that $P_{kt} = u_k^H \tilde x_t \tilde x_t^H u_k$. With the determinant gone, all that depends on U is
+#
+# $$
+# Q_U = u_1^H \tilde V_1 u_1 + u_2^H \tilde V_2 u_2, \qquad
+# \tilde V_k = \frac1T \sum_t \varphi_{kt}\, \tilde x_t \tilde x_t^H = C^{-1/2} V_k\, C^{-1/2},
+# $$
+#
+# where $V_k$ is the weighted covariance (15). Now use $U^H U = I$, which says that $u_2 u_2^H = I - u_1 u_1^H$. Whatever output 1 does not take, output 2 must:
+#
+# $$
+# u_2^H \tilde V_2 u_2 = \operatorname{tr}\big(\tilde V_2\, u_2 u_2^H\big) = \operatorname{tr} \tilde V_2 - u_1^H \tilde V_2 u_1 .
+# $$
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# So $u_2$ disappears, and
+#
+# $$
+# Q_U = \operatorname{tr} \tilde V_2 + u_1^H M u_1, \qquad
+# M = \tilde V_1 - \tilde V_2 = \frac1T \sum_t (\varphi_{1t} - \varphi_{2t})\, \tilde x_t \tilde x_t^H . \qquad \text{Gu's (15)}
+# $$
+#
+# (Their M has no $1/T$, which changes no eigenvector.) M is Hermitian, so it has real eigenvalues $m_1 \le m_2$ and orthonormal eigenvectors $v_1, v_2$. Write $u_1 = c_1 v_1 + c_2 v_2$, with $\lvert c_1 \rvert^2 + \lvert c_2 \rvert^2 = 1$. Then
+#
+# $$
+# u_1^H M u_1 = m_1 \lvert c_1 \rvert^2 + m_2 \lvert c_2 \rvert^2 \;\ge\; m_1 ,
+# $$
+#
+# with equality at $u_1 = v_1$. **The first row of U is the conjugate of the eigenvector with the smaller eigenvalue**, and the second row is the conjugate of the other. This is the exact minimum over both rows at once. With three sources, $u_1$ would not settle the other rows, which is why the method is for two.
+
+# %%
+show_source(gu.weights, gu.update_unitary)
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# Since U has only two angles, we can try them all. We take a bin near 800 Hz, in the second iteration on the full mixture.
+#
+# **Predict.** How many local minima has $Q_U$? And what is the U at its maximum?
+
+# %%
+before = [step for step in iva.steps(X, "av-gmm", n_iter=2) if step.name == "h"][-1]
+V = covariance.weighted_covariance(before.model.weights(covariance.output_power(before.W, R)), R)
+f = 100
+V_white = whitener[f] @ V[:, f] @ whitener[f]
+
+
+def Q_U(U):
+    return np.einsum("...ki,kij,...kj->...", U, V_white, U.conj()).real
+
+
+theta, psi = np.meshgrid(np.linspace(0, np.pi / 2, 91), np.linspace(-np.pi, np.pi, 181), indexing="ij")
+a, b = np.cos(theta), np.exp(1j * psi) * np.sin(theta)
+landscape = Q_U(np.moveaxis([[a, b], [-b.conj(), a]], (0, 1), (2, 3)))
+
+U = gu.update_unitary(V, whitener)[f]
+assert np.allclose(U @ U.conj().T, np.eye(2))
+assert Q_U(U) <= landscape.min()
+
+# %% slideshow={"slide_type": "subslide"}
+lesson12.plot_rotations(landscape, U)
+
+# %% [markdown]
+# One minimum, and the eigenvector sits in it. The maximum is the other eigenvector: the same two outputs, exchanged. So this step also chooses the bin's permutation, as the one that better fits the two sources' present models.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## The whole method
+#
+# Start from $U = I$, and draw every parameter at random between 0.999 and 1.001, as Gu et al. do. Then repeat Gu's (11), (18), (16), (17) and (15). Each is an exact minimum of Q, so lesson 10's proof holds word for word.
+#
+# Whitened outputs have a flat spectrum, and would sound like it. The minimal distortion principle of [lesson 03](03_permutation_and_scale.ipynb), applied to $W = U C^{-1/2}$, gives them their colour back. That is Gu's (9), except that we refer both outputs to microphone 1.
+
+
+# %%
+def outputs(W):
+    return stft.inverse(scale.demix(scale.minimal_distortion(W), X), scene.mixture.shape[1])
+
+
+def sir(W):
+    return iva.score(scene.references, outputs(W)).sir.mean()
+
+
+trace = list(iva.steps(X, "av-gmm", n_iter=15))
+W = trace[-1].W
+assert np.diff([step.bound for step in trace]).max() < 1e-9 * K * F
+assert np.allclose(W @ C @ W.conj().mT, np.eye(2), atol=1e-6)
+assert sir(W) > 18
+print(f"SIR after 15 iterations: {sir(W):.1f} dB")
+listen(dict(zip(["microphone 1", "output 1", "output 2"], [scene.mixture[0], *outputs(W)])))
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# ### The price of whitening
+#
+# Independent talkers are uncorrelated *in expectation*. Over ten seconds they have a small chance correlation, and a W that must remove it cannot be the one that recovers them. We can measure the loss in cost. With one state there is no ρ to share, so a Gaussian CGGMM is the same prior, with W set free.
+
+# %%
+S = stft.forward(scene.references)
+chance = np.abs(np.mean(S[0] * S[1].conj(), -1)) / np.sqrt(np.mean(np.abs(S) ** 2, -1).prod(0))
+print(f"The clean talkers' correlation in the median bin: {np.median(chance):.2f}")
+
+tied = iva.fit(X, "av-gmm", n_states=1)
+free = iva.fit(X, "cggmm", gamma=2, n_states=1, start=tied.W)
+assert free.cost[-1] < tied.cost[-1] - 1
+show_table(
+    ["W", "cost J", "SIR (dB)"],
+    [(name, fit.cost[-1], sir(fit.W)) for name, fit in {"whitening": tied, "free": free}.items()],
+)
+
+# %% [markdown]
+# The freed W does find a lower cost, but here it gains only a fraction of a decibel. A correlation of 0.05, shared between two outputs, is a leak of about −32 dB, and other errors are larger than that. It grows as the recording gets shorter.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Pre-training
+#
+# Before the gain, the remedy for a GMM was to learn its states from clean speech of the same talkers. Our mixture uses the first 10 s of each voice, so we train on the other 18 s. `trained_on` runs the same EM with no W in it, and returns a model that we can pass to `iva.fit`.
+#
+# Trained states can serve as a *start*, which Gu's (16) then refits. Or they can be *held*, so that only q, the gain and W are fitted to the mixture. Holding takes a few lines:
+
+# %%
+clean = stft.forward(np.array([iva.voice(name, start=10) for name in iva.VOICES[:2]]))
+
+
+class Held(AVGMM):
+    def __init__(self, trained):
+        self.n_states, self.has_gain = trained.n_states, trained.has_gain
+        self.log_pi, self.nu = trained.log_pi, trained.nu
+
+    def update(self, power):
+        self.log_q = jensen.e_step(self.log_pi, self.log_p(power))
+        if self.has_gain:
+            self.h = gu.update_h(power, self.q, self.nu)
+
+
+# %% slideshow={"slide_type": "subslide"}
+def experiment(n_states, gain, training):
+    """The fit, its outputs and their SIR. `training` is "none", "as a start" or "held"."""
+    model = AVGMM(n_states) if gain else GMM(n_states)
+    if training != "none":
+        model = model.trained_on(clean)
+    fit = iva.fit(X, Held(model) if training == "held" else model, n_iter=30)
+    return fit, outputs(fit.W), sir(fit.W)
+
+
+# %% [markdown]
+# **Predict.** The widget starts at plain GMM-IVA, with 15 states and no training. Which will help most: more or fewer states, the gain, or pre-training? And with the gain on, how few states can you get away with?
+
+# %% slideshow={"slide_type": "subslide"}
+lesson12.states_explorer(experiment)
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# The table collects the corners.
+
+# %%
+settings = [
+    (15, False, "none"),
+    (15, False, "as a start"),
+    (15, False, "held"),
+    (1, True, "none"),
+    (2, True, "none"),
+    (15, True, "none"),
+    (15, True, "held"),
+]
+sirs = {setting: experiment(*setting)[-1] for setting in settings}
+assert sirs[2, True, "none"] > sirs[15, False, "none"] + 8
+assert sirs[15, False, "held"] > sirs[15, False, "none"] + 8
+show_table(
+    ["states", "gain", "pre-training", "SIR (dB)"],
+    [(D, "on" if gain else "off", training, value) for (D, gain, training), value in sirs.items()],
+)
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# - **The plain GMM barely separates**, as Gu et al. found. Its states are first fitted to outputs that are still mixtures. They learn what *mixtures* look like, and W is then asked to keep the outputs looking like that.
+# - **Pre-training cures it, if the states are held.** They then insist on what one talker alone looks like. As a mere start they do not help here: the first pass of Gu's (16) overwrites them before W has moved at all.
+# - **The gain cures it with no training**, and one state is enough. A single spectrum cannot memorise a mixture, while $h_t$ finds the pauses. On this mixture further states add nothing to the SIR.
+# - **The two cures do not add up.** Here, held states with the gain do worse than either cure alone.
+#
+# These are one mixture and one seed. [Lesson 13](13_replication.ipynb) repeats the comparison over many.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Summary
+#
+# - AV-GMM-IVA is CGGMM-IVA with γ = 2, one gain shared by all components, and a W that must whiten.
+# - Whitening makes the determinant constant and leaves a unitary U. For two sources, the best U is given by the eigenvectors of $\tilde V_1 - \tilde V_2$.
+# - Each M-step is a weighted mean of powers: over frames for $1/\nu$, and over bins and states for $1/h$.
+# - States describe what a sound is, and the gain how loud it is. For separation the gain matters more, and it is what makes a random start work.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Exercises
+#
+# ### Exercise 12.1 · The two M-steps, in turn
+#
+# For one source you have the complex outputs `y` (F, T), the posteriors `q` (D, T), whose columns sum to 1, and the present gains `h` (T,). Apply Gu's (16) and then Gu's (17). Return the new precisions, (F, D) as the paper's subscripts have it, and the new gains (T,).
+
+
+# %% nbgrader={"grade": false, "grade_id": "12_1_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}
+def my_m_steps(y, q, h):
+    """Return nu (F, D) and the new h (T,)."""
+    ### BEGIN SOLUTION
+    power = np.abs(y) ** 2
+    nu = q.sum(1) / ((h * power) @ q.T)
+    return nu, len(y) / np.sum((nu @ q) * power, axis=0)
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "12_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
+check("12.1", my_m_steps)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 12.2 · One bin, from microphones to outputs
+#
+# For one bin you have the complex microphone signals `x` (2, T), which are *not* white, and both sources' weights `phi` (2, T). Whiten, find the best U, and return the complex outputs $y = U \tilde x$, (2, T). Use no noise floor. The check ignores each output's phase. `np.linalg.eigh` returns the eigenvalues in rising order, and the eigenvectors as columns.
+
+
+# %% nbgrader={"grade": false, "grade_id": "12_2_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}
+def my_outputs(x, phi):
+    """Return the outputs y, (2, T)."""
+    ### BEGIN SOLUTION
+    variances, axes = np.linalg.eigh(x @ x.conj().T / x.shape[1])
+    white = (axes / np.sqrt(variances)) @ axes.conj().T @ x
+    _, vectors = np.linalg.eigh(((phi[0] - phi[1]) * white) @ white.conj().T)
+    return vectors.conj().T @ white
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "12_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
+check("12.2", my_outputs)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 12.3 · A prior on the gain (transfer)
+#
+# In a frame of perfect silence, Gu's (17) sends $h_t$ to infinity. We prevent that with the noise floor. Another way is to give each gain the Gamma prior $p(h) \propto h^{a-1} e^{-bh}$, which adds $-\frac1T \sum_t \log p(h_t)$ to Q.
+#
+# Derive the $h_t$ that minimises the new bound. You have `y` (F, T), `q` (D, T), `nu` (F, D), and the numbers $a > 1$ and $b > 0$. Return (T,). Then compare your formula with the $u_t$ of Student's t in lesson 11.
+
+
+# %% nbgrader={"grade": false, "grade_id": "12_3_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}
+def my_gain(y, q, nu, a, b):
+    """Return the most probable gains h, (T,)."""
+    ### BEGIN SOLUTION
+    return (len(y) + a - 1) / (b + np.sum((nu @ q) * np.abs(y) ** 2, axis=0))
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "12_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
+check("12.3", my_gain)
