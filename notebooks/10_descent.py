@@ -9,7 +9,7 @@
 # ---
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# # 10 · Does the cost never increase?
+# # 10 · Does the cost really never increase?
 #
 # **Question.** Lessons 06 to 09 gave us five updates, each derived with everything else held fixed. Run in a loop, do they really lower the cost J every time? And if we watch J fall, have we shown that our code is right?
 #
@@ -123,7 +123,7 @@ print(f"{len(trace)} steps: Q never rose, lay above J, and touched it after each
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### What the proof does not promise
 #
-# It does not say that every *step* lowers J. Once a gap has opened, J has room to rise under a falling ceiling. That is rare, but a test that demands a lower J after every step asks for more than we have proved.
+# It does not say that every *step* lowers J. Once a gap has opened, J has room to rise under a falling ceiling. It seldom does, but a test that demands a lower J after every step asks for more than we have proved.
 #
 # Nor does it say where we end up. The noise floor of lesson 05 bounds J from below, and a falling sequence that is bounded below converges; but the limit need not be the lowest J there is. That is the subject of [lesson 14](14_local_minima.ipynb).
 
@@ -159,9 +159,8 @@ lesson10.stepper(trace, sounds, sirs)
 # %%
 J = np.array([trace[0].cost] + [step.cost for step in ends(trace)])
 done = 100 * (J[0] - J) / (J[0] - J[-1])
-show_table(
-    ["iteration", "share of the fall in J (%)", "SIR (dB)"], [(n, done[n], sirs[n]) for n in (1, 2, 4, 7, 12)]
-)
+rows = [(n, done[n], sirs[n]) for n in (1, 2, 4, 7, 12)]
+show_table(["iteration", "share of the fall in J (%)", "SIR (dB)"], rows)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Where we depart: a cost that always falls
@@ -205,23 +204,22 @@ def printed_cost(step):
     return step.cost + np.linalg.slogdet(step.W).logabsdet.sum()
 
 
-J_1, J_2, last = {}, {}, {}
+J_1, J_true, last = {}, {}, {}
 for name, model in {"as printed": AsPrinted(), "saboteur": Saboteur()}.items():
     run = ends(iva.steps(X, model, start=trace[-1].W, n_iter=20, tol=0))
-    J_1[name], J_2[name] = [printed_cost(step) for step in run], [step.cost for step in run]
+    J_1[name], J_true[name] = [printed_cost(step) for step in run], [step.cost for step in run]
     last[name] = outputs(run[-1].W)
-lesson10.plot_two_costs(J_1, J_2)
+lesson10.plot_two_costs(J_1, J_true)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Both pass, and with ease. Yet the saboteur has undone the whole separation: listen for both voices in its output.
 
 # %%
 for name in last:
-    assert np.diff(J_1[name]).max() < -1000
-    print(
-        f"{name}: J₁ fell in every iteration, lastly by {-np.diff(J_1[name])[-1]:.0f}; SIR {sir(last[name]):.1f} dB"
-    )
-print(f"KF log 2 / 2 = {K * F * np.log(2) / 2:.0f}")
+    falls = -np.diff(J_1[name])
+    assert falls.min() > 1000
+    print(f"{name}: J₁ always fell, at the end by {falls[-1]:.0f}. SIR: {sir(last[name]):.1f} dB")
+print(f"½ KF log 2 = {K * F * np.log(2) / 2:.0f}")
 listen({name: audio[0] for name, audio in last.items()}, shared_gain=False)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
@@ -237,7 +235,7 @@ def cost_after_scaling(step, c):
     return mixture.cost(model.cost(covariance.output_power(W, covariance.covariance(X))), W)
 
 
-assert np.diff(J_2["saboteur"]).max() > 100
+assert np.diff(J_true["saboteur"]).max() > 100
 assert abs(cost_after_scaling(trace[-1], 2) - trace[-1].cost) < rounding
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -292,13 +290,15 @@ suspects = {
 rows = []
 for name, model in suspects.items():
     fit = iva.fit(X, model, n_iter=20, tol=0)
-    rows.append((name, int(np.sum(np.diff(fit.cost) > rounding)), sir(outputs(fit.W))))
-show_table(["planted error", "iterations in which J rose", "SIR (dB)"], rows)
+    bounds = [step.bound for step in iva.steps(X, model, n_iter=20, tol=0)]
+    rises = [np.sum(np.diff(values) > rounding) for values in (fit.cost, bounds)]
+    rows.append((name, *rises, sir(outputs(fit.W))))
+show_table(["planted error", "iterations that raised J", "steps that raised Q", "SIR (dB)"], rows)
 
 # %% [markdown]
 # One raises J, and only once. All five separate, and some score better than the right program. On other audio more of these errors may raise J, but a test that needs luck is a poor test.
 #
-# The reason is that descent is an *inequality*, and a slack one. Five steps share the work, and four right ones make up for a fifth that is merely near the mark.
+# The reason is that descent is an *inequality*, and a slack one. Five steps share the work, and four right ones make up for a fifth that is merely near the mark. Watching Q at every step leaves less room to hide, and catches four of the five. But even that asks only whether a step helps, and not whether it is the step that we derived.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Checks that can fail
@@ -308,7 +308,7 @@ show_table(["planted error", "iterations in which J rose", "SIR (dB)"], rows)
 # | After | This must hold | Because |
 # | --- | --- | --- |
 # | (8) | $Q = J$ | the bound touches |
-# | (10) | $\pi_i$ is proportional to $\sum_t q_{ti}$ | it is the minimum of Q with $\sum_i \pi_i = 1$ |
+# | (10) | Q has no slope along $\sum_i \pi_i = 1$ | it is a minimum of Q there |
 # | (11) | $\partial Q / \partial \lambda = 0$ | it is a minimum of Q |
 # | (12) | $\partial Q / \partial \rho = 0$ | it is a minimum of Q |
 # | (15) | $\partial Q / \partial P_{ft} = \varphi_{ft} / T$ | (14) touches Q, so they have one slope |
@@ -351,12 +351,11 @@ def audit(model):
     P = covariance.output_power(after["rho"].W, R)
     phi = model.weights(P)
     V = covariance.weighted_covariance(phi, R)
-    return np.abs([
-        after["q"].bound - after["q"].cost,
-        *(slope_of_Q(after[name], name) for name in ("pi", "lam", "rho")),
-        slope(model.bound, P) - slope(lambda P: np.sum(phi * P) / T, P),
-        np.abs(np.einsum("fij,fjk,fk->fi", W, V[-1], W[:, -1].conj()) - np.eye(K)[-1]).max(),
-    ])  # fmt: skip
+    gap = after["q"].bound - after["q"].cost
+    slopes = [slope_of_Q(after[name], name) for name in ("pi", "lam", "rho")]
+    tangent = slope(model.bound, P) - slope(lambda P: np.sum(phi * P) / T, P)
+    last_row = np.einsum("fij,fjk,fk->fi", W, V[-1], W[:, -1].conj()) - np.eye(K)[-1]
+    return np.abs([gap, *slopes, tangent, np.abs(last_row).max()])
 
 
 # %% slideshow={"slide_type": "subslide"}
@@ -402,7 +401,7 @@ check("10.1", my_faults)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 10.2 · The drift, in general
 #
-# A program's V is `a` times the right one, and its cost has $-b \sum_f \log \lvert \det W_f \rvert$ where ours has $b = 2$. It has run for so long that only the scale of W and of the model still changes. By how much does its cost change in each iteration? Return one number, negative for a fall. Then ask yourself which of the two mistakes a plot of the cost would reveal if it were made alone.
+# A program's V is `a` times the right one, and its cost has $-b \sum_f \log \lvert \det W_f \rvert$ where ours has $b = 2$. It has run for so long that only the scale of W and of the model still changes. By how much does its cost change in each iteration? Return one number, negative for a fall. What does your formula say if only one of the two mistakes is made?
 
 
 # %% nbgrader={"grade": false, "grade_id": "10_2_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}

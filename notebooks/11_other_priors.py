@@ -77,7 +77,7 @@ expected = {name: expected_power(fit) for name, fit in fits.items()}
 lesson11.plot_expectations(expected)
 
 # %% [markdown]
-# Dark means a heavy weight. In the top row, each picture is a single spectrum turned up and down in time, and the three differ in how deep they make the pauses. In the bottom row the spectrum can change too. Everything else in the six methods is the same code.
+# Dark means a heavy weight. In the top row, each picture is a single spectrum turned up and down in time, and the three differ in how deep they make the pauses. (These priors have no spectrum of their own: the scale of W in each bin supplies it.) In the bottom row the spectrum can change too. Everything else in the six methods is the same code.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## From a prior to its weights
@@ -127,9 +127,7 @@ class Stationary:
 # %%
 plain = iva.fit(X, Stationary())
 assert np.diff(plain.cost).max() < 1e-9 * K * F
-print(
-    f"It descended, stopped after {len(plain.cost) - 1} iterations, and reached an SIR of {sir(plain.W):.1f} dB."
-)
+print(f"It descended, and stopped after {len(plain.cost) - 1} iterations. SIR: {sir(plain.W):.1f} dB")
 
 # %% [markdown]
 # It converges at once, and separates nothing. With the same weight in every frame, each V is a multiple of the plain covariance, and the update can only decorrelate the outputs. As [lesson 01](01_blind_separation.ipynb) showed, that is not enough. **The weights must vary in time, and differently for each source.**
@@ -186,14 +184,14 @@ show_source(Gauss)
 # $u_t$ is the posterior mean of $\tau$. With thousands of bins it is very nearly $F/\delta_t$, which is $1/\rho_t$ of (12) at $\gamma = 2$. So much evidence leaves little between fitting a gain and averaging over it.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The **Student's t mixture** (`smm`) has several such components $i$, with responsibilities $q_{ti}$ from (8), and so $\varphi_{ft} = \sum_i q_{ti} u_{ti} / \lambda_{fi}$. For one component's spectrum there are two updates:
+# The **Student's t mixture** (`smm`) has several such components $i$, with responsibilities $q_{ti}$ from (8), and so $\varphi_{ft} = \sum_i q_{ti} u_{ti} / \lambda_{fi}$. To refit one component's spectrum, bound the logarithm in $G$ by its tangent. The terms in $\lambda_f$ are then $\sum_t q_t (\log \lambda_f + u_t P_{ft} / \lambda_f)$, and their minimum is the plain EM step. The library divides by something else:
 #
 # $$
 # \text{plain EM:}\quad \lambda_f = \frac{\sum_t q_t u_t P_{ft}}{\sum_t q_t}, \qquad\qquad
 # \text{ours:}\quad \lambda_f = \frac{\sum_t q_t u_t P_{ft}}{\sum_t q_t u_t} .
 # $$
 #
-# Plain EM creeps. If λ is twice too large, $u$ comes out twice too large as well, and hands nearly the same λ back. So let the mean of $\tau$ be a free parameter too. Its M-step is $\sum_t q_t u_t / \sum_t q_t$, and dividing λ by that gives the same density with the mean back at 1. The result is our update, known as *parameter-expanded* EM. It is still an EM step, so it still descends.
+# Plain EM creeps. If λ is twice too large, $u$ comes out twice too large as well, and hands nearly the same λ back. So let the mean of $\tau$ be a free parameter too. Its M-step is $\sum_t q_t u_t / \sum_t q_t$, and dividing λ by that gives the same density with the mean back at 1. The result is our update, known as *parameter-expanded* EM. It is still an EM step, so it still descends. Here are the two side by side.
 
 
 # %%
@@ -205,9 +203,8 @@ class PlainEM(SMM):
 
 
 for name, fit in {"plain EM": iva.fit(X, PlainEM(), n_iter=40), "ours": fits["smm"]}.items():
-    print(
-        f"{name}: J = {fit.cost[-1]:.2f} after {len(fit.cost) - 1} iterations, the last of which gained {fit.cost[-2] - fit.cost[-1]:.0e}"
-    )
+    J = fit.cost
+    print(f"{name}: J = {J[-1]:.1f} after {len(J) - 1} iterations, and falling by {J[-2] - J[-1]:.1g}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## ILRMA: spectra that add
@@ -236,7 +233,7 @@ for name, fit in {"plain EM": iva.fit(X, PlainEM(), n_iter=40), "ours": fits["sm
 #
 # The activations follow by exchanging the roles of $f$ and $t$.
 #
-# We have now claimed five formulas for φ. Lesson 10 told us how to test them: nudge the powers in a random direction, and compare the slope of the cost (for a mixture, of its bound) with the slope that the weights predict.
+# We have now claimed a formula for each prior's φ. Lesson 10 told us how to test them: nudge the powers in a random direction, and compare the slope of the cost (for a mixture, of its bound) with the slope that the weights predict.
 
 # %%
 d = 1e-5 * np.random.default_rng(0).random(X.shape)
@@ -257,12 +254,8 @@ print("For every prior, φ is the slope of the cost, and J never rose.")
 # %%
 def race(method):
     """The SIR after each of a few iterations."""
-    run = iva.steps(X, method, n_iter=40, tol=0)
-    return {
-        step.iteration: sir(step.W)
-        for step in run
-        if step.name == "W" and step.iteration in (3, 6, 10, 20, 40)
-    }
+    W = {step.iteration: step.W for step in iva.steps(X, method, n_iter=40, tol=0) if step.name == "W"}
+    return {n: sir(W[n]) for n in (3, 6, 10, 20, 40)}
 
 
 progress = {name: race(name) for name in fits}
@@ -328,19 +321,20 @@ assert np.isclose(measured, predicted, rtol=1e-3)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # A first-order argument says nothing about a step that is not tiny. When a run blows up, `iva.fit` raises a `ValueError`; here we use `iva.steps`, and keep the costs up to that point. `laplace` starts from the same W, and the cost is the same function, so this time the costs can be compared.
 
-
 # %%
+mm = iva.fit(X, "laplace", start=white, n_iter=60, tol=0).cost
+
+
 def gradient_costs(eta):
-    costs = []
+    costs = [mm[0]]
     with suppress(ValueError):
         for step in iva.steps(X, "ssl", step_size=eta, n_iter=60, tol=0):
-            if step.name == "model":
+            if step.name == "W":
                 costs.append(step.cost)
     return costs
 
 
 gradient = {eta: gradient_costs(eta) for eta in (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 1.0)}
-mm = iva.fit(X, "laplace", start=white, n_iter=60, tol=0).cost
 
 # %% [markdown]
 # **Predict.** Is there a step size at which the gradient keeps up with MM? If a step size works for 20 iterations, is it safe?
@@ -349,7 +343,7 @@ mm = iva.fit(X, "laplace", start=white, n_iter=60, tol=0).cost
 lesson11.step_size_explorer(gradient, mm)
 
 # %% [markdown]
-# No, and no. Small steps crawl. At $\eta = 0.2$, 60 iterations of the gradient achieve less than 10 of MM. At 0.4 it descends for over 20 iterations and then explodes, and even 0.3 fails in the end: as the pauses clear, their weights grow, and the cost becomes more sharply curved than it was where the step size was chosen. MM builds a bound on that curvature afresh in every iteration: it is V.
+# No, and no. Small steps crawl. At $\eta = 0.2$, the gradient is still short, after 60 iterations, of where MM was after 10. At 0.4 it descends for over 20 iterations and then explodes, and even 0.3 fails in the end: as the pauses clear, their weights grow, and the cost becomes more sharply curved than it was where the step size was chosen. MM builds a bound on that curvature afresh in every iteration: it is V.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary

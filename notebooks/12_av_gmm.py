@@ -35,11 +35,11 @@ from iva_teach.views import lesson12, listen, show_source, show_table
 #
 # In a Gaussian mixture model (GMM), each frame is in one of $D$ *states*, and a state is a spectrum: a variance for every bin. That suits speech, which moves from sound to sound. But a state fixes the loudness too. The same vowel 10 dB quieter needs another state.
 #
-# The *amplitude-variable* GMM (AV-GMM) lets every frame turn its state up or down. Let us fit both to one clean synthetic voice, with the STFT of Gu et al. (128 ms, 75% overlap), and draw the power that each expects.
+# The *amplitude-variable* GMM (AV-GMM) lets every frame turn its state up or down. Let us fit both to one clean synthetic voice, with the STFT of Gu et al. (128 ms, 75% overlap), and draw the power that each expects: $1/\varphi$, as in lesson 11.
 
 # %%
 scene, stft = iva.demo_scene(), iva.STFT(2048, 512)
-voice = covariance.covariance(stft.forward(scene.references[:1])).swapaxes(0, 1)  # its power, with the floor
+voice = np.abs(stft.forward(scene.references[:1])) ** 2 + 1e-9  # with a little noise in the pauses
 level = voice.mean(-1, keepdims=True)  # the models see each bin at unit mean power
 
 expected = {"the voice": voice[0]}
@@ -53,7 +53,7 @@ for name, model in {"GMM, 2 states": GMM(2), "GMM, 4 states": GMM(4), "AV-GMM, 2
 lesson12.plot_models(expected)
 
 # %% [markdown]
-# The GMM spends its states on loudness, and even so follows it only in coarse steps. The AV-GMM follows loudness exactly, with any number of states. [Lesson 11](11_other_priors.ipynb) showed that it is the depth of the pauses that teaches the filters, so we can already guess which will separate.
+# The GMM spends its states on loudness, and even so it misses the pauses, which share a state with quiet speech. The AV-GMM follows the loudness of every frame, with any number of states. [Lesson 11](11_other_priors.ipynb) showed that it is the depth of the pauses that teaches the filters, so we can already guess which will separate.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The model
@@ -204,10 +204,9 @@ show_source(gu.update_nu, gu.update_h)
 # %%
 def Q(q, pi, nu, h):
     precision = nu[:, :, :, None] * h[:, None, None, :]
-    per_state = (precision * P[:, None] - np.log(precision)).sum(2) - np.log(pi / pi.sum(1, keepdims=True))[
-        ..., None
-    ]
-    return np.sum(q * per_state) / T
+    log_pi = np.log(pi / pi.sum(1, keepdims=True))
+    bracket = -log_pi[..., None] + np.sum(precision * P[:, None] - np.log(precision), axis=2)
+    return np.sum(q * bracket) / T
 
 
 rng = np.random.default_rng(0)
@@ -332,12 +331,12 @@ show_table(
 )
 
 # %% [markdown]
-# The freed W does find a lower cost, but here it gains only a fraction of a decibel. A correlation of 0.05, shared between two outputs, is a leak of about −32 dB, and other errors are larger than that. It grows as the recording gets shorter.
+# The freed W does find a lower cost, but here it gains only a fraction of a decibel. A correlation of 0.05, shared between two outputs, is a leak of about −32 dB, and other errors are larger than that. The shorter the recording, the larger this leak.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Pre-training
 #
-# Before the gain, the remedy for a GMM was to learn its states from clean speech of the same talkers. Our mixture uses the first 10 s of each voice, so we train on the other 18 s. `trained_on` runs the same EM with no W in it, and returns a model that we can pass to `iva.fit`.
+# Before there was a gain, the remedy for a GMM was to learn its states from clean speech of the same talkers. Our mixture uses the first 10 s of each voice, so we train on the other 18 s. `trained_on` runs the same EM with no W in it, and returns a model that we can pass to `iva.fit`.
 #
 # Trained states can serve as a *start*, which Gu's (16) then refits. Or they can be *held*, so that only q, the gain and W are fitted to the mixture. Holding takes a few lines:
 
@@ -373,7 +372,7 @@ def experiment(n_states, gain, training):
 lesson12.states_explorer(experiment)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The table collects the corners.
+# Here are seven of the settings side by side.
 
 # %%
 settings = [

@@ -16,8 +16,8 @@ SYMBOLS = {"q": "q", "pi": "π", "lam": "λ", "rho": "ρ", "W": "W"}
 
 
 def _draw_descent(axes: Axes, bound: NDArray, cost: NDArray, marker: str = "") -> None:
-    axes.plot(bound, "--" + marker, color=RED, label="bound Q", zorder=3)
-    axes.plot(cost, "-" + marker, color=INK, label="cost J")
+    axes.plot(bound, "--", marker=marker, color=RED, label="bound Q", zorder=3)
+    axes.plot(cost, "-", marker=marker, color=INK, label="cost J")
 
 
 def _curves(trace: Sequence[Step]) -> NDArray:
@@ -29,6 +29,7 @@ def plot_staircase(trace: Sequence[Step]) -> Picture:
     figure, (top, bottom) = canvas(2, 1, 4.6, sharex=True, height_ratios=(2, 1))
     bound, cost = _curves(trace)
     _draw_descent(top, bound, cost, ".")
+    top.set_ylabel("nats per frame")
     top.legend()
     bottom.bar(range(len(trace)), bound - cost, color=RED)
     bottom.set_xticks(range(len(trace)), [SYMBOLS[step.name] for step in trace])

@@ -11,7 +11,7 @@ from ..acoustics.stft import STFT
 from ..methods.loop import Fit
 from .explorer import Explorer, choice
 from .plots import decibels, draw_spectrogram
-from .style import INK, RED, SOURCES, Picture, canvas, picture
+from .style import INK, RED, Picture, canvas, picture
 
 SECONDS = 10
 
@@ -58,7 +58,7 @@ def states_explorer(experiment: Callable[..., tuple[Fit, NDArray, float]]) -> Ex
         for k, states in enumerate(model.q.argmax(1)):
             draw_spectrogram(spectra[k], powers[k], SECONDS, 8000, float(decibels(powers.max())) - 5)
             spectra[k].set_title(f"output {k + 1}")
-            levels[k].plot(np.linspace(0, SECONDS, len(states)), level[k], color=SOURCES[k], linewidth=1.5)
+            levels[k].plot(np.linspace(0, SECONDS, len(states)), level[k], color=INK, linewidth=1.5)
             levels[k].set_title(f"its model: {len(set(states))} of {model.n_states} states in use")
         return f"SIR = {sir:.1f} dB, J = {fit.cost[-1]:.0f}"
 

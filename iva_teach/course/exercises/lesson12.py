@@ -61,7 +61,7 @@ EXERCISES = {
             "That is the posterior mean of h. The minimum of Q is its mode: the prior has h^(a − 1).": (
                 lambda y, q, nu, a, b: _gain(y, q, nu, a + 1, b)
             ),
-            "That is 1/h. Return h.": lambda *arguments: 1 / _gain(*arguments),
+            "That is 1/h. Return h.": lambda y, q, nu, a, b: 1 / _gain(y, q, nu, a, b),
         },
         "Collect one frame's terms as A h − B log h, the prior's included. The minimum is at B/A.",
     ),
