@@ -17,7 +17,8 @@ EXP_1, EXP_2 = (45, 135), (45, 60)
 class Room:
     """A shoebox with a line of microphones at its centre, in metres and seconds. RT60 0 is anechoic.
 
-    The default is the simulated room of Tang et al.
+    The default is the simulated room of Tang et al. `rt60` sets the walls' absorption by Sabine's formula,
+    which overstates the decay time of a dry room: a nominal 0.13 s measures about 0.09 s.
     """
 
     size: tuple[float, float, float] = (4.45, 3.55, 2.5)
@@ -25,6 +26,11 @@ class Room:
     n_mics: int = 2
     spacing: float = 0.1
     distance: float = 1.0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "size", tuple(self.size))  # a list could not be a key of the cache
+        if not 0 <= self.rt60 <= 2:
+            raise ValueError(f"rt60 must be from 0 to 2 seconds, not {self.rt60}.")
 
 
 #: The rooms in which the two papers recorded. Gu et al. give no spacing or distance: ours are guesses.
@@ -81,6 +87,8 @@ def simulate(
 
     if len(talkers) != len(angles) or any(np.ndim(talker) != 1 for talker in talkers):
         raise ValueError("Give one angle for each talker, and each talker as mono audio, (samples,).")
+    if levels_db is not None and len(levels_db) != len(talkers):
+        raise ValueError("Give one level for each talker.")
     n = min(map(len, talkers))
     if not all(np.any(talker[:n]) for talker in talkers):
         raise ValueError("A talker is silent. Give every talker some sound.")
@@ -96,5 +104,7 @@ def simulate(
 
 def demo_scene(angles: Sequence[float] = EXP_1, rt60: float = 0.13, seconds: float = 10) -> Scene:
     """Bundled synthetic voices in the room of Tang et al., with as many microphones as `angles` (2 to 5)."""
+    if len(angles) > len(VOICES):
+        raise ValueError(f"There are {len(VOICES)} bundled voices. Give no more angles than that.")
     talkers = [voice(name, seconds) for name in VOICES[: len(angles)]]
     return simulate(talkers, angles, replace(Room(), rt60=rt60, n_mics=len(angles)))

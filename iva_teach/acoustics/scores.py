@@ -56,10 +56,11 @@ def score(references: ArrayLike, sources: ArrayLike, mixture: ArrayLike | None =
     estimates = _checked("sources", sources)
     if mixture is not None:
         estimates = np.vstack([estimates, _checked("mixture's channels", np.atleast_2d(mixture)[:1])])
-    try:  # the share of each estimate's energy that reference k explains, and that all together explain
-        target, talkers = square_cosine_metrics(_checked("references", references), estimates, TAPS)
-    except np.linalg.LinAlgError:
-        raise ValueError("The references are copies of each other. Give one for each talker.") from None
+    references = _checked("references", references)
+    if np.linalg.eigvalsh(references @ references.T)[0] < 1e-9:
+        raise ValueError("The references are copies of each other. Give one for each talker.")
+    # The share of each estimate's energy that reference k explains, and that all together explain.
+    target, talkers = square_cosine_metrics(references, estimates, TAPS)
     tiny = 10 ** (-CEILING_DB / 10)
     shares = np.clip([target, target / talkers, talkers], tiny, 1 - tiny)
     sdr, sir, sar = np.clip(10 * np.log10(shares / (1 - shares)), -CEILING_DB, CEILING_DB)

@@ -18,7 +18,7 @@ def noise_floor(bin_power: NDArray) -> NDArray:
 
 def _outer(x: NDArray) -> NDArray:
     """Re + Im of x xᴴ, which is (a + b) aᵀ + (b − a) bᵀ for x = a + ib. (K, …) → (K, K, …)."""
-    a, b = np.ascontiguousarray(x.real), np.ascontiguousarray(x.imag)
+    a, b = np.ascontiguousarray(x.real, float), np.ascontiguousarray(x.imag, float)
     return np.einsum("pi...,pj...->ij...", np.array([a + b, b - a]), np.array([a, b]))
 
 

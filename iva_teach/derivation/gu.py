@@ -20,7 +20,7 @@ def log_density(power: NDArray, nu: NDArray, h: NDArray) -> NDArray:
 
 
 def whitening(C: NDArray) -> NDArray:
-    """Gu's (8): C^(−1/2), where C = mean_t R_ft is Gu's (7).
+    """C^(−1/2), which turns data of covariance C into data of covariance I. It is Gu's (8).
 
     C (F, K, K) → (F, K, K).
     """

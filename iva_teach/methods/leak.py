@@ -1,0 +1,116 @@
+"""Leak cancellation, which neither paper has: long filters, judged by short frames. Lesson 15.
+
+It minimises C = Σ_k Σ_ft log(blur |S_k|² + δ_k), where S_k is the short STFT of output y_k, by steps
+y_k ← y_k − μ e ∗ y_l. Such a step has determinant 1, so C needs no Jacobian term.
+"""
+
+from itertools import permutations
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import fft
+
+from ..acoustics.stft import STFT
+from .filters import Blocks, apply_filters, response, taper, to_filters
+
+D, KQ, DAMP, TP, GRID = 1e-4, 0.5, 0.05, 1, 1.5
+
+
+def blur(power: NDArray) -> NDArray:
+    """The 3 × 3 mean with repeated edges, which is its own adjoint. (…, F, T) → the same."""
+    for _ in ("frames", "bins"):
+        total = np.empty_like(power)
+        np.add(power[..., :-1], power[..., 1:], out=total[..., :-1])
+        total[..., -1] = 2 * power[..., -1]
+        total[..., 1:] += power[..., :-1]
+        total[..., 0] += power[..., 0]
+        power = total.mT
+    return power / 9
+
+
+def leak_floor(S: NDArray) -> NDArray:
+    """δ_f: 1e-4 of the bin's mean power, plus half its noise level, taken as the quietest tenth of frames.
+
+    S (…, F, T) → (…, F, 1).
+    """
+    power, tenth = blur(np.abs(S) ** 2), S.shape[-1] // 10
+    delta = D * power.mean(-1, keepdims=True) + KQ * np.sort(power)[..., [tenth]]
+    return delta + 1e-4 * delta.mean(-2, keepdims=True) + 1e-20
+
+
+def leak_cost(S: NDArray, delta: NDArray) -> float:
+    """C = Σ log(blur |S|² + δ). S (…, F, T), delta (…, F, 1) → a number."""
+    return float(np.log(blur(np.abs(S) ** 2) + delta).sum(dtype=float))
+
+
+def leak_weights(S: NDArray, delta: NDArray) -> NDArray:
+    """u = blur(1 / (blur |S|² + δ)): the tangent of the log bounds C by Σ u |S|², plus a constant."""
+    return blur(1 / (blur(np.abs(S) ** 2) + delta))
+
+
+def best_step(u: NDArray, S: NDArray, D: NDArray) -> float:
+    """μ = Re⟨uD, S⟩ / ⟨uD, D⟩, the minimum of Σ u |S − μD|². All three are (F, T)."""
+    uD = (u * D).T
+    return float(np.vdot(uD, S.T).real / (np.vdot(uD, D.T).real + 1e-30))
+
+
+class LeakCanceller:
+    """One round on `audio` (M, samples) of about unit power, from `filters` (K, M, L).
+
+    `frame` is the short STFT's length, and `n_taps` that of e. If the outputs of `filters` add up to a
+    microphone, those of `filters()` do too.
+    """
+
+    def __init__(self, audio: NDArray, filters: NDArray, frame: int = 1024, n_taps: int = 12288) -> None:
+        self.short, self.long = STFT(frame, sine=True), STFT(n_taps, sine=True)
+        self.y = apply_filters(filters, audio.astype(np.float32))
+        self.S = self.short.forward(self.y)
+        self.delta = leak_floor(self.S)
+        self.n_fft = max(int(GRID * n_taps) // 2 * 2, filters.shape[-1])
+        self.G = response(filters, self.n_fft)  # y = G x
+        self.a = np.ones_like(self.G[:, 0])  # Σ_k a_k y_k stays what Σ_k y_k was at the start
+        self._taper = np.sqrt(taper(n_taps)).astype(np.float32)
+        self._scales: dict[tuple[int, int], NDArray] = {}
+        self._previous: dict[tuple[int, int], tuple[NDArray, float, NDArray]] = {}
+
+    def cost(self) -> float:
+        return leak_cost(self.S, self.delta)
+
+    def filters(self) -> NDArray:
+        """The whole separation so far, a_k G_k, as FIR filters (K, M, taps)."""
+        return fft.fftshift(fft.irfft(self.a[:, None] * self.G), axes=-1)
+
+    def sweep(self) -> None:
+        """Take one step for each ordered pair of outputs. C cannot rise."""
+        for k, l in permutations(range(len(self.y)), 2):
+            self.step(k, l)
+
+    def step(self, k: int, l: int) -> None:
+        """y_k ← y_k − μ e ∗ y_l, where e is only a good direction but μ is exact."""
+        u, y_l = leak_weights(self.S[k], self.delta[k]), Blocks(self.y[l], self.long.frame)
+        downhill = y_l.correlate(self.short.inverse(u * self.S[k], y_l.n))
+        e = self._direction(k, l, u, downhill)
+        leak = y_l.convolve(e)
+        D = self.short.forward(leak)
+        mu = best_step(u, self.S[k], D)
+        self.y[k] -= mu * leak
+        self.S[k] -= mu * D
+        E = response(mu * e, self.n_fft)
+        self.G[k] -= E * self.G[l]
+        self.a[l] += E * self.a[k]
+
+    def _direction(self, k: int, l: int, u: NDArray, downhill: NDArray) -> NDArray:
+        """Conjugate gradients, scaled by the bound's curvature at each frequency and tapered over the lags."""
+        if (k, l) not in self._scales:
+            Z = self.long.forward(self.short.inverse(np.sqrt(u) * self.S[l], self.y.shape[1]))
+            curvature = (np.abs(Z) ** 2).mean(-1) * self.short.frame / self.long.frame
+            self._scales[k, l] = (curvature + DAMP) ** -0.5
+        e = self._taper * downhill
+        for window in (self._taper ** (2 * TP), self._taper):
+            e = window * fft.irfft(self._scales[k, l] * fft.rfft(e))
+        slope = float(e @ downhill)
+        if (k, l) in self._previous:
+            old_downhill, old_slope, old_e = self._previous[k, l]
+            e += max(0.0, (slope - float(e @ old_downhill)) / (old_slope + 1e-30)) * old_e
+        self._previous[k, l] = downhill, slope, e
+        return e
