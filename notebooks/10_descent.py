@@ -319,7 +319,7 @@ show_table(["planted error", "iterations that raised J", "steps that raised Q", 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # A check must not reuse the formula under test, so we measure slopes by finite differences. One random direction $d$ tests all of an array's entries at once: multiply them by $e^{hd}$, and differentiate with respect to $h$ at 0.
 #
-# The test problem matters too. At γ = 2 the errors in (11) and (12) vanish, and with 2049 bins q is 0 or 1 whatever π may be. So we keep γ = (1.8, 2), and take only eight bins.
+# The test problem matters too. At γ = 2 the errors in (11) and (12) vanish, and with 2049 bins nearly every q is 0 or 1 whatever π may be. So we keep γ = (1.8, 2), and take only eight bins.
 
 # %%
 X_small = X[:, 100:108]
