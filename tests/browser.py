@@ -30,7 +30,7 @@ ERRORS = '[data-mime-type="application/vnd.jupyter.stderr"], [data-mime-type="ap
 #: Text that should have become a formula or bold type and did not, outside code.
 RAW_LATEX = r"""root => {
     const copy = root.cloneNode(true);
-    copy.querySelectorAll('mjx-container, pre, code, script, style').forEach(node => node.remove());
+    copy.querySelectorAll('mjx-container, pre, code, .sig, script, style').forEach(node => node.remove());
     const raw = copy.textContent.match(/.{0,30}(\$|\\[a-zA-Z(\[]|\*\*).{0,30}/g) || [];
     const broken = root.querySelectorAll(
         'mjx-merror, [data-mjx-error], mjx-mtext[style*="red"], [data-mml-node="mtext"][fill="red"]');
@@ -253,7 +253,10 @@ def lesson_faults(browser, address):
     """Everything that is wrong with a notebook, once it has been run and its controls worked."""
     page, errors = run_lesson(browser, address)
     try:
-        return text_faults(page) + work_widgets(page)[0] + [f"kernel: {error}" for error in errors]
+        faults = text_faults(page) + work_widgets(page)[0] + [f"kernel: {error}" for error in errors]
+        if page.get_by_text("Predict.").count() and not page.locator(".iva-explorer .noUi-handle").count():
+            faults.append("a prediction, but no slider to try it on")
+        return faults
     finally:
         close_lesson(page)
 

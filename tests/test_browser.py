@@ -65,6 +65,7 @@ def address(tmp_path_factory):
     command("init", folder)
     save(folder / "good.ipynb", GOOD, paired=False)
     save(folder / "bad.ipynb", BAD, paired=False)
+    save(folder / "bare.ipynb", [text("**Predict.** What will move?"), code("1")], paired=False)
     with driver.jupyterlab(
         folder, command=[sys.executable, "-c", "import iva_teach.cli as c; c.main()", "lab", "."]
     ) as address:
@@ -96,6 +97,12 @@ def test_a_bad_notebook_fails_every_check(browser, address):
         r"error: (?s:.*)KeyError: 'in a cell'",
     ):
         assert re.search(expected, faults), f"{expected} is not among:\n{faults}"
+
+
+def test_a_lesson_whose_widget_is_missing_fails(browser, address):
+    assert driver.lesson_faults(browser, address("bare.ipynb")) == [
+        "a prediction, but no slider to try it on"
+    ]
 
 
 def offline_faults(browser, path, content):

@@ -47,14 +47,16 @@ def _key_cells(notebook: NotebookNode) -> list[NotebookNode]:
 
 
 def save_key_figure(executed: NotebookNode, path: Path) -> None:
-    """Save the picture of the key-figure cell, if there is one, in 256 colours to keep the file small."""
+    """Save the picture of the key-figure cell, if there is one. A large one is cut to 256 colours."""
     for cell in _key_cells(executed)[:1]:
         html = "".join(output.get("data", {}).get("text/html", "") for output in cell.outputs)
         if not (found := re.search(r"data:image/png;base64,([\w+/=]+)", html)):
             raise ValueError(f"The {KEY_FIGURE} cell of {path.stem} shows no picture.")
         picture = Image.open(BytesIO(b64decode(found[1]))).convert("RGB")
         path.parent.mkdir(parents=True, exist_ok=True)
-        picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(path, optimize=True)
+        picture.save(path, optimize=True)
+        if path.stat().st_size > 250_000:
+            picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(path, optimize=True)
 
 
 def write_figures(folder: Path, source: Path | None = None, names: Sequence[str] = ()) -> int:
