@@ -11,6 +11,19 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 00 · Start here
 
+# %% slideshow={"slide_type": "skip"}
+# Only on Colab: install the course from your lecturer's address or wheel file.
+import importlib.util
+import subprocess
+import sys
+
+if "google.colab" in sys.modules and not importlib.util.find_spec("iva_teach"):
+    course = input("The course's address (git+https://...), or Enter to upload its wheel: ").strip()
+    if "://" not in course:
+        course = "./" + next(iter(sys.modules["google.colab"].files.upload()))
+    subprocess.check_call([sys.executable, "-m", "pip", "install", "--quiet", course])
+    raise SystemExit("Installed. Choose Runtime > Restart session, and run the lesson again.")
+
 # %%
 import iva_teach as iva
 from iva_teach.views import listen, plot_spectrograms, show_source

@@ -21,12 +21,25 @@
 #
 # **Before you start.** You need whitening from [lesson 01](01_blind_separation.ipynb), and EM from lessons [06](06_jensen_and_e_step.ipynb) and [07](07_m_steps.ipynb). A bare number such as (11) is still Tang et al.'s; this paper's is "Gu's (11)". Allow 45 minutes.
 
+# %% slideshow={"slide_type": "skip"}
+# Only on Colab: install the course from your lecturer's address or wheel file.
+import importlib.util
+import subprocess
+import sys
+
+if "google.colab" in sys.modules and not importlib.util.find_spec("iva_teach"):
+    course = input("The course's address (git+https://...), or Enter to upload its wheel: ").strip()
+    if "://" not in course:
+        course = "./" + next(iter(sys.modules["google.colab"].files.upload()))
+    subprocess.check_call([sys.executable, "-m", "pip", "install", "--quiet", course])
+    raise SystemExit("Installed. Choose Runtime > Restart session, and run the lesson again.")
+
 # %%
 import numpy as np
 
 import iva_teach as iva
 from iva_teach.course import check
-from iva_teach.derivation import covariance, gu, jensen, scale
+from iva_teach.derivation import covariance, gu, scale
 from iva_teach.methods.gmm import AVGMM, GMM
 from iva_teach.views import lesson12, listen, show_source, show_table
 
@@ -338,21 +351,10 @@ show_table(
 #
 # Before there was a gain, the remedy for a GMM was to learn its states from clean speech of the same talkers. Our mixture uses the first 10 s of each voice, so we train on the other 18 s. `trained_on` runs the same EM with no W in it, and returns a model that we can pass to `iva.fit`.
 #
-# Trained states can serve as a *start*, which Gu's (16) then refits. Or they can be *held*, so that only q, the gain and W are fitted to the mixture. Holding takes a few lines:
+# Trained states can serve as a *start*, which Gu's (16) then refits. Or they can be *held*, so that only q, the gain and W are fitted to the mixture. `trained_on` holds them unless told `hold=False`.
 
 # %%
 clean = stft.forward(np.array([iva.voice(name, start=10) for name in iva.VOICES[:2]]))
-
-
-class Held(AVGMM):
-    def __init__(self, trained):
-        self.n_states, self.has_gain = trained.n_states, trained.has_gain
-        self.log_pi, self.nu = trained.log_pi, trained.nu
-
-    def update(self, power):
-        self.log_q = jensen.e_step(self.log_pi, self.log_p(power))
-        if self.has_gain:
-            self.h = gu.update_h(power, self.q, self.nu)
 
 
 # %% slideshow={"slide_type": "subslide"}
@@ -360,8 +362,8 @@ def experiment(n_states, gain, training):
     """The fit, its outputs and their SIR. `training` is "none", "as a start" or "held"."""
     model = AVGMM(n_states) if gain else GMM(n_states)
     if training != "none":
-        model = model.trained_on(clean)
-    fit = iva.fit(X, Held(model) if training == "held" else model, n_iter=30)
+        model = model.trained_on(clean, hold=training == "held")
+    fit = iva.fit(X, model, n_iter=30)
     return fit, outputs(fit.W), sir(fit.W)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -62,6 +63,10 @@ def read_audio(*paths: str | os.PathLike[str]) -> tuple[NDArray, int]:
     if not min(lengths):
         raise ValueError(f"{files[lengths.index(0)]} is empty: it has a header, but no samples.")
     require_within_limit(" + ".join(map(str, files)), sum(channels), min(lengths))
+    if max(lengths) - min(lengths) > rates[0] / 10:
+        warnings.warn(
+            f"The files differ in length, and are cut to {min(lengths) / rates[0]:.1f} s.", stacklevel=2
+        )
     parts = []
     for path in files:
         with _opened(path) as file:

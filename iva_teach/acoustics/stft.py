@@ -8,6 +8,11 @@ from numpy.typing import NDArray
 from scipy import fft
 
 
+def even_length(seconds: float, fs: float) -> int:
+    """An even number of samples, `seconds` long or a little more, that the FFT takes quickly."""
+    return 2 * fft.next_fast_len(max(2, round(seconds * fs / 2)), real=True)
+
+
 class STFT:
     """The transform of `scipy.signal.ShortTimeFFT` with `phase_shift=None`, without its loop over frames.
 

@@ -12,7 +12,7 @@ PASSES = 5
 
 
 def envelopes(power: NDArray) -> NDArray:
-    """Each source's share of a bin's power over time, less its mean and at unit norm. (K, F, T) → the same."""
+    """Each source's share of a bin's power over time, less its mean and at unit norm, (K, F, T)."""
     share = (power / power.sum(0)).astype(np.float32)
     share -= share.mean(-1, keepdims=True)
     return share / (np.sqrt(np.vecdot(share, share))[..., None] + 1e-12)

@@ -1,9 +1,14 @@
 """Demixing as true convolution. A filter's taps are centred: lag 0 is tap L/2. Lesson 15."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import fft
+
+from ..acoustics.stft import STFT
+from ..derivation.scale import demix
 
 
 def taper(n_taps: int) -> NDArray:
@@ -40,16 +45,33 @@ class Blocks:
     def correlate(self, other: NDArray) -> NDArray:
         """The adjoint of `convolve`: Σ_n other(n) signal(n − lag), for each lag → (L,)."""
         pieces = np.pad(other, (0, -self.n % self.L)).reshape(-1, self.L)
-        return fft.irfft(np.vecdot(self.spectra, fft.rfft(pieces, 2 * self.L), axis=0))[self.L :]
+        return fft.irfft((self.spectra.conj() * fft.rfft(pieces, 2 * self.L)).sum(0))[self.L :]
+
+
+def _in_stretches(run: Callable[[NDArray], NDArray], audio: NDArray, n_outputs: int, reach: int) -> NDArray:
+    """`run(audio)` a stretch at a time, to bound the memory, for a filter that sees `reach` samples away."""
+    outputs, stretch = np.empty((n_outputs, audio.shape[1]), audio.dtype), 30 * reach
+    for start in range(0, audio.shape[1], stretch):
+        first = max(0, start - reach)
+        piece = run(audio[:, first : start + stretch + reach])
+        outputs[:, start : start + stretch] = piece[:, start - first :][:, :stretch]
+    return outputs
 
 
 def apply_filters(filters: NDArray, audio: NDArray) -> NDArray:
     """y_k = Σ_m filters[k, m] ∗ audio[m], with no delay. (K, M, L), (M, samples) → (K, samples)."""
-    L, n = filters.shape[-1], audio.shape[-1]
-    outputs = np.empty((len(filters), n), audio.dtype)
-    for start in range(0, n, 32 * L):  # a stretch at a time, which bounds the memory
-        first = max(0, start - L)
-        blocks = Blocks(audio[:, first : start + 33 * L], L)
-        for output, taps in zip(outputs, filters.astype(audio.dtype)):
-            output[start : start + 32 * L] = blocks.convolve(taps)[start - first :][: 32 * L]
-    return outputs
+
+    def convolve(piece: NDArray) -> NDArray:
+        blocks = Blocks(piece, filters.shape[-1])
+        return np.array([blocks.convolve(taps) for taps in filters.astype(audio.dtype)])
+
+    return _in_stretches(convolve, audio, len(filters), filters.shape[-1])
+
+
+def apply_in_frames(W: NDArray, stft: STFT, audio: NDArray) -> NDArray:
+    """The papers' way: multiply the STFT by W and invert it. (F, K, M), (M, samples) → (K, samples)."""
+
+    def multiply(piece: NDArray) -> NDArray:
+        return stft.inverse(demix(W, stft.forward(piece)), piece.shape[1])
+
+    return _in_stretches(multiply, audio, W.shape[1], (stft.frame // stft.hop + 1) * stft.hop)

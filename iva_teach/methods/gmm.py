@@ -18,6 +18,7 @@ class AVGMM(Mixture):
     """AV-GMM-IVA, for two sources: `pi` (2, D), precisions `nu` (2, D, F) and frame gains `h` (2, T)."""
 
     has_gain = True
+    held = False
     nu: NDArray
     h: NDArray
 
@@ -54,10 +55,11 @@ class AVGMM(Mixture):
     def substeps(self, power: NDArray) -> Iterator[tuple[str, str]]:
         self.log_q = jensen.e_step(self.log_pi, self.log_p(power))
         yield "q", "Gu (11)"
-        self.log_pi = m_step.update_pi(self.log_q)
-        yield "pi", "Gu (18)"
-        self.nu = gu.update_nu(power, self.log_q, self.h)
-        yield "nu", "Gu (16)"
+        if not self.held:
+            self.log_pi = m_step.update_pi(self.log_q)
+            yield "pi", "Gu (18)"
+            self.nu = gu.update_nu(power, self.log_q, self.h)
+            yield "nu", "Gu (16)"
         if self.has_gain:
             self.h = gu.update_h(power, self.q, self.nu)
             yield "h", "Gu (17)"
@@ -69,10 +71,11 @@ class AVGMM(Mixture):
         """W = U C^(−1/2), with U from Gu's (15)."""
         return product(gu.update_unitary(V, self.whitener), self.whitener)
 
-    def trained_on(self, S: NDArray, n_iter: int = 30, floor: float = 1e-6) -> Self:
+    def trained_on(self, S: NDArray, n_iter: int = 30, floor: float = 1e-6, hold: bool = True) -> Self:
         """A copy pre-trained by EM on the talkers' clean spectrograms S (2, F, T), to pass as `method`.
 
-        Each bin is scaled to unit power, as the outputs of a whitening W are.
+        Each bin is scaled to unit power, as the outputs of a whitening W are. With `hold`, a fit leaves
+        `pi` and `nu` as trained. Without, they are only a start, and the first M-step overwrites them.
         """
         power = np.abs(S) ** 2
         if power.ndim != 3 or not np.isfinite(power).all() or not power.any((1, 2)).all():
@@ -83,11 +86,13 @@ class AVGMM(Mixture):
         power += floor * noise_floor(power.mean(-1))[..., None]
         power /= power.mean(-1, keepdims=True)
         model = deepcopy(self)
+        model.held = False
         model.h, model.log_q = np.ones(power.shape[::2]), m_step.split_by_loudness(power, self.n_states)
         model.log_pi, model.nu = m_step.update_pi(model.log_q), gu.update_nu(power, model.log_q, model.h)
         for _ in range(n_iter):
             model.update(power)
         del model.h, model.log_q  # these belong to the training frames
+        model.held = hold
         return model
 
 

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from scipy import fft
 
 from ..acoustics.stft import STFT
-from .filters import Blocks, apply_filters, response, taper, to_filters
+from .filters import Blocks, apply_filters, response, taper
 
-D, KQ, DAMP, TP, GRID = 1e-4, 0.5, 0.05, 1, 1.5
+DAMPING = 0.05  # added to the curvature, so that e stays small where y_l has nothing to offer
 
 
 def blur(power: NDArray) -> NDArray:
@@ -34,7 +34,7 @@ def leak_floor(S: NDArray) -> NDArray:
     S (…, F, T) → (…, F, 1).
     """
     power, tenth = blur(np.abs(S) ** 2), S.shape[-1] // 10
-    delta = D * power.mean(-1, keepdims=True) + KQ * np.sort(power)[..., [tenth]]
+    delta = 1e-4 * power.mean(-1, keepdims=True) + 0.5 * np.sort(power)[..., [tenth]]
     return delta + 1e-4 * delta.mean(-2, keepdims=True) + 1e-20
 
 
@@ -55,18 +55,28 @@ def best_step(u: NDArray, S: NDArray, D: NDArray) -> float:
 
 
 class LeakCanceller:
-    """One round on `audio` (M, samples) of about unit power, from `filters` (K, M, L).
+    """One round on `audio` (M, samples), from `filters` (K, M, L).
 
-    `frame` is the short STFT's length, and `n_taps` that of e. If the outputs of `filters` add up to a
-    microphone, those of `filters()` do too.
+    `frame` is the short STFT's length, and `n_taps` that of e. Only the `intact` frames count. If the
+    outputs of `filters` add up to a microphone, those of `filters()` do too. `y` is kept near unit power.
     """
 
-    def __init__(self, audio: NDArray, filters: NDArray, frame: int = 1024, n_taps: int = 12288) -> None:
+    def __init__(
+        self,
+        audio: NDArray,
+        filters: NDArray,
+        frame: int = 1024,
+        n_taps: int = 12288,
+        intact: NDArray | None = None,
+    ) -> None:
         self.short, self.long = STFT(frame, sine=True), STFT(n_taps, sine=True)
-        self.y = apply_filters(filters, audio.astype(np.float32))
+        self.y = apply_filters(filters, (audio / audio.std()).astype(np.float32))
+        self.y /= self.y.std()
         self.S = self.short.forward(self.y)
         self.delta = leak_floor(self.S)
-        self.n_fft = max(int(GRID * n_taps) // 2 * 2, filters.shape[-1])
+        if intact is not None:  # a frame under a vast floor adds only a constant to C
+            self.delta = (self.delta.mT + np.float32(1e12) * ~intact[:, None]).mT
+        self.n_fft = max(3 * n_taps // 4 * 2, filters.shape[-1])
         self.G = response(filters, self.n_fft)  # y = G x
         self.a = np.ones_like(self.G[:, 0])  # Σ_k a_k y_k stays what Σ_k y_k was at the start
         self._taper = np.sqrt(taper(n_taps)).astype(np.float32)
@@ -100,13 +110,13 @@ class LeakCanceller:
         self.a[l] += E * self.a[k]
 
     def _direction(self, k: int, l: int, u: NDArray, downhill: NDArray) -> NDArray:
-        """Conjugate gradients, scaled by the bound's curvature at each frequency and tapered over the lags."""
+        """Conjugate gradients, scaled by the bound's curvature at each frequency, tapered over the lags."""
         if (k, l) not in self._scales:
             Z = self.long.forward(self.short.inverse(np.sqrt(u) * self.S[l], self.y.shape[1]))
             curvature = (np.abs(Z) ** 2).mean(-1) * self.short.frame / self.long.frame
-            self._scales[k, l] = (curvature + DAMP) ** -0.5
+            self._scales[k, l] = (curvature + DAMPING) ** -0.5
         e = self._taper * downhill
-        for window in (self._taper ** (2 * TP), self._taper):
+        for window in (self._taper**2, self._taper):
             e = window * fft.irfft(self._scales[k, l] * fft.rfft(e))
         slope = float(e @ downhill)
         if (k, l) in self._previous:

@@ -1,6 +1,6 @@
-"""The stages that the default `separate` adds to the papers' loop. Lessons 14 and 15."""
+"""The stages that the default `separate` puts around the papers' loop. Lessons 14 and 15."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
@@ -8,83 +8,71 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..derivation.covariance import covariance, output_power, weighted_covariance
+from ..acoustics.stft import STFT, even_length
+from ..derivation.covariance import output_power, weighted_covariance
 from ..derivation.pairs import update_ip2
 from .alignment import align
-from .filters import taper
+from .excerpt import Excerpt
 from .leak import LeakCanceller
 from .loop import Fit, Loop, Settings
 from .spherical import Gauss
 
 WARM_ITERATIONS, ROUNDS = 10, 2
-#: Each round of leak cancellation: the short frame and the filter's length in seconds, and the sweeps.
+#: Each round of leak cancellation: the short frame and the length of e in seconds, and the sweeps.
 LEAK_ROUNDS = ((0.128, 1.024, 4), (0.064, 0.768, 4), (0.032, 0.768, 4))
-MAX_SECONDS, FADE_SECONDS = 120, 0.128
 
 
-def even_length(seconds: float, fs: float) -> int:
-    """The even number of samples, about `seconds` long, that the FFT takes quickly."""
-    from scipy.fft import next_fast_len
-
-    return 2 * next_fast_len(max(2, round(seconds * fs / 2)), real=True)
-
-
-def excerpt(audio: NDArray, sounding: NDArray, fs: float) -> NDArray:
-    """What to learn from: the stretches of sound, joined, and at most two minutes of them, evenly spread.
-
-    A stretch that is cut off fades out and in, since no room would produce such an edge.
-    """
-    keep = sounding.copy()
-    if (total := np.count_nonzero(keep)) > MAX_SECONDS * fs:
-        period = total // 30
-        keep[sounding] = np.resize(np.arange(period) < MAX_SECONDS * fs / 30, total)
-    edges = np.flatnonzero(np.diff(keep, prepend=False, append=False)).reshape(-1, 2)
-    stretches = [audio[:, first:last].astype(float) for first, last in edges]
-    offset = sum(stretch.sum(-1, keepdims=True) for stretch in stretches) / np.count_nonzero(keep)
-    for stretch in stretches:
-        stretch -= offset
-        fade = taper(2 * max(1, min(round(FADE_SECONDS * fs), stretch.shape[1] // 8)))
-        stretch[:, : len(fade) // 2] *= fade[: len(fade) // 2]
-        stretch[:, -len(fade) // 2 :] *= fade[len(fade) // 2 :]
-    return np.concatenate(stretches, axis=1)
-
-
-def voiced_bins(X: NDArray, frequencies: NDArray) -> int:
+def voiced_bins(R: NDArray, frequencies: NDArray) -> int:
     """How many of the lowest bins carry the sound. Empty ones would outvote them in every frame's weight."""
-    power = np.vecdot(X, X).real.mean(0)[frequencies <= 8000]
-    count = np.flatnonzero(power > 1e-5 * power.mean())[-1] + 1
-    return len(frequencies) if count > 0.9 * len(frequencies) else max(int(count), len(power) // 8, 1)
+    low = R[: np.count_nonzero(frequencies <= 8000)]
+    K = round(R.shape[1] ** 0.5)
+    power = output_power(np.broadcast_to(np.eye(K), (len(low), K, K)), low).mean((0, 2))
+    count = int(np.flatnonzero(power > 1e-5 * power.mean())[-1]) + 1
+    return len(R) if count > 0.9 * len(R) else max(count, len(low) // 8)
 
 
-def fit_in_rounds(X: NDArray, band: int, model: Any, settings: Settings, tick: Callable[[], Any]) -> Fit:
-    """A Gaussian warm start, then rounds of alignment and a fresh `model`, on the first `band` bins of X.
+def fit_in_rounds(
+    R: NDArray,
+    band: int,
+    model: Any,
+    settings: Settings,
+    warm: bool = True,
+    tick: Callable[[], Any] = lambda: None,
+) -> Fit:
+    """A Gaussian warm start, then rounds of alignment and a fresh `model`, on the first `band` bins of R.
 
     The cost and the model are the last round's. Higher bins are fitted to the activity found below them.
     """
-    R = covariance(X, settings.floor)
-    del X
-    warm_up = replace(settings, n_iter=WARM_ITERATIONS if isinstance(settings.start, str) else 0, update="ip2")
-    if not isinstance(settings.start, str):
-        warm_up = replace(warm_up, start=np.asarray(settings.start)[:band])
-    fit = Loop(R[:band], Gauss(), warm_up).run(tick)
+    low = R[:band]
+    if warm:
+        fit = Loop(low, Gauss(), replace(settings, n_iter=WARM_ITERATIONS, update="ip2")).run(tick)
+    else:
+        start = settings.start if isinstance(settings.start, str) else np.asarray(settings.start)[:band]
+        fit = Loop(low, deepcopy(model), replace(settings, start=start)).run(tick)
     for _ in range(ROUNDS):
-        fit = Loop(R[:band], deepcopy(model), replace(settings, start=align(fit.W, R[:band]))).run(tick)
+        fit = Loop(low, deepcopy(model), replace(settings, start=align(fit.W, low))).run(tick)
     if band == len(R):
         return fit
-    V = weighted_covariance(1 / output_power(fit.W, R[:band], pooled=True), R[band:])
-    upper = update_ip2(np.broadcast_to(np.eye(len(V)), V.shape[1:]), V)
-    return replace(fit, W=np.concatenate([fit.W, upper]))
+    V = weighted_covariance(1 / output_power(fit.W, low, pooled=True), R[band:])
+    return replace(
+        fit, W=np.concatenate([fit.W, update_ip2(np.broadcast_to(np.eye(len(V)), V.shape[1:]), V)])
+    )
 
 
-def cancel_leaks(audio: NDArray, filters: NDArray, fs: float, tick: Callable[[], Any] = lambda: None) -> NDArray:
-    """Rounds of leak cancellation with ever shorter frames. `audio` (M, samples), `filters` (K, M, L)."""
-    longest = audio.shape[1] / fs / CLIP  # a short clip cannot determine a long filter
-    for frame, length, sweeps in LEAK_ROUNDS:
-        n_taps = even_length(min(length, longest), fs)
-        canceller = LeakCanceller(audio, filters, min(even_length(frame, fs), n_taps // 4 * 2), n_taps)
+def most_ticks(n_iter: int, warm: bool) -> int:
+    """The iterations and sweeps of both stages together, for a progress bar."""
+    return (WARM_ITERATIONS if warm else n_iter) + ROUNDS * n_iter + sum(plan[-1] for plan in LEAK_ROUNDS)
+
+
+def leak_sweeps(excerpt: Excerpt, filters: NDArray) -> Iterator[LeakCanceller]:
+    """Leak cancellation from `filters` (K, M, L), in rounds of ever shorter frames, a sweep at a time."""
+    seconds = excerpt.audio.shape[1] / excerpt.fs
+    for frame_seconds, filter_seconds, sweeps in LEAK_ROUNDS:
+        n_taps = even_length(min(filter_seconds, seconds / 8), excerpt.fs)  # a short clip cannot fix more
+        frame = even_length(min(frame_seconds, seconds / 32), excerpt.fs)
+        intact = excerpt.intact(STFT(frame), min(0.1, seconds / 40))
+        canceller = LeakCanceller(excerpt.audio, filters, frame, n_taps, intact)
         for _ in range(sweeps):
             canceller.sweep()
-            tick()
+            yield canceller
         filters = canceller.filters()
-    return filters
-CLIP = 8

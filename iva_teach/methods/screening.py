@@ -1,4 +1,4 @@
-"""Whether a recording can be separated, and which of its channels and samples to use. Lesson 17."""
+"""Whether a recording can be separated, and which of its channels to use. Lesson 17."""
 
 import warnings
 from itertools import combinations
@@ -32,12 +32,18 @@ def as_audio(audio: ArrayLike) -> NDArray:
     if not audio.size:
         raise ValueError("The audio is empty. Give at least a second of it.")
     if len(audio) > audio.shape[1]:
-        raise ValueError(f"Audio must be (channel, sample), but {audio.shape} is (sample, channel). Pass audio.T.")
+        raise ValueError(
+            f"Audio must be (channel, sample), but {audio.shape} is (sample, channel). Pass audio.T."
+        )
     if len(audio) > MAX_CHANNELS:
-        raise ValueError(f"The audio has {len(audio)} channels, and the limit is {MAX_CHANNELS}. Choose some.")
+        raise ValueError(
+            f"The audio has {len(audio)} channels, and the limit is {MAX_CHANNELS}. Choose some."
+        )
     require_within_limit("The audio", *audio.shape)
-    if not (np.isfinite(audio.min()) and np.isfinite(audio.max())):
+    if not np.isfinite(peak := max(abs(float(audio.min())), abs(float(audio.max())))):
         raise ValueError("The audio is not finite: it holds NaN or infinity. Replace those samples.")
+    if peak and not 1e-15 < peak < 1e20:
+        raise ValueError(f"The audio's peak is {peak:.0e}, outside 1e-15 to 1e20. Scale it to about 1.")
     return audio
 
 
@@ -50,7 +56,9 @@ def usable_channels(audio: NDArray, needed: int) -> list[int]:
         )
     if needed > len(audio):
         raise ValueError(f"{needed} sources need {needed} microphones, not {len(audio)}. Lower n_sources.")
-    faults = {m: f"channel {m} is silent" for m, channel in enumerate(audio) if channel.min() == channel.max()}
+    faults = {
+        m: f"channel {m} is silent" for m, channel in enumerate(audio) if channel.min() == channel.max()
+    }
     if len(faults) == len(audio):
         raise ValueError("The audio is all silence. Check the microphones, and record again.")
     gram = _gram(audio)
@@ -72,21 +80,14 @@ def usable_channels(audio: NDArray, needed: int) -> list[int]:
     if faults:
         warnings.warn(f"{summary}. Going on with channels {good}.", RecordingWarning, stacklevel=3)
     if doubts := [pair for pair in doubts if set(pair) <= set(good)]:
-        message = "Channels {} and {} are nearly the same. If they came from one microphone, nothing can separate."
+        message = (
+            "Channels {} and {} are nearly the same. If they came from one microphone, nothing can separate."
+        )
         warnings.warn(message.format(*doubts[0]), RecordingWarning, stacklevel=3)
     return good
 
 
 def _gram(audio: NDArray) -> NDArray:
     centred = audio.astype(float)
-    centred /= max(centred.max(), -centred.min())
     centred -= centred.mean(-1, keepdims=True)
     return centred @ centred.T
-
-
-def sounding(audio: NDArray, block: int) -> NDArray:
-    """Which samples lie outside silence, (samples,). Silent blocks are 60 dB below the mean on every channel."""
-    count = audio.shape[1] // block
-    power = np.array([channel[: count * block].reshape(count, block).var(-1, dtype=float) for channel in audio])
-    loud = (power > 1e-6 * power.mean(-1, keepdims=True)).any(0)
-    return np.pad(loud.repeat(block), (0, audio.shape[1] % block), "edge")

@@ -43,3 +43,20 @@ def mixture(folder, half, condition, number):
     speech = [iva.read_audio(file)[0][0, :160000] for file in files]
     room = replace(iva.Room(), size=size, rt60=rt60, n_mics=len(angles))
     return iva.simulate(speech, angles, room, snr_db=snr_db, seed=number)
+
+
+def moving_talker(folder, half, number):
+    """Exp. 1 for 30 s, in which the second talker jumps from 135° to 100° at 15 s.
+
+    The talkers have under 30 s each, so each one's speech repeats.
+    """
+    rng = np.random.default_rng([list(ROOMS).index(half), len(CONDITIONS), number])
+    files = rng.choice(talkers(folder, half), 2, replace=False)
+    speech = [np.resize(iva.read_audio(file)[0][0], 480000) for file in files]
+    before, after = (iva.simulate(speech, (45, angle), iva.Room(ROOMS[half][0])) for angle in (135, 100))
+    early = np.arange(480000) < 240000
+    return iva.Scene(
+        np.where(early, before.mixture, after.mixture),
+        np.where(early, before.references, after.references),
+        16000,
+    )

@@ -1,0 +1,59 @@
+"""The part of a recording that the filters are learnt from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..acoustics.stft import STFT
+
+MAX_SECONDS, PIECES = 90, 30
+SILENCE_SECONDS = 0.064
+
+
+def sounding(audio: NDArray, fs: float) -> NDArray:
+    """Which samples lie outside silence, (samples,): a block 60 dB below the mean on every channel."""
+    block = min(round(SILENCE_SECONDS * fs), audio.shape[1])
+    whole = audio.shape[1] // block * block
+    power = np.array([channel[:whole].reshape(-1, block).var(-1, dtype=float) for channel in audio])
+    loud = (power > 1e-6 * power.mean(-1, keepdims=True)).any(0)
+    return np.pad(loud.repeat(block), (0, audio.shape[1] - whole), "edge")
+
+
+def silenced(audio: NDArray, fs: float) -> NDArray:
+    """`audio` with its silences at exactly zero, and no DC offset in the rest."""
+    sound = sounding(audio, fs)
+    return (audio - audio.mean(-1, keepdims=True, where=sound)) * sound
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    """`audio` (channel, sample) with no DC offset, and the samples at which it was cut, ends included."""
+
+    audio: NDArray
+    cuts: NDArray
+    fs: float
+
+    @classmethod
+    def of(cls, audio: NDArray, fs: float) -> "Excerpt":
+        """The stretches of sound, joined. Of more than `MAX_SECONDS`, that much is taken in even pieces."""
+        keep = sounding(audio, fs)
+        if (total := np.count_nonzero(keep)) > MAX_SECONDS * fs:
+            period = total // PIECES
+            piece = np.abs(np.arange(period) - period / 2) < MAX_SECONDS * fs / PIECES / 2
+            keep[keep.copy()] = np.resize(piece, total)
+        joined = audio.compress(keep, axis=1).astype(float, copy=False)
+        joined -= joined.mean(-1, keepdims=True)
+        lengths = np.diff(np.flatnonzero(np.diff(keep, prepend=False, append=False)))[::2]
+        return cls(joined, np.cumsum([0, *lengths]), fs)
+
+    def intact(self, stft: STFT, margin: float) -> NDArray:
+        """Which frames, (T,), lie more than `margin` seconds from a cut, where x = A s does not hold.
+
+        If there are so many cuts that under half would remain, only the two ends count.
+        """
+        centres = stft.times(self.audio.shape[1], self.fs) * self.fs
+        inside = (centres > margin * self.fs) & (centres < self.cuts[-1] - margin * self.fs)
+        before, after = (np.searchsorted(self.cuts, centres + side * margin * self.fs) for side in (-1, 1))
+        clear = inside & (before == after)
+        return clear if clear.mean() > 0.5 else inside
