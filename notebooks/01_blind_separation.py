@@ -13,13 +13,13 @@
 #
 # **Question.** Two people talk at once, and two microphones each pick up both. You are told nothing about the voices, or about where anyone stands. What can you get back, and why is it not enough to remove the correlation between the microphones?
 #
-# **Aims.** By the end you will have separated two voices with a few lines of NumPy, and you will be able to
+# **Aims.** By the end you will have separated two voices with a few lines of NumPy, and you can
 #
 # - say which two things no blind method can recover;
 # - show that whitening does half the job, and leaves a rotation;
 # - explain why that rotation cannot be found for Gaussian sources, and find it for speech.
 #
-# **Before you start.** You need covariance matrices, eigenvectors and independence. Headphones help. Run each cell with Shift+Enter, and commit to each prediction before you touch the sliders.
+# **Before you start.** You need covariance matrices, eigenvectors and independence. Allow 45 minutes. Headphones help. Run each cell with Shift+Enter, and commit to each prediction before you touch the sliders.
 
 # %% slideshow={"slide_type": "skip"}
 # Only on Colab: install the course from your lecturer's address or wheel file.
@@ -34,7 +34,7 @@ if "google.colab" in sys.modules and not importlib.util.find_spec("iva_teach"):
     subprocess.check_call([sys.executable, "-m", "pip", "install", "--quiet", course])
     raise SystemExit("Installed. Choose Runtime > Restart session, and run the lesson again.")
 
-# %%
+# %% slideshow={"slide_type": "skip"}
 import numpy as np
 
 import iva_teach as iva
@@ -100,16 +100,16 @@ assert np.allclose(other_A @ other_s, x)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Whitening does half the job
 #
-# Independent signals are uncorrelated, so start by making the outputs uncorrelated. Write $\mathrm{E}[\cdot]$ for an expectation, which in code is a mean over the samples. Our signals have mean zero, so the microphones' covariance is $\mathbf{C} = \mathrm{E}[\mathbf{x}\mathbf{x}^\mathsf{T}]$.
+# Independent signals are uncorrelated, so start by making the outputs uncorrelated. Write $\mathrm{E}[\cdot]$ for an expectation, which in code is a mean over the samples. Our signals have mean zero, so the microphones' covariance is $\mathbf{C} = \mathrm{E}[\mathbf{x}\mathbf{x}^{\mathsf T}]$.
 #
 # $\mathbf{C}$ is symmetric with positive eigenvalues. Keep its eigenvectors and raise its eigenvalues to the power $-1/2$, and you have a symmetric matrix $\mathbf{C}^{-1/2}$. It squeezes the cloud where it is wide and stretches it where it is narrow. The signals $\mathbf{z} = \mathbf{C}^{-1/2}\mathbf{x}$ have the covariance
 #
-# $$\mathrm{E}[\mathbf{z}\mathbf{z}^\mathsf{T}] = \mathbf{C}^{-1/2}\,\mathrm{E}[\mathbf{x}\mathbf{x}^\mathsf{T}]\,\mathbf{C}^{-1/2} = \mathbf{C}^{-1/2}\,\mathbf{C}\,\mathbf{C}^{-1/2} = \mathbf{I}.$$
+# $$\mathrm{E}[\mathbf{z}\mathbf{z}^{\mathsf T}] = \mathbf{C}^{-1/2}\,\mathrm{E}[\mathbf{x}\mathbf{x}^{\mathsf T}]\,\mathbf{C}^{-1/2} = \mathbf{C}^{-1/2}\,\mathbf{C}\,\mathbf{C}^{-1/2} = \mathbf{I}.$$
 #
 # They are uncorrelated and have variance 1, which is called **white**.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Here is the library's function. Its docstring points ahead to [lesson 12](12_av_gmm.ipynb), where it whitens a whole stack of matrices; `product` and `adjoint` are the matrix product and the (conjugate) transpose. We hand it a stack of one.
+# Here is the library's function. It is written for the stacks of matrices in [lesson 12](12_av_gmm.ipynb), so we hand it a stack of one. Read `product` as `@` and `adjoint` as the transpose; `asfortranarray` changes no values.
 
 # %%
 show_source(whitening)
@@ -134,9 +134,9 @@ listen({"whitened z₁": z[0], "whitened z₂": z[1]})
 explore_whitening(s, whitener)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The arms always come out at right angles, and they lie along the axes only by luck. To see why, write $\mathbf{z} = \mathbf{B}\mathbf{s}$, where $\mathbf{B} = \mathbf{C}^{-1/2}\mathbf{A}$ is the mixing that remains. The sources are uncorrelated with variance 1, so $\mathrm{E}[\mathbf{s}\mathbf{s}^\mathsf{T}] = \mathbf{I}$, and
+# The arms always come out at right angles, and they lie along the axes only by luck. To see why, write $\mathbf{z} = \mathbf{B}\mathbf{s}$, where $\mathbf{B} = \mathbf{C}^{-1/2}\mathbf{A}$ is the mixing that remains. The sources are uncorrelated with variance 1, so $\mathrm{E}[\mathbf{s}\mathbf{s}^{\mathsf T}] = \mathbf{I}$, and
 #
-# $$\mathbf{I} = \mathrm{E}[\mathbf{z}\mathbf{z}^\mathsf{T}] = \mathbf{B}\,\mathrm{E}[\mathbf{s}\mathbf{s}^\mathsf{T}]\,\mathbf{B}^\mathsf{T} = \mathbf{B}\mathbf{B}^\mathsf{T}.$$
+# $$\mathbf{I} = \mathrm{E}[\mathbf{z}\mathbf{z}^{\mathsf T}] = \mathbf{B}\,\mathrm{E}[\mathbf{s}\mathbf{s}^{\mathsf T}]\,\mathbf{B}^{\mathsf T} = \mathbf{B}\mathbf{B}^{\mathsf T}.$$
 #
 # So $\mathbf{B}$ is orthogonal: a rotation, perhaps with a reflection. A reflection only changes a source's sign, which we have agreed not to care about. All that is left is to turn the cloud back by some angle $\theta$:
 #
@@ -152,7 +152,7 @@ print(f"The angle that we must find without looking at A: {true_angle:.1f}°")
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Correlation cannot find that angle, because every rotation of white signals is white:
 #
-# $$\mathrm{E}[\mathbf{y}\mathbf{y}^\mathsf{T}] = \mathbf{U}\,\mathrm{E}[\mathbf{z}\mathbf{z}^\mathsf{T}]\,\mathbf{U}^\mathsf{T} = \mathbf{U}\mathbf{U}^\mathsf{T} = \mathbf{I}.$$
+# $$\mathrm{E}[\mathbf{y}\mathbf{y}^{\mathsf T}] = \mathbf{U}\,\mathrm{E}[\mathbf{z}\mathbf{z}^{\mathsf T}]\,\mathbf{U}^{\mathsf T} = \mathbf{U}\mathbf{U}^{\mathsf T} = \mathbf{I}.$$
 #
 # Counting says the same. $\mathbf{A}$ has four unknowns, and the symmetric $\mathbf{C}$ holds only three different numbers.
 
@@ -205,7 +205,7 @@ plot_clouds(
 #
 # $$\kappa(y) = b_1^4\,\kappa(s_1) + b_2^4\,\kappa(s_2).$$
 #
-# The weights add up to $b_1^4 + b_2^4 = 1 - 2b_1^2 b_2^2$. That is 1 when the output is a single source, and less for every mixture. An equal mixture, with $b_1^2 = b_2^2 = 1/2$, keeps only half of the sources' mean kurtosis.
+# The two coefficients add up to $b_1^4 + b_2^4 = 1 - 2b_1^2 b_2^2$. That is 1 when the output is a single source, and less for every mixture. An equal mixture, with $b_1^2 = b_2^2 = 1/2$, keeps only half of the sources' mean kurtosis.
 
 
 # %%
@@ -222,9 +222,9 @@ assert abs(measured - predicted) < 0.2 * predicted
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A contrast finds the angle
 #
-# A function of the outputs whose optimum lies at separation is called a **contrast**. Kurtosis gives one, but a fourth power lets a few loud samples outvote all the rest. The course gets its contrasts another way: *guess the density of a source, and maximise the likelihood.*
+# A function of the outputs whose optimum lies at separation is called a **contrast**. Kurtosis gives one, but a fourth power lets a few loud samples outvote all the rest. The course gets its contrasts another way: *guess the density of a source, and maximise the likelihood.* The guess is called the **prior**.
 #
-# A simple guess with a sharp peak and long tails is the Laplace density, $p(s) = \tfrac12 e^{-|s|}$. If $\theta$ is right, the outputs are the sources. A rotation preserves area, so the density of a whitened sample is then $p(y_1)\,p(y_2)$, and
+# A simple guess with a sharp peak and long tails is the Laplace density, $p(s) = \tfrac12 e^{-|s|}$. (Its width will not affect the best angle.) If $\theta$ is right, the outputs are the sources. A rotation preserves area, so the density of a whitened sample is then $p(y_1)\,p(y_2)$, and
 #
 # $$-\log\big(p(y_1)\,p(y_2)\big) = |y_1| + |y_2| + 2\log 2.$$
 #
@@ -232,7 +232,7 @@ assert abs(measured - predicted) < 0.2 * predicted
 #
 # $$J(\theta) = \mathrm{E}\big[\,|y_1| + |y_2|\,\big].$$
 #
-# In the picture: of all the points at a given distance from the centre, those on the axes have the least $|y_1| + |y_2|$. So $J$ rewards laying the arms along the axes.
+# Of all the points at a given distance from the centre, those on the axes have the least $|y_1| + |y_2|$. So $J$ rewards laying the arms along the axes.
 
 
 # %% slideshow={"slide_type": "subslide"}
@@ -251,7 +251,7 @@ explore_rotation(whitened, rotation, contrast)
 #
 # **Gaussian noise** gives a flat line, as it must.
 #
-# **Uniform noise** is the surprise. The square stands upright at the *peaks* of the curve, and minimising $J$ gives the worst mixture of all. We told the contrast to expect long tails, and these sources have none. A guess at the density need not be exact, but it must lie on the same side of the Gaussian as the truth. How to make a good guess for speech is the subject of [lesson 04](04_shape_of_speech.ipynb), and of both papers behind this course.
+# **Uniform noise** is the surprise. The square stands upright at the *peaks* of the curve, and minimising $J$ gives the worst mixture of all. We told the contrast to expect long tails, and these sources have none. A prior need not be exact, but as a rule it must lie on the same side of the Gaussian as the truth. [Lesson 04](04_shape_of_speech.ipynb) looks for a good one for speech.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The whole algorithm
@@ -302,7 +302,7 @@ plot_clouds(
 #
 # - If $\mathbf{x} = \mathbf{A}\mathbf{s}$ with independent sources, at most one of them Gaussian, the sources can be recovered blindly, but never their **order** or **scale**.
 # - **Whitening** uses all that the covariance knows, and leaves a rotation. Uncorrelated is not independent.
-# - A **contrast** finds the rotation from the shape of the cloud. A guess at the sources' density gives one, by maximum likelihood, and a bad guess gives a bad answer.
+# - A **contrast** finds the rotation from the shape of the cloud. A **prior**, a guess at the sources' density, gives one by maximum likelihood, and a bad guess gives a bad answer.
 #
 # ## Exercises
 #
@@ -311,7 +311,7 @@ plot_clouds(
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 01.1 · Another way to whiten
 #
-# Any rotation of white signals is white, so there are many whitening matrices. Given a covariance `C` of shape (K, K), find the one that is *lower triangular* with a positive diagonal: the matrix $\mathbf{M}$, also (K, K), for which $\mathbf{z} = \mathbf{M}\mathbf{x}$ is white and $z_1$ is just microphone 1, rescaled. `np.linalg.cholesky(C)` gives the lower triangular $\mathbf{L}$ with $\mathbf{L}\mathbf{L}^\mathsf{T} = \mathbf{C}$.
+# Any rotation of white signals is white, so there are many whitening matrices. Given a covariance `C` of shape (K, K), find the one that is *lower triangular* with a positive diagonal: the matrix $\mathbf{M}$, also (K, K), for which $\mathbf{z} = \mathbf{M}\mathbf{x}$ is white and $z_1$ is just microphone 1, rescaled. `np.linalg.cholesky(C)` gives the lower triangular $\mathbf{L}$ with $\mathbf{L}\mathbf{L}^{\mathsf T} = \mathbf{C}$.
 
 
 # %% nbgrader={"grade": false, "grade_id": "01_1_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}
@@ -347,9 +347,9 @@ check("01.2", my_separation_db)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 01.3 · Gaussians that change their loudness (transfer)
 #
-# $K$ Gaussian sources are recorded for two minutes through one fixed $\mathbf{A}$. Between the first minute and the second, each source's variance changes by a different factor. The microphones' covariances in the two minutes are $\mathbf{C}_1 = \mathbf{A}\mathbf{A}^\mathsf{T}$ and $\mathbf{C}_2 = \mathbf{A}\mathbf{D}\mathbf{A}^\mathsf{T}$, where the diagonal matrix $\mathbf{D}$ holds the unknown factors.
+# $K$ Gaussian sources are recorded for two minutes through one fixed $\mathbf{A}$. Between the first minute and the second, each source's variance changes by a different factor. The microphones' covariances in the two minutes are $\mathbf{C}_1 = \mathbf{A}\mathbf{A}^{\mathsf T}$ and $\mathbf{C}_2 = \mathbf{A}\mathbf{D}\mathbf{A}^{\mathsf T}$, where the diagonal matrix $\mathbf{D}$ holds the unknown factors.
 #
-# From `C1` and `C2` alone, both (K, K), return a `W` that separates the sources. Any order and scale will pass. Start on paper: whiten with $\mathbf{C}_1^{-1/2}$, write the whitened covariance of the second minute in terms of the orthogonal $\mathbf{B}$, and ask what its eigenvectors are. Changing loudness will be the strongest clue that this course has.
+# From `C1` and `C2` alone, both (K, K), return a `W` that separates the sources. Any order and scale will pass. Start on paper: whiten with $\mathbf{C}_1^{-1/2}$, write the whitened covariance of the second minute in terms of the orthogonal $\mathbf{B}$, and ask what its eigenvectors are. The rest of the course leans heavily on such changes of loudness.
 
 
 # %% nbgrader={"grade": false, "grade_id": "01_3_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}

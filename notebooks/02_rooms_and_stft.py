@@ -13,14 +13,14 @@
 #
 # **Question.** The method of lesson 01 separated two voices that a matrix had mixed, and failed in a room. What does a room do to a sound, and when can we treat it as a matrix after all?
 #
-# **Aims.** By the end you will be able to
+# **Aims.** By the end you can
 #
 # - describe a room by its impulse responses;
 # - compute a short-time Fourier transform (STFT), and read a spectrogram;
 # - derive equations (1) and (2), on which the rest of the course stands;
 # - say how wrong (1) is, for a given room and frame length.
 #
-# **Before you start.** You need [lesson 01](01_blind_separation.ipynb), and $e^{\mathrm{j}\alpha} = \cos\alpha + \mathrm{j}\sin\alpha$, where $\mathrm{j}^2 = -1$. No signal processing is assumed. Equation numbers are those of Tang et al. (2020), the main paper of the course.
+# **Before you start.** You need [lesson 01](01_blind_separation.ipynb), and $e^{\mathrm{j}\alpha} = \cos\alpha + \mathrm{j}\sin\alpha$, where $\mathrm{j}^2 = -1$. No signal processing is assumed. Equation numbers are those of Tang et al. (2020), which we call "the paper". Allow 45 minutes.
 
 # %% slideshow={"slide_type": "skip"}
 # Only on Colab: install the course from your lecturer's address or wheel file.
@@ -35,7 +35,7 @@ if "google.colab" in sys.modules and not importlib.util.find_spec("iva_teach"):
     subprocess.check_call([sys.executable, "-m", "pip", "install", "--quiet", course])
     raise SystemExit("Installed. Choose Runtime > Restart session, and run the lesson again.")
 
-# %%
+# %% slideshow={"slide_type": "skip"}
 import numpy as np
 from scipy.signal import fftconvolve
 
@@ -198,7 +198,7 @@ def mixing(angles, rt60, N=1024):
 assert np.isclose(mixing((45, 135), 0.3)[30, 1, 0], np.sum(h[1] * np.exp(-2j * np.pi * 30 * tau / 1024)))
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# In lesson 01 the talkers could be told apart because their columns pointed in different directions. Here both microphones hear a talker about equally loudly, and the columns differ mainly in *phase*. The left panel shows the phase of $[\mathbf{A}_f]_{2k} / [\mathbf{A}_f]_{1k}$ for each talker $k$. The right one shows the angle between the two columns: at 0°, $\mathbf{A}_f$ has no inverse.
+# In lesson 01 the talkers could be told apart because their columns pointed in different directions. Here both microphones hear a talker about equally loudly, and the columns differ mainly in *phase*. The left panel shows the phase of $[\mathbf{A}_f]_{2k} / [\mathbf{A}_f]_{1k}$ for each talker $k$. The right one shows the angle between the two columns, whose cosine is the modulus of their inner product at unit length. At 0°, $\mathbf{A}_f$ has no inverse.
 #
 # **Predict.** With no echoes, what shape does a fixed lead in time give to the phase, as the frequency rises? Which frequencies will be hard to separate? What if talker 2 moves to 60°, close to talker 1?
 
@@ -212,7 +212,7 @@ explore_columns(mixing)
 # - **So are the bins where the lines cross**, near 2.4, 4.9 and 7.3 kHz at the first setting. There the two talkers' leads differ by a whole number of cycles. This is called *spatial aliasing*.
 # - **Close talkers are hard** over a wide band, because their lines part slowly. Tang et al. test both 45° with 135°, and 45° with 60°.
 #
-# Now raise RT60. Echoes scatter the points, until geometry says little about any one bin. That is the case for learning each matrix from the data.
+# Now raise RT60. Echoes scatter the points, until geometry says little about any one bin. So each matrix has to be learnt from the data.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How wrong is (1)?
@@ -271,7 +271,7 @@ explore_error(rooms, frames, errors, sounds)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # At 512 samples the error is larger than the signal itself. It comes down to about 10% only at 4096 samples, or 256 ms, when the frame is about as long as the RT60. Once the frame covers the echoes, each doubling gains roughly the 6 dB that we derived. Even with no walls there is some error, from the delay of the direct sound.
 #
-# Tang et al. use $N = 4096$, and simulate an RT60 of 0.13 s. There, (1) misses under 2% of the energy. Those are this library's defaults.
+# The library's defaults are the paper's: $N = 4096$ and an RT60 of 0.13 s. There, (1) misses under 2% of the energy. (Our RT60s are nominal, the figure that the simulator is asked for. The echoes of this dry room really fade in about 0.1 s.)
 
 # %%
 assert errors[0.3][frames.index(512)] > 0 and errors[0.13][frames.index(4096)] < 10 * np.log10(0.02)
@@ -284,7 +284,7 @@ assert np.all(np.diff([curve[frames.index(4096)] for curve in errors.values()]) 
 #
 # $$\mathbf{y}_{ft} = \mathbf{W}_f\,\mathbf{x}_{ft}. \qquad (2)$$
 #
-# Row $k$ of $\mathbf{W}_f$ is written $\mathbf{w}_{k}^\mathsf{H}$, where $\mathsf{H}$ is the conjugate transpose and the bin is understood. So output $k$ is $\mathbf{w}_{k}^\mathsf{H}\mathbf{x}_{ft}$. Every separation in this course has the same three steps: STFT, (2), inverse STFT. Note the shapes, which never change.
+# Row $k$ of $\mathbf{W}_f$ is written $\mathbf{w}_k^{\mathsf H}$, where $\mathsf{H}$ is the conjugate transpose and the bin is understood. We call $\mathbf{w}_k$ the **filter** of output $k$, which is $y_{ft}^k = \mathbf{w}_k^{\mathsf H}\mathbf{x}_{ft}$. Beside $f$ or $t$, the index $k$ moves upstairs, as in the paper; it is not a power. The arrays keep these shapes throughout the course.
 
 # %%
 show_source(demix)
@@ -319,7 +319,7 @@ show_table(("frame N", "talker 1 over talker 2 in output 1 (dB)", "matrices F", 
 # It works, and longer frames work better. So why stop at 4096? Look at the last two columns. A blind method has to *learn* each of the $F$ matrices, from only $T$ samples each.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# There is a second price. A long frame adds up many speech sounds, so its bins grow more Gaussian, which by lesson 01 is just what hides the answer. For a complex variable the kurtosis is $\mathrm{E}|s|^4 / (\mathrm{E}|s|^2)^2 - 2$, again 0 for a Gaussian. Here is its median over the bins, for 28 s of one voice.
+# There is a second price. A long frame adds up many speech sounds, so its bins grow more Gaussian, and Gaussians cannot be separated. For a complex variable the kurtosis is $\mathrm{E}|s|^4 / (\mathrm{E}|s|^2)^2 - 2$, again 0 for a Gaussian. Here is its median over the bins, for 28 s of one voice.
 
 # %%
 voice, kurtosis = iva.voice("ljspeech"), {}
@@ -341,7 +341,7 @@ show_table(("frame N", "kurtosis"), kurtosis.items())
 # - If the frame is long compared with the echoes, each bin is mixed by its own matrix (1), and can be demixed by another (2).
 # - (1) is an approximation. Longer frames improve it, but leave fewer frames to learn from.
 #
-# The next step seems plain: run ICA in every bin. [Lesson 03](03_permutation_and_scale.ipynb) does so, and it goes wrong in an instructive way.
+# The next step seems plain: run ICA in every bin. [Lesson 03](03_permutation_and_scale.ipynb) does so, and the result sounds wrong.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
@@ -391,7 +391,7 @@ check("02.2", my_inverse)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 02.3 · Measuring a room (transfer)
 #
-# Suppose that you play known sounds through $K$ loudspeakers, all at once, and record them. Now the problem is not blind. Given the STFTs `X` of the microphones and `S` of the sources, both (K, F, T), return for each bin the $\mathbf{A}_f$ that minimises $\sum_t \lVert \mathbf{x}_{ft} - \mathbf{A}_f\,\mathbf{s}_{ft} \rVert^2$. Afterwards, try it on the STFTs of `mixture` and `s`, and compare it with `mixing`.
+# Suppose that you play known sounds through $K$ loudspeakers, all at once, and record them. Now the problem is not blind. Given the STFTs `X` of the microphones and `S` of the sources, both (K, F, T), return for each bin the $\mathbf{A}_f$ that minimises $\sum_t \lVert \mathbf{x}_{ft} - \mathbf{A}_f\,\mathbf{s}_{ft} \rVert^2$. Afterwards, try it on `mixture` and `s` with $N = 4096$, and compare it with `mixing((45, 135), 0.13, 4096)`.
 
 
 # %% nbgrader={"grade": false, "grade_id": "02_3_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}

@@ -13,14 +13,14 @@
 #
 # **Question.** In each frequency bin a room is a matrix, and ICA can undo a matrix. So we run ICA in every bin, and it succeeds in nearly all of them. Why does the result sound wrong?
 #
-# **Aims.** By the end you will be able to
+# **Aims.** By the end you can
 #
 # - recognise the scale and permutation problems, by ear and by eye;
-# - derive the minimal distortion principle, which cures the first;
+# - derive the minimal distortion principle, which cures the scale;
 # - say what SIR, SAR and SDR measure;
-# - explain the idea that cures the second, and turn ICA into IVA by changing one line.
+# - cure the permutations, by changing one line of ICA into independent vector analysis (IVA).
 #
-# **Before you start.** You need the two ambiguities and the contrast of [lesson 01](01_blind_separation.ipynb), and equations (1) and (2) of [lesson 02](02_rooms_and_stft.ipynb).
+# **Before you start.** You need the two ambiguities and the contrast of [lesson 01](01_blind_separation.ipynb), and equations (1) and (2) of [lesson 02](02_rooms_and_stft.ipynb). Allow 45 minutes.
 
 # %% slideshow={"slide_type": "skip"}
 # Only on Colab: install the course from your lecturer's address or wheel file.
@@ -35,7 +35,7 @@ if "google.colab" in sys.modules and not importlib.util.find_spec("iva_teach"):
     subprocess.check_call([sys.executable, "-m", "pip", "install", "--quiet", course])
     raise SystemExit("Installed. Choose Runtime > Restart session, and run the lesson again.")
 
-# %%
+# %% slideshow={"slide_type": "skip"}
 import numpy as np
 
 import iva_teach as iva
@@ -47,7 +47,7 @@ from iva_teach.views.lesson03 import explore_swaps, plot_envelopes, plot_owners
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## ICA in every bin
 #
-# Two synthetic voices stand at 45° and 135° in the room of lesson 02, with an RT60 of 0.13 s. We record each alone and add the recordings, so that later we can trace who went where. The method sees only the sum. The **references** are the answers that we hope for: each talker as microphone 1 hears them.
+# Two synthetic voices stand at 45° and 135° in the room of lesson 02, with its nominal RT60 of 0.13 s. We record each alone and add the recordings, so that later we can trace who went where. The method sees only the sum. The **references** are the answers that we hope for: each talker as microphone 1 hears them.
 
 # %%
 fs, seconds = 16000, 10
@@ -61,13 +61,13 @@ print("(K, F, T) =", X.shape)
 listen({"microphone 1": mixture[0], "reference 1": references[0]})
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Write $y_{kft}$ for output $k$ in bin $f$ and frame $t$. We give every bin the contrast of lesson 01, the mean of $|y|$, and add the bins up:
+# Write $y_{ft}^k$ for output $k$ in bin $f$ and frame $t$. We give every bin the contrast of lesson 01, the mean of $|y|$, and add the bins up into one **cost**:
 #
-# $$J = \sum_f \Big( \frac1T \sum_{k,t} |y_{kft}| \; - \; 2\log|\det\mathbf{W}_f| \Big).$$
+# $$J = \sum_f \Big( \frac1T \sum_{k,t} |y_{ft}^k| \; - \; 2\log|\det\mathbf{W}_f| \Big).$$
 #
 # The determinant is new. It does the job that whitening did, by forbidding the outputs to shrink to nothing or to copy each other; [lesson 05](05_mixture_and_cost.ipynb) derives it. Each $\mathbf{W}_f$ appears in one bracket only, so these are 2049 unrelated problems.
 #
-# `iva.fit` minimises such costs, and lessons 08 to 10 explain how. For now it is a tool that asks three things of us, each a function of the power $|y|^2$: the first term of $J$, the slope of that term, and an update for our model's parameters, of which we have none.
+# `iva.fit` minimises such costs, and lessons 08 to 10 explain how. For now it is a tool. It hands us the power $|y|^2$ and asks for three things: the first term of $J$ (`cost`), the slope of $|y|$ against the power (`weights`), and an `update` of the prior's parameters, of which we have none.
 
 
 # %% slideshow={"slide_type": "subslide"}
@@ -112,14 +112,14 @@ assert np.median(purity) > 20
 # %% [markdown]
 # ICA did its job. But its job leaves the order and scale open, **and each bin has settled them by itself.** At best,
 #
-# $$\mathbf{W}_f = \mathbf{D}_f\,\boldsymbol{\Pi}_f\,\mathbf{A}_f^{-1},$$
+# $$\mathbf{W}_f = \mathrm{diag}(\mathbf{d}_f)\,\boldsymbol{\Pi}_f\,\mathbf{A}_f^{-1},$$
 #
-# where the permutation matrix $\boldsymbol{\Pi}_f$ reorders the outputs, and the diagonal matrix $\mathbf{D}_f$ gives each an arbitrary complex gain. One unknown gain was a volume knob. A different gain in every bin is a filter. One unknown order was a matter of names. A different order in every bin shuffles the voices back together.
+# where the permutation matrix $\boldsymbol{\Pi}_f$ reorders the outputs, and $\mathbf{d}_f$ holds an arbitrary complex gain for each. One unknown gain was a volume knob. A different gain in every bin changes the timbre. One unknown order was a matter of names. A different order in every bin shuffles the voices back together.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Scale: the minimal distortion principle
 #
-# Our cost brings every bin to the same level, although speech is far weaker at high frequencies than at low ones. Hence the hiss.
+# Multiply a row of $\mathbf{W}_f$ by $c > 0$. Its part of $J$ is $c\,\mathrm{E}|y| - 2\log c$ plus a constant, which is least when $c\,\mathrm{E}|y| = 2$. So our cost brings every bin to the same level, although speech is far weaker at high frequencies. Hence the hiss.
 
 # %%
 plot_spectrograms(
@@ -137,7 +137,7 @@ plot_spectrograms(
 # $$\tilde y_k = [\mathbf{W}^{-1}]_{mk}\; y_k.$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Has the arbitrary gain gone? Suppose that the bin is separated, with the outputs numbered so that $\mathbf{W} = \mathbf{D}\mathbf{A}^{-1}$, and let $d_k$ be the gains in $\mathbf{D}$. Then $y_k = d_k s_k$, and $\mathbf{W}^{-1} = \mathbf{A}\mathbf{D}^{-1}$ has the entries $a_{mk}/d_k$. So
+# Has the arbitrary gain gone? Suppose that the bin is separated, with the outputs numbered so that $\mathbf{W} = \mathrm{diag}(\mathbf{d})\,\mathbf{A}^{-1}$. Then $y_k = d_k s_k$, and $\mathbf{W}^{-1} = \mathbf{A}\,\mathrm{diag}(\mathbf{d})^{-1}$ has the entries $a_{mk}/d_k$. So
 #
 # $$\tilde y_k = \frac{a_{mk}}{d_k}\; d_k s_k = a_{mk}\,s_k.$$
 #
@@ -153,7 +153,7 @@ plot_spectrograms(
 show_source(minimal_distortion)
 
 # %% [markdown]
-# Both papers take $m = k$: output 1 as microphone 1 hears it, and output 2 as microphone 2 does. That is `reference_mic=None`. Our default takes microphone 1 for every output, so that the result does not depend on their order, and the outputs add up to that microphone's signal. Let us test both on a made-up room, spoilt by random gains.
+# Tang et al. take $m = k$, as do Gu et al. (2019), the course's other paper: output 1 as microphone 1 hears it, and output 2 as microphone 2 does. That is `reference_mic=None`. Our default takes microphone 1 for every output, so that the result does not depend on their order, and the outputs add up to that microphone's signal. Let us test both on a made-up room, spoilt by random gains.
 
 # %%
 rng = np.random.default_rng(0)
@@ -203,7 +203,7 @@ listen(
 )
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Now break it on purpose (the picture stops at 4 kHz, and the sound goes on to 8), to learn the sound of this fault. You will meet it again in [lesson 14](14_local_minima.ipynb).
+# Now swap a band on purpose, to learn the sound of a fault that returns in [lesson 14](14_local_minima.ipynb). The picture stops at 4 kHz. The sound goes on to 8, as do the ratios of energy printed underneath.
 #
 # **Predict.** Which lets in more of the wrong talker: swapping the 500 Hz at the bottom, or everything above 3000 Hz, which is ten times as many bins? And what if you swap every bin?
 
@@ -216,7 +216,7 @@ def swap_band(low, high):
 explore_swaps(swap_band, parts, audio, seconds, fs)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The bottom 500 Hz do far more harm by this measure, because so much of the energy of speech is there. A low swap gives each output one talker's pitch under the other's words. A high swap moves little energy, but listen for the other talker's consonants, whispering out of step. Swapping every bin turns the decibels negative and does no harm at all: the outputs have only traded names. **The order need not be right. It must be the same in every bin.**
+# The bottom 500 Hz let in far more, because so much of the energy of speech is there. A low swap gives each output one talker's pitch under the other's words. A high swap moves little energy, but listen for the other talker's consonants, whispering out of step. Swapping every bin turns the decibels negative and does no harm at all: the outputs have only traded names. **The order need not be right. It must be the same in every bin.**
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Three scores: SIR, SAR and SDR
@@ -225,7 +225,7 @@ explore_swaps(swap_band, parts, audio, seconds, fs)
 #
 # $$y = y_\text{target} + e_\text{interf} + e_\text{artif}.$$
 #
-# $y_\text{target}$ is the best fit to $y$ from the wanted reference, passed through any filter of 512 samples. $e_\text{interf}$ is what the fit gains when the other references are allowed too. $e_\text{artif}$ is the rest, which no talker explains. With $\lVert\cdot\rVert^2$ for a sum of squares, the scores are these ratios, in decibels:
+# $y_\text{target}$ is the best fit to $y$ from the wanted reference, convolved with any impulse response of 512 samples. $e_\text{interf}$ is what the fit gains when the other references are allowed too. $e_\text{artif}$ is the rest, which no talker explains. With $\lVert\cdot\rVert^2$ for a sum of squares, the scores are these ratios, in decibels:
 #
 # | Signal to … | Ratio | It asks |
 # | :-- | :-- | :-- |
@@ -262,9 +262,9 @@ assert table["scale only"][0] < 5 and table["order only"][2] < 10 and table["bot
 show_scores(table)
 
 # %% [markdown]
-# Without the order, the SIR stays near 0 dB, which is what the microphone itself would get. With the order alone, the SIR is high and the SDR is dreadful: the right talker, through a wild filter. That is why one score is never enough.
+# Without the order, the SIR stays near 0 dB, which is what the microphone itself would get. With the order alone, the SIR is high and the SDR is dreadful: the right talker, with a wild gain in every bin. That is why one score is never enough.
 #
-# With both cures the SIR is about 31 dB, although the widget, with nothing swapped, measured about 22 dB. The widget counts all that comes from the other talker. BSS_EVAL counts only what a filter of 512 samples (32 ms) can explain, and files the rest of the leak under artefacts. Read an SIR with the SDR beside it.
+# With both cures the SIR is about 31 dB, although the widget, with nothing swapped, measured about 22 dB. The widget counts all that comes from the other talker. BSS_EVAL counts only what a response of 512 samples (32 ms) can explain, and files the rest of the leak under artefacts. Read an SIR with the SDR beside it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The bins of one talker rise and fall together
@@ -299,9 +299,9 @@ show_table(
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## From ICA to IVA
 #
-# So let a source be a **vector**: all $F$ bins of one talker in one frame, $\mathbf{y}_{kt} = (y_{k1t}, \dots, y_{kFt})$. Ask that different talkers' vectors be independent, and let the entries within a vector depend on each other. That is **independent vector analysis**, or IVA. Its simplest contrast charges for the length of the vector:
+# So let a source be a **vector**: all $F$ bins of one talker in one frame, $\mathbf{y}_t^k = (y_{1t}^k, \dots, y_{Ft}^k)$. Ask that different talkers' vectors be independent, and let the entries within a vector depend on each other. That is **independent vector analysis**, or IVA. Its simplest contrast charges for the length of the vector:
 #
-# $$\text{ICA:}\quad \sum_f |y_{kft}| \qquad\qquad \text{IVA:}\quad \lVert\mathbf{y}_{kt}\rVert = \sqrt{\sum_f |y_{kft}|^2}.$$
+# $$\text{ICA:}\quad \sum_f |y_{ft}^k| \qquad\qquad \text{IVA:}\quad \lVert\mathbf{y}_t^k\rVert = \sqrt{\sum_f |y_{ft}^k|^2}.$$
 #
 # Why should that help? Take two bins, and a frame in which only one talker speaks, with a value of 1 in each.
 #
@@ -346,9 +346,9 @@ assert final["IVA"][0] > 15
 show_scores(final)
 
 # %% [markdown]
-# One changed line took the SIR from nothing to about 20 dB. You have just run IVA on a room. Which talker comes out first is still an accident, but it is now one accident instead of 2049.
+# One changed line took the SIR from 0 dB to about 20 dB. Which talker comes out first is still an accident, but it is now one accident instead of 2049.
 #
-# It is still short of what the cheat reached, so there is more to be had from the same equation (2). Our contrast is a crude portrait of speech: it treats every bin alike, and gives every frame the same shape. Most of the rest of this course is about drawing a better portrait, and fitting it.
+# A few stripes remain, and the scores fall short of the cheat's, so there is more to be had from (2). Our prior is crude: it treats every bin alike, and gives every frame the same shape. The next lessons build a better one, and fit it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
@@ -382,16 +382,16 @@ check("03.1", my_image)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 03.2 · Your own BSS_EVAL
 #
-# Write the three scores, with a plain gain in place of the filter of 512 samples. The output `y` is (L,), and the references `s` are (K, L), with the wanted one in `s[0]`. Then $y_\text{target}$ is the orthogonal projection of `y` on `s[0]`, and $y_\text{target} + e_\text{interf}$ is its projection on the span of all the references. Do not assume that they are orthogonal to each other.
+# Write the three scores, with a plain gain in place of the response of 512 samples. The output `y` is (L,), and the references `s` are (K, L), with the wanted one in `s[0]`. Then $y_\text{target}$ is the orthogonal projection of `y` on `s[0]`, and $y_\text{target} + e_\text{interf}$ is its projection on the span of all the references. Do not assume that they are orthogonal to each other.
 
 
 # %% nbgrader={"grade": false, "grade_id": "03_2_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def my_scores(y, s):
-    """Return (SDR, SIR, SAR), in decibels."""
+    """Return (SIR, SAR, SDR), in decibels."""
     ### BEGIN SOLUTION
     target = s[0] * (y @ s[0]) / (s[0] @ s[0])
     talkers = np.linalg.lstsq(s.T, y)[0] @ s
-    pairs = (target, y - target), (target, talkers - target), (talkers, y - talkers)
+    pairs = (target, talkers - target), (talkers, y - talkers), (target, y - target)
     return tuple(10 * np.log10((good @ good) / (bad @ bad)) for good, bad in pairs)
     ### END SOLUTION
 

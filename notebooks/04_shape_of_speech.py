@@ -11,7 +11,7 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 04 · The shape of speech
 #
-# **Question.** A blind method knows a talker only by statistics. What, then, is the probability distribution of one bin of a speech spectrogram?
+# **Question.** A blind method knows a talker only by statistics. What prior should it hold: how is one bin of a speech spectrogram distributed?
 #
 # **Aims.** By the end you can
 #
@@ -50,7 +50,7 @@ rng = np.random.default_rng(4)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Speech on the complex plane
 #
-# Take one talker, with no room and no rival. The STFT turns the sound into complex numbers $s_{ft}$, one for each of $F$ frequency bins and $T$ frames. We keep the band from 0.1 to 4 kHz and leave out the pauses. (The voice is synthetic, and its pauses are exact zeros. We try a human voice later.)
+# Take one talker, alone and with no room. The STFT turns the sound into complex numbers $s_{ft}$, one for each of $F$ frequency bins and $T$ frames. We keep the band from 0.1 to 4 kHz and leave out the pauses. (The voice is synthetic, and its pauses are exact zeros. We try a human voice later.)
 
 # %%
 stft = iva.STFT()
@@ -97,7 +97,7 @@ for name, values in {"speech": S, "noise": noise}.items():
 #
 # This is the *complex generalised Gaussian*. With $\gamma = 1$ it is called Laplacian. The smaller $\gamma$ is, the sharper the peak and the slower the fall of the tails. As $\gamma \to \infty$ it becomes flat on the disc $|s| < \sigma$ and zero outside.
 #
-# We cannot shrug off the normaliser $Z$. It depends on $\sigma$ and $\gamma$, and we are going to fit both.
+# We need the normaliser $Z$, because it depends on $\sigma$ and $\gamma$, and we are going to fit both.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The normaliser
@@ -123,7 +123,7 @@ for name, values in {"speech": S, "noise": noise}.items():
 #
 # $$\mathrm{E}|s|^n = \frac{M_n}{M_0} = \sigma^n\, \frac{\Gamma\big((n+2)/\gamma\big)}{\Gamma(2/\gamma)} .$$
 #
-# Let numerical integration check both results. The library writes the **scale** $\sigma^2$ as a product $\rho\lambda$, for a reason that we come to shortly.
+# Let numerical integration check both results. The library writes the **scale** $\sigma^2$ as a product $\rho\lambda$, and calls the density (3); the next section says why.
 
 
 # %%
@@ -142,7 +142,7 @@ for gamma in (0.5, 1.0, 2.0, 4.0):
 show_table(["γ", "total probability", "E|s|² when σ² = 1"], rows, ".3f")
 
 # %% [markdown]
-# Look at the last column. The paper calls $\lambda$ a variance, but $\sigma^2$ is the variance only at $\gamma = 2$. At $\gamma = 0.5$ the variance is 840 times larger. Never compare the scales of two densities that differ in shape.
+# The paper calls the scale a variance, but the last column shows that it is one only at $\gamma = 2$. At $\gamma = 0.5$ the variance is 840 times the scale. Never compare the scales of two densities that differ in shape.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### A sampler
@@ -151,7 +151,7 @@ show_table(["γ", "total probability", "E|s|² when σ² = 1"], rows, ".3f")
 #
 # $$\frac{1}{Z}\, e^{-(r/\sigma)^\gamma}\, 2\pi r\,dr = \frac{u^{2/\gamma - 1} e^{-u}}{\Gamma(2/\gamma)}\,du ,$$
 #
-# which is the Gamma distribution with shape $2/\gamma$. So draw $u$ from it, set $r = \sigma u^{1/\gamma}$, and pick a phase uniformly.
+# which is the Gamma distribution with parameter $a = 2/\gamma$. So draw $u$ from it, set $r = \sigma u^{1/\gamma}$, and pick a phase uniformly.
 
 # %%
 show_source(density.sample)
@@ -175,7 +175,7 @@ assert stats.kstest(np.angle(draws), stats.uniform(-np.pi, 2 * np.pi).cdf).stati
 #
 # $$p(\mathbf{s}_t \mid \rho_t \boldsymbol\Lambda, \gamma) = \prod_f \frac{1}{\pi\, \Gamma(2/\gamma + 1)\, \rho_t \lambda_f} \exp\left(-\left|\frac{s_{ft}}{\sqrt{\rho_t \lambda_f}}\right|^\gamma\right). \qquad (3)$$
 #
-# All the bins of a frame share one $\rho_t$, so they swell and fade together. That is the tie which [lesson 03](03_permutation_and_scale.ipynb) found missing from ICA.
+# All the bins of a frame share one $\rho_t$, so they swell and fade together. That is the tie between bins that [lesson 03](03_permutation_and_scale.ipynb) needed.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The library works with the log of (3). Since $\rho_t$ does not depend on $f$, it comes out of the sum over bins, and what is left is a product of a vector with the matrix `y_gamma`, which holds $|s_{ft}|^\gamma$.
@@ -198,7 +198,7 @@ rho, lam = scales(S)
 lesson04.plot_factors(abs(S) ** 2, rho * lam)
 
 # %% [markdown]
-# The product $\rho_t\lambda_f$ can only draw a plaid. It catches the syllables and the tilt of the spectrum. The harmonics and formants, which move from frame to frame, stay in the ratio on the right, and $\gamma$ has to account for them.
+# The product $\rho_t\lambda_f$ can only draw a plaid. It catches the syllables and the tilt of the spectrum. The harmonics and the resonances of the mouth, which move from frame to frame, stay in the ratio on the right, and $\gamma$ has to account for them.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Which γ fits speech?
@@ -236,7 +236,7 @@ print(f"drawn with γ = 0.8 and ρλ = 3; found γ = {found:.2f} and ρλ = {bes
 assert abs(found - 0.8) < 0.02 and abs(best_scale(draws, 0.8) - 3) < 0.1
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Now for speech. We fit $\gamma$ to the raw bins, and then with $\rho_t$, $\lambda_f$ or both divided out. As a control we do the same to an impostor: Gaussian noise, multiplied by the talker's $\sqrt{\rho_t\lambda_f}$. Each bin of it is exactly Gaussian.
+# Now for speech. We fit $\gamma$ to the raw bins, and then with $\rho_t$, $\lambda_f$ or both divided out. As a control we do the same to an impostor: Gaussian noise, multiplied by the talker's $\sqrt{\rho_t\lambda_f}$. Each bin of it is exactly Gaussian. The last row is a human talker from the paper's recordings, or a second synthetic one if they cannot be fetched.
 #
 # **Predict.** What $\gamma$ will the impostor's raw bins give: 2, a little less, or much less?
 
@@ -251,10 +251,11 @@ human = recording_or("real 1", fallback=iva.demo_scene()).references[0]
 fits = {
     "impostor": four_fits(noise * np.sqrt(rho * lam)),
     "our synthetic talker": four_fits(S),
-    "the authors' talker (or a stand-in)": four_fits(speech_bins(human)),
+    "another talker": four_fits(speech_bins(human)),
 }
 assert fits["impostor"][0] < 1 and abs(fits["impostor"][-1] - 2) < 0.1
 assert fits["our synthetic talker"][0] < fits["our synthetic talker"][-1] < 1
+assert fits["another talker"][-1] < 1.2
 show_table(
     ["best γ for", "s", "s / √ρ", "s / √λ", "s / √(ρλ)"], [(name, *row) for name, row in fits.items()], ".2f"
 )
@@ -262,16 +263,16 @@ show_table(
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Much less. Pool narrow Gaussians with wide ones, and the narrow ones pile up into a peak while the wide ones spread into tails. Divide the scales out, and the impostor returns to $\gamma = 2$. **A heavy tail may be nothing more than a scale that you have not modelled.**
 #
-# So "the $\gamma$ of speech" means nothing until you say what has been divided out. Either factor alone leaves the other one's changes in the data. For speech too, the best $\gamma$ is highest with both divided out, but it stays below 1: the harmonics are a further change of scale, which the plaid cannot follow. The human voice, if the recording was within reach, ends a little higher than the synthetic one, but still far from 2.
+# So "the $\gamma$ of speech" means nothing until you say what has been divided out. Either factor alone leaves the other one's changes in the data. For speech too, the best $\gamma$ is highest with both divided out, but it stays below 1: the harmonics are a further change of scale, which the plaid cannot follow. The other talker ends far below 2 as well.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What the shape does to the algorithm
 #
-# A separation method will adjust its filters to make the cost $-\log p$ of its outputs small. Suppose that a change of filter lets a little more power into one bin. The price, per unit of power, is the slope of the cost with respect to $|s|^2$. We call it the bin's **weight**:
+# A separation method adjusts its filters, the rows of $\mathbf{W}_f$, to make the cost $-\log p$ of its outputs small. Suppose that a change of filter lets a little more power into one bin. The price, per unit of power, is the slope of the cost with respect to $|s|^2$. We call it the bin's **weight**:
 #
 # $$\varphi = \frac{\partial(-\log p)}{\partial |s|^2} = \frac{\partial}{\partial |s|^2} \frac{(|s|^2)^{\gamma/2}}{(\rho\lambda)^{\gamma/2}} = \frac{\gamma}{2}\, (\rho\lambda)^{-\gamma/2}\, |s|^{\gamma - 2} .$$
 #
-# This is the weight in the paper's (15), and [lesson 09](09_demixing_update.ipynb) will show that the update of the filters sees the prior through nothing else. Check the library's $\varphi$ against a numerical slope of (3).
+# Up to a factor 2, this is the weight in the paper's (15). [Lesson 09](09_demixing_update.ipynb) will show that the update of the filters sees the prior through nothing else. Check the library's $\varphi$ against a numerical slope of (3). (Its argument `q` is 1 until lesson 06.)
 
 # %%
 power, gamma, one = np.array([[9.0]]), 0.7, np.ones((1, 1))
@@ -283,7 +284,7 @@ assert np.isclose(phi, (above - below) / 0.002)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The density over speech
 #
-# Now we put it all in one picture. The data are the talker's bins with $\rho_t\lambda_f$ divided out, so their mean power is 1. The left half of the plane is their histogram and the right half is (3), in the same colours: a good fit leaves no seam. Below the tails is the weight, with a dot on a loud bin, $|s| = 5$. As you move $\gamma$, the scale follows it to its best value, and the other two sliders multiply that.
+# The data below are the talker's bins with $\rho_t\lambda_f$ divided out, so their mean power is 1. In the first panel, the left half is their histogram and the right half is (3): a good fit leaves no seam. Blue dots come from our sampler. The lower panels show $L$, and the weight, marked at a loud bin, $|s| = 5$. As you move $\gamma$, the scale follows it to its best value, and the other two sliders multiply that.
 #
 # **Predict.**
 #
@@ -295,8 +296,8 @@ assert np.isclose(phi, (above - below) / 0.002)
 lesson04.explore_shape(S / np.sqrt(rho * lam), best_scale, log_likelihood)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# 1. Both. The Gaussian is too low at the peak, too high on the shoulder, and too low by orders of magnitude in the tail. Near the best $\gamma$, one curve follows the histogram over some six decades.
-# 2. For $\gamma < 2$. A Gaussian charges the same for power wherever it falls. A heavy-tailed prior charges little in a loud bin and dearly in a quiet one. It tells the filter: *where this talker is silent, make the output silent*. That is good advice, for whatever is heard there must be someone else. Above 2 the advice is reversed.
+# 1. Both. The Gaussian is too low at the peak, too high on the shoulder, and too low by orders of magnitude in the tail. Near the best $\gamma$, one curve follows the histogram over six powers of ten.
+# 2. For $\gamma < 2$. A Gaussian charges the same for power wherever it falls. A heavy-tailed prior charges little in a loud bin and dearly in a quiet one. It tells the filter: *where this talker is silent, make the output silent*. Anything heard there must be someone else. Above 2 the advice is reversed.
 # 3. Nothing. Only the product $\rho\lambda$ appears in (3), so no data can fix either factor alone.
 #
 # Notice too that at $\gamma = 2$ the weight is $1/(\rho\lambda)$. Once $\rho_t$ follows the talker, even a Gaussian gives quiet *frames* more weight than loud ones.
@@ -359,7 +360,7 @@ check("04.1", lam_for_power)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Exercise 04.2 · How rare is a loud bin?
 #
-# Find the probability that $|s| > r$ in one bin of (3), where `scale` is $\rho\lambda$ and `r` is an array of radii. Start from the distribution of $u$. A Gamma variable of shape $a$ exceeds $x$ with probability `special.gammaincc(a, x)`.
+# Find the probability that $|s| > r$ in one bin of (3), where `scale` is $\rho\lambda$ and `r` is an array of radii. Start from the distribution of $u$. A Gamma variable with parameter $a$ exceeds $x$ with probability `special.gammaincc(a, x)`.
 
 
 # %% nbgrader={"grade": false, "grade_id": "04_2_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}

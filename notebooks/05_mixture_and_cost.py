@@ -51,7 +51,7 @@ rng = np.random.default_rng(5)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Several kinds of frame
 #
-# Say "ah", and then "ss". No gain $\rho_t$ turns the spectrum of one into that of the other. So let the talker have $I$ **components**, each with its own spectrum $\boldsymbol\Lambda_i$, gains $\rho_{ti}$ and shape $\gamma_i$. To make a frame, choose component $i$ with probability $\pi_i$, and then draw *all* the bins from that component's density (3). We never see the choice, so we sum over it:
+# Say "ah", and then "ss". No gain $\rho_t$ turns the spectrum of one into that of the other. So let the talker have $I$ **components**, each with its own spectrum $\boldsymbol\Lambda_i = (\lambda_{1i}, \dots, \lambda_{Fi})$, gains $\rho_{ti}$ and shape $\gamma_i$. To make a frame, choose component $i$ with probability $\pi_i$, and then draw *all* the bins from that component's density (3). We never see the choice, so we sum over it:
 #
 # $$p(\mathbf{s}_t) = \sum_{i=1}^{I} \pi_i\, p(\mathbf{s}_t \mid \rho_{ti} \boldsymbol\Lambda_i, \gamma_i), \qquad \pi_i \ge 0, \quad \sum_i \pi_i = 1. \qquad (4)$$
 #
@@ -92,13 +92,13 @@ lesson05.explore_tie()
 #
 # A linear map spreads the same probability over a new volume, and the density falls by the factor by which the volume grows. For a single complex number, $y = wx$ stretches *both* axes of the plane by $|w|$, so areas grow by $|w|^2$.
 #
-# For a matrix, write $\mathbf{W} = \mathbf{B} + j\mathbf{C}$, where $j^2 = -1$. As a map of $2K$ real numbers it is
+# For the matrix of one bin, split $\mathbf{W} = \mathbf{B} + \mathrm{j}\mathbf{C}$ into real and imaginary parts. As a map of $2K$ real numbers it is
 #
 # $$\begin{pmatrix} \mathrm{Re}\,\mathbf{y} \\ \mathrm{Im}\,\mathbf{y} \end{pmatrix} = \begin{pmatrix} \mathbf{B} & -\mathbf{C} \\ \mathbf{C} & \mathbf{B} \end{pmatrix} \begin{pmatrix} \mathrm{Re}\,\mathbf{x} \\ \mathrm{Im}\,\mathbf{x} \end{pmatrix} .$$
 #
-# Add $j$ times the second row of blocks to the first, and then subtract $j$ times the first column from the second. Neither step changes the determinant:
+# Add $\mathrm{j}$ times the second row of blocks to the first, and then subtract $\mathrm{j}$ times the first column from the second. Neither step changes the determinant:
 #
-# $$\det \begin{pmatrix} \mathbf{B} & -\mathbf{C} \\ \mathbf{C} & \mathbf{B} \end{pmatrix} = \det \begin{pmatrix} \mathbf{W} & j\mathbf{W} \\ \mathbf{C} & \mathbf{B} \end{pmatrix} = \det \begin{pmatrix} \mathbf{W} & \mathbf{0} \\ \mathbf{C} & \mathbf{B} - j\mathbf{C} \end{pmatrix} = \det\mathbf{W}\, (\det\mathbf{W})^* = |\det \mathbf{W}|^2 .$$
+# $$\det \begin{pmatrix} \mathbf{B} & -\mathbf{C} \\ \mathbf{C} & \mathbf{B} \end{pmatrix} = \det \begin{pmatrix} \mathbf{W} & \mathrm{j}\mathbf{W} \\ \mathbf{C} & \mathbf{B} \end{pmatrix} = \det \begin{pmatrix} \mathbf{W} & \mathbf{0} \\ \mathbf{C} & \mathbf{B} - \mathrm{j}\mathbf{C} \end{pmatrix} = \det\mathbf{W}\, (\det\mathbf{W})^* = |\det \mathbf{W}|^2 .$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The cost
@@ -107,7 +107,7 @@ lesson05.explore_tie()
 #
 # $$\mathrm{KL} = \mathrm{E}[\log p_x(\mathbf{x})] - 2\sum_f \log|\det \mathbf{W}_f| - \sum_k \mathrm{E}[\log p(\mathbf{y}^k)] .$$
 #
-# The first term is still unknown, but nothing that we choose can change it. Drop it, and call $G = -\log p$ the **contrast**:
+# The first term is still unknown, but nothing that we choose can change it. Drop it. From here on, **contrast** means $G = -\log p$ itself (for lesson 01's prior, $|y|$ plus a constant), and the cost is
 #
 # $$J = \sum_k \mathrm{E}[G(\mathbf{y}^k)] - 2\sum_f \log|\det \mathbf{W}_f| . \qquad (5)$$
 #
@@ -115,7 +115,7 @@ lesson05.explore_tie()
 #
 # $$J = -\frac{1}{T} \sum_{k,t} \log \sum_i \pi_i^k\, p(\mathbf{y}_t^k \mid \rho_{ti}^k \boldsymbol\Lambda_i^k, \gamma_i) - 2\sum_f \log|\det \mathbf{W}_f| . \qquad (6)$$
 #
-# We minimise this over $\mathbf{W}$ and over $\Theta$, the set of all $\pi$, $\lambda$ and $\rho$. The shapes $\gamma_i$ stay fixed. The first term wants each output to look like one talker. The second stops it from cheating: it becomes infinite if an output is switched off, or if two outputs are the same.
+# We minimise this over $\mathbf{W}$ and over $\Theta$, the set of all $\pi$, $\lambda$ and $\rho$. The shapes $\gamma_i$ stay fixed. The first term wants each output to look like one talker. The second is the determinant of lesson 03: it becomes infinite if an output is switched off, or if two outputs are the same.
 
 # %% slideshow={"slide_type": "subslide"}
 show_source(mixture.log_mixture, mixture.contrast, mixture.log_jacobian, mixture.cost)
@@ -172,7 +172,7 @@ def outputs(cut):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We try four Gaussian priors: with and without the gain, with and without the mixture. To be fair to the swapped outputs, we refit $\Theta$ to them each time.
+# We try four Gaussian priors: with and without the gain, with and without the mixture. The one with neither has "no tie". To be fair to the swapped outputs, we refit $\Theta$ to them each time.
 
 
 # %%
@@ -217,7 +217,7 @@ lesson05.explore_swap(
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # With no tie the curve is flat: $J$ is a sum over bins, and each bin is indifferent to its order. With the gain, every partial swap costs something, since one $\rho_t$ must now follow two talkers who pause at different times. Swapping *all* the bins costs nothing, for that only renames the talkers.
 #
-# The shared component objects too, even with no gain. The curves of the mixtures are rougher, partly because their refit can stop in a local minimum. So $J$ has two equally good answers, one for each naming of the talkers, and a range of hills between them. A search that starts in the hills may get stuck there: that is the subject of [lesson 14](14_local_minima.ipynb).
+# The shared component objects too, even with no gain, though weakly when the cut is low. So with a tie, $J$ has two equally good answers, one for each naming of the talkers, and hills between them. [Lesson 14](14_local_minima.ipynb) shows how a search can get stuck in those hills.
 
 # %%
 assert np.ptp(costs["no tie"]) < 1e-3
@@ -260,7 +260,7 @@ plot_costs(
 )
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The printed cost falls for ever, and by a telling amount. With doubled weights, each iteration shrinks $\mathbf{W}$ by $c = 1/\sqrt2$ (lesson 09 shows why), and that earns $KF \log\sqrt2 = 1420.26$ whether or not it separates anything. With one component the audio is unharmed, but "the cost fell" has become empty, and a rule that stops when the cost settles never fires.
+# The printed cost falls for ever. With doubled weights, each iteration shrinks $\mathbf{W}$ by $c = 1/\sqrt2$ (lesson 09 shows why), and that earns $KF \log\sqrt2 = 1420.26$ whether or not it separates anything. With one component the audio is unharmed, but a falling cost no longer shows progress, and a rule that stops when the cost settles never fires.
 #
 # The cure is the 2. Here is the test that tells the two costs apart, and it is worth running on any cost that you write: **$J$ must not change under $\mathbf{W} \to 2\mathbf{W}$, $\lambda \to 4\lambda$.**
 
@@ -305,7 +305,7 @@ print(f"J falls by {fall:.0f} for each factor 10 in δ, and we predicted {predic
 assert np.isclose(fall, predicted, rtol=0.01)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# This filter separates nothing, yet for a small enough $\delta$ it beats any filter that does. The hole is narrow, but a recording can drop us straight into it: one frame of digital silence is zero under *every* filter.
+# This filter separates nothing, yet in exact arithmetic a small enough $\delta$ makes it beat any filter that does. The hole is narrow, but a recording can drop us straight into it: one frame of digital silence is zero under *every* filter.
 
 # %%
 gapped = X.copy()
@@ -319,11 +319,11 @@ except ValueError as error:
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The cure
 #
-# The fault is in the model, which believes that a microphone can be perfectly quiet. Suppose instead that each adds a little noise $\mathbf{n}$, of zero mean and diagonal covariance $\varepsilon \mathbf{D}_f$. Let $\mathbf{w}^H$ be a row of $\mathbf{W}_f$. The cross terms average to zero, so the expected power of its output is
+# The fault is in the model, which believes that a microphone can be perfectly quiet. Suppose instead that each adds a little noise $\mathbf{n}$, of zero mean and diagonal covariance $\varepsilon \mathbf{D}_f$. Let $\mathbf{w}^{\mathsf H}$ be a row of $\mathbf{W}_f$, and drop its $k$. The cross terms average to zero, so the expected power of its output is
 #
-# $$P_{ft} = \mathrm{E}\,|\mathbf{w}^H(\mathbf{x}_{ft} + \mathbf{n})|^2 = |y_{ft}|^2 + \varepsilon\, \mathbf{w}^H \mathbf{D}_f \mathbf{w} = \mathbf{w}^H \mathbf{R}_{ft} \mathbf{w}, \qquad \mathbf{R}_{ft} = \mathbf{x}_{ft}\mathbf{x}_{ft}^H + \varepsilon \mathbf{D}_f .$$
+# $$P_{ft} = \mathrm{E}\,|\mathbf{w}^{\mathsf H}(\mathbf{x}_{ft} + \mathbf{n})|^2 = |y_{ft}|^2 + \varepsilon\, \mathbf{w}^{\mathsf H} \mathbf{D}_f \mathbf{w} = \mathbf{w}^{\mathsf H} \mathbf{R}_{ft} \mathbf{w}, \qquad \mathbf{R}_{ft} = \mathbf{x}_{ft}\mathbf{x}_{ft}^{\mathsf H} + \varepsilon \mathbf{D}_f .$$
 #
-# From now on, **$P$ stands in for $|y|^2$ in every equation**; the code calls it `power`. $\mathbf{D}_f$ holds each microphone's mean power in bin $f$, and a trace more in case the bin is empty. The default $\varepsilon = 10^{-6}$, the option `floor`, thus puts the noise 60 dB down.
+# From now on, **$P$ stands in for $|y|^2$ in every equation**; the code calls it `power`. $\mathbf{D}_f$ holds each microphone's mean power in bin $f$, and a little more in case the bin is empty. The default $\varepsilon = 10^{-6}$, the option `floor`, thus puts the noise 60 dB down.
 #
 # Why not simply clip $|y|$ wherever it causes trouble? Because then different equations would minimise different costs. $P$ is a quadratic form in $\mathbf{w}$, as $|y|^2$ was, so every derivation to come holds exactly.
 
@@ -339,15 +339,15 @@ lesson05.plot_against(
 )
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The floor fills this hole, and the silent frame now does no harm. Could there be another hole? No, by three steps.
+# The floor fills this hole, and the silent frame now does no harm. Could there be another hole? No, and the proof takes three steps.
 #
 # 1. A bin can cost no less than it would with a scale all to itself. By lesson 04's best scale, that is $\log P_{ft}$ plus a constant that depends only on $\gamma$. And a mixture is never more probable than its most probable component.
-# 2. $P_{ft} \ge \varepsilon\, \mathbf{w}^H \mathbf{D}_f \mathbf{w}$ in every frame.
-# 3. A determinant is at most the product of its rows' lengths (Hadamard's inequality). With $\mathbf{w}_k^H$ for row $k$ of $\mathbf{W}_f$, and applied to $\mathbf{W}_f \mathbf{D}_f^{1/2}$, this reads $|\det \mathbf{W}_f|^2 \det \mathbf{D}_f \le \prod_k \mathbf{w}_k^H \mathbf{D}_f \mathbf{w}_k$.
+# 2. $P_{ft} \ge \varepsilon\, \mathbf{w}^{\mathsf H} \mathbf{D}_f \mathbf{w}$ in every frame.
+# 3. A determinant is at most the product of its rows' lengths (Hadamard's inequality). With $\mathbf{w}_k^{\mathsf H}$ for row $k$ of $\mathbf{W}_f$, and applied to $\mathbf{W}_f \mathbf{D}_f^{1/2}$, this reads $|\det \mathbf{W}_f|^2 \det \mathbf{D}_f \le \prod_k \mathbf{w}_k^{\mathsf H} \mathbf{D}_f \mathbf{w}_k$.
 #
 # Together they give a bound that is free of $\mathbf{W}$ and $\Theta$:
 #
-# $$J \ge \sum_f \log \frac{\prod_k \varepsilon\, \mathbf{w}_k^H \mathbf{D}_f \mathbf{w}_k}{|\det \mathbf{W}_f|^2} + \text{const} \ge \sum_f \log\det(\varepsilon \mathbf{D}_f) + \text{const} .$$
+# $$J \ge \sum_f \log \frac{\prod_k \varepsilon\, \mathbf{w}_k^{\mathsf H} \mathbf{D}_f \mathbf{w}_k}{|\det \mathbf{W}_f|^2} + \text{const} \ge \sum_f \log\det(\varepsilon \mathbf{D}_f) + \text{const} .$$
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
@@ -355,7 +355,7 @@ lesson05.plot_against(
 # - The mixture (4) chooses one component for a whole frame. That choice and the gain $\rho_t$ tie the bins together, so that swapped bins cost something.
 # - The cost (6) is a KL divergence from independent talkers, less a constant. It is also the negative log-likelihood.
 # - Complex data need $2\log|\det \mathbf{W}_f|$. The test is that $J$ ignores a common change of scale.
-# - A gain for every frame makes the likelihood unbounded. With $P = \mathbf{w}^H \mathbf{R} \mathbf{w}$ for $|y|^2$, it is bounded.
+# - A gain for every frame makes the likelihood unbounded. With $P = \mathbf{w}^{\mathsf H} \mathbf{R} \mathbf{w}$ for $|y|^2$, it is bounded.
 #
 # We know what to minimise, but not how: the log of a sum in (6) tangles every parameter with every other. [Lesson 06](06_jensen_and_e_step.ipynb) removes it.
 
@@ -383,7 +383,7 @@ check("05.1", simple_cost)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Exercise 05.2 · The floored power
 #
-# Compute $P_t = \mathbf{w}^H \mathbf{R}_t \mathbf{w}$ in one bin, without forming $\mathbf{R}_t$. The filter `w` is (K,) and the data `x` are (K, T), both complex. `d` is the diagonal of $\mathbf{D}$, (K,), and `eps` is $\varepsilon$.
+# Compute $P_t = \mathbf{w}^{\mathsf H} \mathbf{R}_t \mathbf{w}$ in one bin, without forming $\mathbf{R}_t$. The filter `w` is (K,) and the data `x` are (K, T), both complex. `d` is the diagonal of $\mathbf{D}$, (K,), and `eps` is $\varepsilon$.
 
 
 # %% nbgrader={"grade": false, "grade_id": "05_2_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}

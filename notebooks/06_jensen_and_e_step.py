@@ -124,13 +124,13 @@ lesson06.explore_bound(toy_cost, toy_bound)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The gap is a KL divergence
 #
-# Which $q$ closes the gap? Write $p = \sum_j \pi_j p_j$ for the frame's density under the mixture. By Bayes' rule, the probability that component $i$ made the frame is $r_i = \pi_i p_i / p$. Now subtract the frame's cost from its bound, using $\sum_i q_i = 1$ to bring $\log p$ inside the sum:
+# Which $q$ closes the gap? Write $p = \sum_i \pi_i p_i$ for the frame's density under the mixture. By Bayes' rule, the probability that component $i$ made the frame is $r_i = \pi_i p_i / p$, the **posterior**. Now subtract the frame's cost from its bound, using $\sum_i q_i = 1$ to bring $\log p$ inside the sum:
 #
 # $$\begin{aligned} \text{gap} &= -\sum_i q_i \log \frac{\pi_i p_i}{q_i} + \log p \\ &= \sum_i q_i \log \frac{q_i\, p}{\pi_i p_i} \\ &= \sum_i q_i \log \frac{q_i}{r_i} = \mathrm{KL}(q \,\|\, r) . \end{aligned}$$
 #
 # The price of a guess is its KL divergence from the posterior. Jensen has told us that this is never negative, and is zero only when $r_i / q_i$ is the same for all $i$, that is, when $q = r$. (With integrals for sums, that is the proof which lesson 05 promised.) So the best guess is the posterior:
 #
-# $$q_{ti}^k = \frac{\pi_i^k\, p(\mathbf{y}_t^k \mid \rho_{ti}^k \boldsymbol\Lambda_i^k, \gamma_i)}{\sum_j \pi_j^k\, p(\mathbf{y}_t^k \mid \rho_{tj}^k \boldsymbol\Lambda_j^k, \gamma_j)} . \qquad (8)$$
+# $$q_{ti}^k = \frac{\pi_i^k\, p(\mathbf{y}_t^k \mid \rho_{ti}^k \boldsymbol\Lambda_i^k, \gamma_i)}{\sum_l \pi_l^k\, p(\mathbf{y}_t^k \mid \rho_{tl}^k \boldsymbol\Lambda_l^k, \gamma_l)} . \qquad (8)$$
 #
 # This is the **E-step**. The E is for expectation: (7) averages the cost of a known component over the posterior.
 
@@ -142,20 +142,20 @@ for w in (1.6, 2.0):
 # %% [markdown]
 # ### Why a bound that touches is enough
 #
-# Let $\theta$ stand for all the parameters, $\mathbf{W}$ and $\Theta$. Take the E-step at the present $\theta$. Then, with $q$ held fixed, find any $\theta'$ at which $Q$ is no higher. It follows that
+# Take the E-step at the present $\mathbf{W}$ and $\Theta$. Then, with $q$ held fixed, find any $\mathbf{W}'$ and $\Theta'$ at which $Q$ is no higher. It follows that
 #
-# $$J(\theta') \le Q(\theta', q) \le Q(\theta, q) = J(\theta) .$$
+# $$J(\mathbf{W}', \Theta') \le Q(\mathbf{W}', \Theta', q) \le Q(\mathbf{W}, \Theta, q) = J(\mathbf{W}, \Theta) .$$
 #
-# The first step is Jensen, the second is our choice of $\theta'$, and the third is the E-step. We lowered only the bound, and the cost had to follow. This is **majorisation–minimisation** (MM), and it answers the lesson's question. Try it in the widget: close the gap, move $w$ to the bottom of the dashed curve, and repeat. That leads down into one of the valleys, though not always the deeper.
+# The first step is Jensen, the second is our choice, and the third is the E-step. We lowered only the bound, and the cost had to follow. This is **majorisation–minimisation** (MM), and it answers the lesson's question. Try it in the widget: close the gap, move $w$ to the bottom of the dashed curve, and repeat. That leads down into one of the valleys, though not always the deeper.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The bound written out
 #
-# Put (3) into (7), and the log at last reaches the exponential. Leave out the index $k$ on $q$, $\pi$, $\rho$, $\lambda$ and $y$. The frame's $F$ normalisers give
+# Put (3) into (7), and the log at last reaches the exponential. Each of $q$, $\pi_i$, $\rho$, $\lambda$ and $y$ still belongs to one output, but we leave its $k$ unwritten. The frame's $F$ bins give
 #
 # $$-\log p_i = F\log\pi + F \log\Gamma\!\left(\tfrac{2}{\gamma_i} + 1\right) + F\log\rho_{ti} + \sum_f \log\lambda_{fi} + \sum_f \frac{|y_{ft}|^{\gamma_i}}{(\rho_{ti}\lambda_{fi})^{\gamma_i/2}} .$$
 #
-# The first term is the same for every component, and the shares sum to 1, so it contributes $KF\log\pi$ in all:
+# The first term, whose $\pi$ is 3.14, is the same for every component, and the shares sum to 1, so it contributes $KF\log\pi$ in all:
 #
 # $$\begin{aligned} Q = \frac{1}{T} \sum_{k,t,i} q_{ti} \Bigg[ & \log\frac{q_{ti}}{\pi_i} + F \log\Gamma\!\left(\tfrac{2}{\gamma_i} + 1\right) + F\log\rho_{ti} + \sum_f \log\lambda_{fi} + \sum_f \frac{|y_{ft}|^{\gamma_i}}{(\rho_{ti}\lambda_{fi})^{\gamma_i/2}} \Bigg] \\ & + KF\log\pi - 2\sum_f \log|\det \mathbf{W}_f| . \qquad (9) \end{aligned}$$
 #
@@ -248,9 +248,9 @@ lesson06.explore_posterior(abs(Y[0]) ** 2, 10, q_from)
 #
 # $$\log\frac{q_1}{q_2} = \log\frac{\pi_1}{\pi_2} + \sum_f \log\frac{p_{f1}}{p_{f2}} .$$
 #
-# The prior has one vote, and so has each of the bins. Their total grows in proportion to $F$, and once it passes about 37, the larger $q$ is 1 to the last digit of a double. Do not mistake this certainty for knowledge. The model counts 2049 independent witnesses, when neighbouring bins in fact rise and fall together.
+# The $\pi_i$ cast one vote, and so does each bin. The total grows in proportion to $F$, and once it passes about 37, the larger $q$ is 1 to the last digit of a 64-bit float. This certainty is overdone: the model counts 2049 independent votes, although neighbouring bins rise and fall together.
 #
-# This has a consequence for testing. Let us forget $\pi$ in (8) on purpose, and see if the gap betrays us.
+# This has a consequence for testing. Let us forget $\pi$ in (8) on purpose, and see whether the gap shows it.
 
 # %%
 gap_without_pi = {}
@@ -290,14 +290,14 @@ print(f"0/0 in {np.sum(joint.sum(1) == 0)} frames and ∞/∞ in {np.sum(np.isin
 assert np.isnan(literal).any(axis=1).mean() > 0.5
 
 # %% [markdown]
-# Each $p_i$ is a product of 2049 densities, and a double holds only the numbers between about $e^{-745}$ and $e^{709}$. Most frames underflow to 0/0. Quiet frames, whose densities are narrow and therefore tall, overflow to ∞/∞. One NaN then spreads through the sums over $t$ to every parameter.
+# Each $p_i$ is a product of 2049 densities, and a float holds only the positive numbers between about $e^{-745}$ and $e^{709}$. Most frames underflow to 0/0. Quiet frames, whose densities are narrow and therefore tall, overflow to ∞/∞. One NaN then spreads through the sums over $t$ to every parameter.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The cure
 #
 # Only ratios matter in (8). Let $a_i = \log\pi_i + \log p_i$, and divide the top and bottom by the largest term, $e^{a_{\max}}$:
 #
-# $$\log q_i = (a_i - a_{\max}) - \log \sum_j e^{a_j - a_{\max}} .$$
+# $$\log q_i = (a_i - a_{\max}) - \log \sum_l e^{a_l - a_{\max}} .$$
 #
 # Every exponent is now at most 0, so nothing overflows. One of them is exactly 0, so the sum is at least 1.
 
@@ -314,7 +314,7 @@ print(f"J = {full_J:.6f}, Q = {full_Q:.6f}; the least log q is {log_q.min():.0f}
 assert abs(full_Q - full_J) < 1e-6
 
 # %% [markdown]
-# Every frame now has an answer. The least $\log q$ shows why the function returns logs: as a plain number, that $q$ would be exactly 0. This is harmless until one component loses *every* frame. The next lesson divides by $\sum_t q_{ti}$, which would then be 0/0 again, and only the logs still know which frames the component lost least badly.
+# Every frame now has an answer. The least $\log q$ shows why the function returns logs: as a plain number, that $q$ would be exactly 0. This is harmless until one component loses *every* frame. The next lesson divides by $\sum_t q_{ti}$, which would then give 0/0 again, and only the logs still know which frames the component lost least badly.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
@@ -322,7 +322,7 @@ assert abs(full_Q - full_J) < 1e-6
 # - For any shares $q$, Jensen's inequality turns the log of a sum into a sum of logs, and gives a bound $Q \ge J$.
 # - The gap is the KL divergence of $q$ from the posterior. The E-step (8) closes it.
 # - Whatever then lowers $Q$ leaves $J$ lower than it was at the E-step.
-# - With thousands of bins, $q$ is 0 or 1, and $p$ does not fit in a double. Compute in logs, and test on few bins with unequal $\pi_i$.
+# - With thousands of bins, $q$ is 0 or 1, and $p$ does not fit in a float. Compute in logs, and test on few bins with unequal $\pi_i$.
 #
 # [Lesson 07](07_m_steps.ipynb) lowers (9) over $\pi$, $\lambda$ and $\rho$.
 
@@ -350,7 +350,7 @@ check("06.1", gaussian_posterior)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Exercise 06.2 · The price of a hard decision
 #
-# Suppose that we give each frame wholly to its most probable component, as $k$-means does. Find the gap between the frame's bound and its cost. `log_pi` is (I,) and `log_p` is (I, T). Then show on paper that this gap never exceeds $\log I$.
+# Suppose that we give each frame wholly to its most probable component, as k-means clustering does. Find the gap between the frame's bound and its cost. `log_pi` is (I,) and `log_p` is (I, T). Then show on paper that this gap never exceeds $\log I$.
 
 
 # %% nbgrader={"grade": false, "grade_id": "06_2_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}

@@ -23,8 +23,8 @@ def _estimate(rng: np.random.Generator) -> tuple[NDArray, NDArray]:
 def _scores(y: NDArray, s: NDArray, joint_target: bool = False, sar_of_target: bool = False) -> NDArray:
     gains = np.linalg.lstsq(s.T, y)[0]
     talkers, target = gains @ s, s[0] * (gains[0] if joint_target else y @ s[0] / (s[0] @ s[0]))
-    wanted = np.array([target, target, target if sar_of_target else talkers])
-    unwanted = np.array([y - target, talkers - target, y - talkers])
+    wanted = np.array([target, target if sar_of_target else talkers, target])
+    unwanted = np.array([talkers - target, y - talkers, y - target])
     return 10 * np.log10((wanted**2).sum(1) / (unwanted**2).sum(1))
 
 
@@ -57,7 +57,7 @@ EXERCISES = {
                 y, s, sar_of_target=True
             ),
             "A ratio of energies takes 10 log₁₀, not 20.": lambda y, s: 2 * _scores(y, s),
-            "Return them in the order SDR, SIR, SAR.": lambda y, s: _scores(y, s)[[1, 0, 2]],
+            "Return them in the order SIR, SAR, SDR.": lambda y, s: _scores(y, s)[[2, 0, 1]],
         },
         "Project y on s[0], then on all the rows of s at once: they are correlated, so use np.linalg.lstsq.",
     ),
