@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..acoustics.stft import STFT
+from ..acoustics.stft import STFT, even_length
 
 MAX_SECONDS, PIECES = 90, 30
 SILENCE_SECONDS = 0.064
@@ -24,6 +24,22 @@ def silenced(audio: NDArray, fs: float) -> NDArray:
     """`audio` with its silences at exactly zero, and no DC offset in the rest."""
     sound = sounding(audio, fs)
     return (audio - audio.mean(-1, keepdims=True, where=sound)) * sound
+
+
+def is_one_source(audio: NDArray, fs: float) -> bool:
+    """Whether `audio` is one talker with no noise at all.
+
+    Then a bin's second eigenvalue is only the error of x = A s, which frames four times as long cut sixteen
+    times. A second source keeps it up.
+    """
+    x, ratios = (audio / audio.std(-1, keepdims=True)).astype(np.float32), []
+    longest = min(1.024, x.shape[1] / fs / 12)
+    for seconds in (longest, longest / 4):
+        X = STFT(even_length(seconds, fs)).forward(x)[..., 2:-2]
+        X = X[:, np.linspace(0, min(8000 * seconds, X.shape[1] - 1), 256, dtype=int)].swapaxes(0, 1)
+        values = np.linalg.svd(X, compute_uv=False) + 1e-20
+        ratios.append(np.median(values[:, 1] / values[:, 0]) ** 2)
+    return bool(ratios[0] < 0.17 * ratios[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +61,8 @@ class Excerpt:
         joined = audio.compress(keep, axis=1).astype(float, copy=False)
         joined -= joined.mean(-1, keepdims=True)
         lengths = np.diff(np.flatnonzero(np.diff(keep, prepend=False, append=False)))[::2]
+        if is_one_source(joined, fs):  # the model insists on two, and would split the talker: give it noise
+            joined += np.random.default_rng(0).normal(0, 0.03 * joined.std(-1, keepdims=True), joined.shape)
         return cls(joined, np.cumsum([0, *lengths]), fs)
 
     def intact(self, stft: STFT, margin: float) -> NDArray:

@@ -35,7 +35,7 @@ def leak_floor(S: NDArray) -> NDArray:
     """
     power, tenth = blur(np.abs(S) ** 2), S.shape[-1] // 10
     delta = 1e-4 * power.mean(-1, keepdims=True) + 0.5 * np.sort(power)[..., [tenth]]
-    return delta + 1e-4 * delta.mean(-2, keepdims=True) + 1e-20
+    return delta + 0.01 * delta.mean(-2, keepdims=True) + 1e-20  # so that empty bins have no say
 
 
 def leak_cost(S: NDArray, delta: NDArray) -> float:

@@ -1,6 +1,6 @@
 """The stages that the default `separate` puts around the papers' loop. Lessons 14 and 15."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
@@ -15,6 +15,7 @@ from .alignment import align
 from .excerpt import Excerpt
 from .leak import LeakCanceller
 from .loop import Fit, Loop, Settings
+from .restraint import restrain
 from .spherical import Gauss
 
 WARM_ITERATIONS, ROUNDS = 10, 2
@@ -64,8 +65,8 @@ def most_ticks(n_iter: int, warm: bool) -> int:
     return (WARM_ITERATIONS if warm else n_iter) + ROUNDS * n_iter + sum(plan[-1] for plan in LEAK_ROUNDS)
 
 
-def leak_sweeps(excerpt: Excerpt, filters: NDArray) -> Iterator[LeakCanceller]:
-    """Leak cancellation from `filters` (K, M, L), in rounds of ever shorter frames, a sweep at a time."""
+def cancel_leaks(excerpt: Excerpt, filters: NDArray, tick: Callable[[], Any] = lambda: None) -> NDArray:
+    """Leak cancellation from `filters` (K, M, L), in rounds of ever shorter frames → longer filters."""
     seconds = excerpt.audio.shape[1] / excerpt.fs
     for frame_seconds, filter_seconds, sweeps in LEAK_ROUNDS:
         n_taps = even_length(min(filter_seconds, seconds / 8), excerpt.fs)  # a short clip cannot fix more
@@ -74,5 +75,6 @@ def leak_sweeps(excerpt: Excerpt, filters: NDArray) -> Iterator[LeakCanceller]:
         canceller = LeakCanceller(excerpt.audio, filters, frame, n_taps, intact)
         for _ in range(sweeps):
             canceller.sweep()
-            yield canceller
+            tick()
         filters = canceller.filters()
+    return restrain(excerpt.audio, filters, 2 * frame)

@@ -1,0 +1,197 @@
+"""`iva-teach separate`: its files, its messages, and what it leaves behind."""
+
+import re
+import struct
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soundfile
+
+import iva_teach as iva
+from iva_teach import cli
+from iva_teach.acoustics.files import MAX_SIZE
+from iva_teach.acoustics.recordings import RECORDINGS, recording
+
+FS = 16000
+SCENE = iva.demo_scene(seconds=4)
+posix_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Runs `separate` in a folder that holds mix.wav. Returns its message, or None on success."""
+    folder = tmp_path / "cours d'été"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr("warnings.formatwarning", cli.warnings.formatwarning)
+    soundfile.write("mix.wav", SCENE.mixture.T, FS)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["iva-teach", "separate", "--out", "out", *arguments])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return stop.value.code
+
+    return run
+
+
+def written():
+    return iva.read_audio(*sorted(Path("out").glob("source_*.wav")))[0]
+
+
+def limited(limit, size, *arguments):
+    """The command in a process of its own, under a resource limit."""
+    code = (
+        f"import resource, signal; resource.setrlimit(resource.{limit}, ({size}, {size})); "
+        "signal.signal(signal.SIGXFSZ, signal.SIG_IGN); from iva_teach.cli import main; main()"
+    )
+    line = [sys.executable, "-c", code, "separate", "--out", "out", *arguments]
+    return subprocess.run(line, capture_output=True, encoding="utf-8", timeout=60)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options"),
+    [
+        ([], {}),
+        (["--no-refine", "--gamma", "1.2,2", "--n-iter", "4"], {"refine": False, "gamma": (1.2, 2), "n_iter": 4}),
+        (["--method", "ilrma", "--seed", "3", "--n-bases", "3"], {"method": "ilrma", "seed": 3, "n_bases": 3}),
+    ],
+)
+def test_writes_what_the_function_returns(command, arguments, options):
+    assert not command("mix.wav", *arguments)
+    np.testing.assert_allclose(written(), iva.separate(*iva.read_audio("mix.wav"), **options).sources, atol=1e-7)
+
+
+def test_one_file_for_each_microphone(command):
+    soundfile.write("left.flac", SCENE.mixture[0], FS)
+    soundfile.write("right.wav", np.pad(SCENE.mixture[1], (0, FS)), FS)
+    with pytest.warns(UserWarning, match="cut to 4.0 s"):
+        assert not command("left.flac", "right.wav")
+    assert iva.score(SCENE.references, written()).sir.min() > 30
+
+
+def test_loud_sources_share_a_gain_and_do_not_clip(command):
+    soundfile.write("loud.wav", 50 * SCENE.mixture.T, FS, subtype="FLOAT")
+    assert not command("loud.wav")
+    assert 0.9 < np.abs(written()).max() < 1
+    assert np.corrcoef(written().sum(0), SCENE.mixture[0])[0, 1] > 0.99999
+
+
+def test_never_overwrites_unless_told(command):
+    Path("out").mkdir()
+    Path("out/source_2.wav").write_bytes(b"mine")
+    assert "--overwrite" in command("mix.wav")
+    assert [path.read_bytes() for path in Path("out").iterdir()] == [b"mine"]
+    assert not command("mix.wav", "--overwrite")
+    assert written().shape == SCENE.references.shape
+
+
+def test_progress_shows_on_long_input_only(command, capsys, monkeypatch):
+    command("mix.wav")
+    assert not capsys.readouterr().err
+    monkeypatch.setattr(cli, "LONG_SECONDS", 3)
+    command("mix.wav", "--overwrite")
+    assert "100%" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["absent.wav"], "no file absent.wav"),
+        (["empty.wav"], "empty.wav is empty"),
+        (["header.wav"], "header.wav is empty"),
+        (["notes.wav"], "notes.wav is damaged"),
+        (["voice memo.m4a"], "ffmpeg -i .voice memo.m4a. .voice memo-converted.wav"),
+        (["stream.flac"], "stream.flac has no length"),
+        (["mono.wav"], "one channel"),
+        (["mono.wav", "mono.wav"], "copy"),
+        (["mono.wav", "fast.wav"], "mono.wav is 16000 Hz, fast.wav is 48000 Hz"),
+        (["mix.wav", "--method", "ica"], "cggmm, av-gmm"),
+        (["mix.wav", "--gamma", "0"], "gamma"),
+        (["mix.wav", "--gamma", "high"], "numbers"),
+        (["mix.wav", "--n-iter", "-1"], "n_iter"),
+        (["mix.wav", "--n-sources", "3"], "3 microphones"),
+        (["mix.wav", "--bases", "3"], "no option --bases.*--n-bases"),
+        (["mix.wav", "--out", "mono.wav"], "is a file"),
+    ],
+)
+def test_refusals_are_one_line(command, arguments, cause):
+    Path("empty.wav").touch()
+    Path("notes.wav").write_bytes(b"These are not samples. " * 50)
+    Path("voice memo.m4a").write_bytes(b"\0\0\0\x1cftypM4A \0\0\2\0M4A isomiso2" + bytes(500))
+    soundfile.write("header.wav", np.zeros((0, 2)), FS)
+    soundfile.write("mono.wav", SCENE.mixture[0], FS)
+    soundfile.write("fast.wav", SCENE.mixture[1], 48000)
+    soundfile.write("stream.flac", SCENE.mixture.T, FS)
+    flac = Path("stream.flac").read_bytes()
+    Path("stream.flac").write_bytes(flac[:22] + bytes(4) + flac[26:])  # STREAMINFO's count of samples
+    message = command(*arguments)
+    assert re.search(cause, message) and "\n" not in message
+    assert not Path("out").exists()
+
+
+def test_the_limit_allows_an_hour_of_stereo_and_ten_minutes_of_four_channels():
+    assert max(2**2 * 3600, 4**2 * 600) * 48000 < MAX_SIZE
+
+
+@posix_only
+def test_input_past_the_limit_is_refused_from_its_header(command):
+    size = MAX_SIZE + 4  # bytes of 16-bit stereo, one sample past the limit
+    with open("long.wav", "wb") as file:
+        layout = (b"RIFF", size + 36, b"WAVEfmt ", 16, 1, 2, 48000, 192000, 4, 16, b"data", size)
+        file.write(struct.pack("<4sI8sIHHIIHH4sI", *layout))
+        file.truncate(size + 44)
+    run = limited("RLIMIT_AS", 2**30, "long.wav")
+    assert run.returncode == 1
+    assert re.fullmatch(r"iva-teach: long.wav is too long: .*207,500,000.*\n", run.stderr)
+
+
+@posix_only
+def test_a_full_disk_leaves_no_file(command):
+    run = limited("RLIMIT_FSIZE", 100_000, "mix.wav")
+    assert run.returncode == 1 and re.fullmatch(r"iva-teach: .*source_1.wav could not be written.*\n", run.stderr)
+    assert not list(Path("out").iterdir())
+
+
+def test_an_interrupt_leaves_no_file(command, monkeypatch):
+    def interrupted(path, audio, fs):
+        path.write_bytes(b"RIFF")
+        if "source_2" in path.name:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(cli, "write_wav", interrupted)
+    assert command("mix.wav") == 130
+    assert not list(Path("out").iterdir())
+
+
+def test_report_is_self_contained_and_keeps_names_as_text(command):
+    name = "$a_1$ &amp; é" + ("" if sys.platform == "win32" else "<b>") + ".wav"
+    Path("mix.wav").rename(name)
+    assert not command(name, "--report", "--method", "gauss")
+    page = Path("out/report.html").read_text(encoding="utf-8")
+    assert "$a_1$ &amp;amp; é" in page and "<b>" not in page and "<td>gauss</td>" in page
+    assert re.findall(r'(?:src|href)="([^;"]*)', page) == ["data:audio/wav"] * 4 + ["data:image/png"] * 2
+
+
+def test_write_audio_never_clips_or_overwrites(tmp_path):
+    iva.write_audio(tmp_path / "é.wav", 50 * SCENE.mixture, FS)
+    with pytest.raises(FileExistsError):
+        iva.write_audio(tmp_path / "é.wav", SCENE.references, FS)
+    audio, fs = iva.read_audio(tmp_path / "é.wav")
+    assert fs == FS
+    np.testing.assert_allclose(audio, 0.99 * SCENE.mixture / np.abs(SCENE.mixture).max(), atol=1e-7)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("case", RECORDINGS)
+def test_every_method_runs_on_the_authors_mixtures(shared_data, command, case):
+    (mixture,) = (shared_data / "recordings" / RECORDINGS[case]).glob("mixture/*.wav")
+    references = recording(case).references
+    for method in iva.METHODS:
+        assert not command(str(mixture), "--method", method, "--overwrite")
+        sir = iva.score(references, written()).sir.mean()
+        print(f"{case}, {method}: SIR {sir:.1f} dB")
+        assert sir > 10
