@@ -115,7 +115,7 @@ def Q(pi, lam, rho):
 # This is the minimum, since $-\log$ is convex. A component's weight is the fraction of the frames that it has been given.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The library works with $\log q$ and $\log \pi$, for a reason that we shall meet below. The optimiser knows nothing of our algebra: it searches over all weights that sum to 1.
+# As in lesson 06, the library keeps $\log q$ and $\log \pi$. The optimiser knows nothing of our algebra: it searches over all weights that sum to 1.
 
 # %%
 show_source(m_step.update_pi)
@@ -229,7 +229,7 @@ lesson07.explore_slices(q, pi, lam, rho)
 assert np.isclose(Q(pi, 1000 * lam, rho / 1000), Q(pi, lam, rho))
 
 # %% [markdown]
-# This has a sharp consequence. Suppose that $(\lambda^\star, \rho^\star)$ is a best pair, and that we stand at $(a\lambda^\star, b\rho^\star)$, so that the product is $ab$ times what it should be. Putting $b\rho^\star$ into (11) gives $\lambda^\star/b$, which mends the whole error. Putting $a\lambda^\star$ into (12) gives $\rho^\star/a$, which also mends the whole error. Apply both at once and it is mended twice: the product is now off by $1/(ab)$.
+# It also fixes how the two updates may be combined. Suppose that $(\lambda^\star, \rho^\star)$ is a best pair, and that we stand at $(a\lambda^\star, b\rho^\star)$, so that the product is $ab$ times what it should be. Putting $b\rho^\star$ into (11) gives $\lambda^\star/b$, which mends the whole error. Putting $a\lambda^\star$ into (12) gives $\rho^\star/a$, which also mends the whole error. Apply both at once and it is mended twice: the product is now off by $1/(ab)$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Let us try both orders from $a = 8$, $b = 2$.
@@ -310,7 +310,7 @@ assert last.q.sum(-1).min() == 0
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Both components begin with the same flat spectrum, and differ only in $\gamma$, which is 1.8 and 2. Speech is far from flat, so the heavier tail fits a little better in the average bin. Over 2049 bins that small edge adds up to certainty, and component 1 wins every frame. It then learns a spectrum from them all, and pulls further ahead.
 #
-# By the second iteration every $q_t$ of component 2 is below $e^{-745}$, the least that double precision can hold. They all round to zero, and (11) is 0/0.
+# By the second iteration every $q_t$ of source 1's component 2 is below $e^{-745}$, the least that double precision can hold. They all round to zero, and (11) is 0/0.
 #
 # **The first cure is arithmetic.** (11) needs only the ratios $q_t / \sum_{t'} q_{t'}$, which are well defined however small the $q_t$ are. The library keeps $\log q$, and `softmax` subtracts the largest before it exponentiates.
 
@@ -347,7 +347,7 @@ show_table(["start", "frames, source 1", "frames, source 2", "J", "mean SIR (dB)
 # %% [markdown]
 # From $\lambda = 1$, source 1's starved component does recover, but source 2's ends with a single frame. With equal $\gamma$ the two components share every frame equally, and are one in all but name. The split keeps all four at work, and reaches by far the lowest cost.
 #
-# The last column is a warning. On this easy scene one working component is enough, and the lowest cost does not bring the best SIR. [Lesson 14](14_local_minima.ipynb) asks when it does.
+# The last column is a warning. On this easy scene one working component is enough, and the lowest cost does not bring the best SIR. [Lesson 14](14_local_minima.ipynb) explains why.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary

@@ -60,7 +60,7 @@ rng = np.random.default_rng(8)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A line in one picture, a parabola in the other
 #
-# The trick is a change of axis. Plot $|y|^\gamma$ against the *power* $P = |y|^2$, and draw the tangent at $\hat P = |\hat y|^2$. A straight line in $P$ is a parabola in $y$. The widget shows the same two curves both ways, for real $y$.
+# The trick is a change of axis. Plot $|y|^\gamma$ against the *power* $P = |y|^2$, and draw the tangent at $\hat P = |\hat y|^2$. A straight line in $P$ is a parabola in $y$. The widget shows both views, for real $y$. The dashed curve will be the right-hand side of (13).
 #
 # **Predict.** At $\gamma = 1$, what happens to the parabola as $|\hat y|$ approaches 0? And at which $\gamma$ does it stop lying above the curve?
 
@@ -124,7 +124,7 @@ show_table(["γ", "least gap", "greatest gap"], [[str(g), d.min(), d.max()] for 
 #
 # $$|y|^\gamma \le \varphi\, |y|^2 + \text{const}, \qquad \varphi = \frac{\gamma}{2}\, |\hat y|^{\gamma - 2}.$$
 #
-# A sum of $\gamma$-th powers has become a *weighted sum of squares*, with weights set by the present outputs. For $\gamma < 2$ the quiet outputs get the large weights.
+# This is the weight of lesson 04, at $\rho\lambda = 1$. A sum of $\gamma$-th powers has become a *weighted sum of squares*, with weights set by the present outputs. For $\gamma < 2$ the quiet outputs get the large weights.
 #
 # At $\hat y = 0$ that weight is infinite: no parabola is narrow enough. It is tempting to clip the weight, but a line through the same point with a smaller slope cuts the curve, and is no bound. The noise floor of [lesson 05](05_mixture_and_cost.ipynb) avoids the trouble by keeping every power above zero, in the cost and the bound alike.
 
@@ -135,14 +135,14 @@ show_table(["γ", "least gap", "greatest gap"], [[str(g), d.min(), d.max()] for 
 #
 # $$J(w^+) \;\le\; B(w^+) \;\le\; B(\hat w) \;=\; J(\hat w).$$
 #
-# The first step holds because $B$ lies above $J$, the second because $w^+$ minimises $B$, and the third because they touch. Now build a new bound at $w^+$, and repeat. This is *majorisation–minimisation*, or MM. The E-step and M-steps were one instance of it, with Jensen's inequality for the bound.
+# Now build a new bound at $w^+$, and repeat. This is the majorisation–minimisation (MM) of lesson 06, with the tangent in place of Jensen's inequality.
 #
 # Nobody chooses how far to move. The bound's curvature does: a narrow bound gives a short step, and a wide one a long step.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The smallest example
 #
-# Take one bin and one microphone, so that the demixing matrix is a single gain $w > 0$, and $y_t = w x_t$. With $\rho\lambda = 1$, the cost (6) is, but for a constant,
+# Take one bin and one microphone, so that the demixing matrix is a single number $w > 0$, and $y_t = w x_t$. With $\rho\lambda = 1$, the cost (6) is, but for a constant,
 #
 # $$J(w) = \frac1T\sum_t |w x_t|^\gamma - 2\log w.$$
 #
@@ -170,7 +170,7 @@ def mm_step(w, x, gamma):
 # %%
 def gradient_step(w, x, gamma, eta=0.5):
     slope = gamma * np.mean(np.abs(w * x) ** gamma) / w - 2 / w
-    return abs(w - eta * slope)  # the sign of a gain does not matter
+    return abs(w - eta * slope)  # the sign of w does not matter
 
 
 noise, rows = rng.normal(size=200) + 1j * rng.normal(size=200), []
@@ -190,7 +190,7 @@ show_table(["level of x", "best w", "MM", "gradient descent"], rows, ".4g")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Watch the steps
 #
-# The widget draws $J$, the latest bound and the steps so far, with the gain measured against its best value $w^\star$.
+# The widget draws $J$, the latest bound and the steps so far, with $w$ measured against its best value $w^\star$.
 #
 # **Predict.** How many steps does $\gamma = 2$ need? Above 2 the proof is gone: does the method fail at once, or only at some larger $\gamma$?
 
@@ -208,7 +208,7 @@ lesson08.explore_descent(J, mm_step, noise)
 #
 # $$e^+ = \Big(1 - \frac{\gamma}{2}\Big)\, \hat e.$$
 #
-# Each step covers $\gamma/2$ of the distance to the minimum: half of it at $\gamma = 1$, and twice it at $\gamma = 4$, where the gain jumps from side to side for ever.
+# Each step covers $\gamma/2$ of the distance to the minimum: half of it at $\gamma = 1$, and twice it at $\gamma = 4$, where $w$ jumps from side to side for ever.
 
 # %% slideshow={"slide_type": "subslide"}
 rows = []
@@ -248,7 +248,7 @@ assert rises.sum() >= 3
 #
 # $$\mathbf{W} = \hat{\mathbf{W}} + \eta\,(\mathbf{W}^+ - \hat{\mathbf{W}}).$$
 #
-# The example tells us where to begin. A full step is $\gamma/2$ times too long, so the loop first tries $\eta = 2/\gamma$. Then it checks, in each bin separately, that the bin's part of Jensen's bound $Q$ has not risen. That bound does not rest on (13), and holds for every $\gamma$. Where it has risen, $\eta$ is halved. A bin that fails eight times stays where it was.
+# The example tells us where to begin. A full step goes $\gamma/2$ times as far as it should, so the loop first tries $\eta = 2/\gamma$. Then it checks, in each bin separately, that the bin's part of Jensen's bound $Q$ has not risen. That bound does not rest on (13), and holds for every $\gamma$. Where it has risen, $\eta$ is halved. A bin that fails eight times stays where it was.
 
 # %%
 show_source(demixing.halve_step)
@@ -259,7 +259,7 @@ assert np.diff(guarded.cost).max() < 1e-6
 lesson08.plot_guard(unguarded.cost, guarded.cost)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The cost now falls at every iteration. The difference is there to be heard: listen for the second talker behind the first.
+# The cost now falls at every iteration. In each output, listen for the second talker behind the first.
 
 # %%
 sounds, rows = {"microphone 1": scene.mixture[0]}, []
@@ -285,7 +285,7 @@ listen(sounds, scene.fs)
 # - Minimising a bound that touches the cost from above cannot raise the cost, and needs no step size.
 # - At $\gamma = 2$ the bound is exact. Above 2 it reverses, and each step has to be shortened and checked.
 #
-# [Lesson 09](09_demixing_update.ipynb) takes the same step with a matrix in place of the gain.
+# [Lesson 09](09_demixing_update.ipynb) takes the same step with a matrix in place of the number $w$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises

@@ -53,7 +53,7 @@ rng = np.random.default_rng(9)
 #
 # To cancel talker 2, you must know what talker 2 alone looks like at the microphones. The time to find out is when talker 1 is silent.
 #
-# Here is one bin of a toy mixture, with real numbers so that it can be drawn. Each dot is a frame $\mathbf{x}_t$. On the left all frames count alike, and the ellipse of their covariance points at neither source. In the other panels a frame counts for more when one source is quiet in it.
+# Here is one bin of a toy mixture, with real numbers so that it can be drawn. Each dot is a frame $\mathbf{x}_t$. On the left all frames count alike, and the ellipse of their covariance points at neither source. In the other panels a frame counts for more when source $k$ is quiet in it, which gives a weighted covariance $\mathbf{V}_k$.
 
 # %%
 A = np.array([[1, 0.6], [0.35, 1]])
@@ -165,7 +165,7 @@ lesson09.plot_slice(lambda a: Q(W_hat + a * directions[0]), lambda a: Q_W(W_hat 
 #
 # $$\frac{\partial g}{\partial \mathbf{w}^*} = \mathbf{V}_k \mathbf{w} - \frac{\mathbf{b}}{\mathbf{w}^{\mathsf H} \mathbf{b}}.$$
 #
-# To check this, move $\mathbf{w}$ by a small $\boldsymbol\delta$. The bound should change by $2\,\mathrm{Re}\,(\boldsymbol\delta^{\mathsf H}\, \partial g/\partial \mathbf{w}^*)$. At $\mathbf{w} = \hat{\mathbf{w}}_k$ the denominator $\mathbf{w}^{\mathsf H} \mathbf{b}$ is 1.
+# To check this, move $\mathbf{w}$ by a small $\boldsymbol\delta$. The bound should change by $2\,\mathrm{Re}\,(\boldsymbol\delta^{\mathsf H}\, \partial g/\partial \mathbf{w}^*)$. At the present filter, $\mathbf{w} = \hat{\mathbf{w}}_k$, the denominator $\mathbf{w}^{\mathsf H} \mathbf{b}$ is 1.
 
 # %%
 f, k = 3, 0
@@ -280,7 +280,7 @@ plot_costs(sizes, "size of W", log=True, alt=alt)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### A missing conjugate
 #
-# Our copy of the paper also writes $\mathbf{w}\, \mathbf{V}\, \mathbf{w}$ in (14) and (17), with no mark on the left-hand $\mathbf{w}$. It has to be $\mathbf{w}^{\mathsf H}$. NumPy will gladly compute the other thing, which is complex, and which changes when the filter's arbitrary phase does.
+# Our copy of the paper also writes $\mathbf{w}\, \mathbf{V}\, \mathbf{w}$ in (14) and (17), with no mark on the left-hand $\mathbf{w}$. It has to be $\mathbf{w}^{\mathsf H}$. Without the conjugate the product is complex, and changes with the filter's arbitrary phase. NumPy gives no warning.
 
 # %%
 rows = []
@@ -317,7 +317,7 @@ for T in (100, 400, 1600):
 show_table(["frames T", "(15), ms", "(16) and (17), ms"], rows, ".2f")
 
 # %% [markdown]
-# The time for (15) grows with the recording, and the time for the rows does not. On a short recording the two are closer than the count suggests, because the library does (15) as one real matrix product, which computers are very good at. [Appendix A3](A3_packed_covariance.ipynb) shows how.
+# The time for (15) grows with the recording, and the time for the rows does not. On a short recording the two are closer than the count suggests, because the library does (15) as one fast, real matrix product. [Appendix A3](A3_packed_covariance.ipynb) shows how.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary

@@ -15,7 +15,7 @@
 #
 # **Aims.** By the end you can
 #
-# - turn a prior into the weight φ of (15) by taking one derivative;
+# - turn a prior into the weight $\varphi$ of (15) by taking one derivative;
 # - say what each of the usual priors believes about speech;
 # - compare the natural gradient, which needs a step size, with majorisation–minimisation (MM), which does not;
 # - write a prior in ten lines, and race it against the others.
@@ -50,15 +50,15 @@ from iva_teach.views import lesson11, show_source, show_table
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A prior is a choice of weights
 #
-# Recall what the update of W does. For output $k$ in bin $f$ it forms the weighted covariance (15), and looks for a filter that makes
+# Recall what the update of $\mathbf{W}$ does. For output $k$ in bin $f$ it forms the weighted covariance (15), and looks for a filter that makes
 #
 # $$
-# w^H V w = \frac1T \sum_t \varphi_{ft}\, P_{ft}, \qquad P_{ft} = \lvert y_{ft} \rvert^2 ,
+# \mathbf{w}^{\mathsf H} \mathbf{V} \mathbf{w} = \frac1T \sum_t \varphi_{ft}\, P_{ft}, \qquad P_{ft} = \lvert y_{ft} \rvert^2 ,
 # $$
 #
 # small, while the determinant keeps the filters from vanishing or coinciding. A large weight $\varphi_{ft}$ says: *my talker is quiet here, so whatever you hear is someone else. Cancel it.* The filter learns from the pauses.
 #
-# So $1/\varphi$ is the power that the prior expects. Let us fit six priors to one mixture of two synthetic voices, and see what each expects of the same talker.
+# For a Gaussian, $\varphi$ is one over the variance, so we may read $1/\varphi$ as the power that the prior expects. Let us fit six priors, all derived below, to one mixture of two synthetic voices, and see what each expects of the same talker.
 
 # %%
 scene, stft = iva.demo_scene(), iva.STFT()
@@ -90,25 +90,25 @@ expected = {name: expected_power(fit) for name, fit in fits.items()}
 lesson11.plot_expectations(expected)
 
 # %% [markdown]
-# Dark means a heavy weight. In the top row, each picture is a single spectrum turned up and down in time, and the three differ in how deep they make the pauses. (These priors have no spectrum of their own: the scale of W in each bin supplies it.) In the bottom row the spectrum can change too. Everything else in the six methods is the same code.
+# Dark means a heavy weight. In the top row, each picture is a single spectrum turned up and down in time, and the three differ in how deep they make the pauses. (These priors have no spectrum of their own: the scale of $\mathbf{W}$ in each bin supplies it.) In the bottom row the spectrum can change too. Everything else in the six methods is the same code.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## From a prior to its weights
 #
-# Take one source, and drop its index. Let $P_t = (P_{1t}, \dots, P_{Ft})$ be its powers in frame $t$, with the floor of lesson 05. All our priors ignore phase, so the cost of a frame is a function $G(P_t) = -\log p(y_t)$, and
+# Let $\mathbf{P}_t^k = (P_{1t}^k, \dots, P_{Ft}^k)$ be the powers of output $k$ in frame $t$, with the floor of lesson 05. All our priors ignore phase, so the contrast $G = -\log p(\mathbf{y}_t^k)$ of a frame is a function of these alone, and
 #
 # $$
-# J = \sum_k \frac1T \sum_t G(P_t) - 2 \sum_f \log \lvert \det W_f \rvert .
+# J = \sum_k \frac1T \sum_t G(\mathbf{P}_t^k) - 2 \sum_f \log \lvert \det \mathbf{W}_f \rvert .
 # $$
 #
-# Suppose that $G$ is concave. Then it lies below its tangent plane at the present powers $\hat P_t$:
+# Take one output, drop $k$, and suppose that $G$ is concave. Then it lies below its tangent plane at the present powers $\hat{\mathbf{P}}_t$:
 #
 # $$
-# G(P_t) \le G(\hat P_t) + \sum_f \varphi_{ft} \,(P_{ft} - \hat P_{ft}), \qquad
-# \boxed{\varphi_{ft} = \frac{\partial G}{\partial P_{ft}} \bigg|_{\hat P_t}}
+# G(\mathbf{P}_t) \le G(\hat{\mathbf{P}}_t) + \sum_f \varphi_{ft} \,(P_{ft} - \hat P_{ft}), \qquad
+# \boxed{\varphi_{ft} = \frac{\partial G}{\partial P_{ft}} \bigg|_{\hat{\mathbf{P}}_t}}
 # $$
 #
-# Only $\varphi_{ft} P_{ft}$ depends on W, and its mean over the frames is $w^H V w$. We are back at (14), and (16) and (17) apply unchanged. Inequality (13) was the case $G = P^{\gamma/2}$. For a mixture we take Jensen's bound first, and then the tangent.
+# Only $\varphi_{ft} P_{ft}$ depends on $\mathbf{W}$, and its mean over the frames is $\mathbf{w}^{\mathsf H} \mathbf{V} \mathbf{w}$. We are back at (14), and (16) and (17) apply unchanged. Inequality (13) was the case $G = P^{\gamma/2}$. For a mixture we take Jensen's bound first, and then the tangent.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # A prior therefore has three jobs, and any object that does them can be passed to `iva.fit`:
@@ -116,10 +116,10 @@ lesson11.plot_expectations(expected)
 # | Method | Job | Returns |
 # | --- | --- | --- |
 # | `update(power)` | refit the prior's own parameters, without raising the cost | nothing |
-# | `cost(power)` | $\sum_k \frac1T \sum_t G(P_t)$ | a number |
+# | `cost(power)` | $\sum_k \frac1T \sum_t G(\mathbf{P}_t^k)$ | a number |
 # | `weights(power)` | $\varphi$ | (K, F, T), or a shape that broadcasts to it |
 #
-# Here is the plainest prior of all: a Gaussian with one variance $\lambda_f$ in each bin, so that $G = \sum_f (\log \pi\lambda_f + P_{ft}/\lambda_f)$ and $\varphi_{ft} = 1/\lambda_f$. The best $\lambda_f$ is the bin's mean power.
+# Here is the plainest prior of all: a Gaussian with one variance $\lambda_f$ in each bin, so that $G = \sum_f (\log(\pi\lambda_f) + P_{ft}/\lambda_f)$ and $\varphi_{ft} = 1/\lambda_f$. The best $\lambda_f$ is the bin's mean power.
 
 
 # %%
@@ -143,7 +143,7 @@ assert np.diff(plain.cost).max() < 1e-9 * K * F
 print(f"It descended, and stopped after {len(plain.cost) - 1} iterations. SIR: {sir(plain.W):.1f} dB")
 
 # %% [markdown]
-# It converges at once, and separates nothing. With the same weight in every frame, each V is a multiple of the plain covariance, and the update can only decorrelate the outputs. As [lesson 01](01_blind_separation.ipynb) showed, that is not enough. **The weights must vary in time, and differently for each source.**
+# It converges at once, and separates nothing. With the same weight in every frame, each $\mathbf{V}$ is a multiple of the plain covariance, and the update can only decorrelate the outputs. As [lesson 01](01_blind_separation.ipynb) showed, that is not enough. **The weights must vary in time, and differently for each source.**
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Spherical priors: one weight a frame
@@ -163,10 +163,10 @@ print(f"It descended, and stopped after {len(plain.cost) - 1} iterations. SIR: {
 # All bins share this weight, which ties them together: a pause that is plain at 500 Hz teaches the filter at 3 kHz too. With $\beta = 1$ this is the spherical Laplace prior of the original **AuxIVA** (`laplace`). Other shapes give the spherical complex generalised Gaussian, **SCGG** (`scgg`), for which Tang et al. use $\beta = 0.4$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The **time-varying Gaussian** (`gauss`) gives each frame a variance $\sigma_t$ of its own:
+# The **time-varying Gaussian** (`gauss`) gives each frame a variance of its own, written $\sigma_t$ with no square:
 #
 # $$
-# G = F \log \pi\sigma_t + \frac{r_t^2}{\sigma_t}, \qquad
+# G = F \log(\pi\sigma_t) + \frac{r_t^2}{\sigma_t}, \qquad
 # \frac{\partial G}{\partial \sigma_t} = \frac{F}{\sigma_t} - \frac{r_t^2}{\sigma_t^2} = 0
 # \;\Rightarrow\; \sigma_t = \frac{r_t^2}{F}, \qquad
 # \varphi_t = \frac{1}{\sigma_t} = \frac{F}{r_t^2} .
@@ -183,7 +183,7 @@ show_source(Gauss)
 # CGGMM *fits* a gain $\rho_t$ to each frame. We could instead treat the gain as random, and average over it. Let a frame be Gaussian with variances $\lambda_f / \tau$, where the hidden precision $\tau$ has the Gamma density $p(\tau) \propto \tau^{\nu/2 - 1} e^{-\nu\tau/2}$, of mean 1. The smaller $\nu$ is, the more $\tau$ varies; we take $\nu = 4$. With $\delta_t = \sum_f P_{ft}/\lambda_f$,
 #
 # $$
-# p(y_t) \;\propto\; \frac{1}{\prod_f \lambda_f} \int_0^\infty \tau^{F + \nu/2 - 1}\, e^{-\tau(\delta_t + \nu/2)}\, d\tau
+# p(\mathbf{y}_t) \;\propto\; \frac{1}{\prod_f \lambda_f} \int_0^\infty \tau^{F + \nu/2 - 1}\, e^{-\tau(\delta_t + \nu/2)}\, d\tau
 # \;\propto\; \frac{(\delta_t + \nu/2)^{-F - \nu/2}}{\prod_f \lambda_f} ,
 # $$
 #
@@ -194,17 +194,17 @@ show_source(Gauss)
 # \varphi_{ft} = \frac{u_t}{\lambda_f}, \qquad u_t = \frac{\nu + 2F}{\nu + 2\delta_t} .
 # $$
 #
-# $u_t$ is the posterior mean of $\tau$. With thousands of bins it is very nearly $F/\delta_t$, which is $1/\rho_t$ of (12) at $\gamma = 2$. So much evidence leaves little between fitting a gain and averaging over it.
+# $u_t$ is the posterior mean of $\tau$. With thousands of bins, and in all but the quietest frames, it is very nearly $F/\delta_t$, which is $1/\rho_t$ of (12) at $\gamma = 2$. With so much evidence, averaging over a gain is much the same as fitting it.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The **Student's t mixture** (`smm`) has several such components $i$, with responsibilities $q_{ti}$ from (8), and so $\varphi_{ft} = \sum_i q_{ti} u_{ti} / \lambda_{fi}$. To refit one component's spectrum, bound the logarithm in $G$ by its tangent. The terms in $\lambda_f$ are then $\sum_t q_t (\log \lambda_f + u_t P_{ft} / \lambda_f)$, and their minimum is the plain EM step. The library divides by something else:
+# The **Student's t mixture** (`smm`) has several such components $i$, with responsibilities $q_{ti}$ from (8), and so $\varphi_{ft} = \sum_i q_{ti} u_{ti} / \lambda_{fi}$. To refit one component's spectrum, bound the logarithm in $G$ by its tangent. The terms in $\lambda_f$ are then $\sum_t q_t (\log \lambda_f + u_t P_{ft} / \lambda_f)$, and their minimum is the plain step of EM (expectation–maximisation, the E-step and M-steps in turn). The library has another denominator:
 #
 # $$
 # \text{plain EM:}\quad \lambda_f = \frac{\sum_t q_t u_t P_{ft}}{\sum_t q_t}, \qquad\qquad
 # \text{ours:}\quad \lambda_f = \frac{\sum_t q_t u_t P_{ft}}{\sum_t q_t u_t} .
 # $$
 #
-# Plain EM creeps. If λ is twice too large, $u$ comes out twice too large as well, and hands nearly the same λ back. So let the mean of $\tau$ be a free parameter too. Its M-step is $\sum_t q_t u_t / \sum_t q_t$, and dividing λ by that gives the same density with the mean back at 1. The result is our update, known as *parameter-expanded* EM. It is still an EM step, so it still descends. Here are the two side by side.
+# Plain EM creeps. If $\lambda$ is twice too large, $u$ comes out twice too large as well, and hands nearly the same $\lambda$ back. So let the mean of $\tau$ be a free parameter too. Its M-step is $\sum_t q_t u_t / \sum_t q_t$, and dividing $\lambda$ by that gives the same density with the mean back at 1. The result is our update, known as *parameter-expanded* EM. It is still an EM step, so it still descends. Here are the two side by side.
 
 
 # %%
@@ -225,14 +225,14 @@ for name, fit in {"plain EM": iva.fit(X, PlainEM(), n_iter=40), "ours": fits["sm
 # A mixture picks *one* spectrum for each frame. Independent low-rank matrix analysis, **ILRMA** (`ilrma`), *adds* a few. It is Gaussian, with a variance $v_{ft}$ built from non-negative spectra $b_{fn}$ and their activations $a_{nt}$ (two of each, by default):
 #
 # $$
-# v_{ft} = \sum_n b_{fn} a_{nt}, \qquad G = \sum_f \left( \log \pi v_{ft} + \frac{P_{ft}}{v_{ft}} \right), \qquad \varphi_{ft} = \frac{1}{v_{ft}} .
+# v_{ft} = \sum_n b_{fn} a_{nt}, \qquad G = \sum_f \left( \log(\pi v_{ft}) + \frac{P_{ft}}{v_{ft}} \right), \qquad \varphi_{ft} = \frac{1}{v_{ft}} .
 # $$
 #
-# To refit $b$ we use both of our tricks, with hats on present values. The logarithm lies below its tangent. And $1/v$ is convex, so Jensen's inequality with the shares $s_n = \hat b_{fn} a_{nt} / \hat v_{ft}$ splits the sum:
+# To refit $b$ we use both of our inequalities, with hats on present values. The logarithm lies below its tangent. And $1/v$ is convex, so Jensen's inequality runs the other way, and with the shares $c_n = \hat b_{fn} a_{nt} / \hat v_{ft}$ splits the sum:
 #
 # $$
-# \log v \le \log \hat v + \frac{v - \hat v}{\hat v}, \qquad
-# \frac1v = \frac{1}{\sum_n s_n \,(b_n a_n / s_n)} \le \sum_n \frac{s_n^2}{b_n a_n} .
+# \log v_{ft} \le \log \hat v_{ft} + \frac{v_{ft} - \hat v_{ft}}{\hat v_{ft}}, \qquad
+# \frac{1}{v_{ft}} = \frac{1}{\sum_n c_n \,(b_{fn} a_{nt} / c_n)} \le \sum_n \frac{c_n^2}{b_{fn} a_{nt}} .
 # $$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
@@ -246,7 +246,7 @@ for name, fit in {"plain EM": iva.fit(X, PlainEM(), n_iter=40), "ours": fits["sm
 #
 # The activations follow by exchanging the roles of $f$ and $t$.
 #
-# We have now claimed a formula for each prior's φ. Lesson 10 told us how to test them: nudge the powers in a random direction, and compare the slope of the cost (for a mixture, of its bound) with the slope that the weights predict.
+# We have now claimed a formula for each prior's $\varphi$. Lesson 10 told us how to test them: nudge the powers in a random direction, and compare the slope of the cost (for a mixture, of its bound) with the slope that the weights predict.
 
 # %%
 d = 1e-5 * np.random.default_rng(0).random(X.shape)
@@ -280,7 +280,7 @@ progress = {name: race(name) for name in fits}
 lesson11.prior_explorer(expected, progress, {name: outputs(fit.W) for name, fit in fits.items()})
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# `laplace` ends near 20 dB: its pauses are too shallow. `scgg` and `gauss` are both near 28 dB, and so are the two mixtures. Here almost all the benefit comes from weighting the pauses heavily. ILRMA starts slowly, from random spectra, and ends highest, at about 31 dB. But it depends on its seed:
+# `laplace` ends near 20 dB: its pauses are too shallow. `scgg`, `gauss` and the two mixtures all end at 28 to 29 dB. Here almost all the benefit comes from weighting the pauses heavily. ILRMA starts slowly, from random spectra, and ends highest, at about 31 dB. But it depends on its seed:
 
 # %%
 show_table(
@@ -294,30 +294,30 @@ show_table(
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Before MM: the natural gradient
 #
-# **SSL-IVA** (`ssl`, for spherically symmetric Laplace) has the same prior as `laplace`. It differs in how it moves W: by small steps downhill.
+# **SSL-IVA** (`ssl`, for spherically symmetric Laplace) has the same prior as `laplace`. It differs in how it moves $\mathbf{W}$: by small steps downhill.
 #
-# In one bin, change W by a small matrix $D$ acting on the outputs: $W \to (I + D) W$, so that $y_k \to y_k + \sum_l D_{kl}\, y_l$. To first order,
-#
-# $$
-# \Delta P_k = 2 \operatorname{Re} \sum_l D_{kl}\, y_l y_k^* , \qquad
-# \Delta \log \lvert \det W \rvert = \operatorname{Re} \sum_k D_{kk} .
-# $$
-#
-# The slope of $G$ is φ, so with $M_{kl} = \frac1T \sum_t \varphi_{kt}\, y_{kt}\, y_{lt}^*$,
+# In one bin, change $\mathbf{W}$ by a small matrix $\mathbf{E}$ acting on the outputs: $\mathbf{W} \to (\mathbf{I} + \mathbf{E}) \mathbf{W}$, so that $y_t^k \to y_t^k + \sum_l E_{kl}\, y_t^l$. To first order ([appendix A2](A2_complex_calculus.ipynb) has the determinant),
 #
 # $$
-# \Delta J = \sum_k \frac1T \sum_t \varphi_{kt}\, \Delta P_{kt} - 2 \operatorname{Re} \sum_k D_{kk}
-# = 2 \operatorname{Re} \sum_{kl} D_{kl}\, (M - I)_{kl}^* .
+# \Delta P_t^k = 2 \operatorname{Re} \sum_l E_{kl}\, y_t^l\, (y_t^k)^* , \qquad
+# \Delta \log \lvert \det \mathbf{W} \rvert = \operatorname{Re} \sum_k E_{kk} .
 # $$
 #
-# Among all $D$ of one size, the one that lowers J most points along $I - M$. With a step size $\eta$, that is the *natural gradient* update
+# The slope of $G$ is $\varphi$. So if $\mathbf{M}$ is the matrix with entries $M_{kl} = \frac1T \sum_t \varphi_t^k\, y_t^k\, (y_t^l)^*$,
 #
 # $$
-# W \leftarrow W + \eta\, (I - M)\, W .
+# \Delta J = \sum_k \frac1T \sum_t \varphi_t^k\, \Delta P_t^k - 2 \operatorname{Re} \sum_k E_{kk}
+# = 2 \operatorname{Re} \sum_{k,l} E_{kl}\, (\mathbf{M} - \mathbf{I})_{kl}^* .
+# $$
+#
+# Among all $\mathbf{E}$ of one size, the one that lowers $J$ most points along $\mathbf{I} - \mathbf{M}$. With a step size $\eta$, that is the *natural gradient* update
+#
+# $$
+# \mathbf{W} \leftarrow \mathbf{W} + \eta\, (\mathbf{I} - \mathbf{M})\, \mathbf{W} .
 # $$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# It rests when $M = I$, just where (16) and (17) rest. Our derivation predicts that a tiny step lowers J by $2\eta \sum_f \lVert I - M_f \rVert^2$, where the norm sums the squared magnitudes of the entries. Let us check that, starting from whitened outputs, as `ssl` does.
+# It rests when $\mathbf{M} = \mathbf{I}$, just where (16) and (17) rest (exercise 10.3). Our derivation predicts that a tiny step lowers $J$ by $2\eta \sum_f \lVert \mathbf{I} - \mathbf{M}_f \rVert^2$, where the norm sums the squared magnitudes of the entries. Let us check that, starting from whitened outputs, as `ssl` does.
 
 # %%
 show_source(SSL.demix)
@@ -332,7 +332,7 @@ print(f"J fell by {measured:.5f}; predicted {predicted:.5f}")
 assert np.isclose(measured, predicted, rtol=1e-3)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# A first-order argument says nothing about a step that is not tiny. When a run blows up, `iva.fit` raises a `ValueError`; here we use `iva.steps`, and keep the costs up to that point. `laplace` starts from the same W, and the cost is the same function, so this time the costs can be compared.
+# A first-order argument says nothing about a step that is not tiny. When a run blows up, `iva.fit` raises a `ValueError`; here we use `iva.steps`, and keep the costs up to that point. `laplace` starts from the same $\mathbf{W}$, and the cost is the same function, so this time the costs can be compared.
 
 # %%
 mm = iva.fit(X, "laplace", start=white, n_iter=60, tol=0).cost
@@ -356,7 +356,7 @@ gradient = {eta: gradient_costs(eta) for eta in (0.02, 0.05, 0.1, 0.2, 0.3, 0.4,
 lesson11.step_size_explorer(gradient, mm)
 
 # %% [markdown]
-# No, and no. Small steps crawl. At $\eta = 0.2$, the gradient is still short, after 60 iterations, of where MM was after 10. At 0.4 it descends for over 20 iterations and then explodes, and even 0.3 fails in the end: as the pauses clear, their weights grow, and the cost becomes more sharply curved than it was where the step size was chosen. MM builds a bound on that curvature afresh in every iteration: it is V.
+# No, and no. Small steps crawl. At $\eta = 0.2$, the gradient is still short, after 60 iterations, of where MM was after 10. At 0.4 it descends for over 20 iterations and then explodes, and even 0.3 fails in the end: as the pauses clear, their weights grow, and the cost becomes more sharply curved than it was where the step size was chosen. MM bounds that curvature afresh in every iteration, by $\mathbf{V}$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
@@ -364,16 +364,16 @@ lesson11.step_size_explorer(gradient, mm)
 # | Method | Weight $\varphi_{ft}$ | What it believes |
 # | --- | --- | --- |
 # | `laplace`, `ssl` | $\propto 1/r_t$ | frames vary in loudness |
-# | `scgg` | $\propto r_t^{\beta - 2}$ | they vary more, the smaller β is |
+# | `scgg` | $\propto r_t^{\beta - 2}$ | they vary more, the smaller $\beta$ is |
 # | `gauss` | $F / r_t^2$ | a frame may have any loudness at all |
 # | `smm` | $\sum_i q_{ti} u_{ti} / \lambda_{fi}$ | one of a few spectra, with a random gain |
-# | `cggmm` | (15) | one of a few spectra, with a fitted gain and a shape γ |
+# | `cggmm` | (15) | one of a few spectra, with a fitted gain and a shape $\gamma$ |
 # | `ilrma` | $1 / \sum_n b_{fn} a_{nt}$ | a sum of a few spectra |
 #
-# - A prior reaches W only through φ, the slope of its cost with respect to power.
+# - A prior reaches $\mathbf{W}$ only through $\varphi$, the slope of its cost with respect to power.
 # - The natural gradient and MM seek the same points. MM needs no step size, and cannot overshoot.
 #
-# The two methods of Gu et al. also change the update of W, and have [lesson 12](12_av_gmm.ipynb) to themselves.
+# The two methods of Gu et al. also change the update of $\mathbf{W}$, and have [lesson 12](12_av_gmm.ipynb) to themselves.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
@@ -420,7 +420,7 @@ check("11.2", my_activations)
 # Bands with hard edges could each settle on a different order of the talkers, so let them overlap. Bin $f$ belongs to band $c$ with a share $B_{cf} \ge 0$, where $\sum_c B_{cf} = 1$, and
 #
 # $$
-# G = \sum_c \sum_f B_{cf} \left( \log \pi\sigma_{ct} + \frac{P_{ft}}{\sigma_{ct}} \right) .
+# G = \sum_c \sum_f B_{cf} \left( \log(\pi\sigma_{ct}) + \frac{P_{ft}}{\sigma_{ct}} \right) .
 # $$
 #
 # Derive the best $\sigma_{ct}$ and the weights, and complete the class. `B` is (C, F) for C bands, and `power` is (K, F, T). `cost` returns one number, as `Stationary` does, and `weights` returns (K, F, T).
@@ -475,4 +475,4 @@ except Exception as error:  # a prior that is still being written must not stop 
 lesson11.plot_race(entries)
 
 # %% [markdown]
-# A right answer wins this race, at about 33 dB. Now make it your own. Try one band (which prior is that?), or 64, or bands that do not overlap, or a different G altogether. Before you trust a winner, run lesson 10's checks on it, and go back to the top and change the scene to `iva.demo_scene(angles=(45, 60), rt60=0.3)`.
+# A right answer wins this race, at about 33 dB. Now make it your own. Try one band (which prior is that?), or 64, or bands that do not overlap, or a different $G$ altogether. Before you trust a winner, run lesson 10's checks on it, and go back to the top and change the scene to `iva.demo_scene(angles=(45, 60), rt60=0.3)`.

@@ -15,11 +15,11 @@
 #
 # **Aims.** By the end you can
 #
-# - derive the method of Gu et al.: whitening, the E-step, the M-steps, and an update of W that is one eigenvector;
+# - derive the method of Gu et al.: whitening, the E-step, the M-steps, and an update of $\mathbf{W}$ that is one eigenvector;
 # - say exactly which special case of CGGMM it is;
 # - explain what the states, the gain and pre-training each contribute.
 #
-# **Before you start.** You need whitening from [lesson 01](01_blind_separation.ipynb), and EM from lessons [06](06_jensen_and_e_step.ipynb) and [07](07_m_steps.ipynb). A bare number such as (11) is still Tang et al.'s; this paper's is "Gu's (11)". Allow 45 minutes.
+# **Before you start.** You need whitening from [lesson 01](01_blind_separation.ipynb), and the E-step and M-steps (EM) of lessons [06](06_jensen_and_e_step.ipynb) and [07](07_m_steps.ipynb). A bare number such as (11) is still Tang et al.'s; this paper's is "Gu's (11)". Allow 45 minutes.
 
 # %% slideshow={"slide_type": "skip"}
 # Only on Colab: install the course from your lecturer's address or wheel file.
@@ -74,11 +74,11 @@ lesson12.plot_models(expected)
 # Take one source. State $d$ has the probability $p(d)$ and, in bin $f$, the *precision* $\nu_{fd}$: one over a variance. Frame $t$ has a gain $h_t$ that multiplies every precision, so that a *large* $h_t$ means a *quiet* frame. Given the state, the bins are independent complex Gaussians:
 #
 # $$
-# p(s_t) = \sum_{d=1}^{D} p(d)\; p(s_t \mid d), \qquad
-# p(s_t \mid d) = \prod_f \frac{\nu_{fd} h_t}{\pi} \exp\left(-\nu_{fd} h_t \lvert s_{ft} \rvert^2\right) . \qquad \text{Gu's (4)}
+# p(\mathbf{s}_t) = \sum_{d=1}^{D} p(d)\; p(\mathbf{s}_t \mid d), \qquad
+# p(\mathbf{s}_t \mid d) = \prod_f \frac{\nu_{fd} h_t}{\pi} \exp\left(-\nu_{fd} h_t \lvert s_{ft} \rvert^2\right) . \qquad \text{Gu's (4)}
 # $$
 #
-# The plain GMM is the case $h_t = 1$. The cost J is that of lesson 05, with this prior in it. Gu et al. maximise a likelihood; we keep our habit, and minimise its negative.
+# The plain GMM is the case $h_t = 1$. The cost $J$ is that of lesson 05, with this prior in it. Gu et al. maximise a likelihood; we keep our habit, and minimise its negative.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Which CGGMM is this?
@@ -90,8 +90,8 @@ lesson12.plot_models(expected)
 # | Hidden variable | state $d$, with $p(d)$ | component $i$, with $\pi_i$ | none |
 # | Spectrum | $\nu_{fd}$ | $1/\lambda_{fi}$ | none |
 # | Shape | Gaussian | $\gamma_i$ | every $\gamma_i = 2$ |
-# | Gain | $h_t$ | $1/\rho_{ti}$ | all components share one ρ |
-# | Demixing | must whiten | any invertible W | $W C W^H = I$, below |
+# | Gain | $h_t$ | $1/\rho_{ti}$ | all components share one $\rho$ |
+# | Demixing | must whiten | any invertible $\mathbf{W}$ | $\mathbf{W} \mathbf{C} \mathbf{W}^{\mathsf H} = \mathbf{I}$, below |
 #
 # So `gamma=2` alone does not give AV-GMM-IVA: there are three restrictions. Here we copy a fitted AV-GMM into a CGGMM, and find the same cost. (In the code, $p(d)$ is `pi`.)
 
@@ -106,27 +106,27 @@ assert np.isclose(twin.cost(voice / level), model.cost(voice / level), rtol=1e-1
 # From here on there are two sources. Independent outputs are uncorrelated, and their scale is ours to choose, so Gu et al. look only among matrices that make the outputs *white*: uncorrelated, with unit power. In each bin, whose index we drop, let
 #
 # $$
-# C = \frac1T \sum_t x_t x_t^H, \qquad \tilde x_t = C^{-1/2} x_t . \qquad \text{Gu's (7), (8)}
+# \mathbf{C} = \frac1T \sum_t \mathbf{x}_t \mathbf{x}_t^{\mathsf H}, \qquad \tilde{\mathbf{x}}_t = \mathbf{C}^{-1/2} \mathbf{x}_t . \qquad \text{Gu's (7), (8)}
 # $$
 #
-# $C^{-1/2}$ has the eigenvectors of $C$, and its eigenvalues to the power $-1/2$. As always, the library uses $R_t$, which includes the noise floor, for $x_t x_t^H$.
+# This is lesson 01's whitening, for complex data. As always, the library uses $\mathbf{R}_t$, which includes the noise floor, for $\mathbf{x}_t \mathbf{x}_t^{\mathsf H}$.
 #
-# Any W can be written $W = U C^{-1/2}$, so that $y = U \tilde x$. The outputs' covariance is then
+# Any $\mathbf{W}$ can be written $\mathbf{W} = \mathbf{U} \mathbf{C}^{-1/2}$, so that $\mathbf{y} = \mathbf{U} \tilde{\mathbf{x}}$. The outputs' covariance is then
 #
 # $$
-# W C W^H = U\, C^{-1/2} C\, C^{-1/2}\, U^H = U U^H ,
+# \mathbf{W} \mathbf{C} \mathbf{W}^{\mathsf H} = \mathbf{U}\, \mathbf{C}^{-1/2} \mathbf{C}\, \mathbf{C}^{-1/2}\, \mathbf{U}^{\mathsf H} = \mathbf{U} \mathbf{U}^{\mathsf H} ,
 # $$
 #
-# which is $I$ exactly when $U$ is *unitary*. (Gu et al. write W for our U.)
+# which is $\mathbf{I}$ exactly when $\mathbf{U}$ is *unitary*. (Gu et al. write $\mathbf{W}$ for our $\mathbf{U}$.)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# That buys two things. First, $\lvert \det U \rvert = 1$, so the term $-2 \log \lvert \det W \rvert = \log \det C$ of the cost is a constant, and drops out of every update. Second, there is little left to find. Up to a phase in each row, which no $\lvert y \rvert$ can see,
+# That buys two things. First, $\lvert \det \mathbf{U} \rvert = 1$, so the term $-2 \log \lvert \det \mathbf{W} \rvert = \log \det \mathbf{C}$ of the cost is a constant, and drops out of every update. Second, there is little left to find. Up to a phase in each row, which no $\lvert y \rvert$ can see,
 #
 # $$
-# U = \begin{pmatrix} a & b \\ -b^* & a^* \end{pmatrix}, \qquad a = \cos\theta, \quad b = e^{j\psi} \sin\theta , \qquad \text{Gu's (6)}
+# \mathbf{U} = \begin{pmatrix} a & b \\ -b^* & a^* \end{pmatrix}, \qquad a = \cos\theta, \quad b = e^{\mathrm{j}\psi} \sin\theta . \qquad \text{Gu's (6)}
 # $$
 #
-# with $j = \sqrt{-1}$. The first row settles the second, and the eight real numbers of W have become two angles.
+# The first row settles the second, and the eight real numbers of $\mathbf{W}$ have become two angles.
 
 # %%
 show_source(gu.whitening)
@@ -146,11 +146,11 @@ assert np.allclose(whitener @ C @ whitener, np.eye(2), atol=1e-6)
 #
 # $$
 # q_t(d_1, d_2)
-# = \frac{p(d_1)\, p(y_{1t} \mid d_1)\; p(d_2)\, p(y_{2t} \mid d_2)}{\sum_{d} p(d)\, p(y_{1t} \mid d)\; \sum_{d} p(d)\, p(y_{2t} \mid d)}
+# = \frac{p(d_1)\, p(\mathbf{y}_t^1 \mid d_1)\; p(d_2)\, p(\mathbf{y}_t^2 \mid d_2)}{\sum_{d} p(d)\, p(\mathbf{y}_t^1 \mid d)\; \sum_{d} p(d)\, p(\mathbf{y}_t^2 \mid d)}
 # = q_t(d_1)\, q_t(d_2) .
 # $$
 #
-# Here $y_{kt}$ is frame $t$ of output $k$, and each source has parameters of its own. We can therefore treat one source at a time. With $P_{ft} = \lvert y_{ft} \rvert^2$, and leaving out the factor $\pi^{-F}$ that all states share,
+# Here $\mathbf{y}_t^k$ is frame $t$ of output $k$, and each source has parameters of its own. We can therefore treat one source at a time. With $P_{ft} = \lvert y_{ft} \rvert^2$, and leaving out the factor $\pi^{-F}$ that all states share,
 #
 # $$
 # q_t(d) \;\propto\; p(d) \prod_f \nu_{fd} h_t \exp(-\nu_{fd} h_t P_{ft}) . \qquad \text{Gu's (11)}
@@ -172,7 +172,7 @@ assert np.allclose(small.q, joint / joint.sum(1, keepdims=True))
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The M-steps
 #
-# Jensen's inequality gives the bound, as in (7). Writing out $-\log[p(d)\, p(y_t \mid d)]$, one source's part of it is
+# Jensen's inequality gives the bound, as in (7). Writing out $-\log[p(d)\, p(\mathbf{y}_t \mid d)]$, one source's part of it is
 #
 # $$
 # Q = \frac1T \sum_t \sum_d q_t(d) \Big[ -\log p(d) + \sum_f \big( \nu_{fd} h_t P_{ft} - \log \nu_{fd} - \log h_t \big) \Big] + \text{const},
@@ -205,13 +205,13 @@ assert np.allclose(small.q, joint / joint.sum(1, keepdims=True))
 # \frac{1}{h_t} = \frac1F \sum_{f,d} q_t(d)\, \nu_{fd} P_{ft} . \qquad \text{Gu's (17)}
 # $$
 #
-# In (12), q cancelled, because each component had its own ρ. Here the states share the gain, and q gives each its say. Both equations find the minimum of a function $Az - B \log z$, which is convex. Each holds the other's result fixed, so we take them in turn.
+# In (12), $q$ cancelled, because each component had its own $\rho$. Here the states share the gain, and $q$ gives each its say. Both equations find the minimum of a function $Az - B \log z$, which is convex. Each holds the other's result fixed, so we take them in turn.
 
 # %% slideshow={"slide_type": "subslide"}
 show_source(gu.update_nu, gu.update_h)
 
 # %% [markdown]
-# If these are minima, then Q, typed straight from the formula above, must rise whichever way we nudge the parameter that has just been updated.
+# If these are minima, then $Q$, typed straight from the formula above, must rise whichever way we nudge the parameter that has just been updated.
 
 
 # %%
@@ -232,48 +232,48 @@ for name in ("pi", "nu", "h"):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The rotation is an eigenvector
 #
-# The outputs enter Q only through $\sum_d q_t(d)\, \nu_{fd} h_t P_{ft}$. That is linear in the power already, so no tangent is needed, and the weight is the expected precision:
+# The outputs enter $Q$ only through $\sum_d q_t(d)\, \nu_{fd} h_t P_{ft}$. That is linear in the power already, so no tangent is needed, and the weight is the expected precision:
 #
 # $$
 # \varphi_{ft} = \sum_d q_t(d)\, \nu_{fd} h_t .
 # $$
 #
-# In one bin, let $u_k^H$ be row $k$ of $U$, so that $P_{kt} = u_k^H \tilde x_t \tilde x_t^H u_k$. With the determinant gone, all that depends on U is
+# In one bin, let $\mathbf{u}_k^{\mathsf H}$ be row $k$ of $\mathbf{U}$, so that $P_t^k = \mathbf{u}_k^{\mathsf H} \tilde{\mathbf{x}}_t \tilde{\mathbf{x}}_t^{\mathsf H} \mathbf{u}_k$. With the determinant gone, all that depends on $\mathbf{U}$ is
 #
 # $$
-# Q_U = u_1^H \tilde V_1 u_1 + u_2^H \tilde V_2 u_2, \qquad
-# \tilde V_k = \frac1T \sum_t \varphi_{kt}\, \tilde x_t \tilde x_t^H = C^{-1/2} V_k\, C^{-1/2},
+# Q_U = \mathbf{u}_1^{\mathsf H} \tilde{\mathbf{V}}_1 \mathbf{u}_1 + \mathbf{u}_2^{\mathsf H} \tilde{\mathbf{V}}_2 \mathbf{u}_2, \qquad
+# \tilde{\mathbf{V}}_k = \frac1T \sum_t \varphi_t^k\, \tilde{\mathbf{x}}_t \tilde{\mathbf{x}}_t^{\mathsf H} = \mathbf{C}^{-1/2} \mathbf{V}_k\, \mathbf{C}^{-1/2},
 # $$
 #
-# where $V_k$ is the weighted covariance (15). Now use $U^H U = I$, which says that $u_2 u_2^H = I - u_1 u_1^H$. Whatever output 1 does not take, output 2 must:
+# where $\mathbf{V}_k$ is the weighted covariance (15). Now use $\mathbf{U}^{\mathsf H} \mathbf{U} = \mathbf{I}$, which says that $\mathbf{u}_2 \mathbf{u}_2^{\mathsf H} = \mathbf{I} - \mathbf{u}_1 \mathbf{u}_1^{\mathsf H}$. Whatever output 1 does not take, output 2 must:
 #
 # $$
-# u_2^H \tilde V_2 u_2 = \operatorname{tr}\big(\tilde V_2\, u_2 u_2^H\big) = \operatorname{tr} \tilde V_2 - u_1^H \tilde V_2 u_1 .
+# \mathbf{u}_2^{\mathsf H} \tilde{\mathbf{V}}_2 \mathbf{u}_2 = \operatorname{tr}\big(\tilde{\mathbf{V}}_2\, \mathbf{u}_2 \mathbf{u}_2^{\mathsf H}\big) = \operatorname{tr} \tilde{\mathbf{V}}_2 - \mathbf{u}_1^{\mathsf H} \tilde{\mathbf{V}}_2 \mathbf{u}_1 .
 # $$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# So $u_2$ disappears, and
+# So $\mathbf{u}_2$ disappears, and
 #
 # $$
-# Q_U = \operatorname{tr} \tilde V_2 + u_1^H M u_1, \qquad
-# M = \tilde V_1 - \tilde V_2 = \frac1T \sum_t (\varphi_{1t} - \varphi_{2t})\, \tilde x_t \tilde x_t^H . \qquad \text{Gu's (15)}
+# Q_U = \operatorname{tr} \tilde{\mathbf{V}}_2 + \mathbf{u}_1^{\mathsf H} \mathbf{M} \mathbf{u}_1, \qquad
+# \mathbf{M} = \tilde{\mathbf{V}}_1 - \tilde{\mathbf{V}}_2 = \frac1T \sum_t (\varphi_t^1 - \varphi_t^2)\, \tilde{\mathbf{x}}_t \tilde{\mathbf{x}}_t^{\mathsf H} . \qquad \text{Gu's (15)}
 # $$
 #
-# (Their M has no $1/T$, which changes no eigenvector.) M is Hermitian, so it has real eigenvalues $m_1 \le m_2$ and orthonormal eigenvectors $v_1, v_2$. Write $u_1 = c_1 v_1 + c_2 v_2$, with $\lvert c_1 \rvert^2 + \lvert c_2 \rvert^2 = 1$. Then
+# (Their $\mathbf{M}$ has no $1/T$, which changes no eigenvector.) $\mathbf{M}$ is Hermitian, so it has real eigenvalues $m_1 \le m_2$ and orthonormal eigenvectors $\mathbf{v}_1, \mathbf{v}_2$. Write $\mathbf{u}_1 = c_1 \mathbf{v}_1 + c_2 \mathbf{v}_2$, with $\lvert c_1 \rvert^2 + \lvert c_2 \rvert^2 = 1$. Then
 #
 # $$
-# u_1^H M u_1 = m_1 \lvert c_1 \rvert^2 + m_2 \lvert c_2 \rvert^2 \;\ge\; m_1 ,
+# \mathbf{u}_1^{\mathsf H} \mathbf{M} \mathbf{u}_1 = m_1 \lvert c_1 \rvert^2 + m_2 \lvert c_2 \rvert^2 \;\ge\; m_1 ,
 # $$
 #
-# with equality at $u_1 = v_1$. **The first row of U is the conjugate of the eigenvector with the smaller eigenvalue**, and the second row is the conjugate of the other. This is the exact minimum over both rows at once. With three sources, $u_1$ would not settle the other rows, which is why the method is for two.
+# with equality at $\mathbf{u}_1 = \mathbf{v}_1$. **The first row of $\mathbf{U}$ is the conjugate of the eigenvector with the smaller eigenvalue**, and the second row is the conjugate of the other. This is the exact minimum over both rows at once. With three sources, $\mathbf{u}_1$ would not settle the other rows, which is why the method is for two.
 
 # %%
 show_source(gu.weights, gu.update_unitary)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Since U has only two angles, we can try them all. We take a bin near 800 Hz, in the second iteration on the full mixture.
+# Since $\mathbf{U}$ has only two angles, we can try them all. We take a bin near 800 Hz, in the second iteration on the full mixture.
 #
-# **Predict.** How many local minima has $Q_U$? And what is the U at its maximum?
+# **Predict.** How many local minima has $Q_U$? And what is the $\mathbf{U}$ at its maximum?
 
 # %%
 before = [step for step in iva.steps(X, "av-gmm", n_iter=2) if step.name == "h"][-1]
@@ -303,9 +303,9 @@ lesson12.plot_rotations(landscape, U)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The whole method
 #
-# Start from $U = I$, and draw every parameter at random between 0.999 and 1.001, as Gu et al. do. Then repeat Gu's (11), (18), (16), (17) and (15). Each is an exact minimum of Q, so lesson 10's proof holds word for word.
+# Start from $\mathbf{U} = \mathbf{I}$, and draw every parameter at random between 0.999 and 1.001, as Gu et al. do. Then repeat Gu's (11), (18), (16), (17) and (15). Each is an exact minimum of $Q$, so lesson 10's proof holds word for word.
 #
-# Whitened outputs have a flat spectrum, and would sound like it. The minimal distortion principle of [lesson 03](03_permutation_and_scale.ipynb), applied to $W = U C^{-1/2}$, gives them their colour back. That is Gu's (9), except that we refer both outputs to microphone 1.
+# Whitened outputs have a flat spectrum, and would sound like it. The minimal distortion principle of [lesson 03](03_permutation_and_scale.ipynb), applied to $\mathbf{W} = \mathbf{U} \mathbf{C}^{-1/2}$, gives them their colour back. That is Gu's (9), except that we refer both outputs to microphone 1.
 
 
 # %%
@@ -328,7 +328,7 @@ listen(dict(zip(["microphone 1", "output 1", "output 2"], [scene.mixture[0], *ou
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The price of whitening
 #
-# Independent talkers are uncorrelated *in expectation*. Over ten seconds they have a small chance correlation, and a W that must remove it cannot be the one that recovers them. We can measure the loss in cost. With one state there is no ρ to share, so a Gaussian CGGMM is the same prior, with W set free.
+# Independent talkers are uncorrelated *in expectation*. Over ten seconds they have a small chance correlation, and a $\mathbf{W}$ that must remove it cannot be the one that recovers them. We can measure the loss. With one state, sharing the gain restricts nothing, so a Gaussian CGGMM is the same prior, with $\mathbf{W}$ set free.
 
 # %%
 S = stft.forward(scene.references)
@@ -344,14 +344,14 @@ show_table(
 )
 
 # %% [markdown]
-# The freed W does find a lower cost, but here it gains only a fraction of a decibel. A correlation of 0.05, shared between two outputs, is a leak of about −32 dB, and other errors are larger than that. The shorter the recording, the larger this leak.
+# The freed $\mathbf{W}$ does find a lower cost, but here it gains only a fraction of a decibel. A correlation of 0.05, shared between two outputs, is a leak of about −32 dB, and other errors are larger than that. The shorter the recording, the larger this leak.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Pre-training
 #
-# Before there was a gain, the remedy for a GMM was to learn its states from clean speech of the same talkers. Our mixture uses the first 10 s of each voice, so we train on the other 18 s. `trained_on` runs the same EM with no W in it, and returns a model that we can pass to `iva.fit`.
+# Before there was a gain, the remedy for a GMM was to learn its states from clean speech of the same talkers. Our mixture uses the first 10 s of each voice, so we train on the other 18 s. `trained_on` runs the same EM with no $\mathbf{W}$ in it, and returns a model that we can pass to `iva.fit`.
 #
-# Trained states can serve as a *start*, which Gu's (16) then refits. Or they can be *held*, so that only q, the gain and W are fitted to the mixture. `trained_on` holds them unless told `hold=False`.
+# The paper describes trained states as a *start*, for Gu's (16) and (18) to refit. That is `hold=False`. By default `trained_on` *holds* them instead, so that only $q$, the gain and $\mathbf{W}$ are fitted to the mixture.
 
 # %%
 clean = stft.forward(np.array([iva.voice(name, start=10) for name in iva.VOICES[:2]]))
@@ -395,18 +395,18 @@ show_table(
 )
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# - **The plain GMM barely separates**, as Gu et al. found. Its states are first fitted to outputs that are still mixtures. They learn what *mixtures* look like, and W is then asked to keep the outputs looking like that.
-# - **Pre-training cures it, if the states are held.** They then insist on what one talker alone looks like. As a mere start they do not help here: the first pass of Gu's (16) overwrites them before W has moved at all.
-# - **The gain cures it with no training**, and one state is enough. A single spectrum cannot memorise a mixture, while $h_t$ finds the pauses. On this mixture further states add nothing to the SIR.
+# - **The plain GMM barely separates**, as Gu et al. found. Its states are first fitted to outputs that are still mixtures. They learn what *mixtures* look like, and $\mathbf{W}$ is then asked to keep the outputs looking like that.
+# - **Pre-training cures it, if the states are held.** They then insist on what one talker alone looks like. As a mere start they do not help here: the first pass of Gu's (16) overwrites them before $\mathbf{W}$ has moved at all.
+# - **The gain cures it with no training**, and one state is enough. A single spectrum cannot memorise a mixture, while $h_t$ finds the pauses. On this mixture further states do not raise the SIR.
 # - **The two cures do not add up.** Here, held states with the gain do worse than either cure alone.
 #
-# These are one mixture and one seed. [Lesson 13](13_replication.ipynb) repeats the comparison over many.
+# These are one mixture and one seed. [Lesson 13](13_replication.ipynb) shows how to compare methods over many.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
 #
-# - AV-GMM-IVA is CGGMM-IVA with γ = 2, one gain shared by all components, and a W that must whiten.
-# - Whitening makes the determinant constant and leaves a unitary U. For two sources, the best U is given by the eigenvectors of $\tilde V_1 - \tilde V_2$.
+# - AV-GMM-IVA is CGGMM-IVA with $\gamma = 2$, one gain shared by all components, and a $\mathbf{W}$ that must whiten.
+# - Whitening makes the determinant constant and leaves a unitary $\mathbf{U}$. For two sources, the best $\mathbf{U}$ is given by the eigenvectors of $\tilde{\mathbf{V}}_1 - \tilde{\mathbf{V}}_2$.
 # - Each M-step is a weighted mean of powers: over frames for $1/\nu$, and over bins and states for $1/h$.
 # - States describe what a sound is, and the gain how loud it is. For separation the gain matters more, and it is what makes a random start work.
 
@@ -434,7 +434,7 @@ check("12.1", my_m_steps)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 12.2 · One bin, from microphones to outputs
 #
-# For one bin you have the complex microphone signals `x` (2, T), which are *not* white, and both sources' weights `phi` (2, T). Whiten, find the best U, and return the complex outputs $y = U \tilde x$, (2, T). Use no noise floor. The check ignores each output's phase. `np.linalg.eigh` returns the eigenvalues in rising order, and the eigenvectors as columns.
+# For one bin you have the complex microphone signals `x` (2, T), which are *not* white, and both sources' weights `phi` (2, T). Whiten, find the best $\mathbf{U}$, and return the complex outputs $\mathbf{y} = \mathbf{U} \tilde{\mathbf{x}}$, (2, T). Use no noise floor. The check ignores each output's phase. `np.linalg.eigh` returns the eigenvalues in rising order, and the eigenvectors as columns.
 
 
 # %% nbgrader={"grade": false, "grade_id": "12_2_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}
@@ -454,7 +454,7 @@ check("12.2", my_outputs)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 12.3 · A prior on the gain (transfer)
 #
-# In a frame of perfect silence, Gu's (17) sends $h_t$ to infinity. We prevent that with the noise floor. Another way is to give each gain the Gamma prior $p(h) \propto h^{a-1} e^{-bh}$, which adds $-\frac1T \sum_t \log p(h_t)$ to Q.
+# In a frame of perfect silence, Gu's (17) sends $h_t$ to infinity. We prevent that with the noise floor. Another way is to give each gain the Gamma prior $p(h) \propto h^{a-1} e^{-bh}$, which adds $-\frac1T \sum_t \log p(h_t)$ to $Q$.
 #
 # Derive the $h_t$ that minimises the new bound. You have `y` (F, T), `q` (D, T), `nu` (F, D), and the numbers $a > 1$ and $b > 0$. Return (T,). Then compare your formula with the $u_t$ of Student's t in lesson 11.
 

@@ -49,16 +49,16 @@ from iva_teach.derivation import covariance, mixture, scale
 # | Frequency bins | $F$, index $f$ | $F$, index $f$ | `F`, `f` |
 # | Frames | $T$, index $t$ | $T$, index $t$ | `T`, `t` |
 # | Components, or states, of the mixture | $I$, index $i$ | $D$, index $d$ | `I`, `i`; the option `n_states` |
-# | Sources | $s_{ft}$ | $s_{ft}$ | `S`, (K, F, T) |
-# | Microphones | $x_{ft} = A_f s_{ft}$ | the same; $\tilde x_{ft}$ once whitened | `X`, (K, F, T) |
-# | Outputs | $y_{ft} = W_f x_{ft}$ | $y_{ft} = W_f \tilde x_{ft}$ | `Y`, (K, F, T) |
-# | Demixing matrix | $W_f$ | $W_f C_f^{-1/2}$, with their $W_f$ unitary | `W`, (F, K, K) |
-# | Filter of source $k$ | $w_f^k$, or $w_k$ within one bin | $w_f$, for source 1 | `W[f, k].conj()` |
+# | Sources | $\mathbf{s}_{ft}$, with entries $s_{ft}^k$ | $\mathbf{s}_{ft}$ | `S`, (K, F, T) |
+# | Microphones | $\mathbf{x}_{ft} = \mathbf{A}_f \mathbf{s}_{ft}$ | the same; $\tilde{\mathbf{x}}_{ft}$ once whitened | `X`, (K, F, T) |
+# | Outputs | $\mathbf{y}_{ft} = \mathbf{W}_f \mathbf{x}_{ft}$ | $\mathbf{y}_{ft} = \mathbf{W}_f \tilde{\mathbf{x}}_{ft}$ | `Y`, (K, F, T) |
+# | Demixing matrix | $\mathbf{W}_f$ | $\mathbf{W}_f \mathbf{C}_f^{-1/2}$, with their $\mathbf{W}_f$ unitary and $\mathbf{C}_f$ the covariance of $\mathbf{x}_{ft}$ | `W`, (F, K, K) |
+# | Filter of source $k$ | $\mathbf{w}_f^k$, or $\mathbf{w}_k$ within one bin | $\mathbf{w}_f$, for source 1 | `W[f, k].conj()` |
 #
-# A star is the conjugate, $\mathsf T$ the transpose and $\mathsf H$ both together. Logarithms are natural. Audio is always (channel, sample).
+# Vectors and matrices are bold. The source's index is a superscript wherever $f$ or $t$ stands beside it, and otherwise a subscript. A star is the conjugate, $\mathsf T$ the transpose and $\mathsf H$ both together. Logarithms are natural. Audio is always (channel, sample).
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The table's last row is the one that causes bugs. The output is $y = w^{\mathsf H} x$, so a row of $W$ holds the *conjugate* of a filter. `np.vdot` conjugates its first argument, and so computes $w^{\mathsf H} x$.
+# The table's last row is the one that causes bugs. The output is $y = \mathbf{w}^{\mathsf H} \mathbf{x}$, so a row of $\mathbf{W}$ holds the *conjugate* of a filter. `np.vdot` conjugates its first argument, and so computes $\mathbf{w}^{\mathsf H} \mathbf{x}$.
 
 # %%
 scene = iva.demo_scene(seconds=3)
@@ -87,7 +87,7 @@ print(f"K = {K}, F = {F}, T = {T}")
 # | All the parameters | $\Theta$ | $\theta$ | `model` |
 # | Objective | the cost $J$, minimised | the log-likelihood, maximised | `cost` |
 # | Jensen's bound | $Q$, above the cost | below the log-likelihood | `bound` |
-# | Weighted covariance | $V_f^k$ | only the difference $M_f$, whitened | `V`, (K, F, K, K) |
+# | Weighted covariance | $\mathbf{V}_f^k$ | only the difference $\mathbf{M}_f$, whitened | `V`, (K, F, K, K) |
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # To test the dictionary, fit Gu's model, translate its parameters into Tang's, and ask for the cost of each.
@@ -109,12 +109,16 @@ assert [a.shape for a in (fit.model.pi, fit.model.lam, fit.model.rho)] == [(K, 3
 #
 # | Symbol | Meaning | In the code | Lesson |
 # | --- | --- | --- | --- |
-# | $\varepsilon$, $D_f$ | the level of the noise floor, and its diagonal covariance | `floor`, `noise_floor` | [05](05_mixture_and_cost.ipynb) |
-# | $R_{ft}$ | $x_{ft} x_{ft}^{\mathsf H} + \varepsilon D_f$ | `R`, packed as (F, K², T) | [05](05_mixture_and_cost.ipynb), [A3](A3_packed_covariance.ipynb) |
-# | $P_{ft}$ | $w^{\mathsf H} R_{ft} w$, which stands in for $\lvert y_{ft}\rvert^2$ | `power`, (K, F, T) | [05](05_mixture_and_cost.ipynb) |
+# | $\mathrm{j}$ | the imaginary unit | `1j` | [02](02_rooms_and_stft.ipynb) |
+# | $h[\tau]$ | a room's impulse response, at a delay of $\tau$ samples | `h` | [02](02_rooms_and_stft.ipynb) |
+# | $N$ | the length of a frame, in samples | the first argument of `STFT` | [02](02_rooms_and_stft.ipynb) |
+# | $g[n]$ | the STFT's window | `STFT.window` | [02](02_rooms_and_stft.ipynb) |
+# | $\varepsilon$, $\mathbf{D}_f$ | the level of the noise floor, and its diagonal covariance | `floor`, `noise_floor` | [05](05_mixture_and_cost.ipynb) |
+# | $\mathbf{R}_{ft}$ | $\mathbf{x}_{ft} \mathbf{x}_{ft}^{\mathsf H} + \varepsilon \mathbf{D}_f$ | `R`, packed as (F, K², T) | [05](05_mixture_and_cost.ipynb), [A3](A3_packed_covariance.ipynb) |
+# | $P_{ft}$ | $\mathbf{w}^{\mathsf H} \mathbf{R}_{ft} \mathbf{w}$, which stands in for $\lvert y_{ft}\rvert^2$ | `power`, (K, F, T) | [05](05_mixture_and_cost.ipynb) |
 # | $P_{ft}^{\gamma/2}$ | likewise for $\lvert y_{ft}\rvert^\gamma$ | `y_gamma`, (K, F, T) | [05](05_mixture_and_cost.ipynb) |
-# | $\varphi_{ft}$ | the weight of a frame in (15): $V_f = \frac1T \sum_t \varphi_{ft} R_{ft}$ | `phi`, `weights`, (K, F, T) | [09](09_demixing_update.ipynb) |
-# | $U_f$ | Gu's unitary matrix, so that $W_f = U_f C_f^{-1/2}$ | `U`, (F, 2, 2) | [12](12_av_gmm.ipynb) |
+# | $\varphi_{ft}$ | the weight of a frame in (15): $\mathbf{V}_f = \frac1T \sum_t \varphi_{ft} \mathbf{R}_{ft}$ | `phi`, `weights`, (K, F, T) | [04](04_shape_of_speech.ipynb), [09](09_demixing_update.ipynb) |
+# | $\mathbf{U}_f$ | Gu's unitary matrix, so that $\mathbf{W}_f = \mathbf{U}_f \mathbf{C}_f^{-1/2}$ | `U`, (F, 2, 2) | [12](12_av_gmm.ipynb) |
 #
 # Where a probability could underflow, the code keeps its logarithm: `log_pi`, `log_q`, `log_p`.
 
@@ -125,11 +129,13 @@ assert [a.shape for a in (fit.model.pi, fit.model.lam, fit.model.rho)] == [(K, 3
 # | --- | --- | --- |
 # | $\lambda$ | a component's spectrum | in Gu's (12), a Lagrange multiplier, and then an eigenvalue |
 # | $\pi$ | with a subscript, a component's weight | without one, 3.14…; equation (9) has both |
-# | $i$ | a component | in Gu et al., a source; in ssspy, a bin; in appendices A2 and A3, $\mathrm i = \sqrt{-1}$ |
-# | $\hat y$ | the output at the current $W$, where a bound touches | in Gu's (9), the output with its scale restored |
+# | $i$ | a component | in Gu et al., a source; in ssspy, a bin |
+# | $\hat y$ | the output at the current $\mathbf{W}$, where a bound touches | in Gu's (9), the output with its scale restored |
+# | $h$ | in lesson 02, an impulse response | in Gu et al. and lesson 12, a frame's gain |
+# | $\sigma$ | in lesson 04, a width, whose square is the scale | in lesson 11, a variance |
 # | $\nu$ | in lesson 12, a precision | in lesson 11, the degrees of freedom of Student's t |
-# | $D$ | the covariance of the floor | in Gu et al. and lesson 12, the number of states |
-# | $P$ | the power | in Tang et al., in bold, the set of a component's gains |
+# | $D$ | in bold, the covariance of the floor | in Gu et al. and lesson 12, the number of states |
+# | $P$ | the power; in lesson 11, in bold, a frame's powers | in Tang et al., in bold, the set of a component's gains |
 # | $\varphi$ | one source's weight | in Gu's (14), the difference of the two sources' precisions |
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -147,8 +153,8 @@ assert [a.shape for a in (fit.model.pi, fit.model.lam, fit.model.rho)] == [(K, 3
 # | (8) | the E-step | `jensen.e_step` | [06](06_jensen_and_e_step.ipynb) |
 # | (10), (11), (12) | $\pi$, $\lambda$, $\rho$ | `m_step.update_pi`, `update_lam`, `update_rho` | [07](07_m_steps.ipynb) |
 # | (13) | the tangent bound | `tangent.tangent_bound` | [08](08_tangent_bound.ipynb) |
-# | (14) | the bound on $W$ | `demixing.demixing_bound` | [09](09_demixing_update.ipynb) |
-# | (15) | $\varphi$ and $V$ | `demixing.weights`, `covariance.weighted_covariance` | [09](09_demixing_update.ipynb) |
+# | (14) | the bound on $\mathbf{W}$ | `demixing.demixing_bound` | [09](09_demixing_update.ipynb) |
+# | (15) | $\varphi$ and $\mathbf{V}$ | `demixing.weights`, `covariance.weighted_covariance` | [09](09_demixing_update.ipynb) |
 # | (16), (17) | a row's direction and length | `demixing.solve_row`, `normalise_row` | [09](09_demixing_update.ipynb) |
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
@@ -160,7 +166,7 @@ assert [a.shape for a in (fit.model.pi, fit.model.lam, fit.model.rho)] == [(K, 3
 # | (7), (8) | the whitening | `covariance.mean_covariance`, `gu.whitening` | not needed |
 # | (9) | the scale | `scale.minimal_distortion` | cited |
 # | (11), (18) | $q$ and $p(d)$ | `jensen.e_step`, `m_step.update_pi` | (8), (10) |
-# | (15) | the unitary $U$ | `gu.update_unitary` | (15)–(17) do its job |
+# | (15) | the unitary $\mathbf{U}$ | `gu.update_unitary` | (15)–(17) do its job |
 # | (16), (17) | $\nu$ and $h$ | `gu.update_nu`, `gu.update_h` | (11) and (12) do their jobs |
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -190,15 +196,15 @@ assert [a.shape for a in (fit.model.pi, fit.model.lam, fit.model.rho)] == [(K, 3
 # | Spectrogram | (K, F, T) | (T, F, K): pass `X.T` | (K, F, T) |
 # | Letters for sources, bins, frames | $K$, $F$, $T$ | `n_src`, `n_freq`, `n_frames` | $N$, $I$, $J$ |
 # | Demixing matrices, (F, K, K) in all three | `.W`, as fitted | `return_filters=True`, as fitted | `.demix_filter`, with the scale restored |
-# | First $W$ | `start=` | `W0=` | `demix_filter=` |
+# | First $\mathbf{W}$ | `start=` | `W0=` | `demix_filter=` |
 # | Iterations, by default | at most 100 | 20 | 100 |
-# | Update of $W$ | `update=`: `"ip"`, `"ip2"`, `"iss"` | IP | `spatial_algorithm=`: `"IP"`, `"IP2"`, `"ISS"` and more |
+# | Update of $\mathbf{W}$ | `update=`: `"ip"`, `"ip2"`, `"iss"` | IP | `spatial_algorithm=`: `"IP"`, `"IP2"`, `"ISS"` and more |
 # | Cost at each iteration | `.cost` | | `.loss`, with other constants |
 # | Bases of ILRMA | `n_bases` | `n_components` | `n_basis` |
-# | Scale | $W^{-1}$, at `reference_mic` | least squares, on microphone 1 | $W^{-1}$, at `reference_id` |
+# | Scale | $\mathbf{W}^{-1}$, at `reference_mic` | least squares, on microphone 1 | $\mathbf{W}^{-1}$, at `reference_id` |
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# With those translations, one method should give one answer. We turn our noise floor almost off, since the others have none, and restore the scale of every $W$ in the same way before we compare the outputs.
+# With those translations, one method should give one answer. We turn our noise floor almost off, since the others have none, and restore the scale of every $\mathbf{W}$ in the same way before we compare the outputs.
 
 # %%
 W = iva.fit(X, "laplace", n_iter=20, tol=0, floor=1e-12).W

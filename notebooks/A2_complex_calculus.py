@@ -11,7 +11,7 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # A2 · Complex calculus
 #
-# **Question.** The cost is a real function of complex filters, and $|y|^2$ has no complex derivative. What, then, does it mean to set the gradient to zero? And where does the 2 in $2\log|\det W|$ come from?
+# **Question.** The cost is a real function of complex filters, and $|y|^2$ has no complex derivative. What, then, does it mean to set the gradient to zero? And where does the 2 in $2\log|\det \mathbf{W}|$ come from?
 #
 # One idea answers both: **a complex number is two real numbers**. Everything here is real calculus, with bookkeeping that saves us from writing it all twice. [Lesson 05](05_mixture_and_cost.ipynb) uses the Jacobian, [lesson 09](09_demixing_update.ipynb) the gradients, and [lesson 04](04_shape_of_speech.ipynb) the circular densities.
 
@@ -46,7 +46,7 @@ def random_complex(*shape):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Why the usual derivative fails
 #
-# Write $z = a + \mathrm i b$ and $z^* = a - \mathrm i b$. The complex derivative of $g$ is the limit of $[g(z + \delta) - g(z)]/\delta$, which must be the same from whichever side $\delta$ approaches 0. Try $g = |z|^2 = a^2 + b^2$. A real $\delta$ gives $2a$. An imaginary $\delta$ gives $2b/\mathrm i$. Except at $z = 0$, they differ.
+# Write $z = a + \mathrm{j} b$ and $z^* = a - \mathrm{j} b$. The complex derivative of $g$ is the limit of $[g(z + \delta) - g(z)]/\delta$, which must be the same from whichever side $\delta$ approaches 0. Try $g = |z|^2 = a^2 + b^2$. A real $\delta$ gives $2a$. An imaginary $\delta$ gives $2b/\mathrm{j}$. Except at $z = 0$, they differ.
 #
 # Every real-valued $g$ has this trouble: the first limit is real and the second imaginary, so they agree only where both vanish.
 
@@ -59,20 +59,20 @@ assert np.allclose([along_real, along_imaginary], [6, -8j])
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Wirtinger derivatives
 #
-# As a function of $a$ and $b$, though, $g$ is perfectly smooth. A small step $\delta = \delta_a + \mathrm i \delta_b$ changes it by
+# As a function of $a$ and $b$, though, $g$ is perfectly smooth. A small step $\delta = \delta_a + \mathrm{j} \delta_b$ changes it by
 #
 # $$\mathrm d g = \frac{\partial g}{\partial a}\,\delta_a + \frac{\partial g}{\partial b}\,\delta_b .$$
 #
-# Put in $\delta_a = (\delta + \delta^*)/2$ and $\delta_b = -\mathrm i\,(\delta - \delta^*)/2$, and collect the terms:
+# Put in $\delta_a = (\delta + \delta^*)/2$ and $\delta_b = -\mathrm{j}\,(\delta - \delta^*)/2$, and collect the terms:
 #
-# $$\mathrm d g = \frac12\Big(\frac{\partial g}{\partial a} - \mathrm i \frac{\partial g}{\partial b}\Big)\,\delta + \frac12\Big(\frac{\partial g}{\partial a} + \mathrm i \frac{\partial g}{\partial b}\Big)\,\delta^* .$$
+# $$\mathrm d g = \frac12\Big(\frac{\partial g}{\partial a} - \mathrm{j} \frac{\partial g}{\partial b}\Big)\,\delta + \frac12\Big(\frac{\partial g}{\partial a} + \mathrm{j} \frac{\partial g}{\partial b}\Big)\,\delta^* .$$
 #
 # The two coefficients are the **Wirtinger derivatives**. We name them so that the line reads like any other total differential:
 #
 # $$\mathrm d g = \frac{\partial g}{\partial z}\,\delta + \frac{\partial g}{\partial z^*}\,\delta^* .$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The names are earned. Apply the definitions to $g = z$, and you get $\partial z/\partial z = 1$ and $\partial z/\partial z^* = 0$. For $g = z^*$ it is the other way round. Both derivatives are fixed combinations of ordinary ones, so the product rule and the chain rule hold. Hence the working rule:
+# Apply the definitions to $g = z$, and you get $\partial z/\partial z = 1$ and $\partial z/\partial z^* = 0$. For $g = z^*$ it is the other way round. Both derivatives are fixed combinations of ordinary ones, so the product rule and the chain rule hold. Hence the working rule:
 #
 # > Write $g$ in terms of $z$ and $z^*$, and differentiate as if they were unrelated variables.
 #
@@ -80,15 +80,15 @@ assert np.allclose([along_real, along_imaginary], [6, -8j])
 #
 # $$\frac{\partial |z|^\gamma}{\partial z^*} = \frac\gamma2\,(z z^*)^{\gamma/2 - 1}\, z = \frac\gamma2\,|z|^{\gamma - 2}\, z .$$
 #
-# There is the factor $\frac\gamma2 |y|^{\gamma-2}$ of the weights (15).
+# That is the factor $\frac\gamma2 |y|^{\gamma-2}$ of the weights (15).
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We need not take the rule on trust. This function applies the *definition* of $\partial g/\partial z^*$ to each entry of an array, by nudging its real part and then its imaginary part. It will check every gradient below.
+# This function applies the *definition* of $\partial g/\partial z^*$ to each entry of an array, by nudging its real part and then its imaginary part. It will check every gradient below.
 
 
 # %%
 def gradient(g, z, h=1e-6):
-    """∂g/∂z* = (∂g/∂a + i ∂g/∂b) / 2, in the shape of z."""
+    """∂g/∂z* = (∂g/∂a + j ∂g/∂b) / 2, in the shape of z."""
     result = np.zeros_like(z)
     for index in np.ndindex(z.shape):
         nudge = np.zeros_like(z)
@@ -106,24 +106,24 @@ for gamma in (0.5, 1, 2, 3):
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Which of the two is the gradient?
 #
-# If $g$ is real, the two derivatives are each other's conjugates, and so are the two terms of $\mathrm d g$. For a vector $w$, we sum over its entries and stack the derivatives in a column:
+# If $g$ is real, the two derivatives are each other's conjugates, and so are the two terms of $\mathrm d g$. For a vector $\mathbf{w}$, we sum over its entries and stack the derivatives in a column:
 #
-# $$\mathrm d g = 2\,\mathrm{Re}\Big(\delta^{\mathsf H}\, \frac{\partial g}{\partial w^*}\Big).$$
+# $$\mathrm d g = 2\,\mathrm{Re}\Big(\boldsymbol\delta^{\mathsf H}\, \frac{\partial g}{\partial \mathbf{w}^*}\Big).$$
 #
-# Read three things from this. First, $g$ is stationary exactly where $\partial g/\partial w^* = 0$. Second, by the Cauchy–Schwarz inequality, the step of a given length that raises $g$ most points along $\partial g/\partial w^*$. So it is the derivative with respect to the *conjugate* that serves as the gradient. Third, we have a way to find gradients: expand $g(w + \delta)$ to first order, and read off what multiplies $\delta^{\mathsf H}$.
+# Read three things from this. First, $g$ is stationary exactly where $\partial g/\partial \mathbf{w}^* = 0$. Second, by the Cauchy–Schwarz inequality, the step of a given length that raises $g$ most points along $\partial g/\partial \mathbf{w}^*$. So it is the derivative with respect to the *conjugate* that serves as the gradient. Third, we have a way to find gradients: expand $g(\mathbf{w} + \boldsymbol\delta)$ to first order, and read off what multiplies $\boldsymbol\delta^{\mathsf H}$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The gradient of a quadratic form
 #
-# Let $V$ be Hermitian, so that $g = w^{\mathsf H} V w$ is real. Then
+# Let $\mathbf{V}$ be Hermitian, so that $g = \mathbf{w}^{\mathsf H} \mathbf{V} \mathbf{w}$ is real. Then
 #
-# $$(w + \delta)^{\mathsf H} V (w + \delta) = w^{\mathsf H} V w + \delta^{\mathsf H} V w + w^{\mathsf H} V \delta + \delta^{\mathsf H} V \delta .$$
+# $$(\mathbf{w} + \boldsymbol\delta)^{\mathsf H} \mathbf{V} (\mathbf{w} + \boldsymbol\delta) = \mathbf{w}^{\mathsf H} \mathbf{V} \mathbf{w} + \boldsymbol\delta^{\mathsf H} \mathbf{V} \mathbf{w} + \mathbf{w}^{\mathsf H} \mathbf{V} \boldsymbol\delta + \boldsymbol\delta^{\mathsf H} \mathbf{V} \boldsymbol\delta .$$
 #
-# The last term is of second order, and the third is the conjugate of the second. So $\mathrm d g = 2\,\mathrm{Re}(\delta^{\mathsf H} V w)$, and
+# The last term is of second order, and the third is the conjugate of the second. So $\mathrm d g = 2\,\mathrm{Re}(\boldsymbol\delta^{\mathsf H} \mathbf{V} \mathbf{w})$, and
 #
-# $$\frac{\partial}{\partial w^*}\, w^{\mathsf H} V w = V w .$$
+# $$\frac{\partial}{\partial \mathbf{w}^*}\, \mathbf{w}^{\mathsf H} \mathbf{V} \mathbf{w} = \mathbf{V} \mathbf{w} .$$
 #
-# The real case has $2Vw$. Here the 2 sits in $\mathrm d g$ instead.
+# The real case has $2\mathbf{V}\mathbf{w}$. Here the 2 sits in $\mathrm d g$ instead.
 
 # %%
 K = 3
@@ -134,13 +134,13 @@ assert np.allclose(gradient(lambda w: np.vdot(w, V @ w).real, w), V @ w)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The gradient of the log-determinant
 #
-# Move $W$ by a small matrix $\Delta$, and let $E = W^{-1}\Delta$. Then $\det(W + \Delta) = \det W \,\det(\mathrm I + E)$. Every term of $\det(\mathrm I + E)$ holds at least two entries of $E$, except the product of the diagonal, $\prod_k (1 + E_{kk})$. To first order that is $1 + \operatorname{tr} E$. So
+# Move $\mathbf{W}$ by a small matrix $\boldsymbol\Delta$, and let $\mathbf{E} = \mathbf{W}^{-1}\boldsymbol\Delta$. Then $\det(\mathbf{W} + \boldsymbol\Delta) = \det \mathbf{W} \,\det(\mathbf{I} + \mathbf{E})$. Every term of $\det(\mathbf{I} + \mathbf{E})$ holds at least two entries of $\mathbf{E}$, except the product of the diagonal, $\prod_k (1 + E_{kk})$. To first order that is $1 + \operatorname{tr} \mathbf{E}$. So
 #
-# $$\mathrm d \log|\det W|^2 = \log\big[(1 + \operatorname{tr} E)(1 + \operatorname{tr} E)^*\big] = \operatorname{tr} E + (\operatorname{tr} E)^* = 2\,\mathrm{Re} \operatorname{tr}(W^{-1}\Delta).$$
+# $$\mathrm d \log|\det \mathbf{W}|^2 = \log\big[(1 + \operatorname{tr} \mathbf{E})(1 + \operatorname{tr} \mathbf{E})^*\big] = \operatorname{tr} \mathbf{E} + (\operatorname{tr} \mathbf{E})^* = 2\,\mathrm{Re} \operatorname{tr}(\mathbf{W}^{-1}\boldsymbol\Delta).$$
 #
-# Conjugating the trace leaves its real part alone, and turns it into $\operatorname{tr}(\Delta^{\mathsf H} W^{-\mathsf H})$, where $W^{-\mathsf H} = (W^{-1})^{\mathsf H}$. That is the sum over all entries of $\Delta^*$ times $W^{-\mathsf H}$, the matrix form of $\delta^{\mathsf H}\,\partial g/\partial w^*$. Hence
+# Conjugating the trace leaves its real part alone, and turns it into $\operatorname{tr}(\boldsymbol\Delta^{\mathsf H} \mathbf{W}^{-\mathsf H})$, where $\mathbf{W}^{-\mathsf H} = (\mathbf{W}^{-1})^{\mathsf H}$. That is the sum over all entries of $\boldsymbol\Delta^*$ times the same entries of $\mathbf{W}^{-\mathsf H}$, the matrix form of $\boldsymbol\delta^{\mathsf H}\,\partial g/\partial \mathbf{w}^*$. Hence
 #
-# $$\frac{\partial}{\partial W^*}\, 2\log|\det W| = W^{-\mathsf H}.$$
+# $$\frac{\partial}{\partial \mathbf{W}^*}\, 2\log|\det \mathbf{W}| = \mathbf{W}^{-\mathsf H}.$$
 
 # %%
 W = random_complex(K, K)
@@ -149,11 +149,11 @@ assert np.allclose(gradient(lambda W: mixture.log_jacobian(W[None])[0], W), np.l
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### One row at a time
 #
-# Row $k$ of $W$ is $w_k^{\mathsf H}$. Moving $w_k$ by $\delta$ therefore means $\Delta = e_k \delta^{\mathsf H}$, where $e_k$ is the $k$th unit vector, and $\operatorname{tr}(W^{-1} e_k \delta^{\mathsf H}) = \delta^{\mathsf H} W^{-1} e_k$. The gradient in $w_k$ is column $k$ of $W^{-1}$. With the quadratic form, the bound (14) in one bin has
+# Row $k$ of $\mathbf{W}$ is $\mathbf{w}_k^{\mathsf H}$. Moving $\mathbf{w}_k$ by $\boldsymbol\delta$ therefore means $\boldsymbol\Delta = \mathbf{e}_k \boldsymbol\delta^{\mathsf H}$, where $\mathbf{e}_k$ is the $k$th unit vector, and $\operatorname{tr}(\mathbf{W}^{-1} \mathbf{e}_k \boldsymbol\delta^{\mathsf H}) = \boldsymbol\delta^{\mathsf H} \mathbf{W}^{-1} \mathbf{e}_k$. The gradient in $\mathbf{w}_k$ is column $k$ of $\mathbf{W}^{-1}$. With the quadratic form, the bound (14) in one bin has
 #
-# $$\frac{\partial}{\partial w_k^*} \Big( \sum_l w_l^{\mathsf H} V_l w_l - 2\log|\det W| \Big) = V_k w_k - W^{-1} e_k .$$
+# $$\frac{\partial}{\partial \mathbf{w}_k^*} \Big( \sum_l \mathbf{w}_l^{\mathsf H} \mathbf{V}_l \mathbf{w}_l - 2\log|\det \mathbf{W}| \Big) = \mathbf{V}_k \mathbf{w}_k - \mathbf{W}^{-1} \mathbf{e}_k .$$
 #
-# Set this to zero and multiply by $W$: we need $W V_k w_k = e_k$. Entry $l \ne k$ of this equation says $w_l^{\mathsf H} V_k w_k = 0$. Together those fix the direction of $w_k$, which is (16). Entry $k$ says $w_k^{\mathsf H} V_k w_k = 1$, which is (17). So the gradient should vanish for the row that the library updated last.
+# Set this to zero and multiply by $\mathbf{W}$: we need $\mathbf{W} \mathbf{V}_k \mathbf{w}_k = \mathbf{e}_k$. Entry $l \ne k$ of this equation says $\mathbf{w}_l^{\mathsf H} \mathbf{V}_k \mathbf{w}_k = 0$. Together those fix the direction of $\mathbf{w}_k$, which is (16). Entry $k$ says $\mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k = 1$, which is (17). So the gradient should vanish for the row that the library updated last.
 
 # %%
 B = random_complex(K, 1, K, 2 * K)
@@ -176,7 +176,7 @@ show_table(["length of the gradient", "row 1", "row 2", "row 3"], rows, ".4f")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The Jacobian of a complex map
 #
-# A density of $K$ complex numbers is a density of $2K$ real ones. If $y = Wx$, then $p_x(x) = p_y(Wx)$ times the factor by which $W$ stretches $2K$-dimensional volume.
+# A density of $K$ complex numbers is a density of $2K$ real ones. If $\mathbf{y} = \mathbf{W}\mathbf{x}$, then $p_x(\mathbf{x}) = p_y(\mathbf{W}\mathbf{x})$ times the factor by which $\mathbf{W}$ stretches $2K$-dimensional volume.
 #
 # Begin with $K = 1$. Multiplying by $w$ turns the plane, and stretches *both* of its axes by $|w|$. Areas grow by $|w|^2$. So of the two candidates $|w|\,p_y(wx)$ and $|w|^2\,p_y(wx)$, only the second should integrate to 1.
 
@@ -188,15 +188,11 @@ print(f"With |w| the total is {abs(w) * integral:.3f}. With |w|² it is {abs(w) 
 assert np.isclose(abs(w) ** 2 * integral, 1, rtol=1e-3)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# For any $K$, write $W = A + \mathrm i B$ with real $A$ and $B$. The real map is
+# For any $K$, write $\mathbf{W} = \mathbf{B} + \mathrm{j} \mathbf{C}$ with real $\mathbf{B}$ and $\mathbf{C}$. The real map is
 #
-# $$\begin{bmatrix} \mathrm{Re}\,y \\ \mathrm{Im}\,y \end{bmatrix} = \begin{bmatrix} A & -B \\ B & A \end{bmatrix} \begin{bmatrix} \mathrm{Re}\,x \\ \mathrm{Im}\,x \end{bmatrix}.$$
+# $$\begin{pmatrix} \mathrm{Re}\,\mathbf{y} \\ \mathrm{Im}\,\mathbf{y} \end{pmatrix} = \begin{pmatrix} \mathbf{B} & -\mathbf{C} \\ \mathbf{C} & \mathbf{B} \end{pmatrix} \begin{pmatrix} \mathrm{Re}\,\mathbf{x} \\ \mathrm{Im}\,\mathbf{x} \end{pmatrix},$$
 #
-# Add $\mathrm i$ times the lower rows to the upper rows. Then subtract $\mathrm i$ times the left columns from the right columns. Neither step changes the determinant:
-#
-# $$\det \begin{bmatrix} A & -B \\ B & A \end{bmatrix} = \det \begin{bmatrix} W & \mathrm i W \\ B & A \end{bmatrix} = \det \begin{bmatrix} W & 0 \\ B & W^* \end{bmatrix} = \det W \,\det W^* = |\det W|^2 .$$
-#
-# Its logarithm is the $2\log|\det W|$ of the cost. Tang et al. print it without the 2: see [appendix A4](A4_departures.ipynb).
+# and [lesson 05](05_mixture_and_cost.ipynb) shows, by one row operation and one column operation, that its determinant is $\det \mathbf{W} \,\det \mathbf{W}^* = |\det \mathbf{W}|^2$. The logarithm of that is the $2\log|\det \mathbf{W}|$ of the cost. Tang et al. print it without the 2: see [appendix A4](A4_departures.ipynb).
 
 # %%
 real_map = np.block([[W.real, -W.imag], [W.imag, W.real]])
@@ -205,7 +201,7 @@ assert np.isclose(np.log(np.linalg.det(real_map)), mixture.log_jacobian(W[None])
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Circular densities
 #
-# A complex $s$ is **circular** if $e^{\mathrm i\theta} s$ has the same distribution as $s$, for every angle $\theta$. Its density then depends on $r = |s|$ alone, as (3) does. Four things follow.
+# A complex $s$ is **circular** if $e^{\mathrm{j}\theta} s$ has the same distribution as $s$, for every angle $\theta$. Its density then depends on $r = |s|$ alone, as (3) does. Four things follow.
 #
 # **1. Integrals become one-dimensional.** A ring of radius $r$ and width $\mathrm d r$ has the area $2\pi r\,\mathrm d r$. So the phase is uniform, and the *magnitude* has the density $2\pi r\, p(r)$. That is zero at $r = 0$, just where $p$ is largest. Do not lay a histogram of $|s|$ over $p$ itself.
 
@@ -216,7 +212,7 @@ print(f"P(|s| < 2) is {inside:.3f} by the integral, and {np.mean(abs(s) < 2):.3f
 assert abs(inside - np.mean(abs(s) < 2)) < 0.005
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **2. The only second moment is $\mathrm E|s|^2$.** Turning $s$ by $\theta$ multiplies $\mathrm E\,s$ by $e^{\mathrm i\theta}$ and $\mathrm E\,s^2$ by $e^{2\mathrm i\theta}$, yet must change neither. So both are zero. With $s = a + \mathrm i b$, we have $s^2 = a^2 - b^2 + 2\mathrm i\,ab$: the two parts are uncorrelated, and each has half of the power. For the same reason, a circular vector has $\mathrm E\,x x^{\mathsf T} = 0$, and only $x x^{\mathsf H}$ appears in the updates.
+# **2. The only second moment is $\mathrm E|s|^2$.** Turning $s$ by $\theta$ multiplies $\mathrm E\,s$ by $e^{\mathrm{j}\theta}$ and $\mathrm E\,s^2$ by $e^{2\mathrm{j}\theta}$, yet must change neither. So both are zero. With $s = a + \mathrm{j} b$, we have $s^2 = a^2 - b^2 + 2\mathrm{j}\,ab$: the two parts are uncorrelated, and each has half of the power. For the same reason, a circular vector has $\mathrm E\,\mathbf{x} \mathbf{x}^{\mathsf T} = \mathbf{0}$, and only $\mathbf{x} \mathbf{x}^{\mathsf H}$ appears in the updates.
 #
 # Speech is close to circular, because a frame may start anywhere in the cycle of a tone. The ratio $|\mathrm E\,s^2| / \mathrm E|s|^2$ is 0 for a circular variable and 1 for a real one. Here it is for one of the synthetic voices.
 
@@ -245,7 +241,7 @@ assert rows[0][2] > 0.1 and abs(rows[1][2]) < 0.02 and rows[2][2] < -0.1
 show_table(["γ", "correlation of a and b", "correlation of a² and b²"], rows, "z.2f")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **4. The cost cannot see the phase of a filter.** Multiply a row of $W_f$ by $e^{\mathrm i\theta}$. Neither $|y|$ nor $|\det W_f|$ changes, so $J$ does not, although the audio does. The minimal distortion principle of [lesson 03](03_permutation_and_scale.ipynb) must therefore restore a phase as well as a size. And when you compare your own $W$ with the library's, allow each row a phase.
+# **4. The cost cannot see the phase of a filter.** Multiply a row of $\mathbf{W}_f$ by $e^{\mathrm{j}\theta}$. Neither $|y|$ nor $|\det \mathbf{W}_f|$ changes, so $J$ does not, although the audio does. The minimal distortion principle of [lesson 03](03_permutation_and_scale.ipynb) must therefore restore a phase as well as a size. And when you compare your own $\mathbf{W}$ with the library's, allow each row a phase.
 
 # %%
 X, W = random_complex(2, 8, 50), random_complex(8, 2, 2)
@@ -255,13 +251,13 @@ assert np.allclose(iva.fit(X, start=W, n_iter=3).cost, iva.fit(X, start=turned, 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
 #
-# For a real $g$, a step $\delta$ brings the change $2\,\mathrm{Re}(\delta^{\mathsf H}\,\partial g/\partial w^*)$.
+# For a real $g$, a step $\boldsymbol\delta$ brings the change $2\,\mathrm{Re}(\boldsymbol\delta^{\mathsf H}\,\partial g/\partial \mathbf{w}^*)$.
 #
 # | $g$ | Derivative with respect to | Result |
 # | --- | --- | --- |
 # | $\lvert z\rvert^\gamma$ | $z^*$ | $\frac\gamma2 \lvert z\rvert^{\gamma-2} z$ |
-# | $w^{\mathsf H} V w$ | $w^*$ | $V w$ |
-# | $2\log\lvert\det W\rvert$ | $W^*$ | $W^{-\mathsf H}$ |
-# | $2\log\lvert\det W\rvert$ | $w_k^*$, where row $k$ is $w_k^{\mathsf H}$ | $W^{-1} e_k$ |
+# | $\mathbf{w}^{\mathsf H} \mathbf{V} \mathbf{w}$ | $\mathbf{w}^*$ | $\mathbf{V} \mathbf{w}$ |
+# | $2\log\lvert\det \mathbf{W}\rvert$ | $\mathbf{W}^*$ | $\mathbf{W}^{-\mathsf H}$ |
+# | $2\log\lvert\det \mathbf{W}\rvert$ | $\mathbf{w}_k^*$, where row $k$ is $\mathbf{w}_k^{\mathsf H}$ | $\mathbf{W}^{-1} \mathbf{e}_k$ |
 #
-# If $y = Wx$, then $p_x(x) = |\det W|^2\, p_y(Wx)$.
+# If $\mathbf{y} = \mathbf{W}\mathbf{x}$, then $p_x(\mathbf{x}) = |\det \mathbf{W}|^2\, p_y(\mathbf{W}\mathbf{x})$.

@@ -11,7 +11,7 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # A3 · The packed covariance
 #
-# **Question.** The papers compute complex outputs $y = Wx$ in every iteration. The library never does, until the end. What does it compute instead, and why does it bring its own linear algebra?
+# **Question.** The papers compute complex outputs $\mathbf{y} = \mathbf{W}\mathbf{x}$ in every iteration. The library never does, until the end. What does it compute instead, and why does it bring its own linear algebra?
 #
 # You can follow every lesson without this appendix. Read it to understand `derivation/covariance.py` and `derivation/linalg.py`, or to make your own code fast. It needs the noise floor of [lesson 05](05_mixture_and_cost.ipynb) and the update of [lesson 09](09_demixing_update.ipynb).
 
@@ -47,24 +47,24 @@ def random_complex(*shape):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The data enter in only two places
 #
-# Take one bin and one source, with the filter $w$. Frame $t$ has the matrix $R_t = x_t x_t^{\mathsf H} + \varepsilon D$. An iteration touches the data twice, for the power that the source model reads and for the weighted covariance (15):
+# Take one bin and one source, with the filter $\mathbf{w}$. Frame $t$ has the matrix $\mathbf{R}_t = \mathbf{x}_t \mathbf{x}_t^{\mathsf H} + \varepsilon \mathbf{D}$. An iteration touches the data twice, for the power that the source model reads and for the weighted covariance (15):
 #
-# $$P_t = w^{\mathsf H} R_t\, w, \qquad\qquad V = \frac1T \sum_t \varphi_t R_t .$$
+# $$P_t = \mathbf{w}^{\mathsf H} \mathbf{R}_t\, \mathbf{w}, \qquad\qquad \mathbf{V} = \frac1T \sum_t \varphi_t \mathbf{R}_t .$$
 #
-# Both are *linear* in $R_t$, and $R_t$ never changes. So we can form it once. If we store each $R_t$ as a column of numbers, and set the columns side by side, both formulas become products with that one matrix. Few things run as fast as a matrix product.
+# Both are *linear* in $\mathbf{R}_t$, and $\mathbf{R}_t$ never changes. So we can form it once. If we store each $\mathbf{R}_t$ as a column of numbers, and set the columns side by side, both formulas become products with that one matrix.
 #
-# How short can the column be? $R_t$ has $K^2$ complex entries, or $2K^2$ real numbers. But it is Hermitian, so half of them are redundant.
+# How short can the column be? $\mathbf{R}_t$ has $K^2$ complex entries, or $2K^2$ real numbers. But it is Hermitian, so half of them are redundant.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A Hermitian matrix in K² real numbers
 #
-# Write $R = A + \mathrm i B$, with $A$ and $B$ real. Then $R^{\mathsf H} = R$ says that $A^{\mathsf T} = A$ and $B^{\mathsf T} = -B$. Simply add the two:
+# Write $\mathbf{R} = \mathbf{A} + \mathrm{j} \mathbf{B}$, with $\mathbf{A}$ and $\mathbf{B}$ real. Then $\mathbf{R}^{\mathsf H} = \mathbf{R}$ says that $\mathbf{A}^{\mathsf T} = \mathbf{A}$ and $\mathbf{B}^{\mathsf T} = -\mathbf{B}$. Simply add the two:
 #
-# $$\tilde R = A + B .$$
+# $$\tilde{\mathbf{R}} = \mathbf{A} + \mathbf{B} .$$
 #
-# Nothing is lost. The transpose is $\tilde R^{\mathsf T} = A - B$, so
+# Nothing is lost. The transpose is $\tilde{\mathbf{R}}^{\mathsf T} = \mathbf{A} - \mathbf{B}$, so
 #
-# $$A = \tfrac12 (\tilde R + \tilde R^{\mathsf T}), \qquad\qquad B = \tfrac12 (\tilde R - \tilde R^{\mathsf T}).$$
+# $$\mathbf{A} = \tfrac12 (\tilde{\mathbf{R}} + \tilde{\mathbf{R}}^{\mathsf T}), \qquad\qquad \mathbf{B} = \tfrac12 (\tilde{\mathbf{R}} - \tilde{\mathbf{R}}^{\mathsf T}).$$
 
 
 # %%
@@ -83,17 +83,17 @@ print(pack(R))
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Packing keeps inner products
 #
-# There are other ways to list $K^2$ numbers. This one has a property that we need. Let $\langle M, N\rangle = \sum_{mn} M_{mn} N_{mn}$ for real matrices, and take a second Hermitian matrix $S = A' + \mathrm i B'$.
+# There are other ways to list $K^2$ numbers. This one has a property that we need. Let $\langle \mathbf{M}, \mathbf{N}\rangle = \sum_{mn} M_{mn} N_{mn}$ for real matrices, and take a second Hermitian matrix $\mathbf{S} = \mathbf{A}' + \mathrm{j} \mathbf{B}'$.
 #
-# A symmetric and an antisymmetric matrix are orthogonal, because the terms $mn$ and $nm$ cancel: $\langle A, B'\rangle = \langle B, A'\rangle = 0$. Therefore
+# A symmetric and an antisymmetric matrix are orthogonal, because the terms $mn$ and $nm$ cancel: $\langle \mathbf{A}, \mathbf{B}'\rangle = \langle \mathbf{B}, \mathbf{A}'\rangle = 0$. Therefore
 #
-# $$\langle \tilde R, \tilde S\rangle = \langle A + B,\; A' + B'\rangle = \langle A, A'\rangle + \langle B, B'\rangle .$$
+# $$\langle \tilde{\mathbf{R}}, \tilde{\mathbf{S}}\rangle = \langle \mathbf{A} + \mathbf{B},\; \mathbf{A}' + \mathbf{B}'\rangle = \langle \mathbf{A}, \mathbf{A}'\rangle + \langle \mathbf{B}, \mathbf{B}'\rangle .$$
 #
-# Now expand the trace of $RS$, with $S_{nm} = S_{mn}^*$. The same two cross terms make up its imaginary part, and vanish again:
+# Now expand the trace of $\mathbf{R}\mathbf{S}$, with $S_{nm} = S_{mn}^*$. The same two cross terms make up its imaginary part, and vanish again:
 #
-# $$\operatorname{tr}(RS) = \sum_{mn} (A_{mn} + \mathrm i B_{mn})(A'_{mn} - \mathrm i B'_{mn}) = \langle A, A'\rangle + \langle B, B'\rangle = \langle \tilde R, \tilde S\rangle .$$
+# $$\operatorname{tr}(\mathbf{R}\mathbf{S}) = \sum_{mn} (A_{mn} + \mathrm{j} B_{mn})(A'_{mn} - \mathrm{j} B'_{mn}) = \langle \mathbf{A}, \mathbf{A}'\rangle + \langle \mathbf{B}, \mathbf{B}'\rangle = \langle \tilde{\mathbf{R}}, \tilde{\mathbf{S}}\rangle .$$
 #
-# The power is such a trace: $w^{\mathsf H} R\, w = \operatorname{tr}(R\, w w^{\mathsf H})$. With $S = w w^{\mathsf H}$, **$P$ is a real dot product of length $K^2$.**
+# The power is such a trace: $\mathbf{w}^{\mathsf H} \mathbf{R}\, \mathbf{w} = \operatorname{tr}(\mathbf{R}\, \mathbf{w} \mathbf{w}^{\mathsf H})$. With $\mathbf{S} = \mathbf{w} \mathbf{w}^{\mathsf H}$, **$P$ is a real dot product of length $K^2$.**
 
 # %% slideshow={"slide_type": "subslide"}
 M, w = random_complex(3, 3), random_complex(3)
@@ -103,11 +103,11 @@ assert np.isclose(np.vdot(w, R @ w), pack(R).ravel() @ pack(S).ravel())
 # %% [markdown]
 # ### Packing an outer product
 #
-# Both $x x^{\mathsf H}$ and $w w^{\mathsf H}$ are outer products, and can be packed without any complex arithmetic. For $x = a + \mathrm i b$,
+# Both $\mathbf{x} \mathbf{x}^{\mathsf H}$ and $\mathbf{w} \mathbf{w}^{\mathsf H}$ are outer products, and can be packed without any complex arithmetic. For $\mathbf{x} = \mathbf{a} + \mathrm{j} \mathbf{b}$,
 #
-# $$x x^{\mathsf H} = (a a^{\mathsf T} + b b^{\mathsf T}) + \mathrm i\,(b a^{\mathsf T} - a b^{\mathsf T}) \quad\text{packs to}\quad (a + b)\,a^{\mathsf T} + (b - a)\,b^{\mathsf T}.$$
+# $$\mathbf{x} \mathbf{x}^{\mathsf H} = (\mathbf{a} \mathbf{a}^{\mathsf T} + \mathbf{b} \mathbf{b}^{\mathsf T}) + \mathrm{j}\,(\mathbf{b} \mathbf{a}^{\mathsf T} - \mathbf{a} \mathbf{b}^{\mathsf T}) \quad\text{packs to}\quad (\mathbf{a} + \mathbf{b})\,\mathbf{a}^{\mathsf T} + (\mathbf{b} - \mathbf{a})\,\mathbf{b}^{\mathsf T}.$$
 #
-# The floor $\varepsilon D$ is real and diagonal, so it packs to itself.
+# The floor $\varepsilon \mathbf{D}$ is real and diagonal, so it packs to itself.
 
 # %%
 a, b = w.real, w.imag
@@ -116,7 +116,7 @@ assert np.allclose(pack(S), np.outer(a + b, a) + np.outer(b - a, b))
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Two matrix products
 #
-# Flatten each $\tilde R_t$ into a column. A bin is then a real $K^2 \times T$ matrix, and `covariance` returns all the bins as an array (F, K², T).
+# Flatten each $\tilde{\mathbf{R}}_t$ into a column. A bin is then a real $K^2 \times T$ matrix, and `covariance` returns all the bins as an array (F, K², T).
 
 # %%
 X = iva.STFT().forward(iva.demo_scene().mixture)
@@ -130,7 +130,7 @@ plain = np.array([np.outer(x, x.conj()) + 1e-6 * D for x in X[:, f].T])  # (T, K
 assert np.allclose(R[f], pack(plain).reshape(T, K * K).T)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Multiply that matrix on the left by the packed $w w^{\mathsf H}$, and you have the power in every frame. Multiply it on the right by the weights, and you have the packed $V$, because packing is linear and the weights are real.
+# Multiply that matrix on the left by the packed $\mathbf{w} \mathbf{w}^{\mathsf H}$, and you have the power in every frame. Multiply it on the right by the weights, and you have the packed $\mathbf{V}$, because packing is linear and the weights are real.
 
 # %%
 W, phi = random_complex(F, K, K), rng.random((K, F, T))
@@ -187,9 +187,9 @@ slow, fast = milliseconds(direct, W, phi, x), milliseconds(packed, W, phi, bare)
 print(f"direct: {slow:.1f} ms, packed: {fast:.1f} ms")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **The first cost is memory.** $R$ holds $K^2$ real numbers where $X$ holds $2K$. With two microphones they are the same size, and with six $R$ is three times as large.
+# **The first cost is memory.** For each bin and frame, `R` holds $K^2$ real numbers where `X` holds $2K$. With two microphones they are the same size, and with six `R` is three times as large.
 #
-# **The second is precision.** A good filter cancels a loud talker. The direct formula cancels amplitudes and then squares, while the packed one squares first and then cancels. Its rounding error is about $10^{-16}\,\|w\|^2\|x\|^2$, however small the true $P$ is. To see it, null one frame exactly in every bin.
+# **The second is precision.** A good filter cancels a loud talker. The direct formula cancels amplitudes and then squares, while the packed one squares first and then cancels. Its rounding error is about $10^{-16}\,\|\mathbf{w}\|^2\|\mathbf{x}\|^2$, however small the true $P$ is. To see it, null one frame exactly in every bin.
 
 # %%
 assert R.nbytes == X.nbytes * K / 2
@@ -208,7 +208,7 @@ rows = [[name, p.min(), p.max()] for name, p in zip(powers, (exact, rounded, flo
 show_table(["P / (‖w‖² ‖x‖²), over the bins", "least", "greatest"], rows, ".0e")
 
 # %% [markdown]
-# Without a floor, a power can come out *negative*, and its logarithm is NaN. The default floor keeps $P$ many orders of magnitude above the rounding. That margin shrinks with $\varepsilon$, which is why a `floor` below about $10^{-8}$ can spoil the descent, and why $R$ is kept in double precision.
+# Without a floor, a power can come out *negative*, and its logarithm is NaN. The default floor keeps $P$ many orders of magnitude above the rounding. That margin shrinks with $\varepsilon$, which is why a `floor` below about $10^{-8}$ can spoil the descent, and why `R` is kept in double precision.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Thousands of tiny matrices
@@ -244,7 +244,7 @@ assert np.allclose(linalg.solve(A, b), 1) and not np.allclose(solve_two(A, b), 1
 # The cure is to swap rows first, so that a larger entry becomes the pivot. LAPACK always takes the largest in the column. Swaps are slow when each bin needs its own, so the library swaps only in bins where the pivot is under 1% of the largest. No factor then exceeds 100.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The same elimination gives the cost its $\log|\det W|$. Taking one row from another leaves a determinant alone, and a swap changes only its sign, so $|\det W|$ is the product of the pivots' magnitudes. Here are the results against NumPy's, and the times.
+# The same elimination gives the cost its $\log|\det \mathbf{W}|$. Taking one row from another leaves a determinant alone, and a swap changes only its sign, so $|\det \mathbf{W}|$ is the product of the pivots' magnitudes. Here are the results against NumPy's, and the times.
 
 # %%
 rows = []
@@ -259,14 +259,14 @@ for K in (2, 3, 4, 6):
 show_table(["K", "solve (ms), NumPy", "ours", "product (ms), NumPy", "ours"], rows, ".2f")
 
 # %% [markdown]
-# Expect the largest gain at $K = 2$. As $K$ grows, each call has more real work to do, and NumPy closes the gap; for the product it may overtake us. `np.asfortranarray` matters here: it keeps the shape (F, K, K), but lays the bins next to each other in memory, so that `A[:, 0, 0]` is one unbroken run of numbers.
+# Expect the largest gain at small $K$. As $K$ grows, each call has more real work to do, and NumPy closes the gap; for the product it may overtake us. `np.asfortranarray` matters here: it keeps the shape (F, K, K), but lays the bins next to each other in memory, so that `A[:, 0, 0]` is one unbroken run of numbers.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Eigenvectors in closed form
 #
-# Gu's (15) and the update IP2 need the eigenvectors of a Hermitian $2 \times 2$ matrix $M$ in each bin. Subtracting a multiple of the identity changes no eigenvector, so remove the mean of the diagonal. With $g = (M_{11} - M_{22})/2$ and $c = M_{21}$, that leaves
+# Gu's (15) and the update IP2 need the eigenvectors of a Hermitian $2 \times 2$ matrix $\mathbf{M}$ in each bin. Subtracting a multiple of the identity changes no eigenvector, so remove the mean of the diagonal. With $g = (M_{11} - M_{22})/2$ and $c = M_{21}$, that leaves
 #
-# $$\begin{bmatrix} g & c^* \\ c & -g \end{bmatrix}, \qquad \text{whose eigenvalues are } \pm r, \quad r = \sqrt{g^2 + |c|^2}.$$
+# $$\begin{pmatrix} g & c^* \\ c & -g \end{pmatrix}, \qquad \text{whose eigenvalues are } \pm r, \quad r = \sqrt{g^2 + |c|^2}.$$
 #
 # For $+r$, the second row gives the eigenvector $(r + g,\; c)$, and the first row gives $(c^*,\; r - g)$. They are parallel, but one of them may be the difference of nearly equal numbers. The library takes the one that holds $r + |g|$. If that is $(a, b)$, the other eigenvector is orthogonal to it: $(-b^*, a^*)$.
 
@@ -282,9 +282,9 @@ print(f"NumPy: {milliseconds(np.linalg.eigh, M):.2f} ms, ours: {milliseconds(lin
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
 #
-# - The loop needs the data only for $P$ and $V$, and both are linear in $R_{ft}$.
-# - $\mathrm{Re}\,R + \mathrm{Im}\,R$ holds a Hermitian matrix in $K^2$ real numbers, and keeps inner products. So $P$ and $V$ are one real matrix product each.
-# - The price is $K/2$ times the memory of $X$, and rounding that the noise floor must cover.
+# - The loop needs the data only for $P$ and $\mathbf{V}$, and both are linear in $\mathbf{R}_{ft}$.
+# - $\mathrm{Re}\,\mathbf{R} + \mathrm{Im}\,\mathbf{R}$ holds a Hermitian matrix in $K^2$ real numbers, and keeps inner products. So $P$ and $\mathbf{V}$ are one real matrix product each.
+# - The price is $K/2$ times the memory of `X`, and rounding that the noise floor must cover.
 # - With many tiny matrices, loop over the entries and vectorise over the bins. Keep the pivoting.
 #
-# None of this changes an equation. The other modules of `derivation/` see only $P$ and $V$.
+# None of this changes an equation. The other modules of `derivation/` see only $P$ and $\mathbf{V}$.

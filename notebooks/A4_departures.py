@@ -17,7 +17,7 @@
 #
 # | | In Tang et al. | In the library | Lesson |
 # | --- | --- | --- | --- |
-# | 1 | $\log\lvert\det W\rvert$ in the cost, and $\gamma$ in (15) | $2\log\lvert\det W\rvert$, and $\gamma/2$ | [05](05_mixture_and_cost.ipynb), [09](09_demixing_update.ipynb), [10](10_descent.ipynb) |
+# | 1 | $\log\lvert\det \mathbf{W}\rvert$ in the cost, and $\gamma$ in (15) | $2\log\lvert\det \mathbf{W}\rvert$, and $\gamma/2$ | [05](05_mixture_and_cost.ipynb), [09](09_demixing_update.ipynb), [10](10_descent.ipynb) |
 # | 2 | no noise | a noise floor | [05](05_mixture_and_cost.ipynb) |
 # | 3 | densities and $q$ | their logarithms | [06](06_jensen_and_e_step.ipynb), [07](07_m_steps.ipynb) |
 # | 4 | a start from $\lambda = 1$ | frames split by loudness | [07](07_m_steps.ipynb), [13](13_replication.ipynb) |
@@ -53,11 +53,11 @@ fit = iva.fit(X, "cggmm", n_iter=20)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## 1. The factor 2
 #
-# **Printed.** Equations (5) to (14) have $\log|\det W_f|$. To match, (14) has $\frac12 w^{\mathsf H} V w$ and (15) has the factor $\gamma$.
+# **Printed.** Equations (5) to (14) have $\log|\det \mathbf{W}_f|$. To match, (14) has $\frac12 \mathbf{w}^{\mathsf H} \mathbf{V} \mathbf{w}$ and (15) has the factor $\gamma$.
 #
-# **What fails.** That is the Jacobian of real data ([appendix A2](A2_complex_calculus.ipynb)). With the complex density (3), the cost can be lowered just by making the outputs quieter. Each iteration shrinks $W$ by $\sqrt2$, and gains $\frac12 KF\log 2$ for it. The cost never settles, so the paper's rule for stopping never fires.
+# **What fails.** That is the Jacobian of real data ([appendix A2](A2_complex_calculus.ipynb)). With the complex density (3), the cost can be lowered just by making the outputs quieter. Each iteration shrinks $\mathbf{W}$ by $\sqrt2$, and gains $\frac12 KF\log 2$ for it. The cost never settles, so the paper's rule for stopping never fires.
 #
-# **The cure.** We use $2\log|\det W_f|$, drop the $\frac12$ in (14), and put $\gamma/2$ in (15). Then (16) and (17) stand as they are.
+# **The cure.** We use $2\log|\det \mathbf{W}_f|$, drop the $\frac12$ in (14), and put $\gamma/2$ in (15). Then (16) and (17) stand as they are.
 
 
 # %%
@@ -79,9 +79,9 @@ assert abs(falls[0] - drift) < 2 and abs(falls[1]) < 2
 #
 # **Printed.** The model has no noise, and each frame has a free gain $\rho_t$.
 #
-# **What fails.** If an output is zero throughout a frame, (12) gives $\rho_t = 0$ and the cost is $-\infty$. A filter can always null one frame, and digital silence does it unasked. Two identical channels make $V$ singular in (16).
+# **What fails.** If an output is zero throughout a frame, (12) gives $\rho_t = 0$ and the cost is $-\infty$. A filter can always null one frame, and digital silence does it unasked. Two identical channels make $\mathbf{V}$ singular in (16).
 #
-# **The cure.** In every equation, $x x^{\mathsf H}$ becomes $R = x x^{\mathsf H} + \varepsilon D$ and $|y|^2$ becomes $w^{\mathsf H} R\, w$, as if each microphone had a little noise of its own. Every step remains an exact MM step. The option `floor` is $\varepsilon$, by default $10^{-6}$. It is part of the model, so changing it changes the result.
+# **The cure.** In every equation, $\mathbf{x} \mathbf{x}^{\mathsf H}$ becomes $\mathbf{R} = \mathbf{x} \mathbf{x}^{\mathsf H} + \varepsilon \mathbf{D}$ and $|y|^2$ becomes $\mathbf{w}^{\mathsf H} \mathbf{R}\, \mathbf{w}$, as if each microphone had a little noise of its own. Every step remains an exact MM step. The option `floor` is $\varepsilon$, by default $10^{-6}$. It is part of the model, so changing it changes the result.
 
 
 # %%
@@ -124,11 +124,11 @@ assert np.allclose(*(m_step.update_lam(power, log_q, model.rho, 2) for log_q in 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## 4. The start
 #
-# **Printed.** Every $\lambda$ starts at 1. The paper gives no start for $\pi$, $\rho$ or $W$.
+# **Printed.** Every $\lambda$ starts at 1. The paper gives no start for $\pi$, $\rho$ or $\mathbf{W}$.
 #
 # **What fails.** Components with equal $\gamma$ then start identical, get identical updates, and never part. With unequal $\gamma$, one often takes nearly all the frames. Either way the mixture is little more than a single component.
 #
-# **The cure.** We rank each source's frames by loudness, give them to the components in equal groups, and take one M-step. For the paper's start, pass `start="paper"`: it fills the gaps with equal $\pi$, $\rho$ from (12) and $W = \mathrm I$.
+# **The cure.** We rank each source's frames by loudness, give them to the components in equal groups, and take one M-step. For the paper's start, pass `start="paper"`: it fills the gaps with equal $\pi$, $\rho$ from (12) and $\mathbf{W} = \mathbf{I}$.
 
 # %%
 fits = {
@@ -167,9 +167,9 @@ plot_costs(
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## 6. Which microphone?
 #
-# **Printed.** Both papers restore the scale by the minimal distortion principle. Gu's (9) spells it out, as $\mathrm{diag}(W^{-1})\,y$ in our notation: output $k$ is its source as microphone $k$ hears it.
+# **Printed.** Both papers restore the scale by the minimal distortion principle. Gu's (9) spells it out, as $\mathrm{diag}(\mathbf{W}^{-1})\,\mathbf{y}$ in our notation: output $k$ is its source as microphone $k$ hears it.
 #
-# **What fails.** Nothing, until you compare. The outputs belong to different microphones, so they do not add up to any recording. Scored against references at microphone 1, output 2 is charged for the difference between two paths through the room, and its SDR suffers.
+# **What fails.** Nothing, until you compare. The outputs belong to different microphones, so they do not add up to any recording. Scored against references at microphone 1, output 2 is charged for the difference between two paths through the room, and its SDR suffers. (Below, output 2 happens to hold talker 1.)
 #
 # **The cure.** We give every source as one microphone hears it, `reference_mic`. For the papers' rule, call `minimal_distortion(W, None)`.
 
@@ -190,7 +190,7 @@ show_table(["scale", "SDR of talker 1 (dB)", "SDR of talker 2 (dB)", "they add u
 # | $\lambda$ is called a variance | It is a scale: $\mathrm E\lvert s\rvert^2 = \rho\lambda\,\Gamma(4/\gamma)/\Gamma(2/\gamma)$, which is $\rho\lambda$ only at $\gamma = 2$ | [04](04_shape_of_speech.ipynb) |
 # | (11) and (12), with no order stated | Each holds the other fixed, so (12) must be given the new $\lambda$ | [07](07_m_steps.ipynb) |
 # | (13) is an equality only at $\lvert y\rvert = \lvert\hat y\rvert$ | At $\gamma = 2$ it is one everywhere | [08](08_tangent_bound.ipynb) |
-# | In our copy, $w V w$ in (14) and (17) | $w^{\mathsf H} V w$ | [09](09_demixing_update.ipynb) |
+# | In our copy, $\mathbf{w} \mathbf{V} \mathbf{w}$ in (14) and (17) | $\mathbf{w}^{\mathsf H} \mathbf{V} \mathbf{w}$ | [09](09_demixing_update.ipynb) |
 # | (15)–(17) cost $O(K^4 F)$ | That counts (16) alone. Forming (15) costs $O(K^3 F T)$, and $T$ is far larger than $K$ | [09](09_demixing_update.ipynb) |
 # | Stop when $J$ falls by $10^{-6}$ or less | The same, as `tol`, but `fit` also stops after `n_iter` iterations | [10](10_descent.ipynb) |
 
@@ -205,11 +205,13 @@ assert np.allclose(after_12.model.rho, m_step.update_rho(first_power, after_11.m
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Gu et al.
 #
-# Our copy of this paper lacks its displayed (4), (5), (11), (16) and (17). [Lesson 12](12_av_gmm.ipynb) derives what they must say from the text around them, so their form may differ from the printed one. The floor, the logarithms and the choice of microphone carry over. There are two further changes, and neither alters the result.
+# Our copy of this paper lacks its displayed (4), (5), (11), (16) and (17). [Lesson 12](12_av_gmm.ipynb) derives what they must say from the text around them, so their form may differ from the printed one. The floor, the logarithms and the choice of microphone carry over. There are three further changes, and only the last alters the result.
 #
 # **One E-step for each source.** Their posterior runs over all *pairs* of states. The sources are independent, so it is the product of one posterior for each source, and we compute those.
 #
-# **Whitening inside $W$.** They whiten the data by $C^{-1/2}$, and seek a unitary $U$. We leave the data alone and return $W = U C^{-1/2}$. Since $|\det U| = 1$, the Jacobian term is a constant, and their objective is our $-J$ but for that constant. Every method can then be compared on one cost.
+# **Whitening inside $\mathbf{W}$.** They whiten the data by $\mathbf{C}^{-1/2}$, and seek a unitary $\mathbf{U}$. We leave the data alone and return $\mathbf{W} = \mathbf{U} \mathbf{C}^{-1/2}$. Since $|\det \mathbf{U}| = 1$, the Jacobian term is a constant, and their objective is our $-J$ but for that constant. Every method can then be compared on one cost.
+#
+# **Pre-trained states are held.** They describe pre-training as a source of initial values. But the first M-step overwrites those before $\mathbf{W}$ has moved, and in lesson 12 such a start does not help. So `trained_on` holds $p(d)$ and $\nu$ as trained. For their reading, pass `hold=False`.
 
 # %% slideshow={"slide_type": "subslide"}
 few = X[:, 100:104]  # few enough bins for plain densities
@@ -226,7 +228,7 @@ assert np.allclose(U @ U.conj().mT, np.eye(2))
 assert np.allclose(mixture.log_jacobian(gu_fit.W), mixture.log_jacobian(start.W))
 
 # %% [markdown]
-# Their update of $U$ is for two sources. We do not extend it: `av-gmm` and `gmm` refuse more.
+# Their update of $\mathbf{U}$ is for two sources. We do not extend it: `av-gmm` and `gmm` refuse more.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The methods that they compare with
@@ -235,8 +237,8 @@ assert np.allclose(mixture.log_jacobian(gu_fit.W), mixture.log_jacobian(start.W)
 #
 # | Method | In the library |
 # | --- | --- |
-# | `laplace`, `scgg` | They also fit one scale for each source. This stops $W$ from drifting, and leaves the audio as it is |
-# | `ilrma` | It starts from $W = \mathrm I$. Tang et al. whiten first, as we do only to replicate them. Its factors start well spread, where Gu et al. draw them from 0.999 to 1.001 |
+# | `laplace`, `scgg` | They also fit one scale for each source. This stops $\mathbf{W}$ from drifting, and leaves the audio as it is |
+# | `ilrma` | It starts from $\mathbf{W} = \mathbf{I}$. Tang et al. whiten first, as we do only to replicate them. Its factors start well spread, where Gu et al. draw them from 0.999 to 1.001 |
 # | `ssl` | It starts from whitened data, so that one step size suits every bin |
 # | `smm` | Tang et al. only cite a mixture of Student's t densities. Ours is our own derivation, and has not been checked against that work |
 

@@ -1,4 +1,4 @@
-"""The pictures of lesson 08: the tangent of (13), MM on one gain, and the guard for γ above 2."""
+"""The pictures of lesson 08: the tangent of (13), MM on one number, and the guard for γ above 2."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ from ..derivation.tangent import tangent_bound
 from .explorer import Explorer, slider
 from .style import GREY, INK, PALE, RED, SKY, Picture, canvas, picture
 
-OfGain = Callable[[float, NDArray, float], float]  # a function of w, x and γ
+OfFilter = Callable[[float, NDArray, float], float]  # a function of w, x and γ
 
 
 def explore_tangent() -> Explorer:
@@ -42,10 +42,10 @@ def explore_tangent() -> Explorer:
     )
 
 
-def explore_descent(J: OfGain, mm_step: OfGain, x: NDArray) -> Explorer:
-    """The steps of `mm_step` on the cost `J` of one gain, with the bound behind the latest."""
+def explore_descent(J: OfFilter, mm_step: OfFilter, x: NDArray) -> Explorer:
+    """The steps of `mm_step` on the cost `J` of one number w, with the bound behind the latest."""
     figure, (cost, error) = canvas(1, 2, width_ratios=[3, 2])
-    cost.set(xlim=(0.2, 2), ylim=(-0.6, 2.2), xlabel="gain w / w*", ylabel="J above its minimum")
+    cost.set(xlim=(0.2, 2), ylim=(-0.6, 2.2), xlabel="filter w / w*", ylabel="J above its minimum")
     error.set(xlim=(-0.3, 6.3), ylim=(-1, 1), xlabel="step", ylabel="error log(w / w*)")
     error.axhline(0, color=GREY, linewidth=1)
     grid = np.linspace(0.2, 2, 80)
@@ -59,9 +59,9 @@ def explore_descent(J: OfGain, mm_step: OfGain, x: NDArray) -> Explorer:
         path = path[: n_steps + 1]
         least, power = J(1, data, gamma), np.abs(data) ** 2
         heights = [J(w, data, gamma) - least for w in path]
-        gains = np.append(grid, path[-1])
-        bound = tangent_bound(np.outer(gains**2, power), path[-2] ** 2 * power, gamma).mean(1)
-        bound -= 2 * np.log(gains) + least
+        filters = np.append(grid, path[-1])
+        bound = tangent_bound(np.outer(filters**2, power), path[-2] ** 2 * power, gamma).mean(1)
+        bound -= 2 * np.log(filters) + least
         cost.plot(grid, [J(w, data, gamma) - least for w in grid], label="cost J")
         cost.plot(grid, bound[:-1], label="latest bound B")
         cost.plot(path, heights, "o:", color=GREY, linewidth=1)

@@ -67,7 +67,7 @@ def explore_rows(A: NDArray, s: NDArray) -> Explorer:
     for k, axes in enumerate(panels):
         axes.axline((0, 0), np.linalg.inv(A)[k], color=SOURCES[k], linestyle="--", linewidth=1.2)
         axes.set(xlim=(-2, 2), ylim=(-2, 2), aspect="equal", xticks=range(-2, 3), yticks=range(-2, 3))
-        axes.set(xlabel="weight on microphone 1", ylabel="weight on microphone 2")
+        axes.set(xlabel="coefficient of microphone 1", ylabel="coefficient of microphone 2")
 
     def draw(count: int, gamma: float) -> str:
         path, V = _row_updates(A @ s, gamma, count)
