@@ -259,7 +259,7 @@ for name in ("pi", "nu", "h"):
 # \mathbf{M} = \tilde{\mathbf{V}}_1 - \tilde{\mathbf{V}}_2 = \frac1T \sum_t (\varphi_t^1 - \varphi_t^2)\, \tilde{\mathbf{x}}_t \tilde{\mathbf{x}}_t^{\mathsf H} . \qquad \text{Gu's (15)}
 # $$
 #
-# (Their $\mathbf{M}$ has no $1/T$, which changes no eigenvector.) $\mathbf{M}$ is Hermitian, so it has real eigenvalues $m_1 \le m_2$ and orthonormal eigenvectors $\mathbf{v}_1, \mathbf{v}_2$. Write $\mathbf{u}_1 = c_1 \mathbf{v}_1 + c_2 \mathbf{v}_2$, with $\lvert c_1 \rvert^2 + \lvert c_2 \rvert^2 = 1$. Then
+# (The 2 on $\varphi$ names a source. Their $\mathbf{M}$ has no $1/T$, which changes no eigenvector.) $\mathbf{M}$ is Hermitian, so it has real eigenvalues $m_1 \le m_2$ and orthonormal eigenvectors $\mathbf{v}_1, \mathbf{v}_2$. Write $\mathbf{u}_1 = c_1 \mathbf{v}_1 + c_2 \mathbf{v}_2$, with $\lvert c_1 \rvert^2 + \lvert c_2 \rvert^2 = 1$. Then
 #
 # $$
 # \mathbf{u}_1^{\mathsf H} \mathbf{M} \mathbf{u}_1 = m_1 \lvert c_1 \rvert^2 + m_2 \lvert c_2 \rvert^2 \;\ge\; m_1 ,
