@@ -26,10 +26,12 @@ def _neighbourhood(shares: NDArray, reach: int) -> NDArray:
 
 def align(W: NDArray, R: NDArray) -> NDArray:
     """W (F, K, K) with each bin's rows swapped until they follow all bins, and then the bins within ±5%."""
-    W, shares = W.copy(), envelopes(output_power(minimal_distortion(W), R))
+    power = output_power(minimal_distortion(W), R)
+    W, shares, loudness = W.copy(), envelopes(power), np.sqrt(power.mean((0, 2)))
+    say = (loudness / loudness.sum()).astype(np.float32)[None]  # noise rules the faint bins
     for local in (False, True):
         for _ in range(PASSES):
-            guide = _neighbourhood(shares, len(W) // 20) if local else shares.sum(1, keepdims=True)
+            guide = _neighbourhood(shares, len(W) // 20) if local else say @ shares
             swaps = 0
             for k, l in combinations(range(len(shares)), 2):
                 f = np.flatnonzero(np.vecdot(shares[k] - shares[l], guide[k] - guide[l]) < 0)

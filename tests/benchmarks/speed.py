@@ -1,0 +1,110 @@
+"""Speed and memory beside pyroomacoustics and ssspy, on one thread. Run it with nothing else running.
+
+    python tests/benchmarks/speed.py
+
+It prints the tables of docs/performance.md.
+"""
+
+import os
+
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import subprocess
+import sys
+import tempfile
+import tracemalloc
+from functools import partial
+from timeit import Timer
+
+import numpy as np
+from peers import PEERS
+from quality import table
+
+import iva_teach as iva
+
+FS, ITERATIONS = 16000, 20
+SIZES = [(2, 3), (2, 10), (2, 60), (2, 300), (3, 10), (4, 3), (4, 30), (6, 3), (6, 10), (6, 60)]
+
+
+def seconds(function, *arguments, **options):
+    """The best of three runs, or a single run if that takes over a second."""
+    timer = Timer(partial(function, *arguments, **options))
+    first = timer.timeit(1)
+    return first if first > 1 else min(first, *timer.repeat(2, 1))
+
+
+def speech(K, duration):
+    """A little noise keeps the peers from meeting a singular matrix."""
+    talkers = [np.resize(iva.voice(iva.VOICES[k % 5], start=k * 1.3), duration * FS) for k in range(K)]
+    return iva.simulate(talkers, np.linspace(30, 150, K), iva.Room(n_mics=K), snr_db=40)
+
+
+def fastest_peer(model, X):
+    """The time of the peer's variant that is quickest over two iterations."""
+    variants = [run for name, run in PEERS.items() if model in name]
+    sample = X[..., :240]
+    return seconds(min(variants, key=lambda run: Timer(partial(run, sample, 2)).timeit(1)), X, ITERATIONS)
+
+
+def fit_seconds(method, X):
+    return seconds(iva.fit, X, method, n_iter=ITERATIONS, tol=0)
+
+
+def peer_pipeline(audio):
+    stft = iva.STFT(8192, 2048)
+    return stft.inverse(PEERS["ssspy Gauss IP2"](stft.forward(audio), 50), audio.shape[1])
+
+
+def main():
+    rows = []
+    for K, duration in SIZES:
+        X = iva.STFT().forward(speech(K, duration).mixture)
+        peers = {model: fastest_peer(model, X) for model in ("Laplace", "ILRMA")}
+        pairs = [
+            (fit_seconds(m, X), peers[p])
+            for m, p in (("laplace", "Laplace"), ("ilrma", "ILRMA"), ("cggmm", "ILRMA"))
+        ]
+        rows.append([K, duration, *(f"{1000 * ours:.0f} ms, {theirs / ours:.1f}×" for ours, theirs in pairs)])
+    table(["Sources", "Seconds", "`laplace`", "`ilrma`", "`cggmm`"], rows)
+
+    scene = speech(2, 10)
+    X, rows = iva.STFT().forward(scene.mixture), []
+    for method in iva.METHODS:
+        model = {"laplace": "Laplace", "scgg": "Laplace", "ssl": "Laplace", "gauss": "Gauss"}.get(
+            method, "ILRMA"
+        )
+        rows.append(
+            [
+                f"`{method}`",
+                *(1000 * t / ITERATIONS for t in (fit_seconds(method, X), fastest_peer(model, X))),
+                model,
+            ]
+        )
+    table(["Method", "ms an iteration", "fastest peer", "the peer's model"], rows)
+
+    rows = []
+    for K, duration in [(2, 3), (2, 10), (2, 30), (2, 100), (2, 300), (3, 10), (6, 10)]:
+        audio = speech(K, duration).mixture
+        tracemalloc.start()
+        iva.separate(audio, FS)
+        peak = 1 + tracemalloc.get_traced_memory()[1] / audio.nbytes
+        tracemalloc.stop()
+        rows.append([K, duration, f"{seconds(iva.separate, audio, FS):.2f}", peak])
+    table(["Sources", "Seconds", "`separate`, s", "Peak memory / audio"], rows)
+    ours, theirs = seconds(iva.separate, scene.mixture, FS), seconds(peer_pipeline, scene.mixture)
+    print(f"10 s of stereo: {ours:.2f} s against ssspy's {theirs:.2f} s, {theirs / ours:.1f}×")
+
+    print(f"online: {10 / seconds(iva.OnlineSeparator().process, scene.mixture):.0f} times real time")
+    print(f"score: {seconds(iva.score, scene.references, scene.mixture):.3f} s")
+    with tempfile.TemporaryDirectory() as folder:
+        iva.write_audio(f"{folder}/mix.wav", scene.mixture, FS)
+        command = ["-m", "iva_teach.cli", "separate", "mix.wav", "--overwrite"]
+        for arguments in (["-c", "import iva_teach"], ["-c", "import pyroomacoustics"], command):
+            took = seconds(
+                subprocess.run, [sys.executable, *arguments], cwd=folder, check=True, capture_output=True
+            )
+            print(f"{' '.join(arguments[1:])}: {took:.2f} s")
+
+
+if __name__ == "__main__":
+    main()
