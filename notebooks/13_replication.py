@@ -23,10 +23,10 @@
 # **Before you start.** You need SIR from [lesson 03](03_permutation_and_scale.ipynb), the updates of [lesson 07](07_m_steps.ipynb), and the rivals of [lesson 11](11_other_priors.ipynb) and [lesson 12](12_av_gmm.ipynb). Allow 45 minutes.
 
 # %% slideshow={"slide_type": "skip"}
-import itertools  # noqa: F401 (for the exercises)
+import itertools
 
 import numpy as np
-from scipy import special, stats  # noqa: F401
+from scipy import special, stats
 
 import iva_teach as iva
 from iva_teach.course import check
@@ -57,7 +57,7 @@ assert rows[0][1] > rows[0][2] and rows[1][1] < rows[1][2]
 show_table(["talkers", "SIR of CGGMM (dB)", "SIR of Gaussian (dB)"], rows)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Either method can be made to win, by about 7 dB or more. Here is the second pair. Listen for the other talker, who is left in the CGGMM output.
+# Either method can be made to win, and by a wide margin. Here is the second pair. Listen for the other talker, who is left in the CGGMM output.
 
 # %%
 listen({"microphone 1": pair.mixture[0], **sounds}, pair.fs)
@@ -83,7 +83,7 @@ fig3[0]
 replication.tang_fig3()
 
 # %% [markdown]
-# Here it leads in none. But the boxes overlap widely, and every method has mixtures on which it fails. Are the gaps between the dots more than luck?
+# From the paper's start it leads in none. From ours it leads the paper's four rivals in Exp. 2 only, and trails the Gaussian prior. But the boxes overlap widely, and every method has mixtures on which it fails. Are the gaps between the dots more than luck?
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The paired interval
@@ -131,7 +131,7 @@ assert 0.93 < covered[100] < 0.97 and covered[6] > 0.85
 # It does for 100 mixtures, because a mean of many terms is nearly Gaussian whatever the terms are. With six, the interval promises a little more than it delivers.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **Predict.** CGGMM-IVA, from the paper's start, trails AV-GMM-IVA by 3 dB on average in Exp. 1. Does it lose by about 3 dB on most mixtures, or by a great deal on a few? Then find a rival that it does beat.
+# **Predict.** CGGMM-IVA, from the paper's start, trails AV-GMM-IVA by 3 dB on average in Exp. 1. Does it lose by about 3 dB on most mixtures, or by a great deal on a few? Then find a rival that it does beat. (The right-hand axis is stretched near zero.)
 
 # %%
 lesson13.explore_pairs()
@@ -148,7 +148,7 @@ lesson13.show_verdicts(
 )
 
 # %% [markdown]
-# One of these verdicts rests on an interval that barely clears zero. One interval in twenty misses its $\mu$, and we are drawing dozens, so do not lean on such a verdict.
+# Some of these verdicts rest on an interval that barely clears zero. One interval in twenty misses its $\mu$, and we are drawing dozens, so do not lean on such a verdict.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How many mixtures are enough?
@@ -208,7 +208,7 @@ assert np.allclose(twins.cost, single.cost) and np.isclose(twins.cost[-1], gauss
 #
 # $$\frac1T \sum_{t,f} \Big( \log \pi\rho_t + \frac{|y_{ft}|^2}{\rho_t \lambda_f} \Big) + \sum_f \log\lambda_f .$$
 #
-# Divide row $k$ of $\mathbf W_f$ by $\sqrt{\lambda_f^k}$, and call the result $\mathbf W'_f$. Its output has $|y'_{ft}|^2 = |y_{ft}|^2/\lambda_f$, and $-2\log|\det \mathbf W'_f| = -2\log|\det \mathbf W_f| + \sum_k \log\lambda_f^k$. That absorbs every $\lambda$, and what is left is the cost of the time-varying Gaussian prior. The paper's box for $\gamma = (2, 2)$ is that older method under a new name.
+# Divide row $k$ of $\mathbf W_f$ by $\sqrt{\lambda_f^k}$, and call the result $\mathbf W'_f$. Its output has $|y'_{ft}|^2 = |y_{ft}|^2/\lambda_f$, and $-2\log|\det \mathbf W'_f| = -2\log|\det \mathbf W_f| + \sum_k \log\lambda_f^k$. That absorbs every $\lambda$, and what is left is the cost of the time-varying Gaussian prior. From this start, the box for $\gamma = (2, 2)$ is that older method.
 
 # %% slideshow={"slide_type": "subslide"}
 fig2 = read_table("tang_fig2")
@@ -229,7 +229,7 @@ lesson13.show_verdicts(select(judged, paper="Tang", where="Fig. 2"))
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### A choice that the paper leaves to us
 #
-# Even the last box seldom has two working components. Lesson 07 showed why: from $\lambda = 1$ the heavier tail wins every frame of the first E-step. Here is where the weights end, over all the runs of Fig. 3.
+# Even the last box often loses a component. Lesson 07 showed why: from $\lambda = 1$ the heavier tail wins every frame of the first E-step. Here is where the weights end, over all the runs of Fig. 3.
 
 # %%
 lesson13.plot_component_weights()
@@ -289,7 +289,7 @@ replication.published_mixtures()
 # ## Summary
 #
 # - Compare methods on the same mixtures, and put an interval on the mean difference. Its $n$ counts mixtures, not runs.
-# - On our talkers CGGMM-IVA beats CL-AuxIVA, but it is not the best of the five. Occasional failures decide its mean.
+# - On our talkers CGGMM-IVA beats CL-AuxIVA, but in Exp. 1 it is not the best of the five. Occasional failures decide its mean.
 # - From the paper's start, equal shapes are one component, and at $\gamma = 2$ that is the Gaussian prior. Fig. 2 cannot show that unequal shapes help.
 # - The main claims of Gu et al. replicate: with the frame gain no training is needed, and convergence is fast.
 # - A start that the paper describes in half a sentence can matter as much as the prior.

@@ -27,7 +27,7 @@ def interval(values: ArrayLike) -> tuple[float, float, float]:
 
 
 def verdict(low: float, high: float, claimed: tuple[float, float] = POSITIVE) -> str:
-    """Whether the interval from `low` to `high` lies inside the `claimed` range, outside it, or neither."""
+    """Whether the interval lies inside the `claimed` range, outside it, or neither."""
     if claimed[0] < low and high < claimed[1]:
         return "replicates"
     return "does not" if high <= claimed[0] or low >= claimed[1] else "cannot be told"

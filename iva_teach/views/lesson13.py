@@ -43,7 +43,7 @@ def explore_pairs() -> Explorer:
         claim = f"“{NAMES[a]} beats {NAMES[b]} in {condition}”"
         return f"{claim}: {verdict(low, high)}. A wins on {(d > 0).sum()} of the {len(d)} mixtures."
 
-    methods = {NAMES[method]: method for method in TANG_METHODS}
+    methods = dict(zip(("CGGMM paper", "CGGMM ours", *(NAMES[m] for m in TANG_METHODS[2:])), TANG_METHODS))
     controls = {"a": choice("method A", methods), "b": choice("method B", methods, "av-gmm")}
     controls["condition"] = choice("experiment", ["Exp. 1", "Exp. 2"])
     alt = "Two methods' scores on 100 mixtures, and their sorted differences with the mean's 95% interval."
