@@ -159,7 +159,7 @@ lesson16.plot_forgetting(z, running_mean, factors=(0.8, 0.98))
 # This is a running mean that sets its own pace. A component with no share in the frame has $\eta_t = 0$, and keeps its spectrum. A rare component, with a small $\pi$, takes a long stride when its turn comes.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# In the library, `share` is $\eta_t$. And $u_{ft}$ needs no new code, since it is $\lambda^{\gamma/2}$ from (11) for a recording of this one frame. The last line refits $\rho_t$ to the new spectrum, in the order of the batch loop.
+# In the library, `forgetting` is our $\beta$ here, and `share` is $\eta_t$. And $u_{ft}$ needs no new code, since it is $\lambda^{\gamma/2}$ from (11) for a recording of this one frame. The last line refits $\rho_t$ to the new spectrum, in the order of the batch loop.
 
 # %%
 show_source(OnlineCGGMM.absorb)
@@ -260,7 +260,7 @@ assert rows[0][-1] + 5 < rows[-1][-1]
 show_table(["latency (ms)", "α", "mean SIR (dB)"], rows, ".0f")
 
 # %% [markdown]
-# A short frame no longer covers the room's echoes, so (1) fails, as in [lesson 02](02_rooms_and_stft.ipynb). Our default would do for live captions, but it is far too late for a hearing aid.
+# A short frame no longer covers the room's echoes, so (1) fails, as in [lesson 02](02_rooms_and_stft.ipynb). The default, 192 ms, would do for live captions, but it is far too late for a hearing aid.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Follow the talker
@@ -273,7 +273,7 @@ show_table(["latency (ms)", "α", "mean SIR (dB)"], rows, ".0f")
 lesson16.explore_forgetting(run, track, jump, hop_seconds)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Recovery takes about ten seconds, or six memories. One memory removes only a factor of $e$, or 4.3 dB, from the old frames, and they start with a large lead. The frames that count in $\mathbf{V}^1$ are the pauses of talker 1. Before the jump, output 1 was some 25 dB down in those pauses, and they earned huge weights. After it, talker 2 leaks into them, and they earn ordinary ones. To wear away 25 dB at 4.3 dB a time takes about six memories.
+# Recovery takes about ten seconds, or six memories. A rough argument says why. One memory removes only a factor of $e$, or 4.3 dB, from the old frames, and they start with a large lead. The frames that count in $\mathbf{V}^1$ are the pauses of talker 1. Before the jump, output 1 was some 25 dB down in those pauses, and they earned huge weights. After it, talker 2 leaks into them, and they earn ordinary ones. To wear away 25 dB at 4.3 dB a time takes about six memories.
 #
 # At 0.7 talker 1 is back within four seconds, but the SIR before the jump is several decibels lower: each $\mathbf{V}$ rests on about six frames. At 0.999 the result is poor *throughout*. The first frames were judged by filters that knew nothing, and neither those verdicts nor the starting $\mathbf{V}$ have faded. **Forgetting is needed even when nobody moves**, since it is our only way to take back a mistake.
 

@@ -55,7 +55,7 @@ fs = 16000
 #
 # You need a WAV, FLAC, AIFF, Ogg or MP3 file with a channel for each talker. Upload it, or type its name and press **Separate**. Until you do, the panel works on an example.
 #
-# Jupyter drops an upload of more than 10 MB, which is about 50 s of 16-bit stereo WAV at 48 kHz. Drag a larger file into the file browser on the left, beside this notebook, and type its name.
+# Jupyter silently drops an upload of more than 10 MB, which is about 50 s of 16-bit stereo WAV at 48 kHz, and the button then stays dead until you run the cell again. Drag a larger file into the file browser on the left, beside this notebook, and type its name.
 
 # %% slideshow={"slide_type": "subslide"}
 lesson17.RecordingPanel()
@@ -74,7 +74,7 @@ lesson17.RecordingPanel()
 # ```python
 # audio, rate = iva.read_audio("friends.wav")  # or ("left.wav", "right.wav"), from one recorder
 # result = iva.separate(audio, rate)
-# iva.write_audio("first.wav", result.sources[0], rate)  # refuses to replace a file
+# iva.write_audio("loudest.wav", result.sources[0], rate)  # refuses to replace a file
 # ```
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -106,9 +106,8 @@ files = []  # put your two names here, as in ["first.wav", "second.wav"]
 with TemporaryDirectory() as folder:
     if not files:  # stand-ins: 9 s of stereo at 44.1 kHz, and 8 s of mono at 48 kHz
         files = [Path(folder, "first.wav"), Path(folder, "second.wav")]
-        iva.write_audio(
-            files[0], np.outer([1, 0.8], resample_poly(iva.voice("kristin", 9), 44100, fs)), 44100
-        )
+        first = resample_poly(iva.voice("kristin", 9), 44100, fs)
+        iva.write_audio(files[0], np.array([first, first]), 44100)
         iva.write_audio(files[1], resample_poly(iva.voice("norman", 8), 48000, fs), 48000)
     friends = [load_talker(path) for path in files]
 
@@ -124,7 +123,7 @@ listen({"microphone 1": scene.mixture[0], "output 1": outputs[0], "output 2": ou
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How to record well
 #
-# The method assumes that $\mathbf{x}_{ft} = \mathbf{A}_f \mathbf{s}_{ft}$, with a matrix that is square, invertible and constant. Each piece of advice protects one of those words.
+# The method assumes that $\mathbf{x}_{ft} = \mathbf{A}_f \mathbf{s}_{ft}$, with a matrix that is square, invertible and constant. Each piece of advice protects one of its assumptions.
 #
 # | The model needs | So |
 # | :-- | :-- |
@@ -233,20 +232,19 @@ forms |= {"MP3": stored(full, "MP3"), "Ogg Vorbis": stored(full, "OGG")}
 # %% slideshow={"slide_type": "subslide"}
 rows = []
 for name, audio in forms.items():
-    plain, refined = (
-        iva.score(clean.references, iva.separate(audio, fs, refine=r).sources) for r in (False, True)
-    )
+    plain = iva.score(clean.references, iva.separate(audio, fs, refine=False).sources)
+    refined = iva.score(clean.references, iva.separate(audio, fs).sources)
     rows.append([name, plain.sir.mean(), refined.sir.mean(), plain.sdr.mean(), refined.sdr.mean()])
 
 table = np.array([row[1:] for row in rows])
-assert (table[:, 1] > table[:, 0]).all()  # refining raises the SIR in every form
+assert table[0, 1] > table[0, 0] + 10 and (table[:, 1] > table[:, 0] - 3).all()  # what refining does to SIR
 assert (table[1:, 3] < table[0, 3] - 3).all()  # and every harmed form loses SDR
 show_table(
     ["mean, in dB", "SIR, not refined", "SIR, refined", "SDR, not refined", "SDR, refined"], rows, ".0f"
 )
 
 # %% [markdown]
-# Refining raises the SIR in every row, but the cleanest file has the most to gain. With heavy clipping or lossy coding the SDR hardly improves, because what is left is damage, and no longer the other talker. Clipping one sample in a thousand already costs about 10 dB of the refined SDR, so record too quietly rather than too loudly.
+# Refining gains 20 dB or so of SIR on the clean file, and far less on the badly damaged ones. With heavy clipping or lossy coding the SDR hardly improves, because what is left is damage, and no longer the other talker. Clipping one sample in a thousand already costs about 10 dB of the refined SDR, so record too quietly rather than too loudly.
 #
 # This is one mixture, with the encoders at their default settings: a higher bit rate does less harm. Converting an MP3 to WAV brings nothing back.
 

@@ -43,6 +43,7 @@ def explore_iterations(scene: Scene, outputs: Mapping[int, NDArray]) -> Explorer
     """Step through `outputs`, the sources after each number of iterations."""
     scores = {n: score(scene.references, sources) for n, sources in outputs.items()}
     matched = {n: sources[scores[n].permutation] for n, sources in outputs.items()}
+    powers = {n: _power(sources, scene.fs) for n, sources in matched.items()}
     top = decibels(_power(scene.mixture[0], scene.fs)).max() - 5
     figure, row = canvas(1, 2, 3.2, sharey=True)
     for axes in row:
@@ -50,9 +51,9 @@ def explore_iterations(scene: Scene, outputs: Mapping[int, NDArray]) -> Explorer
     row[0].set(ylabel="frequency (kHz)", yticks=range(TOP_KHZ + 1))
 
     def draw(n: int) -> None:
-        for k, (axes, power) in enumerate(zip(row, _power(matched[n], scene.fs))):
+        for k, (axes, power) in enumerate(zip(row, powers[n])):
             draw_spectrogram(axes, power, SECONDS, scene.fs, top)
-            axes.set_title(f"talker {k + 1}: SIR {scores[n].sir[k]:.0f} dB")
+            axes.set_title(f"talker {k + 1}: SIR {scores[n].sir[k]:z.0f} dB")
 
     def sounds(n: int) -> dict[str, NDArray]:
         return dict(zip(("talker 1", "talker 2"), matched[n]))

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from .explorer import Explorer, choice
 from .style import GREY, INK, RED, SOURCES, Picture, canvas, picture
@@ -75,11 +75,13 @@ def explore_forgetting(
     return Explorer(figure, draw, controls, alt, button="Run", sounds=sounds, fs=fs)
 
 
-def plot_wandering(times: ArrayLike, costs: ArrayLike, batch: float) -> Picture:
+def plot_wandering(times: NDArray, costs: Sequence[float], batch: float) -> Picture:
     """The cost of the online W at `times`, above that of the batch W."""
     figure, axes = canvas(height=3.2)
     axes.plot(times, costs, "o-", color=INK, label="the online W")
-    axes.axhline(batch, color=RED, ls="--", label="the batch W")
+    rose = np.diff(costs, prepend=np.inf) > 0
+    axes.plot(times[rose], np.array(costs)[rose], "^", color=RED, ms=11, label="J rose")
+    axes.axhline(batch, color=GREY, ls="--", label="the batch W")
     axes.set(xlabel="audio heard so far (s)", ylabel="J on the whole recording")
     axes.legend()
     return picture(figure, "The online cost falls at first, then wanders up and down above the batch cost.")

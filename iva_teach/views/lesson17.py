@@ -139,7 +139,7 @@ def explore_failures(trial: Callable[..., tuple[NDArray, NDArray, NDArray]]) -> 
     plan.plot(arc.real, arc.imag, ":", color=GREY, lw=1)
     plan.plot([-0.05, 0.05], [0, 0], "o", color=INK, ms=5)
     plan.text(0, -0.2, "microphones", ha="center")
-    bars.set(xlim=(-0.6, 1.6), ylim=(-5, 45), ylabel="dB")
+    bars.set(xlim=(-0.6, 1.6), ylim=(-10, 55), ylabel="dB")
     bars.set_xticks([0, 1], ["SIR", "SDR"])
     bars.axhline(0, color=GREY, lw=1)
 
@@ -154,8 +154,9 @@ def explore_failures(trial: Callable[..., tuple[NDArray, NDArray, NDArray]]) -> 
         for k, degrees in enumerate([45, angle, 90][: 2 + third]):
             stand(k, degrees)
         for k in range(2):
-            drawn = bars.bar(np.arange(2) + 0.4 * k - 0.2, [sir[k], sdr[k]], 0.36, color=SOURCES[k])
-            bars.bar_label(drawn, fmt="{:z.0f}")
+            values = sir[k], sdr[k]
+            drawn = bars.bar(np.arange(2) + 0.4 * k - 0.2, np.clip(values, -5, 50), 0.36, color=SOURCES[k])
+            bars.bar_label(drawn, [f"{value:z.0f}" for value in values])
 
     def sounds(angle: int, rt60: float, move: int, third: bool) -> dict[str, NDArray]:
         return dict(zip(("talker 1", "talker 2"), trial(angle, rt60, move, third)[0]))
@@ -163,7 +164,7 @@ def explore_failures(trial: Callable[..., tuple[NDArray, NDArray, NDArray]]) -> 
     controls = {
         "angle": slider("talker 2 at (degrees)", 45, 135, 135, 5),
         "rt60": slider("RT60 (s)", 0.2, 0.8, 0.2, 0.1),
-        "move": slider("talker 2 moves (degrees)", 0, 40, 0, 5),
+        "move": slider("its step (degrees)", 0, 40, 0, 5),
         "third": choice("a third voice", {"no": False, "yes": True}),
     }
     alt = "A plan of the talkers around two microphones, beside bars for each talker's SIR and SDR."
