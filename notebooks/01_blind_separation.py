@@ -109,7 +109,7 @@ assert np.allclose(other_A @ other_s, x)
 # They are uncorrelated and have variance 1, which is called **white**.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Here is the library's function. It is written for the stacks of matrices in [lesson 12](12_av_gmm.ipynb), so we hand it a stack of one. Read `product` as `@` and `adjoint` as the transpose; `asfortranarray` changes no values.
+# Here is the library's function. It is written for the stacks of matrices in [lesson 12](12_av_gmm.ipynb), so we hand it a stack of one. For real data, `.conj().mT` is just the transpose.
 
 # %%
 show_source(whitening)

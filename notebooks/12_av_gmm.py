@@ -351,7 +351,7 @@ show_table(
 #
 # Before there was a gain, the remedy for a GMM was to learn its states from clean speech of the same talkers. Our mixture uses the first 10 s of each voice, so we train on the other 18 s. `trained_on` runs the same EM with no $\mathbf{W}$ in it, and returns a model that we can pass to `iva.fit`.
 #
-# The paper describes trained states as a *start*, for Gu's (16) and (18) to refit. That is `hold=False`. By default `trained_on` *holds* them instead, so that only $q$, the gain and $\mathbf{W}$ are fitted to the mixture.
+# The paper describes trained states as a *start*, for Gu's (16) and (18) to refit. That is `hold=False`. With `hold=True`, the default for `GMM`, they are *held* instead, so that only $q$, the gain and $\mathbf{W}$ are fitted to the mixture.
 
 # %%
 clean = stft.forward(np.array([iva.voice(name, start=10) for name in iva.VOICES[:2]]))

@@ -211,7 +211,7 @@ assert np.allclose(after_12.model.rho, m_step.update_rho(first_power, after_11.m
 #
 # **Whitening inside $\mathbf{W}$.** They whiten the data by $\mathbf{C}^{-1/2}$, and seek a unitary $\mathbf{U}$. We leave the data alone and return $\mathbf{W} = \mathbf{U} \mathbf{C}^{-1/2}$. Since $|\det \mathbf{U}| = 1$, the Jacobian term is a constant, and their objective is our $-J$ but for that constant. Every method can then be compared on one cost.
 #
-# **Pre-trained states are held.** They describe pre-training as a source of initial values. But the first M-step overwrites those before $\mathbf{W}$ has moved, and in lesson 12 such a start does not help. So `trained_on` holds $p(d)$ and $\nu$ as trained. For their reading, pass `hold=False`.
+# **Pre-trained states are held.** They describe pre-training as a source of initial values. But the first M-step overwrites those before $\mathbf{W}$ has moved, and in lesson 12 such a start does not help. So `GMM.trained_on` holds $p(d)$ and $\nu$ as trained. For their reading, pass `hold=False`.
 
 # %% slideshow={"slide_type": "subslide"}
 few = X[:, 100:104]  # few enough bins for plain densities

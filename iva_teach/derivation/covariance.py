@@ -23,9 +23,9 @@ def _outer(x: NDArray) -> NDArray:
 
 
 def covariance(X: NDArray, floor: float = 1e-6, D: NDArray | None = None) -> NDArray:
-    """R_ft = x_ft x_ftᴴ + ε D_f, packed, with ε = `floor`. D (K, F) is the `noise_floor` of X unless given.
+    """R_ft = x_ft x_ftᴴ + ε D_f, packed, with ε = `floor`. D is the `noise_floor` of X unless given.
 
-    X (K, F, T) → (F, K², T).
+    X (K, F, T), D (K, F) → (F, K², T).
     """
     K, F, T = X.shape
     R = np.empty((F, K * K, T))
@@ -60,7 +60,7 @@ def weighted_covariance(phi: NDArray, R: NDArray) -> NDArray:
     K = round(size**0.5)
     shared = phi.shape[1] == 1
     packed = R.reshape(-1, T) @ phi[:, 0].T if shared else R @ phi.transpose(1, 2, 0)
-    packed = np.multiply(packed.reshape(F, K, K, -1).T, 0.5 / T, order="C")  # bins innermost: see `linalg`
+    packed = np.multiply(packed.reshape(F, K, K, -1).T, 0.5 / T, order="C")  # bins innermost
     V = np.empty(packed.shape, complex)
     np.add(packed, packed.swapaxes(1, 2), out=V.real)
     np.subtract(packed, packed.swapaxes(1, 2), out=V.imag)

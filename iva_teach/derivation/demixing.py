@@ -20,9 +20,9 @@ def demixing_bound(W: NDArray, V: NDArray) -> NDArray:
 def weights(
     power: NDArray, y_gamma: NDArray, q: NDArray, rho: NDArray, lam: NDArray, gamma: float
 ) -> NDArray:
-    """The weights of (15): φ_ft = Σ_i q_ti (γ/2) (ρ_ti λ_fi)^(−γ/2) |ŷ_ft|^(γ−2), and V_f = mean_t φ_ft R_ft.
+    """The weights of (15): φ_ft = Σ_i q_ti (γ/2) (ρ_ti λ_fi)^(−γ/2) |ŷ_ft|^(γ−2).
 
-    The paper prints γ for γ/2, to match its cost. The sum is over components that share this γ.
+    Then V_f = mean_t φ_ft R_ft. The paper prints γ for γ/2. The sum is over components of this γ.
     power and y_gamma (…, F, T), q and rho (…, I, T), lam (…, I, F) → (…, F, T).
     """
     phi = np.einsum("...if,...it->...ft", lam ** (-gamma / 2), gamma / 2 * q * rho ** (-gamma / 2))
@@ -60,8 +60,13 @@ def update_ip(W: NDArray, V: NDArray) -> NDArray:
     return W
 
 
-def halve_step(W: NDArray, proposal: NDArray, Q: Callable[[NDArray], NDArray], step: float = 1.0) -> NDArray:
-    """Where (13) fails, move from W toward `proposal`, halving the step in each bin until Q does not rise.
+def halve_step(
+    W: NDArray,
+    proposal: NDArray,
+    Q: Callable[[NDArray], NDArray],
+    step: float = 1.0,
+) -> NDArray:
+    """Where (13) fails, move toward `proposal`, halving each bin's step until Q does not rise.
 
     W and proposal (F, K, K); Q maps a W to each bin's part of the bound, (F,) → a new W.
     """

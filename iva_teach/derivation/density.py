@@ -22,7 +22,7 @@ def density(s: ArrayLike, rho: float, lam: float, gamma: float) -> NDArray:
 
 
 def moment(order: float, rho: float, lam: float, gamma: float) -> float:
-    """The moments of (3): E|s|ⁿ = (ρλ)^(n/2) Γ((n + 2)/γ) / Γ(2/γ). ρλ is the variance only at γ = 2."""
+    """The moments of (3): E|s|ⁿ = (ρλ)^(n/2) Γ((n + 2)/γ) / Γ(2/γ)."""
     return (rho * lam) ** (order / 2) * np.exp(gammaln((order + 2) / gamma) - gammaln(2 / gamma))
 
 

@@ -25,7 +25,7 @@ def whitening(C: NDArray) -> NDArray:
     C (F, K, K) → (F, K, K).
     """
     variances, axes = np.linalg.eigh(C)
-    return np.asfortranarray(product(axes * variances[:, None] ** -0.5, adjoint(axes)))
+    return (axes / np.sqrt(variances)[:, None]) @ axes.conj().mT
 
 
 def weights(q: NDArray, nu: NDArray, h: NDArray) -> NDArray:
@@ -37,8 +37,9 @@ def weights(q: NDArray, nu: NDArray, h: NDArray) -> NDArray:
 
 
 def update_unitary(V: NDArray, whitener: NDArray) -> NDArray:
-    """Gu's (15): M = C^(−1/2) (V_1 − V_2) C^(−1/2), and U's first row is its lesser eigenvector, conjugated.
+    """Gu's (15): M = C^(−1/2) (V_1 − V_2) C^(−1/2).
 
+    U's first row is the conjugate of M's eigenvector with the lesser eigenvalue.
     V (2, F, 2, 2), whitener (F, 2, 2) → the unitary U (F, 2, 2).
     """
     return adjoint(eigenvectors(product(whitener, V[0] - V[1], adjoint(whitener))))

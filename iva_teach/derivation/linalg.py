@@ -29,16 +29,20 @@ def quadratic_form(w: NDArray, V: NDArray) -> NDArray:
 
 
 def _eliminate(A: NDArray, B: NDArray) -> NDArray:
-    """[A B] made upper triangular by Gaussian elimination, as (row, column, bin)."""
+    """Gaussian elimination of [A B], as (row, column, bin): the pivots, and right of each its row over it."""
     F, K, _ = A.shape
     M = np.empty((K, K + B.shape[-1], F), complex)
-    M[:, :K], M[:, K:] = A.transpose(1, 2, 0), np.moveaxis(B.reshape(-1, K, B.shape[-1]), 0, -1)
-    for j in range(K - 1):
-        size = np.abs(M[j:, j])
-        weak = np.flatnonzero(size[0] < 0.01 * size.max(0))  # only these bins need another pivot
-        best = j + size[:, weak].argmax(0)
-        M[j, :, weak], M[best, :, weak] = M[best, :, weak], M[j, :, weak]
-        M[j + 1 :, j + 1 :] -= (M[j + 1 :, j] * (1 / M[j, j]))[:, None] * M[j, j + 1 :]
+    M[:, :K], M[:, K:] = A.transpose(1, 2, 0), B[..., None] if B.ndim == 2 else B.transpose(1, 2, 0)
+    for j in range(K):
+        if j < K - 1:
+            size = np.abs(M[j:, j])
+            if (weak := (size[0] < 0.01 * size.max(0)).nonzero()[0]).size:  # only these need another pivot
+                best = j + size[:, weak].argmax(0)
+                M[j, :, weak], M[best, :, weak] = M[best, :, weak], M[j, :, weak]
+        if j + 1 < M.shape[1]:
+            M[j, j + 1 :] *= np.reciprocal(M[j, j])
+        for row in M[j + 1 :]:
+            row[j + 1 :] -= row[j] * M[j, j + 1 :]
     return M
 
 
@@ -46,16 +50,14 @@ def solve(A: NDArray, B: NDArray) -> NDArray:
     """A⁻¹B in each bin. A (F, K, K), B (K, N) or (F, K, N) → (F, K, N)."""
     M, K = _eliminate(A, B), A.shape[-1]
     x = M[:, K:]
-    for j in reversed(range(K)):
-        x[j] /= M[j, j]
+    for j in reversed(range(1, K)):
         x[:j] -= M[:j, j, None] * x[j]
     return x.transpose(2, 0, 1)
 
 
 def log_abs_det(A: NDArray) -> NDArray:
     """log|det A| in each bin. (F, K, K) → (F,)."""
-    K = A.shape[-1]
-    return np.log(np.abs(_eliminate(A, np.zeros((K, 1)))[range(K), range(K)])).sum(0)
+    return np.log(np.abs(_eliminate(A, A[..., :0]).diagonal().T)).sum(0)
 
 
 def eigenvectors(M: NDArray) -> NDArray:

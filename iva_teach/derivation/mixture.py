@@ -31,7 +31,7 @@ def log_jacobian(W: NDArray) -> NDArray:
 
 
 def cost(contrast: float, W: NDArray) -> float:
-    """(5), (6): J = contrast − 2 Σ_f log|det W_f|. With `contrast_bound` for the contrast, it is Q of (7).
+    """(5), (6): J = contrast − 2 Σ_f log|det W_f|. With a bound for the contrast, it is Q of (7).
 
     contrast a number, W (F, K, K) → a number.
     """

@@ -10,8 +10,8 @@ from .linalg import adjoint, generalised_eigenvectors, product, solve
 def update_ip2(W: NDArray, V: NDArray) -> NDArray:
     """The minimum of (14) over two rows (m, n) at once, for each pair of neighbours in turn.
 
-    With Z_l = (W V_l)⁻¹ [e_m e_n] and G_l = Z_lᴴ V_l Z_l, solve G_m z = μ G_n z. The larger μ goes to m,
-    w_l = Z_l z, and (17) follows. W (F, K, K), V (K, F, K, K) → a new W.
+    With Z_l = (W V_l)⁻¹ [e_m e_n] and G_l = Z_lᴴ V_l Z_l, solve G_m z = μ G_n z. The larger μ
+    goes to m, w_l = Z_l z, and (17) follows. W (F, K, K), V (K, F, K, K) → a new W.
     """
     W, K = W.astype(complex, order="F"), len(V)
     if K == 2:  # Z spans everything, and the problem becomes V_1 w = μ V_2 w

@@ -15,7 +15,7 @@ def demix(W: NDArray, X: NDArray) -> NDArray:
 
 
 def minimal_distortion(W: NDArray, reference_mic: int | None = 0) -> NDArray:
-    """W_f ← diag(row `reference_mic` of W_f⁻¹) W_f, which gives each source as that microphone hears it.
+    """W_f ← diag(row `reference_mic` of W_f⁻¹) W_f: each source as that microphone hears it.
 
     With None it is diag(W⁻¹) W, as in both papers: source k at microphone k. W (F, K, K) → (F, K, K).
     """

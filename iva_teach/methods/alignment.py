@@ -18,23 +18,43 @@ def envelopes(power: NDArray) -> NDArray:
     return share / (np.sqrt(np.vecdot(share, share))[..., None] + 1e-12)
 
 
-def _neighbourhood(shares: NDArray, reach: int) -> NDArray:
-    """The sum over the bins within `reach` of each."""
-    total = np.pad(shares, ((0, 0), (reach + 1, reach), (0, 0))).cumsum(1)
-    return total[:, 2 * reach + 1 :] - total[:, : -2 * reach - 1]
+def _either_side(lead: NDArray) -> tuple[NDArray, NDArray]:
+    """The sum of `lead` (F, T) over the 5% of bins below each, and over the 5% from it upward."""
+    reach = max(1, len(lead) // 20)
+    total = np.pad(lead, ((reach + 1, reach - 1), (0, 0))).cumsum(0)
+    band = total[reach:] - total[:-reach]
+    return band[:-reach], band[reach:]
+
+
+def _against_all(lead: NDArray, loudness: NDArray) -> NDArray:
+    """The bins that oppose the whole spectrum, in which the faint, noisy bins have little say."""
+    return np.flatnonzero(lead @ (loudness @ lead) < 0)
+
+
+def _against_neighbours(lead: NDArray, _: NDArray) -> NDArray:
+    """The bins that oppose those around them."""
+    return np.flatnonzero(np.vecdot(lead, np.add(*_either_side(lead))) < 0)
+
+
+def _above_a_seam(lead: NDArray, _: NDArray) -> NDArray:
+    """All the bins above the place where two neighbouring bands oppose each other most, if any do."""
+    below, above = _either_side(lead)
+    match = np.vecdot(below, above) / np.sqrt(np.vecdot(below, below) * np.vecdot(above, above) + 1e-20)
+    margin = len(lead) // 20
+    seam = margin + match[margin : len(lead) - margin].argmin()
+    return np.arange(seam if match[seam] < 0 else len(lead), len(lead))
 
 
 def align(W: NDArray, R: NDArray) -> NDArray:
-    """W (F, K, K) with each bin's rows swapped until they follow all bins, and then the bins within ±5%."""
+    """W (F, K, K) with rows k and l swapped in the bins where k's lead over l runs against the others'."""
     power = output_power(minimal_distortion(W), R)
-    W, shares, loudness = W.copy(), envelopes(power), np.sqrt(power.mean((0, 2)))
-    say = (loudness / loudness.sum()).astype(np.float32)[None]  # noise rules the faint bins
-    for local in (False, True):
+    W, shares, amplitude = W.copy(), envelopes(power), np.sqrt(power.mean((0, 2)))
+    loudness = np.minimum(1, amplitude / np.quantile(amplitude, 0.75)).astype(np.float32)  # no hum may rule
+    for misfits in (_against_all, _against_neighbours, _above_a_seam):
         for _ in range(PASSES):
-            guide = _neighbourhood(shares, len(W) // 20) if local else say @ shares
             swaps = 0
             for k, l in combinations(range(len(shares)), 2):
-                f = np.flatnonzero(np.vecdot(shares[k] - shares[l], guide[k] - guide[l]) < 0)
+                f = misfits(shares[k] - shares[l], loudness)
                 shares[k, f], shares[l, f] = shares[l, f], shares[k, f]
                 W[f, k], W[f, l] = W[f, l], W[f, k]
                 swaps += len(f)

@@ -33,7 +33,7 @@ class AVGMM(Mixture):
                 "Use two channels, or the method cggmm."
             )
         C = mean_covariance(R)
-        self.whitener = gu.whitening(C)
+        self.whitener = np.asfortranarray(gu.whitening(C))
         if np.all(np.eye(2) == W):
             return self.whitener
         W = unit_power(W, C)
@@ -71,11 +71,12 @@ class AVGMM(Mixture):
         """W = U C^(−1/2), with U from Gu's (15)."""
         return product(gu.update_unitary(V, self.whitener), self.whitener)
 
-    def trained_on(self, S: NDArray, n_iter: int = 30, floor: float = 1e-6, hold: bool = True) -> Self:
+    def trained_on(self, S: NDArray, n_iter: int = 30, floor: float = 1e-6, hold: bool | None = None) -> Self:
         """A copy pre-trained by EM on the talkers' clean spectrograms S (2, F, T), to pass as `method`.
 
         Each bin is scaled to unit power, as the outputs of a whitening W are. With `hold`, a fit leaves
         `pi` and `nu` as trained. Without, they are only a start, and the first M-step overwrites them.
+        GMM holds by default. AVGMM does not: with the gain, held states separate worse than free ones.
         """
         power = np.abs(S) ** 2
         if power.ndim != 3 or not np.isfinite(power).all() or not power.any((1, 2)).all():
@@ -92,7 +93,7 @@ class AVGMM(Mixture):
         for _ in range(n_iter):
             model.update(power)
         del model.h, model.log_q  # these belong to the training frames
-        model.held = hold
+        model.held = not self.has_gain if hold is None else hold
         return model
 
 

@@ -82,7 +82,7 @@ class Loop:
         self.R, self.model, self.settings = R, model, settings
         W = _first_demixing(settings.start, F=len(R), K=round(R.shape[1] ** 0.5))
         if isinstance(model, SourceModel):
-            self.move_to(model.start_demixing(W, R))
+            self.move_to(np.asfortranarray(model.start_demixing(W, R)))
             paper = isinstance(settings.start, str) and settings.start == "paper"
             model.start(self.power, np.random.default_rng(settings.seed), paper)
         else:

@@ -21,7 +21,7 @@ class OnlineCGGMM(CGGMM):
     """The CGGMM for one frame at a time. (8) and (12) are as they were; (10) and (11) are running means."""
 
     def absorb(self, power: NDArray, forgetting: float) -> None:
-        """Take in a frame, (K, F, 1): π ← απ + (1 − α) q, and λ^(γ/2) moves by the share (1 − α) q / π."""
+        """Take in a frame, (K, F, 1): π ← βπ + (1 − β) q, and λ^(γ/2) moves by the share (1 − β) q / π."""
         self.refit_rho(power)
         self.log_q = self.e_step(self.log_pi, self.log_p(power))
         log_new = np.log1p(-forgetting) + self.log_q[..., 0]

@@ -26,7 +26,7 @@ def excess(y: NDArray, stft: STFT) -> NDArray:
 
 
 def restrain(audio: NDArray, filters: NDArray, frame: int) -> NDArray:
-    """`filters` (K, M, L), less the least-squares filters that predict their excess from `audio` (M, samples).
+    """`filters` (K, M, L), less the least-squares predictor of their excess from `audio` (M, samples).
 
     The outputs' sum is unchanged, and so is any frequency with no excess.
     """

@@ -46,6 +46,7 @@ def plot_spectrograms(
         axes.set_visible(False)
     for axes in grid[-1]:
         axes.set_xlabel("time (s)")
+        axes.xaxis.get_major_locator().set_params(prune="upper")  # it would touch the next panel's 0
     for axes in grid[:, 0]:
         axes.set_ylabel("frequency (kHz)")
     figure.colorbar(image, ax=grid, label="level (dB)", pad=0.02)
