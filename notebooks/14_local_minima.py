@@ -214,7 +214,7 @@ assert abs(rows[-1][1] - rows[-1][2]) > 0.9
 show_table(["vote", "swapped so far, below 3 kHz", "above 3 kHz"], rows, ".0%")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# One block has given way, and it does not matter which. The library's `align` does this, and then votes again with guides made from nearby bins only, since neighbours resemble each other more than distant bins do.
+# One block has given way, and it does not matter which. The library's `align` does this, and then votes again with guides made from nearby bins only, since neighbours resemble each other more than distant bins do. Last, it looks for a *seam*, where the bands on either side oppose each other, and swaps everything above it. In the code, $\mathbf{v}_f^k - \mathbf{v}_f^l$ is the `lead`.
 
 # %%
 show_source(align)

@@ -55,7 +55,7 @@ fs = 16000
 #
 # You need a WAV, FLAC, AIFF, Ogg or MP3 file with a channel for each talker. Upload it, or type its name and press **Separate**. Until you do, the panel works on an example.
 #
-# Jupyter silently drops an upload of more than 10 MB, which is about 50 s of 16-bit stereo WAV at 48 kHz, and the button then stays dead until you run the cell again. Drag a larger file into the file browser on the left, beside this notebook, and type its name.
+# Unless it was started by `iva-teach lab`, Jupyter silently drops an upload of more than 10 MB, about 50 s of 16-bit stereo WAV at 48 kHz, and the button stays dead until you run the cell again. In that case, drag the file into the file browser on the left, beside this notebook, and type its name.
 
 # %% slideshow={"slide_type": "subslide"}
 lesson17.RecordingPanel()

@@ -6,6 +6,7 @@ import sys
 from hashlib import sha256
 from pathlib import Path
 
+from ..acoustics.files import whole_file
 from .lessons import find_lessons, read_notebook, without_solutions
 
 #: Holds the hash of each file as last handed out. A file that differs from it is the student's.
@@ -25,12 +26,8 @@ def _read_record(path: Path) -> dict[str, str]:
 def _write(path: Path, content: bytes) -> None:
     """All or nothing, so that a full disk leaves no half a lesson to be taken for a student's work."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
+    with whole_file(path, overwrite=True) as partial:
         partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _student_files(source: Path | None) -> dict[str, bytes]:
@@ -76,6 +73,8 @@ def open_lab(folder: Path, options: list[str]) -> None:
         os.environ[variable] = os.pathsep.join(filter(None, [str(path), os.environ.get(variable)]))
     if (folder / FIRST_LESSON).exists() and not any("default_url" in option for option in options):
         options = [f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", *options]
+    # Jupyter would otherwise drop an upload of over 10 MB, such as a minute of WAV, without a word.
+    options = [f"--ServerApp.tornado_settings={{'websocket_max_message_size': {2**31}}}", *options]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         options = ["--allow-root", *options]
 

@@ -17,7 +17,13 @@ def sounding(audio: NDArray, fs: float) -> NDArray:
     whole = audio.shape[1] // block * block
     power = np.array([channel[:whole].reshape(-1, block).var(-1, dtype=float) for channel in audio])
     loud = (power > 1e-6 * power.mean(-1, keepdims=True)).any(0)
-    return np.pad(loud.repeat(block), (0, audio.shape[1] - whole), "edge")
+    sound = np.pad(loud.repeat(block), (0, audio.shape[1] - whole), "edge")
+    for edge in block * (1 + np.flatnonzero(np.diff(loud))):  # follow digital silence to its very end
+        inward = 1 if loud[edge // block] else -1
+        samples = np.arange(edge - block, edge + block)[::inward][block - 1 :]
+        same = (audio[:, samples] == audio[:, samples[:1]]).all(0)
+        sound[samples[: same.argmin()]] = False
+    return sound
 
 
 def silenced(audio: NDArray, fs: float) -> NDArray:

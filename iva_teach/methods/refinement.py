@@ -12,6 +12,7 @@ from ..acoustics.stft import STFT, even_length
 from ..derivation.covariance import output_power, weighted_covariance
 from ..derivation.pairs import update_ip2
 from .alignment import align
+from .cggmm import CGGMM
 from .excerpt import Excerpt
 from .leak import LeakCanceller
 from .loop import Fit, Loop, Settings
@@ -39,10 +40,11 @@ def fit_in_rounds(
     settings: Settings,
     warm: bool = True,
     tick: Callable[[], Any] = lambda: None,
-) -> Fit:
+) -> tuple[Fit, NDArray]:
     """A Gaussian warm start, then rounds of alignment and a fresh `model`, on the first `band` bins of R.
 
-    The cost and the model are the last round's. Higher bins are fitted to the activity found below them.
+    Returns the last round's fit, and the W to build filters from. Higher bins are fitted to the activity
+    found below them.
     """
     low = R[:band]
     if warm:
@@ -52,12 +54,12 @@ def fit_in_rounds(
         fit = Loop(low, deepcopy(model), replace(settings, start=start)).run(tick)
     for _ in range(ROUNDS):
         fit = Loop(low, deepcopy(model), replace(settings, start=align(fit.W, low))).run(tick)
+    W = fit.W if isinstance(model, CGGMM) else align(fit.W, low)  # cruder priors let bins slip again
     if band == len(R):
-        return fit
-    V = weighted_covariance(1 / output_power(fit.W, low, pooled=True), R[band:])
-    return replace(
-        fit, W=np.concatenate([fit.W, update_ip2(np.broadcast_to(np.eye(len(V)), V.shape[1:]), V)])
-    )
+        return fit, W
+    V = weighted_covariance(1 / output_power(W, low, pooled=True), R[band:])
+    upper = update_ip2(np.broadcast_to(np.eye(len(V)), V.shape[1:]), V)
+    return replace(fit, W=np.concatenate([fit.W, upper])), np.concatenate([W, upper])
 
 
 def most_ticks(n_iter: int, warm: bool) -> int:

@@ -71,7 +71,7 @@ class RecordingPanel:
     """Separates the named file, or else the uploaded one, or else an example. It saves nothing to disk."""
 
     def __init__(self) -> None:
-        self.upload = widgets.FileUpload(description="Upload, up to 10 MB", layout={"width": "220px"})
+        self.upload = widgets.FileUpload(description="Upload a recording", layout={"width": "220px"})
         self.name = widgets.Text(description="or name a file", placeholder="friends.wav")
         self.name.style.description_width, self.name.layout.width = "110px", "430px"
         self.method = widgets.Dropdown(options=list(METHODS), description="method", layout={"width": "220px"})
