@@ -23,6 +23,19 @@
 # **Before you start.** You need SIR from [lesson 03](03_permutation_and_scale.ipynb), the updates of [lesson 07](07_m_steps.ipynb), and the rivals of [lesson 11](11_other_priors.ipynb) and [lesson 12](12_av_gmm.ipynb). Allow 45 minutes.
 
 # %% slideshow={"slide_type": "skip"}
+# Only on Colab: install the course from your lecturer's address or wheel file.
+import importlib.util
+import subprocess
+import sys
+
+if "google.colab" in sys.modules and not importlib.util.find_spec("iva_teach"):
+    course = input("The course's address (git+https://...), or Enter to upload its wheel: ").strip()
+    if "://" not in course:
+        course = "./" + next(iter(sys.modules["google.colab"].files.upload()))
+    subprocess.check_call([sys.executable, "-m", "pip", "install", "--quiet", course])
+    raise SystemExit("Installed. Choose Runtime > Restart session, and run the lesson again.")
+
+# %% slideshow={"slide_type": "skip"}
 import itertools
 
 import numpy as np
@@ -153,7 +166,7 @@ lesson13.show_verdicts(
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How many mixtures are enough?
 #
-# Table II of Tang et al. rests on six mixtures for each pair of directions. The widget imagines forty laboratories. Each draws $n$ of our mixtures, and tests the claim that CGGMM-IVA beats AV-GMM-IVA in Exp. 1. On our hundred, that claim is false by 3 dB.
+# Table II of Tang et al. rests on six mixtures for each pair of directions. The widget imagines forty laboratories. Each draws $n$ of our mixtures, and tests the claim that CGGMM-IVA beats AV-GMM-IVA in Exp. 1. On our hundred, it trails by 3 dB.
 #
 # **Predict.** With $n = 6$, how many laboratories will see CGGMM-IVA ahead? How large must $n$ be before nearly all can reject the claim?
 
@@ -166,7 +179,7 @@ lesson13.explore_study_size(d)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Seeds are not mixtures
 #
-# It is tempting to raise $n$ by running each mixture from $S$ random seeds. Write each difference as $d_{ms} = \mu + u_m + e_{ms}$, where $u_m$ belongs to the mixture and $e_{ms}$ to the seed. The grand mean averages $n$ values of $u$, and $nS$ of $e$:
+# It is tempting to raise $n$ by running each mixture from $S$ random seeds. Write the difference in run $r$ as $d_{mr} = \mu + u_m + e_{mr}$. The mixture contributes $u_m$ and the seed $e_{mr}$, independently, with variances $\sigma_u^2$ and $\sigma_e^2$. The grand mean averages $n$ values of $u$, and $nS$ of $e$:
 #
 # $$\operatorname{Var}(\bar d) = \frac{\sigma_u^2}{n} + \frac{\sigma_e^2}{nS}.$$
 #
@@ -204,7 +217,7 @@ print(f"J: twins {twins.cost[-1]:.3f}, one component {single.cost[-1]:.3f}, Gaus
 assert np.allclose(twins.cost, single.cost) and np.isclose(twins.cost[-1], gauss.cost[-1])
 
 # %% [markdown]
-# The third number is a surprise. With one component at $\gamma = 2$, source $k$ costs
+# Why does the Gaussian prior agree too? With one component at $\gamma = 2$, source $k$ costs
 #
 # $$\frac1T \sum_{t,f} \Big( \log \pi\rho_t + \frac{|y_{ft}|^2}{\rho_t \lambda_f} \Big) + \sum_f \log\lambda_f .$$
 #
@@ -218,7 +231,7 @@ assert np.abs(gap).max() < 0.05
 replication.tang_fig2()
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# In the top row, then, the first four boxes have one component and only the last has two. From this start, Fig. 2 changes the shapes and the number of components at once, and cannot say which mattered. The bottom row is the fair test, since our start parts the components whatever their shapes.
+# In the upper panels, then, the first four boxes have one component and only the last has two. From this start, Fig. 2 changes the shapes and the number of components at once, and cannot say which mattered. The lower panels are the fair test, since our start parts the components whatever their shapes.
 
 # %%
 lesson13.show_verdicts(select(judged, paper="Tang", where="Fig. 2"))
@@ -261,7 +274,7 @@ show_table(["start", "level", "π₁ of source 1", "π₁ of source 2"], rows, "
 replication.gu_levels("SIR")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The central claim holds: from a random start, AV-GMM-IVA is 11 dB ahead of plain GMM-IVA. Pre-training barely helps GMM-IVA here, but ours has only 4 to 6 s of each talker, and serves only as a start. The claim of speed holds too. AV-GMM-IVA is nearly done after five iterations, while SSL-IVA is still climbing at 300, at a step size that we had to choose.
+# The central claim holds: from a random start, AV-GMM-IVA is 11 dB ahead of plain GMM-IVA. Pre-training barely helps GMM-IVA here, but ours has only 4 to 6 s of each talker, and serves only as a start. AV-GMM-IVA is fast, too: it is nearly done after five iterations, while SSL-IVA is still climbing at 300, at a step size that we had to choose.
 
 # %%
 replication.convergence("gu_fig4")
@@ -320,9 +333,9 @@ check("13.1", my_interval)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 13.2 · The first E-step
 #
-# From the paper's start, $\lambda = 1$ and $\pi_1 = \pi_2$, and each component takes its own $\rho_t$ from (12). Put (12) into (3), and simplify: the exponent no longer depends on $y$. Return the log-odds $\log(q_{t1}/q_{t2})$ of every frame. `y` is complex, of shape $(F, T)$, and `gamma` holds the two shapes. `special.gammaln` is $\log\Gamma$.
+# From the paper's start, $\lambda = 1$ and $\pi_1 = \pi_2$, and each component takes its own $\rho_t$ from (12). Put (12) into (3), and simplify: summed over the bins, the exponent no longer depends on $y$. Return the log-odds $\log(q_{t1}/q_{t2})$ of every frame. `y` is complex, of shape $(F, T)$, and `gamma` holds the two shapes. `special.gammaln` is $\log\Gamma$.
 #
-# Your formula should be $F$ times something that does not grow with $F$. Call it on `X[0]` with `(1.8, 2)`, and see how far from a fair contest that is.
+# Your formula should be $F$ times something that does not grow with $F$. Call it on `X[0]` with `(1.8, 2)`, and see how one-sided the first E-step is.
 
 
 # %% nbgrader={"grade": false, "grade_id": "13_2_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}

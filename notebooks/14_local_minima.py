@@ -21,6 +21,19 @@
 #
 # **Before you start.** You need permutations and SIR from [lesson 03](03_permutation_and_scale.ipynb), the bound (14) from [lesson 09](09_demixing_update.ipynb), and the loop of [lesson 10](10_descent.ipynb). None of this lesson's methods is in the two papers. Allow 45 minutes.
 
+# %% slideshow={"slide_type": "skip"}
+# Only on Colab: install the course from your lecturer's address or wheel file.
+import importlib.util
+import subprocess
+import sys
+
+if "google.colab" in sys.modules and not importlib.util.find_spec("iva_teach"):
+    course = input("The course's address (git+https://...), or Enter to upload its wheel: ").strip()
+    if "://" not in course:
+        course = "./" + next(iter(sys.modules["google.colab"].files.upload()))
+    subprocess.check_call([sys.executable, "-m", "pip", "install", "--quiet", course])
+    raise SystemExit("Installed. Choose Runtime > Restart session, and run the lesson again.")
+
 # %%
 from itertools import permutations
 
@@ -92,7 +105,7 @@ sirs = {name: sir(fit.W) for name, fit in fits.items()}
 lesson14.explore_starts(fits, sirs, alone, outputs)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# They do not, and it does not. The worst runs do have high costs. But the run from $\lambda = 1$ costs as much as they do, and separates well. The swap at 1 kHz ends with one of the lowest costs, and has lost several decibels.
+# No, on both counts. The two worst runs do have high costs. But the run from $\lambda = 1$ costs more than one of them, and separates well. The swap at 1 kHz ends with one of the lowest costs, and has lost several decibels.
 
 # %%
 assert fits["λ = 1"].cost[-1] > fits["split"].cost[-1] + 500 and sirs["λ = 1"] > sirs["split"]
@@ -134,7 +147,7 @@ rows = [[name, cost_of(W), sir(W)] for name, W in {"the oracle": oracle, "after 
 show_table(["W", "J, with Θ refitted", "mean SIR (dB)"], rows)
 
 # %% [markdown]
-# So, with $\Theta$ well fitted, $J$ is a good witness to a fault in many bins, and a poor judge between two fair solutions. Keeping the lowest cost of many starts buys less than you might hope.
+# So, with $\Theta$ well fitted, $J$ reveals a fault in many bins, but cannot rank two good solutions. Of our eight runs, the two cheapest are not the two best.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A block permutation is a local minimum
@@ -149,15 +162,15 @@ print(f"After 100 more iterations: J = {longer.cost[-1]:.1f}, SIR = {sir(longer.
 listen(outputs(longer.W), scene.fs)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Patience does not help. Why not, when a far lower cost exists?
+# Why does the descent stay there, when a far lower cost exists?
 #
-# The update of $\mathbf{W}$ treats each bin alone, with $\Theta$ held. The update of $\Theta$ fits whatever the outputs now are, and it has learnt to explain this hybrid as well as it can. A bin that changed sides alone would disagree with the rest of its block. Each half of the loop is content with the other.
+# The update of $\mathbf{W}$ treats each bin alone, with $\Theta$ held. The update of $\Theta$ fits whatever the outputs now are, and it has learnt to explain this hybrid. A bin that changed sides alone would disagree with the rest of its block, so neither update moves.
 #
 # Nor would it help to move the whole block a little. Turn its two outputs through an angle $\theta$,
 #
 # $$\mathbf{W}_f(\theta) = \begin{pmatrix} \cos\theta & \sin\theta \\ -\sin\theta & \cos\theta \end{pmatrix} \mathbf{W}_f \quad \text{above 3 kHz}.$$
 #
-# At $90°$ they have changed places, and the fault is mended. On the way, every one of these bins holds *both* talkers. We refit $\Theta$ at each angle.
+# At $90°$ they have changed places, and the fault is mended. On the way, every one of these bins holds *both* talkers. We fit $\Theta$ afresh at each angle, so even $0°$ costs less than the figure above.
 
 
 # %% slideshow={"slide_type": "subslide"}
@@ -214,7 +227,7 @@ assert abs(rows[-1][1] - rows[-1][2]) > 0.9
 show_table(["vote", "swapped so far, below 3 kHz", "above 3 kHz"], rows, ".0%")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# One block has given way, and it does not matter which. The library's `align` does this, and then votes again with guides made from nearby bins only, since neighbours resemble each other more than distant bins do. Last, it looks for a *seam*, where the bands on either side oppose each other, and swaps everything above it. In the code, $\mathbf{v}_f^k - \mathbf{v}_f^l$ is the `lead`.
+# One block has given way, and it does not matter which. The library's `align` does this, with less say for the faint bins, and then votes again with guides made from nearby bins only, since neighbours resemble each other more than distant bins do. Last, it looks for a *seam*, where the bands on either side oppose each other, and swaps everything above it. In the code, the envelopes are `shares`.
 
 # %%
 show_source(align)
@@ -252,7 +265,7 @@ lesson14.explore_repair(repair, sir, alone, outputs)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # $J$ falls within a round, and jumps between rounds. The fresh $\Theta$ fits worse than the one that we threw away, and the alignment never looks at $J$. The guarantee of lesson 10 holds for each round, and not for the whole.
 #
-# A small minority is outvoted through the shared gain $\rho_t$, so a swap near either end mostly heals unaided. Near the middle, each block is large enough to hold its ground. Alignment is a heuristic too, and can fail. At 5000 Hz the first makes matters worse, and it takes the second to mend them.
+# A small minority is outvoted through the shared gain $\rho_t$, so a swap near either end mostly heals unaided. From 2000 to 6000 Hz, each block is large enough to hold its ground. Here one alignment brings every swap back to about 29 dB, but it is a heuristic, and on harder mixtures it can fail.
 #
 # The default `iva.separate` follows this plan: a warm start, then rounds of alignment and descent.
 
@@ -263,9 +276,9 @@ lesson14.explore_repair(repair, sir, alone, outputs)
 #
 # $$Q_W(\mathbf{W}) = \sum_k \mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k - 2\log|\det \mathbf{W}| \qquad (14)$$
 #
-# one row at a time, which is called iterative projection (IP). With two sources we can go straight to its minimum.
+# in each bin, one row at a time, which is called iterative projection (IP). With two sources we can go straight to its minimum.
 #
-# There we found that the gradient for row $k$ vanishes when $\mathbf{V}_k \mathbf{w}_k = \mathbf{W}^{-1}\mathbf{e}_k$. Multiply by $\mathbf{W}$, whose rows are the $\mathbf{w}_l^{\mathsf H}$, and ask this of both rows together:
+# The gradient for row $k$ vanishes when $\mathbf{V}_k \mathbf{w}_k = \mathbf{W}^{-1}\mathbf{e}_k$, where $\mathbf{e}_k$ is column $k$ of $\mathbf{I}$. Multiply by $\mathbf{W}$, whose rows are the $\mathbf{w}_l^{\mathsf H}$, and ask this of both rows together:
 #
 # $$\mathbf{w}_1^{\mathsf H} \mathbf{V}_1 \mathbf{w}_1 = \mathbf{w}_2^{\mathsf H} \mathbf{V}_2 \mathbf{w}_2 = 1, \qquad \mathbf{w}_2^{\mathsf H} \mathbf{V}_1 \mathbf{w}_1 = \mathbf{w}_1^{\mathsf H} \mathbf{V}_2 \mathbf{w}_2 = 0.$$
 #
@@ -306,7 +319,7 @@ assert (demixing.demixing_bound(demixing.update_ip(W, V), V) > least - 1e-5).all
 #
 # $$y^m \leftarrow y^m - v_m\, y^k, \quad \text{that is,} \quad \mathbf{W} \leftarrow \mathbf{W} - \mathbf{v}\, \mathbf{w}_k^{\mathsf H} = (\mathbf{I} - \mathbf{v}\, \mathbf{e}_k^{\mathsf T})\, \mathbf{W}.$$
 #
-# (This $\mathbf{v}$ is a vector of $K$ complex numbers, and no relation of the envelopes.) The matrix in brackets is the identity except in column $k$, so its determinant is its diagonal entry there, $1 - v_k$. Then (14) falls apart into one term for each $v_m$:
+# (This $\mathbf{v}$ is a vector of $K$ complex numbers, unrelated to the envelopes.) The matrix in brackets is the identity except in column $k$, so its determinant is its diagonal entry there, $1 - v_k$. Each filter becomes $\mathbf{w}_m - v_m^* \mathbf{w}_k$, and (14) splits into one term for each $v_m$:
 #
 # $$Q_W = \sum_{m \ne k} (\mathbf{w}_m - v_m^* \mathbf{w}_k)^{\mathsf H} \mathbf{V}_m (\mathbf{w}_m - v_m^* \mathbf{w}_k) + |1 - v_k|^2\, \mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k - \log|1 - v_k|^2 + \text{const}.$$
 

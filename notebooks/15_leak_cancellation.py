@@ -22,6 +22,19 @@
 #
 # **Before you start.** You need convolution from [lesson 02](02_rooms_and_stft.ipynb), the tangent bound from [lesson 08](08_tangent_bound.ipynb), and the weights of [lesson 09](09_demixing_update.ipynb). This stage is in neither paper. It is built from familiar parts, and we claim no novelty for it. Allow 60 minutes.
 
+# %% slideshow={"slide_type": "skip"}
+# Only on Colab: install the course from your lecturer's address or wheel file.
+import importlib.util
+import subprocess
+import sys
+
+if "google.colab" in sys.modules and not importlib.util.find_spec("iva_teach"):
+    course = input("The course's address (git+https://...), or Enter to upload its wheel: ").strip()
+    if "://" not in course:
+        course = "./" + next(iter(sys.modules["google.colab"].files.upload()))
+    subprocess.check_call([sys.executable, "-m", "pip", "install", "--quiet", course])
+    raise SystemExit("Installed. Choose Runtime > Restart session, and run the lesson again.")
+
 # %%
 import numpy as np
 
@@ -77,7 +90,7 @@ assert told[-1] > max(blind) + 10 and blind[-1] < max(blind) - 10
 lesson15.plot_dilemma(frames, sirs)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Far better filters exist, and the blind method cannot find them (the oracle is a little flattered, being scored on the frames that it was fitted to). A blind method learns in the pauses (lesson 09), and a frame of one second has no pauses in it. Ten seconds also hold only about twenty such frames.
+# Far better filters exist, even allowing that the oracle is scored on the frames that it was fitted to. But the blind method cannot find them. It learns in the pauses (lesson 09), and a frame of one second has no pauses in it. Ten seconds also hold only about twenty such frames.
 #
 # The frame is doing two jobs. It sets the length of the **filter**, which should be long, and the resolution of the **judge**, the source model, which should be short. Nothing obliges us to use one length for both. So:
 #
@@ -86,7 +99,7 @@ lesson15.plot_dilemma(frames, sirs)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## True convolution
 #
-# First we leave the STFT. Entry $(k, m)$ of $\mathbf{W}_f$, read across the bins, is a frequency response. Its inverse Fourier transform is a filter $g_{km}[\tau]$, and
+# First we leave the STFT. Entry $(k, m)$ of $\mathbf{W}_f$, read across the bins, is a frequency response. Its inverse Fourier transform is a filter $g_{km}[\tau]$ from microphone $m$ to output $k$. At sample $n$,
 #
 # $$y_k[n] = \sum_m (g_{km} * x_m)[n] = \sum_m \sum_\tau g_{km}[\tau]\, x_m[n - \tau].$$
 #
@@ -126,14 +139,14 @@ show_table(["W applied", "change caused by the delay", "SIR (dB)", "SDR (dB)"], 
 #
 # whose determinant is 1, whatever $e$ may be.
 #
-# This matters. The cost $J$ has two parts: the outputs' improbability, and $-2\sum_f \log|\det \mathbf{W}_f|$, which stops us from winning by turning the outputs down. If every step has determinant 1, the second part is a constant, and we can forget it. What remains looks only at the outputs, and we may cut them into any frames we like.
+# The cost $J$ has two parts: the outputs' improbability, and $-2\sum_f \log|\det \mathbf{W}_f|$, which stops us from winning by turning the outputs down. If every step has determinant 1, the second part is a constant, and we can forget it. What remains looks only at the outputs, and we may cut them into any frames we like.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The judge
 #
 # Let $S_{ft}^k$ be the STFT of $y_k$ in **short** frames, of $N = 1024$ samples. Take the Gaussian prior, and give each cell $(f, t)$ a variance $\sigma^2$ of its own. A cell then costs $\log \sigma^2 + |S|^2/\sigma^2$, plus a constant. That is least at $\sigma^2 = |S|^2$, where it is $\log|S|^2 + 1$.
 #
-# One number is a poor estimate of a variance, and the logarithm of zero is $-\infty$. So we *blur* the power, by averaging each cell with its eight neighbours, and add a floor $\delta_f$, which is set at the start and then held:
+# One number is a poor estimate of a variance, and the logarithm of zero is $-\infty$. So we *blur* the power, by averaging each cell with its eight neighbours, and add a floor $\delta_f^k$, which is set at the start and then held:
 #
 # $$C = \sum_k \sum_{f,t} \log\big(\operatorname{blur}|S^k|^2 + \delta_f^k\big)_{ft}.$$
 #
@@ -146,7 +159,7 @@ show_source(leak_cost, leak_floor)
 short = iva.STFT(1024, sine=True)
 S = short.forward(y_start)
 delta = leak_floor(S)
-saving = leak_cost(S, delta) - leak_cost(short.forward(scene.references), delta)
+saving = leak_cost(S, delta) - leak_cost(short.forward(scene.references[[home, 1 - home]]), delta)
 assert saving > 0
 print(f"The true sources would cost {saving:.0f} less than our outputs do.")
 
@@ -230,7 +243,7 @@ slope = np.vdot(short.forward(y_l.convolve(b)), u * S[k]).real
 assert np.isclose(slope, short.frame / 2 * b @ b, rtol=0.05)  # the factor is N/2
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **The curvature.** Speech is far stronger at some frequencies than at others, so the bound is a long, narrow valley, in which steepest descent crawls. Its quadratic term is $\sum_c u_c |D_c|^2$, where $D$ is $y_l$ filtered by $e$. If the weighting and the filtering could change places, that would be
+# **The curvature.** Speech is far stronger at some frequencies than at others, so the bound is a long, narrow valley, in which steepest descent crawls. Its quadratic term is $\sum_c u_c |D_c|^2$, where $D$ is the short STFT of $e * y_l$. If the weighting and the filtering could change places, that would be
 #
 # $$\sum_\omega |E(\omega)|^2\, \kappa(\omega),$$
 #
@@ -248,7 +261,7 @@ def direction(b, u, S_l):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The whole stage
 #
-# A **sweep** takes one step for each ordered pair of outputs. Every line below has been derived.
+# A **sweep** takes one step for each ordered pair of outputs.
 
 
 # %%
@@ -282,7 +295,7 @@ assert sir > sir_start + 10
 print(f"SIR: from {sir_start:.1f} to {sir:.1f} dB.   SDR: from {sdr_start:.1f} to {sdr:.1f} dB.")
 
 # %% [markdown]
-# Ten sweeps, drawn as iterations above, have transformed the SIR. Yet the SDR has hardly moved. Something else is wrong.
+# Ten sweeps, drawn as iterations above, have raised the SIR by about 17 dB, but the SDR by only 2.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Restoring the scale
@@ -316,7 +329,7 @@ results = {
 show_table(["", "SIR (dB)", "SDR (dB)"], [[name, *quality(audio)] for name, audio in results.items()])
 
 # %% [markdown]
-# You have beaten the paper's method by about 15 dB of SIR, with its own tangent. The second row shows why we began with a true convolution: what wraps round inside the frames, no filter can cancel.
+# We are now about 16 dB of SIR and 9 dB of SDR ahead of the paper's method. The second row shows why we began with a true convolution: no filter can cancel what wraps round inside the frames.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Hear it go
@@ -352,12 +365,12 @@ lesson15.explore_leak(g, alone, [impulse_response(room, angle) for angle in angl
 #
 # The leak begins before the click, because the filters look ahead. The sweeps flatten its peak, and leave a faint skirt that is wider than before: thousands of taps, learnt from ten seconds, are each a little wrong.
 #
-# Look at the caption, too. Measured directly, the leak falls by about 10 dB, which is less than the SIR rose. BSS_EVAL counts as interference only what a filter of 512 taps can explain, and files the skirt under artefacts. So SIR flatters a long filter. SDR counts both, and is the fairer figure.
+# The caption measures the leak directly. It falls by about 10 dB, which is less than the SIR rose. Our scorer, BSS_EVAL, counts as interference only what a filter of 512 taps can explain, and files the skirt under artefacts. So SIR flatters a long filter. SDR counts both, and is the fairer figure.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Whose gain is it?
 #
-# It would be easy to put the name CGGMM on the final score. To share the credit fairly, add the stages one at a time, on three mixtures. Then do it again with the plain Gaussian prior of [lesson 11](11_other_priors.ipynb) in place of CGGMM, and again with noise at the microphones.
+# How much of the final score is due to CGGMM? To find out, add the stages one at a time, on three mixtures. Then do it again with the plain Gaussian prior of [lesson 11](11_other_priors.ipynb) in place of CGGMM, and again with noise at the microphones.
 
 
 # %%
@@ -388,14 +401,14 @@ header = ["SIR / SDR (dB)", "the loop alone", "with lesson 14's start and rounds
 show_table(header, [[name, *(f"{i:.0f} / {d:.0f}" for i, d in row)] for name, row in table.items()])
 
 # %% [markdown]
-# **The gain is mostly not CGGMM's.** Changing the prior moves the scores by a decibel or two, in either direction. The stages that the papers lack add about 15 dB of SIR and 9 dB of SDR, with either prior.
+# **The gain is mostly not CGGMM's.** Changing the prior moves the scores by a decibel or two, in either direction. The stages that the papers lack add 15 to 17 dB of SIR and 9 or 10 dB of SDR, with either prior.
 #
-# **Noise eats it.** Noise fills the quiet cells in which the leak was measured, and no filter on the other output can cancel it. With noise 15 dB below the speech, the sweeps add only about 2 dB, and the better start is worth more.
+# **Noise takes most of it away.** Noise fills the quiet cells in which the leak was measured, and no filter on the other output can cancel it. With noise 15 dB below the speech, the sweeps add only about 2 dB, and lesson 14's start and rounds are worth more.
 #
 # Three mixtures of synthetic voices show the size of these effects, and cannot rank the priors. A simulated room also flatters this stage, since nothing in it moves. A real talker who sways changes the late echoes, which are just what a long filter has learnt.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The default `iva.separate` is lessons 14 and 15 together, with tuned settings and several rounds of sweeps in ever shorter frames. `refine=False` gives the paper's method alone.
+# The default `iva.separate` is lessons 14 and 15 together, with tuned settings and several rounds of sweeps in ever shorter frames. A last stage, `methods/restraint.py`, turns the filters down wherever the outputs hold far more power than the microphone did. `refine=False` gives the paper's method alone.
 
 # %%
 paper, ours = (iva.separate(x, scene.fs, refine=refine).sources for refine in (False, True))

@@ -133,7 +133,7 @@ lesson16.plot_forgetting(z, running_mean, factors=(0.8, 0.98))
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The prior, a frame at a time
 #
-# In the bound (9), each frame has the weight $1/T$. Give it the weight $\omega_{t-\tau}$ instead. Nothing in lessons 07 and 09 needed the weights to be equal, so the same updates follow, with weighted means for plain ones.
+# In the bound (9), each frame has the weight $1/T$. At time $t$, give frame $\tau$ the weight $\omega_{t-\tau}$ instead. Nothing in lessons 07 and 09 needed the weights to be equal, so the same updates follow, with weighted means for plain ones.
 #
 # One obstacle remains. A batch iteration goes back to every frame, and works out its $y$, $q$ and $\rho$ again. We have thrown those frames away. So we make our one approximation: **each frame is judged once, on arrival, and the verdict stands.**
 #
@@ -159,13 +159,13 @@ lesson16.plot_forgetting(z, running_mean, factors=(0.8, 0.98))
 # This is a running mean that sets its own pace. A component with no share in the frame has $\eta_t = 0$, and keeps its spectrum. A rare component, with a small $\pi$, takes a long stride when its turn comes.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# In the library, `forgetting` is our $\beta$ here, and `share` is $\eta_t$. And $u_{ft}$ needs no new code, since it is $\lambda^{\gamma/2}$ from (11) for a recording of this one frame. The last line refits $\rho_t$ to the new spectrum, in the order of the batch loop.
+# In the code below, `forgetting` is $\beta$, and `share` is $\eta_t$. And $u_{ft}$ needs no new code, since it is $\lambda^{\gamma/2}$ from (11) for a recording of this one frame. The last line refits $\rho_t$ to the new spectrum, in the order of the batch loop.
 
 # %%
 show_source(OnlineCGGMM.absorb)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# To test it, feed in 300 random frames, and note each verdict. Then give them all at once to the *batch* formulas, with $\omega q$ in the place of $q$. The start has faded to $0.9^{300} \approx 10^{-14}$, so the two must agree.
+# To test it, feed in 300 random frames, and note each verdict. Then give them all at once to the *batch* formulas, with $\omega q$ in the place of $q$, and $\beta$ for $\alpha$ in $\omega$. The start has faded to $0.9^{300} \approx 10^{-14}$, so the two must agree.
 
 # %%
 F, T, gamma, beta = 6, 300, 1.2, 0.9
@@ -275,7 +275,7 @@ lesson16.explore_forgetting(run, track, jump, hop_seconds)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Recovery takes about ten seconds, or six memories. A rough argument says why. One memory removes only a factor of $e$, or 4.3 dB, from the old frames, and they start with a large lead. The frames that count in $\mathbf{V}^1$ are the pauses of talker 1. Before the jump, output 1 was some 25 dB down in those pauses, and they earned huge weights. After it, talker 2 leaks into them, and they earn ordinary ones. To wear away 25 dB at 4.3 dB a time takes about six memories.
 #
-# At 0.7 talker 1 is back within four seconds, but the SIR before the jump is several decibels lower: each $\mathbf{V}$ rests on about six frames. At 0.999 the result is poor *throughout*. The first frames were judged by filters that knew nothing, and neither those verdicts nor the starting $\mathbf{V}$ have faded. **Forgetting is needed even when nobody moves**, since it is our only way to take back a mistake.
+# At 0.7 talker 1 is back within four seconds, but the SIR before the jump is about 8 dB lower: each $\mathbf{V}$ rests on about six frames. At 0.999 the result is poor *throughout*. The first frames were judged by filters that knew nothing, and neither those verdicts nor the starting $\mathbf{V}$ have faded. **Forgetting is needed even when nobody moves**, since it is our only way to take back a mistake.
 
 # %% slideshow={"slide_type": "subslide"}
 quick, usual, slow = (track(run(alpha)) for alpha in (0.7, 0.94, 0.999))
@@ -295,7 +295,7 @@ show_table(["α", "SIR at 4–14 s (dB)", "talker 1 at 16–22 s", "both at 24�
 # Lesson 10 needed three things: one fixed cost, a bound that touches it at the present parameters, and a step that lowers the bound. Only the last survives.
 #
 # - **The cost changes.** Each frame brings new data, and fades the old.
-# - **The bound does not touch.** An old frame's $\varphi$ came from a tangent at the $\mathbf{W}$ of its own day. A stale tangent still lies above the curve, but there is a gap, and a step can lower the bound while the cost rises inside that gap.
+# - **The bound does not touch.** An old frame's $\varphi$ came from a tangent at an old $\mathbf{W}$. A stale tangent still lies above the curve, but there is a gap, and a step can lower the bound while the cost rises inside that gap.
 # - **The step still lowers (14)**, for the $\mathbf{V}$ that it is given.
 
 # %%

@@ -80,7 +80,7 @@ lesson17.RecordingPanel()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## With only a phone
 #
-# A phone's recording is often mono, or two channels that have been processed beyond repair. Nor will two phones do. Their clocks disagree, and a difference of 20 parts in a million slips by three samples in ten seconds at 16 kHz. That is as much as the whole delay between two microphones 7 cm apart, so the talkers seem to be on the move.
+# A phone's recording is often mono, or two channels that have been processed beyond repair. Two phones are no better. Their clocks disagree, and a difference of 20 parts in a million slips by three samples in ten seconds at 16 kHz. That is as much as the whole delay between two microphones 7 cm apart, so the talkers seem to be on the move.
 #
 # Instead, record each friend *alone* for 15 s, close up, in a quiet place. Then seat them in a simulated room. The voices are real, and since you have each alone, you can score the result.
 #
@@ -139,7 +139,7 @@ listen({"microphone 1": scene.mixture[0], "output 1": outputs[0], "output 2": ou
 #
 # $$\tau = \frac{d \cos\theta}{c},$$
 #
-# where $\theta$ is the talker's angle from the line through the microphones, and $c = 343$ m/s. For the direct sound at $\nu$ hertz, that talker's column of $\mathbf{A}$ is proportional to $(1,\ e^{-2\pi \mathrm{j} \nu \tau})^{\mathsf T}$. With two talkers,
+# where $\theta$ is the talker's angle from the line through the microphones, and $c = 343$ m/s. For the direct sound at $\nu$ hertz, that talker's column of $\mathbf{A}$ is, up to a factor, $(1,\ e^{-2\pi \mathrm{j} \nu \tau})^{\mathsf T}$. With two talkers, at delays $\tau_1$ and $\tau_2$,
 #
 # $$|\det \mathbf{A}| = \big|e^{-2\pi \mathrm{j} \nu \tau_2} - e^{-2\pi \mathrm{j} \nu \tau_1}\big| = 2\,\big|\sin \pi\nu(\tau_1 - \tau_2)\big|.$$
 #
@@ -187,7 +187,7 @@ rows = [[name, *sir, sdr.mean()] for name, (_, sir, sdr) in trials.items()]
 show_table(["", "SIR, talker 1 (dB)", "SIR, talker 2 (dB)", "mean SDR (dB)"], rows, ".0f")
 
 # %% [markdown]
-# The third voice is by far the worst. Two microphones can cancel only one direction in each bin, and each output now has two intruders. Next, for talker 1, comes that one small step, of about 25 cm. Closeness and echoes both cost a good deal, but leave the talkers well apart.
+# The third voice is by far the worst. Two microphones can cancel only one direction in each bin, and each output now has two intruders. Next, for talker 1, comes that one small step, of about 25 cm. Closeness and echoes each cost 15 to 18 dB of SIR, but leave the talkers well apart.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Here is the output for talker 1, the female voice, in each case.
@@ -237,14 +237,14 @@ for name, audio in forms.items():
     rows.append([name, plain.sir.mean(), refined.sir.mean(), plain.sdr.mean(), refined.sdr.mean()])
 
 table = np.array([row[1:] for row in rows])
-assert table[0, 1] > table[0, 0] + 10 and (table[:, 1] > table[:, 0] - 3).all()  # what refining does to SIR
+assert table[0, 1] > table[0, 0] + 10 and (table[:, 1] > table[:, 0]).all()  # what refining does to SIR
 assert (table[1:, 3] < table[0, 3] - 3).all()  # and every harmed form loses SDR
 show_table(
     ["mean, in dB", "SIR, not refined", "SIR, refined", "SDR, not refined", "SDR, refined"], rows, ".0f"
 )
 
 # %% [markdown]
-# Refining gains 20 dB or so of SIR on the clean file, and far less on the badly damaged ones. With heavy clipping or lossy coding the SDR hardly improves, because what is left is damage, and no longer the other talker. Clipping one sample in a thousand already costs about 10 dB of the refined SDR, so record too quietly rather than too loudly.
+# Refining gains over 20 dB of SIR on the clean file. After heavy clipping, MP3 or Ogg it gains only about 6 dB, and the SDR hardly improves, because what is left is damage, and no longer the other talker. Clipping one sample in a thousand already costs about 10 dB of the refined SDR, so record too quietly rather than too loudly.
 #
 # This is one mixture, with the encoders at their default settings: a higher bit rate does less harm. Converting an MP3 to WAV brings nothing back.
 
