@@ -27,7 +27,7 @@ def _either_side(lead: NDArray) -> tuple[NDArray, NDArray]:
 
 
 def _against_all(lead: NDArray, loudness: NDArray) -> NDArray:
-    """The bins that oppose the whole spectrum, in which the faint, noisy bins have little say."""
+    """The bins that oppose the whole spectrum, where faint bins have little say, and no hum a large one."""
     return np.flatnonzero(lead @ (loudness @ lead) < 0)
 
 
@@ -46,10 +46,10 @@ def _above_a_seam(lead: NDArray, _: NDArray) -> NDArray:
 
 
 def align(W: NDArray, R: NDArray) -> NDArray:
-    """W (F, K, K) with rows k and l swapped in the bins where k's lead over l runs against the others'."""
+    """W (F, K, K), with rows k and l swapped where k's lead over l runs against other bins'."""
     power = output_power(minimal_distortion(W), R)
     W, shares, amplitude = W.copy(), envelopes(power), np.sqrt(power.mean((0, 2)))
-    loudness = np.minimum(1, amplitude / np.quantile(amplitude, 0.75)).astype(np.float32)  # no hum may rule
+    loudness = np.minimum(1, amplitude / np.quantile(amplitude, 0.75)).astype(np.float32)
     for misfits in (_against_all, _against_neighbours, _above_a_seam):
         for _ in range(PASSES):
             swaps = 0

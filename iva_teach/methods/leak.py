@@ -29,7 +29,7 @@ def blur(power: NDArray) -> NDArray:
 
 
 def leak_floor(S: NDArray) -> NDArray:
-    """δ_f: 1e-4 of the bin's mean power, plus half its noise level, taken as the quietest tenth of frames.
+    """δ_f: 1e-4 of the bin's mean power, plus half its noise level (its first decile).
 
     S (…, F, T) → (…, F, 1).
     """
