@@ -221,7 +221,7 @@ assert np.allclose(probe.V[..., 0, 1], explicit)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Blocks and latency
 #
-# A sound card delivers blocks of whatever length suits it. `process` gathers them into frames, learns from each frame, demixes it, restores the scale, and hands back as many samples as it was given. How the stream was cut must make no difference at all.
+# A sound card delivers blocks of whatever length suits it. `process` gathers them into frames, learns from each frame, demixes it, restores the scale, and hands back as many samples as it was given. About once a second it also runs the alignment of [lesson 14](14_local_minima.ipynb) on the last five seconds, since a swapped block would otherwise stay swapped. How the stream was cut must make no difference at all.
 
 # %%
 clip = mixture[:, : 3 * fs]
@@ -275,7 +275,7 @@ lesson16.explore_forgetting(run, track, jump, hop_seconds)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Recovery takes about ten seconds, or six memories. A rough argument says why. One memory removes only a factor of $e$, or 4.3 dB, from the old frames, and they start with a large lead. The frames that count in $\mathbf{V}^1$ are the pauses of talker 1. Before the jump, output 1 was some 25 dB down in those pauses, and they earned huge weights. After it, talker 2 leaks into them, and they earn ordinary ones. To wear away 25 dB at 4.3 dB a time takes about six memories.
 #
-# At 0.7 talker 1 is back within four seconds, but the SIR before the jump is about 8 dB lower: each $\mathbf{V}$ rests on about six frames. At 0.999 the result is poor *throughout*. The first frames were judged by filters that knew nothing, and neither those verdicts nor the starting $\mathbf{V}$ have faded. **Forgetting is needed even when nobody moves**, since it is our only way to take back a mistake.
+# At 0.7 talker 1 is back within four seconds, but the SIR before the jump is about 6 dB lower: each $\mathbf{V}$ rests on about six frames. At 0.999 the result is poor *throughout*. The first frames were judged by filters that knew nothing, and neither those verdicts nor the starting $\mathbf{V}$ have faded. **Forgetting is needed even when nobody moves**, since it is our only way to take back a mistake.
 
 # %% slideshow={"slide_type": "subslide"}
 quick, usual, slow = (track(run(alpha)) for alpha in (0.7, 0.94, 0.999))

@@ -56,13 +56,21 @@ def limited(limit, size, *arguments):
     ("arguments", "options"),
     [
         ([], {}),
-        (["--no-refine", "--gamma", "1.2,2", "--n-iter", "4"], {"refine": False, "gamma": (1.2, 2), "n_iter": 4}),
-        (["--method", "ilrma", "--seed", "3", "--n-bases", "3"], {"method": "ilrma", "seed": 3, "n_bases": 3}),
+        (
+            ["--no-refine", "--gamma", "1.2,2", "--n-iter", "4"],
+            {"refine": False, "gamma": (1.2, 2), "n_iter": 4},
+        ),
+        (
+            ["--method", "ilrma", "--seed", "3", "--n-bases", "3"],
+            {"method": "ilrma", "seed": 3, "n_bases": 3},
+        ),
     ],
 )
 def test_writes_what_the_function_returns(command, arguments, options):
     assert not command("mix.wav", *arguments)
-    np.testing.assert_allclose(written(), iva.separate(*iva.read_audio("mix.wav"), **options).sources, atol=1e-7)
+    np.testing.assert_allclose(
+        written(), iva.separate(*iva.read_audio("mix.wav"), **options).sources, atol=1e-7
+    )
 
 
 def test_one_file_for_each_microphone(command):
@@ -152,7 +160,9 @@ def test_input_past_the_limit_is_refused_from_its_header(command):
 @posix_only
 def test_a_full_disk_leaves_no_file(command):
     run = limited("RLIMIT_FSIZE", 100_000, "mix.wav")
-    assert run.returncode == 1 and re.fullmatch(r"iva-teach: .*source_1.wav could not be written.*\n", run.stderr)
+    assert run.returncode == 1 and re.fullmatch(
+        r"iva-teach: .*source_1.wav could not be written.*\n", run.stderr
+    )
     assert not list(Path("out").iterdir())
 
 

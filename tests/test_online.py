@@ -45,12 +45,14 @@ def test_state_neither_grows_nor_drifts():
     for _ in range(12):
         online.process(MIX[:, :40960])
         sizes.add(len(pickle.dumps(online)))
-    assert len(sizes) == 1
+    assert max(sizes) - min(sizes) < 8  # the frame counter gains a byte
     np.testing.assert_allclose(np.linalg.norm(online.W, axis=-1), 1)
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("audio", [0 * MIX, MIX[[0, 0]], MIX * [[1], [0]], np.pad(MIX, ((0, 0), (9000, 9000)))])
+@pytest.mark.parametrize(
+    "audio", [0 * MIX, MIX[[0, 0]], MIX * [[1], [0]], np.pad(MIX, ((0, 0), (9000, 9000)))]
+)
 def test_silence_and_copies_stay_finite(audio):
     np.testing.assert_allclose(run(audio).sum(0), audio[0], atol=1e-9)
 

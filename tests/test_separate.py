@@ -142,7 +142,9 @@ def test_five_minutes_take_at_most_ten_times_their_size(refine):
 @pytest.mark.parametrize("case", RECORDINGS)
 def test_beats_the_authors_best_output(shared_data, case):
     scene = recording(case)
-    theirs = max(iva.score(scene.references, output).sir.mean() for output in published_outputs(case).values())
+    theirs = max(
+        iva.score(scene.references, output).sir.mean() for output in published_outputs(case).values()
+    )
     result = iva.separate(scene.mixture, scene.fs)
     assert np.all(np.diff(result.cost) < 0)
     assert iva.score(scene.references, result.sources).sir.mean() > theirs + 4

@@ -10,11 +10,13 @@ from ..acoustics.stft import STFT, even_length
 from ..derivation.covariance import covariance, noise_floor, output_power, weighted_covariance
 from ..derivation.pairs import update_ip2
 from ..derivation.scale import demix, minimal_distortion
+from .alignment import align
 from .cggmm import CGGMM
 from .model import require_count, require_number
 
 FLOOR = 1e-5  # a short memory has few frames, and needs more floor than a whole recording does
 PRIOR_MEMORY = 10  # a voice changes more slowly than a position, so π and λ remember this many times longer
+RECENT_FRAMES, ALIGN_EVERY = 50, 10
 
 
 class OnlineCGGMM(CGGMM):
@@ -62,6 +64,7 @@ class OnlineSeparator:
         self.W = np.tile(np.eye(K, dtype=complex), (F, 1, 1))
         self.V = np.tile(0.01 * self.W, (K, 1, 1, 1))
         self._bin_power = np.zeros((K, F))
+        self._recent, self._count = np.zeros((K, F, RECENT_FRAMES), complex), 0
         self._waiting, self._tail, self._ready = np.zeros((3, K, self.stft.hop))
 
     def process(self, block: ArrayLike) -> NDArray:
@@ -78,6 +81,7 @@ class OnlineSeparator:
             x = fft.rfft(waiting[:, : 2 * hop] * self.stft.window)[..., None]
             if np.ptp(waiting[:, : 2 * hop], axis=1).all():  # silence teaches nothing, and must not be a loss
                 self.learn(x)
+                self._realign(x)
             y = fft.irfft(demix(minimal_distortion(self.W, self.reference_mic), x)[..., 0]) * self.stft.dual
             done.append(self._tail + y[:, :hop])
             waiting, self._tail = waiting[:, hop:], y[:, hop:]
@@ -96,6 +100,15 @@ class OnlineSeparator:
         self.V = alpha * self.V + (1 - alpha) * weighted_covariance(self.model.weights(power), R)
         self.W = update_ip2(self.W, self.V)
         self._rescale()
+
+    def _realign(self, x: NDArray) -> None:
+        """Now and then, mend swapped bins by the recent frames (lesson 14). V and λ follow their rows."""
+        self._recent[..., self._count % RECENT_FRAMES] = x[..., 0]
+        self._count += 1
+        if self._count % ALIGN_EVERY == 0 and self._count > ALIGN_EVERY:
+            W = align(self.W, covariance(self._recent[..., : self._count]))
+            rows, f = (W[:, :, None] == self.W[:, None]).all(-1).argmax(-1).T, np.arange(len(W))
+            self.W, self.V, self.model.lam = W, self.V[rows, f], self.model.lam[rows, :, f].swapaxes(1, 2)
 
     def _rescale(self) -> None:
         """Give W's rows unit norm, and V and λ the scales that match. No output changes; nothing drifts."""

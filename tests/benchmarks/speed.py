@@ -23,7 +23,7 @@ from quality import table
 import iva_teach as iva
 
 FS, ITERATIONS = 16000, 20
-SIZES = [(2, 3), (2, 10), (2, 60), (2, 300), (3, 10), (4, 3), (4, 30), (6, 3), (6, 10), (6, 60)]
+SIZES = [(2, 3), (2, 10), (2, 60), (2, 300), (3, 10), (4, 3), (4, 30), (6, 3), (6, 10), (6, 30)]
 
 
 def seconds(function, *arguments, **options):
@@ -39,11 +39,12 @@ def speech(K, duration):
     return iva.simulate(talkers, np.linspace(30, 150, K), iva.Room(n_mics=K), snr_db=40)
 
 
-def fastest_peer(model, X):
-    """The time of the peer's variant that is quickest over two iterations."""
-    variants = [run for name, run in PEERS.items() if model in name]
-    sample = X[..., :240]
-    return seconds(min(variants, key=lambda run: Timer(partial(run, sample, 2)).timeit(1)), X, ITERATIONS)
+def fastest_peer(model, X, same_update=False):
+    """The time of the variant that is quickest in a short trial: of all, or of those that use (16)–(17)."""
+    others = (" IP2", " ISS") if same_update else ()
+    variants = [run for name, run in PEERS.items() if model in name and not name.endswith(others)]
+    sample = X[..., :160]
+    return seconds(min(variants, key=lambda run: Timer(partial(run, sample, 4)).timeit(1)), X, ITERATIONS)
 
 
 def fit_seconds(method, X):
@@ -59,13 +60,11 @@ def main():
     rows = []
     for K, duration in SIZES:
         X = iva.STFT().forward(speech(K, duration).mixture)
-        peers = {model: fastest_peer(model, X) for model in ("Laplace", "ILRMA")}
-        pairs = [
-            (fit_seconds(m, X), peers[p])
-            for m, p in (("laplace", "Laplace"), ("ilrma", "ILRMA"), ("cggmm", "ILRMA"))
-        ]
-        rows.append([K, duration, *(f"{1000 * ours:.0f} ms, {theirs / ours:.1f}×" for ours, theirs in pairs)])
-    table(["Sources", "Seconds", "`laplace`", "`ilrma`", "`cggmm`"], rows)
+        laplace, ilrma, cggmm = (fit_seconds(method, X) for method in ("laplace", "ilrma", "cggmm"))
+        auxiva, nmf = fastest_peer("Laplace", X), fastest_peer("ILRMA", X)
+        ratios = (auxiva / laplace, fastest_peer("Laplace", X, True) / laplace, nmf / ilrma, nmf / cggmm)
+        rows.append([K, duration, *(f"{ratio:.1f}×" for ratio in ratios)])
+    table(["Sources", "Seconds", "`laplace`", "against IP alone", "`ilrma`", "`cggmm`"], rows)
 
     scene = speech(2, 10)
     X, rows = iva.STFT().forward(scene.mixture), []
