@@ -1,4 +1,4 @@
-"""The peers' methods, each as a function from a spectrogram (K, F, T) and a count of iterations to outputs."""
+"""The peers' methods, as functions from a spectrogram (K, F, T) and a count of iterations to outputs."""
 
 import numpy as np
 from pyroomacoustics import bss
