@@ -237,6 +237,9 @@ def test_any_array_gives_finite_audio_or_our_error(seed):
     try:
         sources = iva.separate(audio.astype(dtype), fs, method, refine=refine, n_iter=8).sources
     except ValueError as error:
-        assert any(cause in str(error) for cause in ("short", "silen", "copy", "exactly two", "audio.T"))
+        causes = ["short", "silen", "copy", "exactly two", "audio.T"]
+        if method == "ssl":  # the one method with no promise of descent
+            causes.append("step_size")
+        assert any(cause in str(error) for cause in causes)
     else:
         assert sources.shape[1] == n and np.isfinite(sources).all()
