@@ -76,6 +76,16 @@ def test_any_rate_even_with_nothing_in_the_top_bins(fs):
     assert sir(resample_poly(sources, FS, fs, axis=1), references) > clean_sir() - 3
 
 
+@pytest.mark.parametrize("method", list(iva.METHODS))
+def test_every_method_bears_unequal_microphones(method):
+    assert sir(iva.separate(MIX * [[1], [0.03]], FS, method).sources) > clean_sir() - 6
+
+
+def test_the_papers_method_ignores_empty_bins():
+    sources = iva.separate(np.round(resample_poly(MIX, 3, 1, axis=1) * 2**15), 48000, refine=False).sources
+    assert sir(resample_poly(sources, 1, 3, axis=1)) > clean_sir(refine=False) - 3
+
+
 def test_telephone_band_in_a_48_khz_file():
     low = butter(16, 3600, fs=FS, output="sos")
     audio = np.round(resample_poly(sosfiltfilt(low, MIX), 3, 1, axis=1) * 2**15)

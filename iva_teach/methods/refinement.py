@@ -5,12 +5,10 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from ..acoustics.stft import STFT, even_length
-from ..derivation.covariance import output_power, weighted_covariance
-from ..derivation.pairs import update_ip2
+from ..derivation.covariance import output_power
 from .alignment import align
 from .cggmm import CGGMM
 from .excerpt import Excerpt
@@ -24,42 +22,23 @@ WARM_ITERATIONS, ROUNDS = 10, 2
 LEAK_ROUNDS = ((0.128, 1.024, 4), (0.064, 0.768, 4), (0.032, 0.768, 4))
 
 
-def voiced_bins(R: NDArray, frequencies: NDArray) -> int:
-    """How many of the lowest bins carry the sound. Empty ones would outvote them in every frame's weight."""
-    low = R[: np.count_nonzero(frequencies <= 8000)]
-    K = round(R.shape[1] ** 0.5)
-    power = output_power(np.broadcast_to(np.eye(K), (len(low), K, K)), low).mean((0, 2))
-    count = int(np.flatnonzero(power > 1e-5 * power.mean())[-1]) + 1
-    return len(R) if count > 0.9 * len(R) else max(count, len(low) // 8)
-
-
 def fit_in_rounds(
-    R: NDArray,
-    band: int,
-    model: Any,
-    settings: Settings,
-    warm: bool = True,
-    tick: Callable[[], Any] = lambda: None,
+    R: NDArray, model: Any, settings: Settings, warm: bool = True, tick: Callable[[], Any] = lambda: None
 ) -> tuple[Fit, NDArray]:
-    """A Gaussian warm start, then rounds of alignment and a fresh `model`, on the first `band` bins of R.
+    """A Gaussian warm start, then rounds of alignment and a fresh `model`.
 
-    Returns the last round's fit, and the W to build filters from. Higher bins are fitted to the activity
-    found below them.
+    Returns the last round's fit, and the W to build filters from.
     """
-    low = R[:band]
     if warm:
-        fit = Loop(low, Gauss(), replace(settings, n_iter=WARM_ITERATIONS, update="ip2")).run(tick)
+        fit = Loop(R, Gauss(), replace(settings, n_iter=WARM_ITERATIONS, update="ip2")).run(tick)
     else:
-        start = settings.start if isinstance(settings.start, str) else np.asarray(settings.start)[:band]
-        fit = Loop(low, deepcopy(model), replace(settings, start=start)).run(tick)
+        fit = Loop(R, deepcopy(model), settings).run(tick)
     for _ in range(ROUNDS):
-        fit = Loop(low, deepcopy(model), replace(settings, start=align(fit.W, low))).run(tick)
-    W = fit.W if isinstance(model, CGGMM) else align(fit.W, low)  # cruder priors let bins slip again
-    if band == len(R):
-        return fit, W
-    V = weighted_covariance(1 / output_power(W, low, pooled=True), R[band:])
-    upper = update_ip2(np.broadcast_to(np.eye(len(V)), V.shape[1:]), V)
-    return replace(fit, W=np.concatenate([fit.W, upper])), np.concatenate([W, upper])
+        W = fit.W
+        if getattr(model, "spherical", False):  # it weighs bins by their level, so swapped rows must match
+            W = W * output_power(W, R, pooled=True).mean(-1) ** -0.5
+        fit = Loop(R, deepcopy(model), replace(settings, start=align(W, R))).run(tick)
+    return fit, fit.W if isinstance(model, CGGMM) else align(fit.W, R)  # cruder priors let bins slip again
 
 
 def most_ticks(n_iter: int, warm: bool) -> int:
