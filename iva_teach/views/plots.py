@@ -48,7 +48,7 @@ def plot_spectrograms(
         axes.set_xlabel("time (s)")
         axes.xaxis.get_major_locator().set_params(prune="upper")  # it would touch the next panel's 0
     for axes in grid[:, 0]:
-        axes.set_ylabel("frequency (kHz)")
+        axes.set(ylabel="frequency (kHz)", ylim=(0, min(8, fs / 2000)))  # where speech is, at any rate
     figure.colorbar(image, ax=grid, label="level (dB)", pad=0.02)
     return picture(figure, alt or f"Spectrograms of {'; '.join(sounds)}.")
 
