@@ -23,7 +23,7 @@ LEAK_ROUNDS = ((0.128, 1.024, 4), (0.064, 0.768, 4), (0.032, 0.768, 4))
 
 
 def fit_in_rounds(
-    R: NDArray, model: Any, settings: Settings, warm: bool = True, tick: Callable[[], Any] = lambda: None
+    R: NDArray, model: Any, settings: Settings, warm: bool, tick: Callable[[], Any]
 ) -> tuple[Fit, NDArray]:
     """A Gaussian warm start, then rounds of alignment and a fresh `model`.
 
@@ -46,7 +46,7 @@ def most_ticks(n_iter: int, warm: bool) -> int:
     return (WARM_ITERATIONS if warm else n_iter) + ROUNDS * n_iter + sum(plan[-1] for plan in LEAK_ROUNDS)
 
 
-def cancel_leaks(excerpt: Excerpt, filters: NDArray, tick: Callable[[], Any] = lambda: None) -> NDArray:
+def cancel_leaks(excerpt: Excerpt, filters: NDArray, tick: Callable[[], Any]) -> NDArray:
     """Leak cancellation from `filters` (K, M, L), in rounds of ever shorter frames → longer filters."""
     seconds = excerpt.audio.shape[1] / excerpt.fs
     for frame_seconds, filter_seconds, sweeps in LEAK_ROUNDS:
