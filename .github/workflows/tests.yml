@@ -30,6 +30,8 @@ jobs:
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0  # tests/test_released.py takes the released notebooks from the history
       - uses: astral-sh/setup-uv@v6
         with:
           python-version: "3.12"
