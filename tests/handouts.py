@@ -7,7 +7,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from typer.testing import CliRunner
 
-from iva_teach.cli import app
+from iva_teach.commands import app
 
 ROOT = Path(__file__).parents[1]
 

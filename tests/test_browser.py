@@ -67,7 +67,7 @@ def address(tmp_path_factory):
     save(folder / "bad.ipynb", BAD, paired=False)
     save(folder / "bare.ipynb", [text("**Predict.** What will move?"), code("1")], paired=False)
     with driver.jupyterlab(
-        folder, command=[sys.executable, "-c", "import iva_teach.cli as c; c.main()", "lab", "."]
+        folder, command=[sys.executable, "-c", "import iva_teach.commands as c; c.main()", "lab", "."]
     ) as address:
         yield address
 
@@ -151,7 +151,7 @@ def site_faults(browser, site):
 
 def build_site(*arguments):
     """What the build printed on stderr."""
-    main = [sys.executable, "-X", "utf8", "-c", "import iva_teach.cli as c; c.main()"]
+    main = [sys.executable, "-X", "utf8", "-c", "import iva_teach.commands as c; c.main()"]
     done = subprocess.run([*main, "site", *arguments], capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     return done.stderr

@@ -4,6 +4,7 @@ import re
 import struct
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +12,9 @@ import pytest
 import soundfile
 
 import iva_teach as iva
-from iva_teach import cli
 from iva_teach.acoustics.files import MAX_SIZE
 from iva_teach.acoustics.recordings import RECORDINGS, recording
+from iva_teach.commands import main, separate
 
 FS = 16000
 SCENE = iva.demo_scene(seconds=4)
@@ -26,13 +27,13 @@ def command(tmp_path, monkeypatch):
     folder = tmp_path / "cours d'été"
     folder.mkdir()
     monkeypatch.chdir(folder)
-    monkeypatch.setattr("warnings.formatwarning", cli.warnings.formatwarning)
+    monkeypatch.setattr("warnings.formatwarning", warnings.formatwarning)
     soundfile.write("mix.wav", SCENE.mixture.T, FS)
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["iva-teach", "separate", "--out", "out", *arguments])
         with pytest.raises(SystemExit) as stop:
-            cli.main()
+            main()
         return stop.value.code
 
     return run
@@ -46,7 +47,7 @@ def limited(limit, size, *arguments):
     """The command in a process of its own, under a resource limit."""
     code = (
         f"import resource, signal; resource.setrlimit(resource.{limit}, ({size}, {size})); "
-        "signal.signal(signal.SIGXFSZ, signal.SIG_IGN); from iva_teach.cli import main; main()"
+        "signal.signal(signal.SIGXFSZ, signal.SIG_IGN); from iva_teach.commands import main; main()"
     )
     line = [sys.executable, "-c", code, "separate", "--out", "out", *arguments]
     return subprocess.run(line, capture_output=True, encoding="utf-8", timeout=60)
@@ -100,7 +101,7 @@ def test_never_overwrites_unless_told(command):
 def test_progress_shows_on_long_input_only(command, capsys, monkeypatch):
     command("mix.wav")
     assert not capsys.readouterr().err
-    monkeypatch.setattr(cli, "LONG_SECONDS", 3)
+    monkeypatch.setattr(separate, "LONG_SECONDS", 3)
     command("mix.wav", "--overwrite")
     assert "100%" in capsys.readouterr().err
 
@@ -115,7 +116,9 @@ def test_progress_shows_on_long_input_only(command, capsys, monkeypatch):
         (["voice memo.m4a"], "ffmpeg -i .voice memo.m4a. .voice memo-converted.wav"),
         (["stream.flac"], "stream.flac has no length"),
         (["mono.wav"], "one channel"),
-        (["mono.wav", "mono.wav"], "copy"),
+        (["mono.wav", "mono.wav"], "Left and right are the same"),
+        (["dual.wav"], "Left and right are the same"),
+        (["mix.wav", "--frame-seconds", "2"], "too short for frames of 2000 ms.* 6 s.*shorter frame"),
         (["mono.wav", "fast.wav"], "mono.wav is 16000 Hz, fast.wav is 48000 Hz"),
         (["mix.wav", "--method", "ica"], "cggmm, av-gmm"),
         (["mix.wav", "--gamma", "0"], "gamma"),
@@ -132,6 +135,7 @@ def test_refusals_are_one_line(command, arguments, cause):
     Path("voice memo.m4a").write_bytes(b"\0\0\0\x1cftypM4A \0\0\2\0M4A isomiso2" + bytes(500))
     soundfile.write("header.wav", np.zeros((0, 2)), FS)
     soundfile.write("mono.wav", SCENE.mixture[0], FS)
+    soundfile.write("dual.wav", SCENE.mixture[[0, 0]].T, FS)
     soundfile.write("fast.wav", SCENE.mixture[1], 48000)
     soundfile.write("stream.flac", SCENE.mixture.T, FS)
     flac = Path("stream.flac").read_bytes()
@@ -163,18 +167,18 @@ def test_a_full_disk_leaves_no_file(command):
     assert run.returncode == 1 and re.fullmatch(
         r"iva-teach: .*source_1.wav could not be written.*\n", run.stderr
     )
-    assert not list(Path("out").iterdir())
+    assert not Path("out").exists()
 
 
 def test_an_interrupt_leaves_no_file(command, monkeypatch):
     def interrupted(path, audio, fs):
         path.write_bytes(b"RIFF")
-        if "source_2" in path.name:
+        if len(list(path.parent.iterdir())) == 2:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(cli, "write_wav", interrupted)
+    monkeypatch.setattr(separate, "write_wav", interrupted)
     assert command("mix.wav") == 130
-    assert not list(Path("out").iterdir())
+    assert not Path("out").exists()
 
 
 def test_report_is_self_contained_and_keeps_names_as_text(command):

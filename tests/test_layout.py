@@ -41,7 +41,7 @@ def imported_by(layer):
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_run_one_way(layer):
-    allowed = {("iva_teach", other) for other in LAYERS[layer] | {layer}}
+    allowed = {("iva_teach", other) for other in LAYERS[layer] | {layer, "saving"}}
     ours = [(file, name) for file, name in imported_by(layer) if name[0] == "iva_teach"]
     assert [(file, name) for file, name in ours if name[:2] not in allowed] == []
 

@@ -45,7 +45,7 @@ def test_slides_follow_the_metadata_and_hold_neither_solutions_nor_the_authors_a
         assert absent not in body
     assert "Warning from tiny.ipynb: worried" in printed
     assert not re.search(r"<(script|link) [^>]*(src|href)=", head)
-    with pytest.raises(ValueError, match="--overwrite"):
+    with pytest.raises(FileExistsError, match="--overwrite"):
         command("slides", source / "tiny.ipynb", "--out", out, "--no-open")
 
 

@@ -1,5 +1,6 @@
 """Reading and writing audio files, through soundfile."""
 
+import errno
 import os
 import shlex
 import warnings
@@ -10,6 +11,8 @@ from pathlib import Path
 import numpy as np
 import soundfile
 from numpy.typing import NDArray
+
+from ..saving import whole_file
 
 #: Memory grows with channels² × samples. This is 72 minutes of 48 kHz stereo, or 18 of four channels.
 MAX_SIZE = 830_000_000
@@ -75,21 +78,6 @@ def read_audio(*paths: str | os.PathLike[str]) -> tuple[NDArray, int]:
     return np.concatenate([part[:, :n] for part in parts], out=np.empty((sum(channels), n))), rates[0]
 
 
-@contextmanager
-def whole_file(path: Path, overwrite: bool = False) -> Iterator[Path]:
-    """A temporary name to write to, which becomes `path` only if the block finishes."""
-    if path.exists() and not overwrite:
-        raise FileExistsError(f"{path} exists already. Choose another name, or ask to overwrite it.")
-    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        yield partial
-        partial.replace(path)
-    except soundfile.LibsndfileError as error:
-        raise OSError(f"{path} could not be written ({error.error_string}) Is the disk full?") from None
-    finally:
-        partial.unlink(missing_ok=True)
-
-
 def headroom(audio: NDArray) -> float:
     """The gain, at most 1, that keeps every sample of `audio` from clipping."""
     return min(1.0, 0.99 / max(float(audio.max()), -float(audio.min()), 0.99))
@@ -97,7 +85,10 @@ def headroom(audio: NDArray) -> float:
 
 def write_wav(path: Path, audio: NDArray, fs: int) -> None:
     """Write (channel, sample) or (sample,) as 32-bit float WAV, which keeps quiet audio whole."""
-    soundfile.write(path, audio.T, fs, subtype="FLOAT", format="WAV")
+    try:
+        soundfile.write(path, audio.T, fs, subtype="FLOAT", format="WAV")
+    except soundfile.LibsndfileError as error:
+        raise OSError(errno.EIO, f"{error.error_string} Is the disk full?") from None
 
 
 def write_audio(path: str | os.PathLike[str], audio: NDArray, fs: int, overwrite: bool = False) -> None:

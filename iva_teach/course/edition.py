@@ -6,7 +6,7 @@ import sys
 from hashlib import sha256
 from pathlib import Path
 
-from ..acoustics.files import whole_file
+from ..saving import whole_file
 from .lessons import find_lessons, read_notebook, without_solutions
 
 #: Holds the hash of each file as last handed out. A file that differs from it is the student's.

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..acoustics.files import whole_file
+from ..saving import whole_file
 
 Row = dict[str, Any]
 #: The full run on 65 LibriSpeech talkers.

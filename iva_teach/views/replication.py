@@ -11,7 +11,6 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from ..acoustics.files import whole_file
 from ..acoustics.recordings import RECORDINGS, OutOfReach, recording
 from ..experiments import published, simulations
 from ..experiments.claims import SCORES, curves, seed_spread, verdicts
@@ -26,6 +25,7 @@ from ..experiments.simulations import (
     TANG_METHODS,
 )
 from ..experiments.tables import SHIPPED, Row, per_mixture, read_table, select, write_table
+from ..saving import whole_file
 from .plots import plot_spectrograms
 from .style import GREY, INK, PALE, PINK, RED, SKY, Picture, canvas, picture
 

@@ -97,7 +97,7 @@ def main():
     print(f"score: {seconds(iva.score, scene.references, scene.mixture):.3f} s")
     with tempfile.TemporaryDirectory() as folder:
         iva.write_audio(f"{folder}/mix.wav", scene.mixture, FS)
-        command = ["-m", "iva_teach.cli", "separate", "mix.wav", "--overwrite"]
+        command = ["-m", "iva_teach.commands", "separate", "mix.wav", "--overwrite"]
         for arguments in (["-c", "import iva_teach"], ["-c", "import pyroomacoustics"], command):
             took = seconds(
                 subprocess.run, [sys.executable, *arguments], cwd=folder, check=True, capture_output=True

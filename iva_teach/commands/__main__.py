@@ -1,0 +1,5 @@
+"""`python -m iva_teach.commands`, which is `iva-teach`."""
+
+from . import main
+
+main()

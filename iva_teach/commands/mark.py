@@ -1,0 +1,30 @@
+"""`iva-teach mark`: from handed-in notebooks to a sheet of marks."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..saving import claim_file
+from .extras import require_extra
+from .options import Lessons, Overwrite, Source
+
+
+def mark(
+    folder: Annotated[
+        Path, Argument(metavar="DIR", help="A subfolder for each student, or loose notebooks.")
+    ],
+    out: Annotated[Path, Option(help="The CSV to write.")] = Path("marks.csv"),
+    source: Source = None,
+    lesson: Lessons = None,
+    timeout: Annotated[int, Option(min=1, help="Seconds that one cell may take.")] = 60,
+    jobs: Annotated[int, Option(help="Notebooks to run at once; -1 is one a core.")] = -1,
+    overwrite: Overwrite = False,
+) -> None:
+    """Mark the notebooks in DIR. This RUNS THE STUDENTS' CODE, with your rights: see docs/marking.md."""
+    require_extra("mark")
+    claim_file(out, overwrite)
+    from ..course.marksheet import mark_folder
+
+    out.parent.mkdir(parents=True, exist_ok=True)
+    print(f"Wrote {out}. Students: {mark_folder(folder, out, source, lesson or (), timeout, jobs)}.")

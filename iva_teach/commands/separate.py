@@ -1,0 +1,72 @@
+"""`iva-teach separate`: from a recording to a WAV file for each talker."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import iva_teach as iva
+
+from ..acoustics.files import headroom, write_wav
+from ..saving import whole_file
+from .options import Overwrite
+
+LONG_SECONDS = 20  # longer audio gets a progress bar
+
+
+def separate(
+    files: Annotated[list[Path], Argument(help="A recording, or one mono file for each microphone.")],
+    out: Annotated[Path, Option(help="Folder for source_1.wav, source_2.wav, ...")] = Path("separated"),
+    method: Annotated[str, Option(help=f"One of {', '.join(iva.METHODS)}.")] = "cggmm",
+    refine: Annotated[bool, Option(help="Add the stages that the papers lack.")] = True,
+    n_sources: Annotated[int | None, Option(help="Talkers, if fewer than the channels.")] = None,
+    reference_mic: Annotated[int | None, Option(help="Hear them as this channel does.")] = None,
+    frame_seconds: Annotated[float | None, Option(help="Length of an STFT frame.")] = None,
+    overlap: Annotated[float | None, Option(help="Share of a frame that the next repeats.")] = None,
+    gamma: Annotated[list[str] | None, Option(help="Shapes, such as 1.4 or 1.8,2.")] = None,
+    n_states: Annotated[int | None, Option(help="Components of a mixture.")] = None,
+    n_bases: Annotated[int | None, Option(help="Bases of ilrma.")] = None,
+    step_size: Annotated[float | None, Option(help="Step of ssl.")] = None,
+    n_iter: Annotated[int | None, Option(help="Most iterations in a round.")] = None,
+    tol: Annotated[float | None, Option(help="Stop when the cost changes by less.")] = None,
+    start: Annotated[str | None, Option(help="identity or paper, with no warm start.")] = None,
+    update: Annotated[str | None, Option(help="ip, ip2 or iss.")] = None,
+    floor: Annotated[float | None, Option(help="Assumed sensor noise, as a share of power.")] = None,
+    seed: Annotated[int | None, Option(help="For methods that start at random.")] = None,
+    report: Annotated[bool, Option("--report", help="Also write report.html.")] = False,
+    overwrite: Overwrite = False,
+) -> None:
+    """Separate the talkers in a recording, and write a WAV file for each, loudest first."""
+    given = {name: value for name, value in locals().items() if value is not None}
+    options = {name: given[name] for name in given if name not in ("files", "out", "report", "overwrite")}
+    if gamma:
+        options["gamma"] = _shapes(gamma)
+    page = [out / "report.html"] if report else []
+    if out.exists() and not out.is_dir():
+        raise NotADirectoryError(f"{out} is a file. Give --out a folder.")
+    if not overwrite and (taken := [*sorted(out.glob("source_*.wav")), *filter(Path.exists, page)]):
+        raise FileExistsError(f"{taken[0]} exists already. Give another --out, or add --overwrite.")
+    audio, fs = iva.read_audio(*files)
+    result = iva.separate(audio, fs, progress=audio.shape[1] > LONG_SECONDS * fs, **options)
+    waves = [out / f"source_{k + 1}.wav" for k in range(len(result.sources))]
+    gain = headroom(result.sources)
+    with ExitStack() as stack:  # no file takes its name until all are whole
+        for path, source in zip(waves, result.sources):
+            write_wav(stack.enter_context(whole_file(path, overwrite)), gain * source, fs)
+        for path in page:
+            from ..views.report import report as page_about
+
+            html = page_about(", ".join(file.name for file in files), audio, fs, result, options)
+            stack.enter_context(whole_file(path, overwrite)).write_text(html, "utf-8", errors="replace")
+    if gain < 1:
+        print(f"All sources are scaled by {gain:.3g}, so that none clips.")
+    print(*waves, *page, sep="\n")
+
+
+def _shapes(texts: list[str]) -> float | list[float]:
+    try:
+        shapes = [float(part) for text in texts for part in text.split(",")]
+    except ValueError:
+        raise ValueError(f"--gamma takes numbers, such as 1.4 or 1.8,2, not {' '.join(texts)}.") from None
+    return shapes if len(shapes) > 1 else shapes[0]
