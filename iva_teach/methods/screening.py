@@ -75,6 +75,11 @@ def usable_channels(audio: NDArray, needed: int) -> list[int]:
                 doubts.append((m, n))
     good = [m for m in range(len(audio)) if m not in faults]
     summary = "Counting from 0, " + ", and ".join(faults[m] for m in sorted(faults))
+    if len(audio) == 2 and "copy" in faults.get(1, ""):
+        raise ValueError(
+            "Left and right are the same sound (dual mono): channel 1 is a copy or multiple of channel 0. "
+            "Record with 2 microphones in different places."
+        )
     if len(good) < needed:
         raise ValueError(f"{summary}. Record with {needed} working microphones in different places.")
     if faults:
