@@ -15,6 +15,7 @@ import pytest
 from handouts import ROOT, cells_of, command, save, snapshot
 from nbclient import NotebookClient
 
+from iva_teach.course.marking.lesson import EDITIONS
 from iva_teach.course.running import execute
 
 pytestmark = pytest.mark.slow
@@ -82,6 +83,12 @@ def test_released_copies_keep_their_marks_and_notes(release, tmp_path, number):
         assert [note for note in found if "earlier edition" not in note] == notes
         added_since = [name for name in row if name.startswith(number) and name not in exercises]
         assert [row[name] for name in added_since] == [""] * len(added_since)
+
+
+def test_the_marker_keeps_the_released_lessons_as_they_were(release):
+    with zipfile.ZipFile(EDITIONS / f"{RELEASE}.zip") as kept:
+        lessons = {name: kept.read(name) for name in kept.namelist()}
+    assert lessons == {path.name: path.read_bytes() for path in release.glob("notebooks/[0-9]*.ipynb")}
 
 
 def test_init_on_a_released_folder_loses_nothing(release, tmp_path):

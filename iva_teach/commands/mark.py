@@ -11,8 +11,8 @@ from .options import Lessons, Overwrite, Source
 
 
 def mark(
-    folder: Annotated[
-        Path, Argument(metavar="DIR", help="A subfolder for each student, or loose notebooks.")
+    handed_in: Annotated[
+        Path, Argument(metavar="DIR", help="A folder or zip: a subfolder for each student, or loose files.")
     ],
     out: Annotated[Path, Option(help="The CSV to write.")] = Path("marks.csv"),
     source: Source = None,
@@ -24,7 +24,7 @@ def mark(
     """Mark the notebooks in DIR. This RUNS THE STUDENTS' CODE, with your rights: see docs/marking.md."""
     require_extra("mark")
     claim_file(out, overwrite)
-    from ..course.marksheet import mark_folder
+    from ..course.marking.marksheet import mark_class
 
-    out.parent.mkdir(parents=True, exist_ok=True)
-    print(f"Wrote {out}. Students: {mark_folder(folder, out, source, lesson or (), timeout, jobs)}.")
+    n_students = mark_class(handed_in, out, source, lesson or (), timeout, jobs, overwrite)
+    print(f"Wrote {out}. Students: {n_students}.")

@@ -26,20 +26,25 @@ def find_lessons(source: Path | None = None, names: Sequence[str] = ()) -> list[
     return [path for path in paths if path.name.startswith(starts or "")]
 
 
-def read_notebook(path: Path) -> NotebookNode:
+def parse_notebook(content: bytes, name: str) -> NotebookNode:
     """A notebook's cells alone, as they were before it was run: no outputs, and no jupytext pairing."""
     makers = {"code": nbformat.v4.new_code_cell, "markdown": nbformat.v4.new_markdown_cell}
     try:
         cells = [
             makers.get(cell.cell_type, nbformat.v4.new_raw_cell)(cell.source, id=f"cell-{number}")
             | {"metadata": dict(cell.metadata)}
-            for number, cell in enumerate(nbformat.reader.reads(path.read_text(encoding="utf-8-sig")).cells)
+            for number, cell in enumerate(nbformat.reader.reads(content.decode("utf-8-sig")).cells)
         ]
-    except (OSError, ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
-        raise ValueError(f"{path.name} is not a readable notebook.") from error
+    except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
+        raise ValueError(f"{name} is not a readable notebook.") from error
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
     metadata = {"kernelspec": kernel, "language_info": {"name": "python", "pygments_lexer": "ipython3"}}
     return nbformat.from_dict({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    """`parse_notebook` of a file."""
+    return parse_notebook(path.read_bytes(), path.name)
 
 
 def grading(cell: NotebookNode) -> dict:

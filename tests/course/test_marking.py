@@ -1,0 +1,364 @@
+"""Marking one awkward class, once, and the private assignment of the docs."""
+
+import csv
+import os
+import re
+import shutil
+import zipfile
+from copy import deepcopy
+from pathlib import Path
+
+import jupytext
+import pytest
+from handouts import cells_of, code, command, documented_python, exercise, save, snapshot, text
+
+from iva_teach.course.lessons import LESSONS, find_lessons
+from iva_teach.course.marking import marksheet
+
+LESSON = [
+    text("# One"),
+    code("from math import sqrt"),
+    code("THREE = 3"),
+    *exercise("double", "2 * x", "assert double(4) == 8, 'not doubled'"),
+    *exercise("root", "sqrt(x)", "assert root(9) == 3"),
+]
+IMPORTS, ANSWER, CHECK, LAST_ANSWER = 1, 4, 5, 7
+
+
+def work(first="return 2 * x"):
+    """The lesson with `first` as its first answer, and its second answer right."""
+    cells = deepcopy(LESSON)
+    cells[ANSWER].source = f"def double(x):\n    {first}"
+    return cells
+
+
+def inserted(cells, index, cell):
+    return [*cells[:index], cell, *cells[index:]]
+
+
+def mark(folder, *options):
+    out = folder.with_suffix(".csv")
+    command("mark", folder, "--out", out, "--jobs", 2, *options)
+    with out.open(encoding="utf-8-sig", newline="") as file:
+        return {row.pop("student"): row for row in csv.DictReader(file)}
+
+
+def scored(row, *marks, note=""):
+    *points, total, notes = row.values()
+    return list(map(float, points)) == list(marks) and float(total) == sum(marks) and note in notes
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    return save(tmp_path_factory.mktemp("source") / "one.ipynb", LESSON).parent
+
+
+@pytest.fixture(scope="module")
+def blank(source, tmp_path_factory):
+    command("init", folder := tmp_path_factory.mktemp("handout"), "--source", source)
+    return cells_of(folder / "one.ipynb")
+
+
+@pytest.fixture(scope="module")
+def rows(source, blank, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("class") / "rendus été"
+    cheat, untidy = work("return 0"), work("import sys; print('!', file=sys.stderr); return helper(x)")
+    cheat[CHECK].source = "pass"
+    untidy[ANSWER:ANSWER] = [
+        code("def helper(x): return 2 * x"),
+        code("1 / 0"),
+        code("exit()"),
+        blank[ANSWER],
+    ]
+    del untidy[IMPORTS]
+    retyped = [code(cell.source) if cell.cell_type == "code" else cell for cell in work("return (")]
+    half = [*blank[:LAST_ANSWER], *work()[LAST_ANSWER:]]
+    right = "def double(x):\n    return 2 * x"
+    converted = text(right)
+    converted.metadata = blank[ANSWER].metadata
+    for name, cells in {
+        "below/one.ipynb": inserted(half, CHECK + 1, code(right)),
+        "above/one.ipynb": inserted(half, ANSWER - 1, code(right)),
+        "wrong below/one.ipynb": inserted(half, CHECK + 1, code("def double(x): return x")),
+        "misnamed/one.ipynb": inserted(half, CHECK + 1, code("def twice(x): return 2 * x")),
+        "converted/one.ipynb": [*half[:ANSWER], converted, *half[CHECK:]],
+        "prose/one.ipynb": inserted(blank, CHECK, text("It is `2 * x`.")),
+        "both/one.ipynb": blank,
+        "browser_one.json": work(),
+        "Zoë Ng/week 1/final (2).ipynb": untidy,
+        "Zoë Ng/one.ipynb": blank,
+        "cheat/one.ipynb": cheat,
+        "cheat/.ipynb_checkpoints/one-checkpoint.ipynb": work(),
+        "retyped/mine.ipynb": retyped,
+        "killer_one.ipynb": work("import os; os._exit(1)"),
+        "stranger.ipynb": [text("# Another course")],
+        **{f"{name}/one.ipynb": blank for name in ("=cmd", "007", "May 4", "-1", "Mayra")},
+    }.items():
+        save(folder / name, cells)
+    (folder / "absent").mkdir()
+    for name, content in {
+        "cut_one.ipynb": b'{"cells": [',
+        "list_one.ipynb": b"[]",
+        "packed.zip": b"PK\xff",
+        "script_one.py": right.encode(),
+        "both/answers.json": b'{"double": 8}',
+    }.items():
+        (folder / name).write_bytes(content)
+    before = snapshot(folder)
+    found = mark(folder, "--source", source)
+    assert snapshot(folder) == before
+    return found
+
+
+@pytest.mark.parametrize(
+    ("student", "marks", "note"),
+    [
+        (
+            "Zoë Ng",
+            (1, 1),
+            "2 copies of the cell double_answer | final (2).ipynb was marked as one, the best of 2",
+        ),
+        ("cheat", (0, 1), "double: AssertionError: not doubled"),
+        ("retyped", (0, 1), "SyntaxError"),
+        ("retyped", (0, 1), "the cell root_answer is missing"),
+        ("killer", (0, 1), "double: Stopped: the kernel died"),
+        ("Mayra", (0, 0), "not attempted"),
+        ("stranger", (0, 0), "none of the lessons"),
+        ("cut", (0, 0), "not a readable notebook"),
+        ("list", (0, 0), "not a readable notebook"),
+        ("packed", (0, 0), "packed.zip is damaged"),
+        ("absent", (0, 0), "not handed in"),
+        ("below", (1, 1), "double: marked from a cell outside its answer cell"),
+        ("above", (1, 1), "double: marked from a cell outside its answer cell"),
+        ("wrong below", (0, 1), "double: AssertionError: not doubled"),
+        ("misnamed", (0, 1), "double: there is code, but the answer still raises"),
+        ("converted", (0, 1), "double: there is text in a Markdown or raw cell"),
+        ("prose", (0, 0), "one: no code, but text in a Markdown or raw cell"),
+        ("script", (0, 0), "script_one.py is not a notebook"),
+        ("both", (0, 0), "answers.json is not a notebook"),
+        ("browser", (1, 1), ""),
+    ],
+)
+def test_each_fault_costs_only_its_own_marks(rows, student, marks, note):
+    assert scored(rows[student], *marks, note=note), rows[student]
+
+
+def test_only_untouched_work_is_called_not_attempted(rows):
+    called = {student for student, row in rows.items() if "not attempted" in row["notes"].lower()}
+    assert called == {"'=cmd", "'007", "'May 4", "'-1", "Mayra", "both"}
+
+
+def test_names_stay_text_in_a_spreadsheet(rows):
+    assert {"'=cmd", "'007", "'May 4", "'-1", "Mayra", "Zoë Ng"} <= rows.keys()
+    assert list(rows["cheat"]) == ["double", "root", "total", "notes"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "while True: pass",
+        "while True: print('x' * 999)",
+        "import signal; signal.signal(2, signal.SIG_IGN)\n    while True: pass",
+    ],
+)
+def test_an_answer_that_never_ends_costs_only_its_own_mark(tmp_path, source, answer):
+    save(tmp_path / "in/ana/one.ipynb", work(answer))
+    row = mark(tmp_path / "in", "--source", source, "--timeout", 10)["ana"]
+    assert scored(row, 0, 1, note="double: Stopped: still running after 10 s"), row
+
+
+def test_demonstrations_run_only_for_an_answer_that_needs_them(tmp_path, monkeypatch):
+    visits = tmp_path / "visits"
+    demonstration = code(f"THREE = 3; open({str(visits)!r}, 'ab', buffering=0).write(b'x')")
+    monkeypatch.setattr("iva_teach.course.lessons.LESSONS", tmp_path / "course")
+    save(tmp_path / "course/one.ipynb", [*LESSON[:2], demonstration, *LESSON[3:]])
+    save(tmp_path / "in/ana_one.ipynb", [*LESSON[:2], demonstration, *work("return (THREE - 1) * x")[3:]])
+    assert scored(mark(tmp_path / "in")["ana"], 1, 1)
+    assert visits.read_bytes() == b"x"  # the second run alone
+
+
+def test_an_existing_csv_is_replaced_only_when_asked(tmp_path, source, blank):
+    save(tmp_path / "in/ana/one.ipynb", blank)
+    (tmp_path / "in.csv").write_bytes(b"adjusted marks")
+    with pytest.raises(FileExistsError, match="--overwrite"):
+        mark(tmp_path / "in", "--source", source)
+    assert (tmp_path / "in.csv").read_bytes() == b"adjusted marks"
+    assert "ana" in mark(tmp_path / "in", "--source", source, "--overwrite")
+
+
+def test_an_empty_folder_or_unknown_lesson_is_named(tmp_path, source):
+    (tmp_path / "in").mkdir()
+    with pytest.raises(ValueError, match="no notebook in"):
+        mark(tmp_path / "in", "--source", source)
+    with pytest.raises(ValueError, match="no lesson '99'"):
+        mark(tmp_path / "in", "--source", source, "--lesson", 99)
+
+
+def test_the_private_assignment_of_the_docs(tmp_path):
+    source = tmp_path / "homework"
+    save(source / "weights.ipynb", jupytext.reads(documented_python("marking.md"), "py:percent").cells)
+    command("init", tmp_path / "handout", "--source", source)
+    handout = (tmp_path / "handout/weights.ipynb").read_text(encoding="utf-8")
+    assert "isclose" in handout and "slope" not in handout and "1 + r**2" not in handout
+    (tmp_path / "in").mkdir()
+    assert "`r` is a NumPy array" in handout
+    helper = r"slope(r) / (2 * r)\ndef slope(r):\n    return 2 * r / (1 + r * r)"
+    for student, answer in {"right": helper, "constant": "0.5"}.items():
+        answered = handout.replace("raise NotImplementedError", f"return {answer}")
+        (tmp_path / f"in/{student}_weights.ipynb").write_text(answered, encoding="utf-8")
+    rows = mark(tmp_path / "in", "--source", source)
+    assert scored(rows["right"], 2)
+    assert scored(rows["constant"], 0, note="not elsewhere")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "lesson", [path.name for path in find_lessons() if re.match(r"(?!00)\d\d", path.name)]
+)
+def test_a_real_lesson_gives_full_marks_to_its_solutions_and_none_to_blanks(tmp_path, lesson):
+    command("init", tmp_path / "edition")
+    save(tmp_path / "in/solved" / lesson, cells_of(LESSONS / lesson))
+    save(tmp_path / "in/blank" / lesson, [code("check = print"), *cells_of(tmp_path / "edition" / lesson)])
+    rows = mark(tmp_path / "in")
+    count = len(rows["solved"]) - 2
+    assert count >= 3
+    assert scored(rows["solved"], *[1] * count), rows["solved"]
+    assert scored(rows["blank"], *[0] * count, note="Not attempted"), rows["blank"]
+
+
+def assignment(folder, *checks, points=2):
+    """A private assignment with one function and these checks, and a hand-in of its solution."""
+    cells = [code("import numpy as np"), *exercise("f", "x", "")[:2]]
+    for number, check in enumerate(checks):
+        cells.append(code(check, nbgrader={"grade_id": f"q{number}", "grade": True, "points": points}))
+    save(folder / "source/hw.ipynb", cells)
+    save(folder / "in/ana/hw.ipynb", cells)
+    return folder / "in", "--source", folder / "source"
+
+
+def test_only_a_value_that_is_points_earns_them(tmp_path):
+    endings = {
+        "np.isclose([f(1), f(2)], [5, 6]).sum()": "0",
+        "np.isclose([f(1), f(2)], [1, 6]).sum()": "1",
+        "np.float32(0.5)": "0.5",
+        "np.array(1.5)": "1.5",
+        "np.isclose(f(1), 5)": "0",
+        "f(1) == 5": "0",
+        "f(1) == 1": "2",
+        "assert f(1) == 1": "2",
+        "np.arange(3);": "2",
+        "np.isclose([f(1), f(2)], [5, 6])": "",
+        "'wrong'": "",
+        "np.nan": "",
+        "-1": "",
+        "3": "",
+    }
+    with pytest.warns(UserWarning, match="no total: 1"):
+        *points, total, notes = mark(*assignment(tmp_path, *endings))["ana"].values()
+    assert dict(zip(endings, points)) == endings
+    assert total == "" and notes.count("NO MARK") == 5 and "array([False, False])" in notes
+
+
+def test_checks_share_their_names_and_leave_the_students_alone(tmp_path):
+    checks = "factor = max = 7\ndef twice(x): return 2 * f(x)", "assert factor == 7 and twice(3) == 6"
+    arguments = assignment(tmp_path, *checks)
+    cells = cells_of(tmp_path / "in/ana/hw.ipynb")
+    cells[2].source = "factor = 1\ndef f(x):\n    return max(x, 0) * factor"
+    save(tmp_path / "in/ana/hw.ipynb", cells)
+    assert scored(mark(*arguments)["ana"], 2, 2)
+
+
+def test_an_unseeded_check_gives_every_copy_the_same_mark(tmp_path):
+    draws = "np.random.default_rng().random()", "np.random.rand()", "hash('a') % 997 / 997"
+    arguments = assignment(tmp_path, *draws)
+    shutil.copytree(tmp_path / "in/ana", tmp_path / "in/ben")
+    rows = mark(*arguments)
+    assert rows["ana"] == rows["ben"] and 0 < float(rows["ana"]["total"]) < 3
+
+
+def test_students_code_sees_no_variable_or_home_of_the_lecturers(tmp_path, monkeypatch):
+    monkeypatch.setenv("LECTURERS_TOKEN", "secret")
+    monkeypatch.setenv("PATH", f"{os.environ['PATH']}{os.pathsep}secret")
+    seen = tmp_path / "seen"
+    look = "import os, pathlib\nfound = f'{pathlib.Path.home()}|{dict(os.environ)}'\n"
+    look += f"pathlib.Path({str(seen)!r}).write_text(found, 'utf-8');"
+    assert scored(mark(*assignment(tmp_path, look))["ana"], 2)
+    home, variables = seen.read_text(encoding="utf-8").split("|", 1)
+    assert "secret" not in variables and "PYTEST" not in variables
+    assert Path(home) != Path.home() and not Path(home).exists()
+
+
+def test_a_written_answer_alone_is_an_attempt(tmp_path):
+    why = text("### BEGIN SOLUTION\nBecause.\n### END SOLUTION")
+    why.metadata.nbgrader = {"grade_id": "why", "solution": True, "grade": True, "points": 1}
+    save(tmp_path / "source/one.ipynb", [*LESSON, why])
+    command("init", tmp_path / "in/ana", "--source", tmp_path / "source")
+    cells = cells_of(tmp_path / "in/ana/one.ipynb")
+    cells[-1].source = "It doubles."
+    save(tmp_path / "in/ana/one.ipynb", cells)
+    row = mark(tmp_path / "in", "--source", tmp_path / "source")["ana"]
+    assert scored(row, 0, 0, note="why: a written answer") and "not attempted" not in row["notes"]
+
+
+@pytest.mark.parametrize("name", ["one.ipynb", "04_shape_of_speech.ipynb"])
+def test_a_forgotten_source_is_an_error(tmp_path, name):
+    save(tmp_path / "in/ana" / name, work())
+    with pytest.raises(ValueError, match="matches any lesson.*--source"):
+        mark(tmp_path / "in")
+    assert not (tmp_path / "in.csv").exists()
+
+
+def test_an_out_that_cannot_be_written_is_found_before_the_run(tmp_path, source, monkeypatch):
+    save(tmp_path / "in/ana/one.ipynb", work())
+    monkeypatch.setattr(marksheet, "mark_copy", lambda *_: pytest.fail("a notebook was run"))
+    with pytest.raises(OSError, match="is a file"):
+        command("mark", tmp_path / "in", "--source", source, "--out", tmp_path / "in/ana/one.ipynb/m.csv")
+
+
+def test_marks_survive_a_sheet_that_is_open_in_excel(tmp_path, source, blank, monkeypatch):
+    def locked(*_):
+        raise PermissionError(13, "Permission denied")
+
+    save(tmp_path / "in/ana/one.ipynb", blank)
+    (tmp_path / "in.csv").write_bytes(b"earlier")
+    monkeypatch.setattr(Path, "replace", locked)
+    with pytest.raises(OSError, match="All the marks are in .*in-saved-") as caught:
+        mark(tmp_path / "in", "--source", source, "--overwrite")
+    (kept,) = tmp_path.glob("in-saved-*.csv")
+    assert kept.name in str(caught.value) and b'"ana","0","0","0"' in kept.read_bytes()
+    assert (tmp_path / "in.csv").read_bytes() == b"earlier"
+
+
+def test_marks_survive_a_run_that_stops(tmp_path, source, blank, monkeypatch):
+    def no_kernel(*_, **__):
+        raise OSError("No Jupyter kernel would start")
+
+    save(tmp_path / "in/ana/one.ipynb", blank)
+    save(tmp_path / "in/ben/one.ipynb", work())
+    monkeypatch.setattr("iva_teach.course.marking.attempt.run_cells", no_kernel)
+    with pytest.raises(OSError, match="kernel"), pytest.warns(UserWarning, match="marks so far"):
+        mark(tmp_path / "in", "--source", source)
+    (kept,) = tmp_path.glob("in*.csv")
+    assert b'"ana","0","0","0"' in kept.read_bytes() and b'"ben","","","","NO MARK' in kept.read_bytes()
+
+
+def test_an_earlier_edition_is_marked_as_itself(tmp_path, monkeypatch):
+    visits = tmp_path / "visits"
+    demonstration = code(f"THREE = 3; open({str(visits)!r}, 'ab', buffering=0).write(b'x')")
+    old = save(tmp_path / "old/one.ipynb", [*LESSON[:2], demonstration, *LESSON[3:]])
+    with zipfile.ZipFile(tmp_path / "old/release.zip", "w") as archive:
+        archive.write(old, old.name)
+    new = [text("# One, rewritten"), code("import math"), *LESSON[3:6], *exercise("root", "math.sqrt(x)", "")]
+    save(tmp_path / "course/one.ipynb", [*new, *exercise("half", "x / 2", "assert half(4) == 2")])
+    monkeypatch.setattr("iva_teach.course.lessons.LESSONS", tmp_path / "course")
+    monkeypatch.setattr("iva_teach.course.marking.lesson.EDITIONS", old.parent)
+    command("init", tmp_path / "in/untouched", "--source", old.parent)
+    command("init", tmp_path / "in/today")
+    save(tmp_path / "in/solved/one.ipynb", cells_of(old))
+    rows = {student: list(row.values()) for student, row in mark(tmp_path / "in").items()}
+    earlier = "one: an earlier edition, which has no half"
+    assert rows["solved"] == ["1", "1", "", "2", earlier]
+    assert rows["untouched"] == ["0", "0", "", "0", f"one: not attempted | {earlier}"]
+    assert rows["today"] == ["0", "0", "0", "0", "one: not attempted"]
+    assert not visits.exists()
