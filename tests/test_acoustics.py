@@ -152,7 +152,7 @@ def test_score_refuses_what_has_no_score(arguments, message, noises):
 def test_score_refuses_wrong_shapes_before_it_allocates(shapes):
     tracemalloc.start()
     try:
-        with pytest.raises(ValueError, match="Transpose|same shape"):
+        with pytest.raises(ValueError, match="Transpose|same length"):
             iva.score(*(np.broadcast_to(1.0, shape) for shape in shapes))
         assert tracemalloc.get_traced_memory()[1] < 10**6
     finally:

@@ -315,11 +315,11 @@ def test_demixing_bound_lies_above_q(rng):
         assert gap(p.W + size * random_complex(rng, *p.W.shape)) > gap(p.W)
 
 
-def test_bin_bound_holds_every_term_of_q_that_depends_on_w(rng):
+def test_bin_costs_hold_every_term_of_q_that_depends_on_w(rng):
     p = problem((1, 4))
     W = p.W.copy()
     W[2] += 0.2 * random_complex(rng, 2, 2)
-    before, after = (p.model.bin_bound(oracles.power(M, p.R)) - mixture.log_jacobian(M) for M in (p.W, W))
+    before, after = (p.model.bin_costs(oracles.power(M, p.R), M) for M in (p.W, W))
     change = oracles.eq9(W, p.R, p.model, p.q) - oracles.eq9(p.W, p.R, p.model, p.q)
     assert_allclose(after - before, [0, 0, change, 0], atol=1e-10)
 

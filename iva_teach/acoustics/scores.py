@@ -33,8 +33,8 @@ def _checked(name: str, audio: NDArray) -> NDArray:
 def score(references: ArrayLike, sources: ArrayLike, mixture: ArrayLike | None = None) -> Scores:
     """SDR, SIR and SAR of `sources` against `references`, both (source, sample), within ±120 dB.
 
-    With `mixture`, also the improvement over its first channel. One reference alone has no interference,
-    so its SIR is the ceiling.
+    Sources that match no reference are left out. With `mixture`, also the improvement over its first
+    channel. One reference alone has no interference, so its SIR is the ceiling.
     """
     references, sources = np.atleast_2d(references), np.atleast_2d(sources)
     K, n = references.shape[0], references.shape[-1]
@@ -42,9 +42,10 @@ def score(references: ArrayLike, sources: ArrayLike, mixture: ArrayLike | None =
         raise ValueError(
             f"references must be (source, sample), at most 16, not {references.shape}. Transpose?"
         )
-    if sources.shape != references.shape:
+    if sources.ndim != 2 or sources.shape[1] != n or len(sources) < K:
         raise ValueError(
-            f"sources {sources.shape} and references {references.shape} must have the same shape."
+            f"sources {sources.shape} and references {references.shape} must have the same length, "
+            "with a source for each reference."
         )
     if mixture is not None and np.shape(mixture)[-1] != n:
         raise ValueError(f"mixture must be (channel, sample) with {n} samples, not {np.shape(mixture)}.")
@@ -64,6 +65,8 @@ def score(references: ArrayLike, sources: ArrayLike, mixture: ArrayLike | None =
     tiny = 10 ** (-CEILING_DB / 10)
     shares = np.clip([target, target / talkers, talkers], tiny, 1 - tiny)
     sdr, sir, sar = np.clip(10 * np.log10(shares / (1 - shares)), -CEILING_DB, CEILING_DB)
-    match = linear_sum_assignment(sir[:, :K], maximize=True)
-    gains = () if mixture is None else (sdr[match] - sdr[:, K], sir[match] - sir[:, K])
+    # A faint output of noise can have a high SIR, so spare outputs are told apart by their SDR.
+    merit = sir if len(sources) == K else sdr
+    match = linear_sum_assignment(merit[:, : len(sources)], maximize=True)
+    gains = () if mixture is None else (sdr[match] - sdr[:, -1], sir[match] - sir[:, -1])
     return Scores(sdr[match], sir[match], sar[match], match[1], *gains)

@@ -16,10 +16,28 @@ def noise_floor(bin_power: NDArray) -> NDArray:
     return bin_power + 1e-4 * bin_power.mean(-1, keepdims=True)
 
 
-def _outer(x: NDArray) -> NDArray:
+def _packed_outer(x: NDArray) -> NDArray:
     """Re + Im of x xᴴ, which is (a + b) aᵀ + (b − a) bᵀ for x = a + ib. (K, …) → (K, K, …)."""
     a, b = np.ascontiguousarray(x.real, float), np.ascontiguousarray(x.imag, float)
-    return np.einsum("pi...,pj...->ij...", np.array([a + b, b - a]), np.array([a, b]))
+    left, right = np.array([a + b, b - a]), np.array([a, b])
+    return np.einsum("pi...,pj...->ij...", left, right)  # the sum of the two outer products
+
+
+def _unpacked(packed: NDArray) -> NDArray:
+    """V from P = Re V + Im V. Re V is P's symmetric part, and Im V its antisymmetric part.
+
+    (sources, F, K, K) → the same, complex, with the bins adjacent in memory as `linalg` likes them.
+    """
+    half = np.multiply(packed.swapaxes(0, 1), 0.5, order="F")
+    V = np.empty_like(half, dtype=complex)
+    V.real = half + half.mT
+    V.imag = half - half.mT
+    return V.swapaxes(0, 1)
+
+
+def n_channels(R: NDArray) -> int:
+    """K, of a packed R (F, K², T)."""
+    return round(R.shape[1] ** 0.5)
 
 
 def covariance(X: NDArray, floor: float = 1e-6, D: NDArray | None = None) -> NDArray:
@@ -29,11 +47,14 @@ def covariance(X: NDArray, floor: float = 1e-6, D: NDArray | None = None) -> NDA
     """
     K, F, T = X.shape
     R = np.empty((F, K * K, T))
-    bins = max(1, 2**14 // (K * T))  # a slice at a time, so that the work stays in the cache
-    for f in range(0, F, bins):
-        R[f : f + bins] = _outer(X[:, f : f + bins]).reshape(K * K, -1, T).swapaxes(0, 1)
-    diagonal = R[:, :: K + 1]
-    diagonal += floor * (noise_floor(diagonal.mean(-1).T) if D is None else D).T[..., None]
+    width = max(1, 2**14 // (K * T))  # a few bins at a time, so that the work stays in the cache
+    for first in range(0, F, width):
+        bins = slice(first, first + width)
+        R[bins] = _packed_outer(X[:, bins]).reshape(K * K, -1, T).swapaxes(0, 1)
+    diagonal = R[:, :: K + 1]  # (F, K, T), a view
+    if D is None:
+        D = noise_floor(diagonal.mean(-1).T)
+    diagonal += floor * D.T[..., None]
     return R
 
 
@@ -43,11 +64,15 @@ def output_power(W: NDArray, R: NDArray, pooled: bool = False) -> NDArray:
     W (F, K, K), R (F, K², T) → (K, F, T).
     """
     F, K, _ = W.shape
-    ww = np.ascontiguousarray(_outer(W.T.conj()).reshape(-1, K, F).transpose(1, 2, 0))  # (K, F, K²)
+    T = R.shape[-1]
+    w = W.T.conj()  # (entry, source, bin)
+    ww = _packed_outer(w).reshape(-1, K, F)
+    ww = np.ascontiguousarray(ww.transpose(1, 2, 0))  # w wᴴ, packed: (K, F, K²)
     if pooled:
-        return (ww.reshape(K, -1) @ R.reshape(-1, R.shape[-1]))[:, None] / F
-    power = np.empty((K, F, R.shape[-1]))
-    np.matmul(ww.swapaxes(0, 1), R, out=power.swapaxes(0, 1))
+        total = ww.reshape(K, -1) @ R.reshape(-1, T)  # Σ over the bins and the K² entries
+        return total[:, None] / F
+    power = np.empty((K, F, T))
+    np.matmul(ww.swapaxes(0, 1), R, out=power.swapaxes(0, 1))  # Σ over the K² entries
     return power
 
 
@@ -56,15 +81,14 @@ def weighted_covariance(phi: NDArray, R: NDArray) -> NDArray:
 
     phi (K, F, T), or (K, 1, T) if all bins share it; R (F, K², T) → (K, F, K, K).
     """
-    F, size, T = R.shape
-    K = round(size**0.5)
-    shared = phi.shape[1] == 1
-    packed = R.reshape(-1, T) @ phi[:, 0].T if shared else R @ phi.transpose(1, 2, 0)
-    packed = np.multiply(packed.reshape(F, K, K, -1).T, 0.5 / T, order="C")  # bins innermost
-    V = np.empty(packed.shape, complex)
-    np.add(packed, packed.swapaxes(1, 2), out=V.real)
-    np.subtract(packed, packed.swapaxes(1, 2), out=V.imag)
-    return V.transpose(0, 3, 2, 1)
+    F, _, T = R.shape
+    K = n_channels(R)
+    if phi.shape[1] == 1:
+        total = R.reshape(-1, T) @ phi[:, 0].T  # Σ_t, one product for all bins
+    else:
+        total = R @ phi.transpose(1, 2, 0)  # Σ_t, one product for each bin
+    packed = total.reshape(F, K, K, len(phi)) / T
+    return _unpacked(np.moveaxis(packed, -1, 0))
 
 
 def mean_covariance(R: NDArray) -> NDArray:

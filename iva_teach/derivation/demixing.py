@@ -25,10 +25,13 @@ def weights(
     Then V_f = mean_t φ_ft R_ft. The paper prints γ for γ/2. The sum is over components of this γ.
     power and y_gamma (…, F, T), q and rho (…, I, T), lam (…, I, F) → (…, F, T).
     """
-    phi = np.einsum("...if,...it->...ft", lam ** (-gamma / 2), gamma / 2 * q * rho ** (-gamma / 2))
-    if gamma != 2:
-        phi *= y_gamma
-        phi /= power  # |ŷ|^γ / |ŷ|² = |ŷ|^(γ−2), with no second power taken
+    bin_factor = lam ** (-gamma / 2)
+    frame_factor = q * (gamma / 2) * rho ** (-gamma / 2)
+    phi = np.einsum("...if,...it->...ft", bin_factor, frame_factor)  # Σ_i
+    if gamma == 2:
+        return phi
+    y_gamma_minus_2 = y_gamma / power  # |ŷ|^(γ−2) = |ŷ|^γ / |ŷ|², with no second power taken
+    phi *= y_gamma_minus_2
     return phi
 
 

@@ -5,6 +5,16 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import gammaln
 
 
+def y_to_the_gamma(power: NDArray, gamma: float) -> NDArray:
+    """|y|^γ = exp((γ/2) log|y|²), which most processors do faster than a general power. Any shape."""
+    if gamma == 2:
+        return power
+    with np.errstate(divide="ignore"):  # log 0 = −∞ gives the right 0
+        exponent = np.log(power)
+    exponent *= gamma / 2
+    return np.exp(exponent, out=exponent)
+
+
 def log_density(y_gamma: NDArray, rho: NDArray, lam: NDArray, gamma: float) -> NDArray:
     """(3): log p(y_t) = −Σ_f [log(π Γ(2/γ + 1) ρ_t λ_f) + |y_ft|^γ / (ρ_t λ_f)^(γ/2)].
 
@@ -12,7 +22,8 @@ def log_density(y_gamma: NDArray, rho: NDArray, lam: NDArray, gamma: float) -> N
     """
     F = lam.shape[-1]
     normaliser = F * (np.log(np.pi * rho) + gammaln(2 / gamma + 1)) + np.log(lam).sum(-1, keepdims=True)
-    return -normaliser - rho ** (-gamma / 2) * (lam ** (-gamma / 2) @ y_gamma)
+    sum_over_bins = lam ** (-gamma / 2) @ y_gamma  # Σ_f |y_ft|^γ λ_f^(−γ/2)
+    return -normaliser - rho ** (-gamma / 2) * sum_over_bins
 
 
 def density(s: ArrayLike, rho: float, lam: float, gamma: float) -> NDArray:

@@ -33,7 +33,7 @@ def weights(q: NDArray, nu: NDArray, h: NDArray) -> NDArray:
 
     q (K, D, T), nu (K, D, F), h (K, T) → (K, F, T).
     """
-    return nu.mT @ (q * h[..., None, :])
+    return nu.mT @ (q * h[..., None, :])  # Σ_d
 
 
 def update_unitary(V: NDArray, whitener: NDArray) -> NDArray:
@@ -58,4 +58,6 @@ def update_h(power: NDArray, q: NDArray, nu: NDArray) -> NDArray:
 
     power (K, F, T), q (K, D, T), nu (K, D, F) → (K, T).
     """
-    return nu.shape[-1] / (q * (nu @ power)).sum(-2)
+    F = nu.shape[-1]
+    sum_over_bins = nu @ power  # Σ_f ν_fd |y_ft|²
+    return F / (q * sum_over_bins).sum(-2)

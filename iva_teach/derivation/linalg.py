@@ -28,50 +28,83 @@ def quadratic_form(w: NDArray, V: NDArray) -> NDArray:
     return (w.conj() * (V * w[:, None]).sum(-1)).real.sum(-1)
 
 
-def _eliminate(A: NDArray, B: NDArray) -> NDArray:
-    """Gaussian elimination of [A B], as (row, column, bin): the pivots, and right of each its row over it."""
-    F, K, _ = A.shape
-    M = np.empty((K, K + B.shape[-1], F), complex)
-    M[:, :K], M[:, K:] = A.transpose(1, 2, 0), B[..., None] if B.ndim == 2 else B.transpose(1, 2, 0)
+def _replace_weak_pivots(M: NDArray, j: int) -> None:
+    """In the few bins where M[j, j] is tiny beside an entry below it, swap those two rows."""
+    size = np.abs(M[j:, j])
+    weak = np.flatnonzero(size[0] < 0.01 * size.max(0))
+    if weak.size:
+        strongest = j + size[:, weak].argmax(0)
+        M[j, :, weak], M[strongest, :, weak] = M[strongest, :, weak], M[j, :, weak]
+
+
+def _eliminate(M: NDArray) -> None:
+    """Gaussian elimination of M (row, column, bin), in place.
+
+    The pivots are left on the diagonal. Right of each stands the rest of its row, divided by it.
+    """
+    K = len(M)
     for j in range(K):
         if j < K - 1:
-            size = np.abs(M[j:, j])
-            if (weak := (size[0] < 0.01 * size.max(0)).nonzero()[0]).size:  # only these need another pivot
-                best = j + size[:, weak].argmax(0)
-                M[j, :, weak], M[best, :, weak] = M[best, :, weak], M[j, :, weak]
-        if j + 1 < M.shape[1]:
-            M[j, j + 1 :] *= np.reciprocal(M[j, j])
+            _replace_weak_pivots(M, j)
+        pivot, pivot_row = M[j, j], M[j, j + 1 :]
+        if pivot_row.size:
+            pivot_row *= np.reciprocal(pivot)
         for row in M[j + 1 :]:
-            row[j + 1 :] -= row[j] * M[j, j + 1 :]
-    return M
+            row[j + 1 :] -= row[j] * pivot_row
 
 
 def solve(A: NDArray, B: NDArray) -> NDArray:
     """A⁻¹B in each bin. A (F, K, K), B (K, N) or (F, K, N) → (F, K, N)."""
-    M, K = _eliminate(A, B), A.shape[-1]
+    F, K, _ = A.shape
+    M = np.empty((K, K + B.shape[-1], F), complex)  # [A B], as (row, column, bin)
+    by_bin = M.transpose(2, 0, 1)
+    by_bin[..., :K] = A
+    by_bin[..., K:] = B
+    _eliminate(M)
     x = M[:, K:]
-    for j in reversed(range(1, K)):
+    for j in reversed(range(1, K)):  # back substitution: row j is solved, so take it out of those above
         x[:j] -= M[:j, j, None] * x[j]
-    return x.transpose(2, 0, 1)
+    return by_bin[..., K:]
 
 
 def log_abs_det(A: NDArray) -> NDArray:
-    """log|det A| in each bin. (F, K, K) → (F,)."""
-    return np.log(np.abs(_eliminate(A, A[..., :0]).diagonal().T)).sum(0)
+    """log|det A| in each bin, which is Σ log|pivot|. (F, K, K) → (F,)."""
+    M = A.transpose(1, 2, 0).astype(complex, order="C")
+    _eliminate(M)
+    pivots = M.diagonal().T
+    return np.log(np.abs(pivots)).sum(0)
+
+
+def _two_by_two(first_column: list[NDArray], second_column: list[NDArray]) -> NDArray:
+    """A matrix in each bin, (F, 2, 2), from its four entries, each (F,)."""
+    return np.array([first_column, second_column]).T
 
 
 def eigenvectors(M: NDArray) -> NDArray:
-    """Unit eigenvectors of Hermitian 2 × 2 matrices, in columns, the lesser eigenvalue's first."""
-    half_gap, corner = (M[:, 0, 0].real - M[:, 1, 1].real) / 2, M[:, 1, 0]
-    big = np.abs(half_gap) + np.hypot(half_gap, np.abs(corner))
-    big[big == 0] = 1  # a multiple of the identity, for which any basis serves
-    a, b = np.where(half_gap > 0, [big, corner], [corner.conj(), big]) * (1 / np.hypot(big, np.abs(corner)))
-    return np.array([[-b.conj(), a.conj()], [a, b]]).T
+    """Unit eigenvectors of Hermitian 2 × 2 matrices, in columns, the lesser eigenvalue's first.
+
+    Less its mean diagonal, M is [[g, c*], [c, −g]], with the eigenvalues ±r, where r = √(g² + |c|²).
+    """
+    g = (M[:, 0, 0].real - M[:, 1, 1].real) / 2
+    c = M[:, 1, 0]
+    r = np.hypot(g, np.abs(c))
+    # Both (r + g, c) and (c*, r − g) belong to +r. Take the one with r + |g|, in which nothing cancels.
+    large = r + np.abs(g)
+    large[r == 0] = 1  # a multiple of the identity, for which any basis serves
+    to_unit_length = 1 / np.hypot(large, np.abs(c))
+    a = np.where(g > 0, large, c.conj()) * to_unit_length
+    b = np.where(g > 0, c, large) * to_unit_length
+    return _two_by_two([-b.conj(), a.conj()], [a, b])
 
 
 def generalised_eigenvectors(A: NDArray, B: NDArray) -> NDArray:
-    """Solutions z of A z = μ B z for 2 × 2 Hermitian A and positive B, in columns, the lesser μ's first."""
+    """Solutions z of A z = μ B z for 2 × 2 Hermitian A and positive B, in columns, the lesser μ's first.
+
+    With a triangular L such that Lᴴ B L = I, they are L times the eigenvectors of Lᴴ A L.
+    """
     b00, b01, b11 = B[:, 0, 0].real, B[:, 0, 1], B[:, 1, 1].real
-    rest = (b11 - np.abs(b01) ** 2 / b00) ** -0.5
-    L = np.array([[b00**-0.5, np.zeros_like(b00)], [-b01 * (rest / b00), rest]]).T  # Lᴴ B L = I
+    l00 = b00**-0.5
+    l11 = (b11 - np.abs(b01) ** 2 / b00) ** -0.5
+    l01 = -b01 * (l11 / b00)
+    L = _two_by_two([l00, np.zeros_like(l00)], [l01, l11])
     return product(L, eigenvectors(product(adjoint(L), A, L)))

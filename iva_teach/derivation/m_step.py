@@ -19,7 +19,8 @@ def update_lam(y_gamma: NDArray, log_q: NDArray, rho: NDArray, gamma: float) -> 
     y_gamma (…, F, T), log_q and rho (…, T) → (…, F).
     """
     share = softmax(log_q, axis=-1)  # q_t / Σ_t q_t, which is not 0/0 even if every q_t underflows
-    return (gamma / 2 * (share * rho ** (-gamma / 2)) @ y_gamma.mT) ** (2 / gamma)
+    sum_over_frames = (share * rho ** (-gamma / 2)) @ y_gamma.mT  # Σ_t
+    return (gamma / 2 * sum_over_frames) ** (2 / gamma)
 
 
 def update_rho(y_gamma: NDArray, lam: NDArray, gamma: float) -> NDArray:
@@ -28,7 +29,8 @@ def update_rho(y_gamma: NDArray, lam: NDArray, gamma: float) -> NDArray:
     y_gamma (…, F, T), lam (…, F) → (…, T).
     """
     F = lam.shape[-1]
-    return (gamma / (2 * F) * (lam ** (-gamma / 2) @ y_gamma)) ** (2 / gamma)
+    sum_over_bins = lam ** (-gamma / 2) @ y_gamma  # Σ_f
+    return (gamma / (2 * F) * sum_over_bins) ** (2 / gamma)
 
 
 def split_by_loudness(power: NDArray, n_states: int) -> NDArray:

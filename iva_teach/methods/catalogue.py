@@ -7,7 +7,7 @@ from typing import Any
 from .cggmm import CGGMM
 from .gmm import AVGMM, GMM
 from .ilrma import ILRMA
-from .model import SourceModel
+from .model import PlainPrior, SourceModel
 from .smm import SMM
 from .spherical import SCGG, SSL, Gauss, Laplace
 
@@ -24,20 +24,24 @@ METHODS: dict[str, type[SourceModel]] = {
 }
 
 
-def make_model(method: Any, options: dict[str, Any], other_options: tuple[str, ...] = ()) -> Any:
+def _refuse_other_options(name: str, options: dict[str, Any], valid: list[str]) -> None:
+    for option in options:
+        if option not in valid:
+            raise ValueError(
+                f"The method {name} has no option {option!r}. Its options are {', '.join(valid)}."
+            )
+
+
+def make_model(method: Any, options: dict[str, Any], other_options: tuple[str, ...] = ()) -> SourceModel:
     """A new model. An object is copied, so that fitting never changes the caller's."""
-    named = isinstance(method, str) and method in METHODS
-    if not named and (
-        isinstance(method, type) or not all(hasattr(method, name) for name in ("update", "cost", "weights"))
-    ):
+    if isinstance(method, str) and method in METHODS:
+        _refuse_other_options(method, options, [*signature(METHODS[method]).parameters, *other_options])
+        return METHODS[method](**options)
+    if isinstance(method, type) or not all(hasattr(method, name) for name in ("update", "cost", "weights")):
         raise ValueError(
             f"Unknown method {method!r}. Choose from {', '.join(METHODS)}, or pass an object (not a class) "
             "with update, cost and weights."
         )
-    valid = list(signature(METHODS[method]).parameters) if named else []
-    if unknown := [name for name in options if name not in valid]:
-        raise ValueError(
-            f"The method {method if named else type(method).__name__} has no option {unknown[0]!r}. "
-            f"Its options are {', '.join([*valid, *other_options])}."
-        )
-    return METHODS[method](**options) if named else deepcopy(method)
+    _refuse_other_options(type(method).__name__, options, list(other_options))
+    prior = deepcopy(method)
+    return prior if isinstance(prior, SourceModel) else PlainPrior(prior)

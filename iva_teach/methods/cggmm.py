@@ -1,14 +1,15 @@
 """The source model of Tang et al.: a mixture of complex generalised Gaussians. Lessons 04–10."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..derivation import demixing, density, jensen, m_step
-from .model import Mixture, require_count, require_frames, require_number, require_same_bins
+from ..derivation import demixing, density, jensen, m_step, mixture
+from .model import Mixture, require_frames, require_same_bins
+from .options import require_count, require_number
 
 
 class CGGMM(Mixture):
@@ -27,50 +28,83 @@ class CGGMM(Mixture):
 
     lam: NDArray
     rho: NDArray
-    _powers: tuple[NDArray | None, dict[float, NDArray]] = (None, {})
+    _declared_exponent: float | None = None
+    #: The `power` that `observe` last gave, and |y|^γ of it for each γ.
+    _observed: tuple[NDArray | None, dict[float, NDArray]] = (None, {})
 
     def __init__(self, gamma: float | Sequence[float] | None = None, n_states: int | None = None) -> None:
         if n_states is not None:
             n_states = require_count("n_states", n_states, most=64)
-        if gamma is None:
-            gamma = np.linspace(1.8, 2, n_states or 2).tolist()
+        self._gamma = np.linspace(1.8, 2, n_states or 2)
+        if gamma is not None:
+            self.gamma = gamma
+        if n_states not in (None, len(self.gamma)):
+            raise ValueError(
+                f"gamma has {len(self.gamma)} values. Give one number, or one for each of n_states."
+            )
+
+    @property
+    def gamma(self) -> NDArray:
+        return self._gamma
+
+    @gamma.setter
+    def gamma(self, gamma: Any) -> None:
         shapes = [require_number("gamma (γ)", shape, 0.1, 10) for shape in np.ravel(gamma).tolist()]
         if np.ndim(gamma) == 0:
-            shapes *= n_states or 2
-        if not shapes or n_states not in (None, len(shapes)):
-            raise ValueError(f"gamma has {len(shapes)} values. Give one number, or one for each of n_states.")
-        self.gamma = np.array(shapes)
-        self.exponent = max(shapes)
+            shapes *= len(self._gamma)
+        if not shapes or (hasattr(self, "lam") and len(shapes) != self.lam.shape[1]):
+            raise ValueError(f"gamma has {len(shapes)} values. Give one number, or one for each component.")
+        self._gamma = np.array(shapes)
 
-    def groups(self, power: NDArray) -> Iterator[tuple[slice, NDArray, float]]:
-        """Each run of components that share a γ: their indices, |y|^γ and γ."""
-        if power is not self._powers[0] or power.flags.writeable:  # the loop's arrays are read-only
-            self._powers = (None, {})  # free the old powers first
-            self._powers = (power, {g: power if g == 2 else power ** (g / 2) for g in set(self.gamma)})
-        first = 0
-        for gamma, run in groupby(self.gamma):
-            i = slice(first, first := first + len(list(run)))
-            yield i, self._powers[1][gamma], gamma
+    @property
+    def exponent(self) -> float:
+        """The largest γ, unless another value was assigned, as lesson 08 does to mislead the loop."""
+        return self._declared_exponent or float(self.gamma.max())
+
+    @exponent.setter
+    def exponent(self, exponent: float) -> None:
+        self._declared_exponent = exponent
+
+    def observe(self, W: NDArray, R: NDArray) -> NDArray:
+        self._observed = (None, {})  # free the old arrays first
+        power = super().observe(W, R)
+        self._observed = (power, {})
+        return power
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_powers"}
+        """A copy holds the parameters alone."""
+        return {name: value for name, value in vars(self).items() if name != "_observed"}
+
+    def y_gamma(self, power: NDArray, gamma: float) -> NDArray:
+        """|y|^γ. Five equations need it, so for the loop's own `power` it is worked out once."""
+        observed, known = self._observed
+        if power is not observed:
+            return density.y_to_the_gamma(power, gamma)
+        if gamma not in known:
+            known[gamma] = density.y_to_the_gamma(power, gamma)
+        return known[gamma]
+
+    def groups(self, power: NDArray) -> Iterator[tuple[slice, NDArray, float]]:
+        """Neighbouring components with one γ go through an equation together: their slice, |y|^γ and γ."""
+        changes = 1 + np.flatnonzero(np.diff(self.gamma))
+        for first, end in pairwise([0, *changes, len(self.gamma)]):
+            gamma = self.gamma[first]
+            yield slice(first, end), self.y_gamma(power, gamma), gamma
 
     def start(self, power: NDArray, rng: np.random.Generator, paper: bool = False) -> None:
-        (K, F, T), I = power.shape, len(self.gamma)
+        K, F, _ = power.shape
+        I = len(self.gamma)
         if hasattr(self, "lam"):
             require_same_bins(self.lam, power)
-            if self.rho.shape[-1] != T:
-                self.refit_rho(power)
         elif paper:  # the paper gives only λ = 1; taking ρ from (12) keeps the input's level out of it
             self.pi, self.lam = np.full((K, I), 1 / I), np.ones((K, I, F))
-            self.refit_rho(power)
         else:
             require_frames(I, power)
             self.log_q = m_step.split_by_loudness(power, I)
             self.rho = np.repeat(power.mean(1, keepdims=True), I, axis=1)
             self.log_pi = self.update_pi(self.log_q)
             self.refit_lam(power)
-            self.refit_rho(power)
+        self.refit_rho(power)
 
     def substeps(self, power: NDArray) -> Iterator[tuple[str, str]]:
         self.log_q = self.e_step(self.log_pi, self.log_p(power))
@@ -83,31 +117,39 @@ class CGGMM(Mixture):
         yield "rho", "(12)"
 
     def log_p(self, power: NDArray) -> NDArray:
-        parts = [self.log_density(y, self.rho[:, i], self.lam[:, i], g) for i, y, g in self.groups(power)]
+        parts = []
+        for i, y_gamma, gamma in self.groups(power):
+            parts.append(self.log_density(y_gamma, self.rho[:, i], self.lam[:, i], gamma))
         return np.concatenate(parts, axis=1)
 
     def refit_lam(self, power: NDArray) -> None:
-        parts = [self.update_lam(y, self.log_q[:, i], self.rho[:, i], g) for i, y, g in self.groups(power)]
+        parts = []
+        for i, y_gamma, gamma in self.groups(power):
+            parts.append(self.update_lam(y_gamma, self.log_q[:, i], self.rho[:, i], gamma))
         self.lam = np.concatenate(parts, axis=1)
 
     def refit_rho(self, power: NDArray) -> None:
-        parts = [self.update_rho(y, self.lam[:, i], g) for i, y, g in self.groups(power)]
+        parts = []
+        for i, y_gamma, gamma in self.groups(power):
+            parts.append(self.update_rho(y_gamma, self.lam[:, i], gamma))
         self.rho = np.concatenate(parts, axis=1)
 
     def weights(self, power: NDArray) -> NDArray:
         parts = (
-            self.component_weights(power, y, self.q[:, i], self.rho[:, i], self.lam[:, i], g)
-            for i, y, g in self.groups(power)
+            self.component_weights(power, y_gamma, self.q[:, i], self.rho[:, i], self.lam[:, i], gamma)
+            for i, y_gamma, gamma in self.groups(power)
         )
         phi = next(parts)
-        for part in parts:
+        for part in parts:  # Σ over the groups, in place
             phi += part
         return phi
 
-    def bin_bound(self, power: NDArray) -> NDArray:
-        """The terms of (9) that hold y, for each bin: (1/T) Σ_kti q_ti |y_ft|^γ (ρ_ti λ_fi)^(−γ/2) → (F,)."""
-        total = np.zeros(power.shape[1])
-        for i, y, g in self.groups(power):
-            frame_weights = self.q[:, i] * self.rho[:, i] ** (-g / 2)
-            total += (self.lam[:, i] ** (-g / 2) * (frame_weights @ y.mT)).sum((0, 1))
-        return total / power.shape[-1]
+    def bin_costs(self, power: NDArray, W: NDArray) -> NDArray:
+        """The terms of (9) that hold W_f: (1/T) Σ_kti q_ti |y_ft|^γ (ρ_ti λ_fi)^(−γ/2) − 2 log|det W_f|."""
+        _, F, T = power.shape
+        total = np.zeros(F)
+        for i, y_gamma, gamma in self.groups(power):
+            frame_factor = self.q[:, i] * self.rho[:, i] ** (-gamma / 2)
+            sum_over_frames = frame_factor @ y_gamma.mT
+            total += (self.lam[:, i] ** (-gamma / 2) * sum_over_frames).sum((0, 1))  # Σ_ki
+        return total / T - mixture.log_jacobian(W)

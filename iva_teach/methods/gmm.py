@@ -11,12 +11,14 @@ from ..derivation import gu, jensen, m_step
 from ..derivation.covariance import mean_covariance, noise_floor
 from ..derivation.linalg import adjoint, product
 from ..derivation.scale import unit_power
-from .model import Mixture, require_count, require_frames, require_same_bins
+from .model import Mixture, require_frames, require_same_bins
+from .options import require_count
 
 
 class AVGMM(Mixture):
     """AV-GMM-IVA, for two sources: `pi` (2, D), precisions `nu` (2, D, F) and frame gains `h` (2, T)."""
 
+    most_sources = 2
     has_gain = True
     held = False
     nu: NDArray
@@ -27,7 +29,7 @@ class AVGMM(Mixture):
 
     def start_demixing(self, W: NDArray, R: NDArray) -> NDArray:
         """C^(−1/2) for W = I, and otherwise the nearest matrix to W that whitens."""
-        if W.shape[-1] != 2:
+        if W.shape[-1] > self.most_sources:
             raise ValueError(
                 f"av-gmm and gmm separate exactly two sources, as Gu et al. derive them, not {W.shape[-1]}. "
                 "Use two channels, or the method cggmm."
@@ -46,8 +48,7 @@ class AVGMM(Mixture):
             prior = rng.uniform(0.999, 1.001, (K, D))
             self.pi, self.nu = prior / prior.sum(-1, keepdims=True), rng.uniform(0.999, 1.001, (K, D, F))
         require_same_bins(self.nu, power)
-        if not hasattr(self, "h") or self.h.shape[-1] != T:
-            self.h = rng.uniform(0.999, 1.001, (K, T)) if self.has_gain else np.ones((K, T))
+        self.h = rng.uniform(0.999, 1.001, (K, T)) if self.has_gain else np.ones((K, T))
 
     def log_p(self, power: NDArray) -> NDArray:
         return gu.log_density(power, self.nu, self.h)
@@ -87,7 +88,7 @@ class AVGMM(Mixture):
         power += floor * noise_floor(power.mean(-1))[..., None]
         power /= power.mean(-1, keepdims=True)
         model = deepcopy(self)
-        model.held = False
+        model.held, model.ended_at = False, None
         model.h, model.log_q = np.ones(power.shape[::2]), m_step.split_by_loudness(power, self.n_states)
         model.log_pi, model.nu = m_step.update_pi(model.log_q), gu.update_nu(power, model.log_q, model.h)
         for _ in range(n_iter):

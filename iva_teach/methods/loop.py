@@ -1,21 +1,27 @@
 """The one loop that runs every method: refit the model, then lower the bound (14) over W. Lesson 10."""
 
+import warnings
 from collections.abc import Callable, Iterator
-from copy import deepcopy
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..derivation.covariance import covariance, output_power, weighted_covariance
+from ..derivation.covariance import covariance, n_channels, output_power, weighted_covariance
 from ..derivation.demixing import halve_step, update_ip
 from ..derivation.mixture import cost, log_jacobian
 from ..derivation.pairs import update_ip2, update_iss
 from .catalogue import make_model
-from .model import SourceModel, require_count, require_number
+from .model import SourceModel
+from .options import require_count, require_number
 
 UPDATES = {"ip": update_ip, "ip2": update_ip2, "iss": update_iss}
+ROUNDING = 1e-8  # J may rise by this much for each source and bin
+
+
+class DescentWarning(UserWarning):
+    """J rose under a method that promises descent, so one of its equations is wrong."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,14 +69,16 @@ class Settings:
             raise ValueError(f"Unknown start {self.start!r}. Choose identity, paper or an array W (F, K, K).")
 
 
-def configure(method: Any, options: dict[str, Any], extra: tuple[str, ...] = ()) -> tuple[Any, Settings]:
+def configure(
+    method: Any, options: dict[str, Any], extra: tuple[str, ...] = ()
+) -> tuple[SourceModel, Settings]:
     """Share the options between a new model and the loop. `extra` names the caller's own, for messages."""
     names = tuple(setting.name for setting in fields(Settings))
     model = make_model(method, {k: v for k, v in options.items() if k not in names}, names + extra)
     settings = Settings(**{k: v for k, v in options.items() if k in names})
-    if settings.update and hasattr(model, "demix"):
+    if settings.update and model.demix:
         raise ValueError("av-gmm, gmm and ssl bring their own update of W: leave out the option 'update'.")
-    if settings.update == "ip2" and getattr(model, "exponent", 2) > 2:
+    if settings.update == "ip2" and model.exponent > 2:
         raise ValueError("update='ip2' needs gamma (γ) ≤ 2. Above that, use 'ip' or 'iss'.")
     return model, settings
 
@@ -78,64 +86,51 @@ def configure(method: Any, options: dict[str, Any], extra: tuple[str, ...] = ())
 class Loop:
     """One run on the packed covariance R. Iterating takes it an equation at a time."""
 
-    def __init__(self, R: NDArray, model: Any, settings: Settings) -> None:
+    def __init__(self, R: NDArray, model: SourceModel, settings: Settings) -> None:
         self.R, self.model, self.settings = R, model, settings
-        W = _first_demixing(settings.start, F=len(R), K=round(R.shape[1] ** 0.5))
-        if isinstance(model, SourceModel):
-            self.move_to(np.asfortranarray(model.start_demixing(W, R)))
+        W = _first_demixing(settings.start, F=len(R), K=n_channels(R))
+        self.move_to(np.asfortranarray(model.start_demixing(W, R)))
+        if not self._resumes():
             paper = isinstance(settings.start, str) and settings.start == "paper"
             model.start(self.power, np.random.default_rng(settings.seed), paper)
-        else:
-            self.move_to(W)
-            model.update(self.power)
         self.costs = [self.cost()]
-
-    def power_at(self, W: NDArray) -> NDArray:
-        """|y|² (K, F, T), read-only, so that a model may keep what it derives from it."""
-        power = output_power(W, self.R, pooled=getattr(self.model, "spherical", False))
-        return np.broadcast_to(power, (W.shape[1], len(W), self.R.shape[-1]))
+        self._has_warned = False
 
     def move_to(self, W: NDArray) -> None:
-        self.W, self.power = W, self.power_at(W)
+        self.W = W
+        self.power = self.model.observe(W, self.R)
 
     def cost(self) -> float:
         return cost(self.model.cost(self.power), self.W)
 
     def bound(self) -> float:
-        return cost(getattr(self.model, "bound", self.model.cost)(self.power), self.W)
+        return cost(self.model.bound(self.power), self.W)
 
     def next_demixing(self) -> NDArray:
         """(15), and then (16)–(17) or what stands in for them."""
-        model, (K, _, T) = self.model, self.power.shape
-        phi = np.asarray(model.weights(self.power))
-        if phi.ndim != 3 or any(n not in (1, full) for n, full in zip(phi.shape, self.power.shape)):
-            raise ValueError(f"weights() must return (K, F, T) or (K, 1, T), not the shape {phi.shape}.")
-        V = weighted_covariance(np.broadcast_to(phi, (K, phi.shape[1], T)), self.R)
-        W = getattr(model, "demix", UPDATES[self.settings.update or "ip"])(self.W, V)
-        if getattr(model, "exponent", 2) <= 2:
-            return W
+        model = self.model
+        V = weighted_covariance(self._weights(), self.R)
+        demix = model.demix or UPDATES[self.settings.update or "ip"]
+        proposal = demix(self.W, V)
+        if model.exponent <= 2:
+            return proposal
+
+        def bin_costs(W: NDArray) -> NDArray:
+            return model.bin_costs(model.observe(W, self.R), W)
+
         # |y|^γ curves γ/2 times as much as (14) supposes, so the first step tried is 2/γ.
-        return halve_step(
-            self.W, W, lambda W: model.bin_bound(self.power_at(W)) - log_jacobian(W), 2 / model.exponent
-        )
+        return halve_step(self.W, proposal, bin_costs, step=2 / model.exponent)
 
     def __iter__(self) -> Iterator[tuple[int, str, str]]:
         for iteration in range(1, self.settings.n_iter + 1):
-            if type(self.model).update is SourceModel.update:
-                for name, equation in self.model.substeps(self.power):
-                    yield iteration, name, equation
-            else:
-                self.model.update(self.power)
-                yield iteration, "model", "its own"
+            for name, equation in self.model.refit(self.power):
+                yield iteration, name, equation
+            earlier_W = self.W
             with np.errstate(all="ignore"):
                 self.move_to(self.next_demixing())
                 self.costs.append(self.cost())
-            if not np.isfinite(self.costs[-1]):
-                raise ValueError(
-                    f"The cost became {self.costs[-1]} in iteration {iteration}. Raise `floor`, lower "
-                    "`step_size`, or check the model's equations if it is your own."
-                )
-            yield iteration, "W", "its own" if hasattr(self.model, "demix") else "(15)–(17)"
+            self._check_descent(iteration, earlier_W)
+            yield iteration, "W", "its own" if self.model.demix else "(15)–(17)"
             if self.settings.tol and abs(self.costs[-2] - self.costs[-1]) <= self.settings.tol:
                 return
 
@@ -144,7 +139,61 @@ class Loop:
         for _, name, _ in self:
             if name == "W":
                 tick()
-        return Fit(np.ascontiguousarray(self.W), np.array(self.costs), deepcopy(self.model))
+        return Fit(np.ascontiguousarray(self.W), np.array(self.costs), self.snapshot())
+
+    def snapshot(self) -> Any:
+        """A copy of the model as it is now."""
+        return self.model.snapshot(self._place())
+
+    def _place(self) -> NDArray:
+        """A sample of |y|², (K, T), which tells this audio and this W from any other."""
+        some_bins = slice(None, None, 1 + len(self.R) // 16)
+        return output_power(self.W[some_bins], self.R[some_bins], pooled=True)[:, 0]
+
+    def _resumes(self) -> bool:
+        """Whether the model's last fit ended just where this one begins."""
+        ended_at = self.model.ended_at
+        if ended_at is None:
+            return False
+        place = self._place()
+        return ended_at.shape == place.shape and np.allclose(ended_at, place, rtol=1e-6, atol=0)
+
+    def _weights(self) -> NDArray:
+        """The model's φ, as (K, F, T) or (K, 1, T)."""
+        F, K, _ = self.W.shape
+        T = self.R.shape[-1]
+        phi = np.asarray(self.model.weights(self.power))
+        if phi.ndim != 3 or any(n not in (1, full) for n, full in zip(phi.shape, (K, F, T))):
+            raise ValueError(f"weights() must return (K, F, T) or (K, 1, T), not the shape {phi.shape}.")
+        return np.broadcast_to(phi, (K, phi.shape[1], T))
+
+    def _check_descent(self, iteration: int, earlier_W: NDArray) -> None:
+        """Refuse a J that is not finite, and report the first rise with the step that caused it."""
+        before, after = self.costs[-2:]
+        if not np.isfinite(after):
+            raise ValueError(
+                f"The cost became {after} in iteration {iteration}. Raise `floor`, lower "
+                "`step_size`, or check the model's equations if it is your own."
+            )
+        F, K, _ = self.W.shape
+        rounding = ROUNDING * K * F
+        if after <= before + rounding or not self.model.descends or self._has_warned:
+            return
+        between = cost(self.model.cost(output_power(earlier_W, self.R)), earlier_W)
+        if self.settings.floor < 1e-8:
+            advice = "With a `floor` under 1e-8 that may be rounding: raise it."
+        elif between > before + rounding:
+            advice = "It rose as the prior was refitted: check that `update` lowers `cost`."
+        elif self.model.demix:
+            advice = "It rose as W moved: check `demix` and `weights`, or declare `descends = False`."
+        else:
+            advice = (
+                "It rose as W moved: check that `weights` is the slope of `cost` with respect to |y|², "
+                "and that `exponent` is declared if the cost grows faster than |y|²."
+            )
+        message = f"J rose by {after - before:.3g}, from {before:,.1f}, in iteration {iteration}. {advice}"
+        warnings.warn(message, DescentWarning, stacklevel=5)
+        self._has_warned = True
 
 
 def _first_demixing(start: str | NDArray, F: int, K: int) -> NDArray:
@@ -192,4 +241,4 @@ def fit(X: ArrayLike, method: Any = "cggmm", **options: Any) -> Fit:
 def steps(X: ArrayLike, method: Any = "cggmm", **options: Any) -> Iterator[Step]:
     """The loop of `fit`, with the same options, as a `Step` after each equation."""
     loop = _begin(X, method, options)
-    return (Step(*place, loop.cost(), loop.bound(), loop.W.copy(), deepcopy(loop.model)) for place in loop)
+    return (Step(*place, loop.cost(), loop.bound(), loop.W.copy(), loop.snapshot()) for place in loop)

@@ -1,40 +1,33 @@
-"""What the loop asks of a source model. Lesson 11."""
+"""The contract between the loop and a prior. Lesson 11."""
 
 from collections.abc import Iterator
-from numbers import Integral, Real
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..derivation import jensen, mixture
-
-
-def require_count(name: str, value: Any, least: int = 1, most: float = np.inf) -> int:
-    """`value` as an int, or a ValueError that gives the range."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
-        allowed = f"of at least {least}" if most == np.inf else f"from {least} to {most}"
-        raise ValueError(f"{name} must be a whole number {allowed}, not {value!r}.")
-    return int(value)
-
-
-def require_number(name: str, value: Any, least: float, most: float) -> float:
-    """`value` as a float, or a ValueError that gives the range."""
-    if not isinstance(value, Real) or not least <= float(value) <= most:
-        raise ValueError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}.")
-    return float(value)
+from ..derivation.covariance import output_power
 
 
 class SourceModel:
-    """A prior. `power` is |y|², (K, F, T). Any object with `update`, `cost` and `weights` serves as one.
+    """A prior is three methods of `power`, which is |y|², (K, F, T): `update`, `cost` and `weights`.
 
-    A model may also define `demix(W, V)`, its own update of W.
+    All else that the loop asks of it is declared here, with a default. The loop calls `start_demixing`,
+    `observe` and `start` once, and then `refit`, `weights`, `observe` and `cost` in each iteration.
     """
 
-    #: Whether the model reads only each frame's mean power. The loop then passes that in every bin.
-    spherical = False
-    #: The largest exponent of |y| in the cost. Above 2, (13) fails and the loop calls `bin_bound`.
-    exponent = 2.0
+    #: The largest exponent of |y| in the cost. Above 2, (13) fails and the loop shortens its steps.
+    exponent: Any = 2.0
+    #: Whether no iteration may raise J. The loop warns if one does.
+    descends = True
+    #: The prior's own update of W, as a method `demix(W, V)`, in place of (16)–(17).
+    demix: Any = None
+    #: The most sources that it can model.
+    most_sources = 16
+    #: A sample of |y|² where the last fit ended. A fit that begins there resumes, with no `start`.
+    ended_at: NDArray | None = None
 
     def update(self, power: NDArray) -> None:
         """Refit the parameters to `power`."""
@@ -46,24 +39,70 @@ class SourceModel:
         raise NotImplementedError
 
     def weights(self, power: NDArray) -> NDArray:
-        """φ of (15): (K, F, T), or anything that broadcasts to it."""
+        """φ of (15): (K, F, T), or (K, 1, T) if all bins share it."""
         raise NotImplementedError
 
     def substeps(self, power: NDArray) -> Iterator[tuple[str, str]]:
-        """`update` an equation at a time, yielding each one's name and number."""
+        """`update` an equation at a time, yielding each one's name and number. Define either of the two."""
         raise NotImplementedError
+
+    def refit(self, power: NDArray) -> Iterator[tuple[str, str]]:
+        """`substeps`, unless the prior has an `update` of its own, which then counts as one step."""
+        if type(self).update is SourceModel.update:
+            yield from self.substeps(power)
+        else:
+            self.update(power)
+            yield "model", "its own"
 
     def bound(self, power: NDArray) -> float:
         """The sources' part of the bound Q. With no hidden variables, it is the cost."""
         return self.cost(power)
+
+    def bin_costs(self, power: NDArray, W: NDArray) -> NDArray:
+        """What a step of W must not raise in each bin, (F,), if `exponent` is over 2.
+
+        By default that is all of Q, so every bin shortens its step alike.
+        """
+        return np.full(len(W), mixture.cost(self.bound(power), W))
 
     def start_demixing(self, W: NDArray, R: NDArray) -> NDArray:
         """The W to begin from, given the one asked for."""
         return W
 
     def start(self, power: NDArray, rng: np.random.Generator, paper: bool = False) -> None:
-        """Set every parameter that has no value yet. `paper` asks for the start of Tang et al."""
+        """Meet new audio: keep what was learnt of the talkers, and fit what belongs to its frames.
+
+        `paper` asks for the start of Tang et al.
+        """
         self.update(power)
+
+    def observe(self, W: NDArray, R: NDArray) -> Any:
+        """The `power` that the other methods are given while the loop stands at W. It never changes."""
+        power = output_power(W, R)
+        power.setflags(write=False)  # a prior that wrote into it would spoil J
+        return power
+
+    def snapshot(self, ended_at: NDArray) -> Any:
+        """A copy for the user to keep."""
+        copy = deepcopy(self)
+        copy.ended_at = ended_at
+        return copy
+
+
+class PlainPrior(SourceModel):
+    """A user's object with the three methods, and perhaps some of the declarations, as a `SourceModel`."""
+
+    def __init__(self, prior: Any) -> None:
+        self.prior = prior
+        for name in ("cost", "weights", "bound", "demix", "exponent", "descends"):
+            if hasattr(prior, name):
+                setattr(self, name, getattr(prior, name))
+
+    def update(self, power: NDArray) -> None:
+        self.prior.update(power)
+
+    def snapshot(self, ended_at: NDArray) -> Any:
+        return deepcopy(self.prior)
 
 
 class Mixture(SourceModel):

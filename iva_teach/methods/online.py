@@ -7,12 +7,12 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import fft
 
 from ..acoustics.stft import STFT, even_length
-from ..derivation.covariance import covariance, noise_floor, output_power, weighted_covariance
+from ..derivation.covariance import covariance, noise_floor, weighted_covariance
 from ..derivation.pairs import update_ip2
 from ..derivation.scale import demix, minimal_distortion
 from .alignment import align
 from .cggmm import CGGMM
-from .model import require_count, require_number
+from .options import require_count, require_number
 
 FLOOR = 1e-5  # a short memory has few frames, and needs more floor than a whole recording does
 PRIOR_MEMORY = 10  # a voice changes more slowly than a position, so π and λ remember this many times longer
@@ -94,8 +94,7 @@ class OnlineSeparator:
         alpha = self.forgetting
         self._bin_power = alpha * self._bin_power + (1 - alpha) * np.abs(x[..., 0]) ** 2
         R = covariance(x, FLOOR, noise_floor(self._bin_power))
-        power = output_power(self.W, R)
-        power.flags.writeable = False
+        power = self.model.observe(self.W, R)
         self.model.absorb(power, 1 - (1 - alpha) / PRIOR_MEMORY)
         self.V = alpha * self.V + (1 - alpha) * weighted_covariance(self.model.weights(power), R)
         self.W = update_ip2(self.W, self.V)

@@ -35,7 +35,9 @@ def fit_in_rounds(
         fit = Loop(R, deepcopy(model), settings).run(tick)
     for _ in range(ROUNDS):
         W = fit.W
-        if getattr(model, "spherical", False):  # it weighs bins by their level, so swapped rows must match
+        if getattr(
+            model, "reads_frames_only", False
+        ):  # it weighs bins by their level, so swapped rows must match
             W = W * output_power(W, R, pooled=True).mean(-1) ** -0.5
         fit = Loop(R, deepcopy(model), replace(settings, start=align(W, R))).run(tick)
     return fit, fit.W if isinstance(model, CGGMM) else align(fit.W, R)  # cruder priors let bins slip again

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 from scipy.special import gammaln
 
 from ..derivation import jensen, m_step
-from .model import Mixture, require_count, require_frames, require_same_bins
+from .model import Mixture, require_frames, require_same_bins
+from .options import require_count
 
 
 class SMM(Mixture):

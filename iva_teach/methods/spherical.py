@@ -1,49 +1,87 @@
 """Priors that see only a frame's total power r² = Σ_f |y_ft|². Lesson 11."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ..derivation.covariance import mean_covariance
+from ..derivation.covariance import mean_covariance, output_power
 from ..derivation.gu import whitening
 from ..derivation.linalg import adjoint, product
-from .model import SourceModel, require_number
+from .model import SourceModel
+from .options import require_number
 
 
-def frame_power(power: NDArray) -> NDArray:
-    """r² = Σ_f |y_ft|². (K, F, T) → (K, 1, T)."""
-    if power.strides[1] == 0:  # the loop has pooled the bins already
-        return power.shape[1] * power[:, :1]
-    return power.sum(1, keepdims=True)
+class FramePower(NamedTuple):
+    """All that a spherical prior reads of |y|²: `r2` = Σ_f |y_ft|², (K, 1, T), and the number of bins."""
+
+    r2: NDArray
+    F: int
 
 
-class SCGG(SourceModel):
+def frame_power(power: NDArray | FramePower) -> FramePower:
+    """The `FramePower` of |y|², (K, F, T), unless it is one already."""
+    if isinstance(power, FramePower):
+        return power
+    return FramePower(power.sum(1, keepdims=True), power.shape[1])
+
+
+class Spherical(SourceModel):
+    """A class that sets `reads_frames_only` is given a `FramePower`, and no F × T array is ever made.
+
+    The promise is not inherited, since a subclass may well look at single bins.
+    """
+
+    reads_frames_only = False
+
+    def __init_subclass__(cls) -> None:
+        cls.reads_frames_only = vars(cls).get("reads_frames_only", False)
+
+    def observe(self, W: NDArray, R: NDArray) -> Any:
+        if not self.reads_frames_only:
+            return super().observe(W, R)
+        F = len(W)
+        return FramePower(F * output_power(W, R, pooled=True), F)
+
+
+class SCGG(Spherical):
     """SCGG-AuxIVA: cost (r/α)^β + 2F log α, with the shape β = `gamma` from 0.1 to 2.
 
     Fitting the scale `alpha` (K, 1, 1) leaves the audio as it is, and stops a slow drift of W's scale.
     """
 
-    spherical = True
+    reads_frames_only = True
 
     def __init__(self, gamma: float = 0.4) -> None:
         self.gamma = require_number("gamma (γ)", gamma, 0.1, 2)
 
+    @property
+    def exponent(self) -> float:
+        return self.gamma
+
     def update(self, power: NDArray) -> None:
         """α^β = β mean_t(r^β) / 2F."""
-        beta, F = self.gamma, power.shape[1]
-        r_beta = frame_power(power) ** (beta / 2)
+        r2, F = frame_power(power)
+        beta = self.gamma
+        r_beta = r2 ** (beta / 2)
         self.alpha = (beta * r_beta.mean(-1, keepdims=True) / (2 * F)) ** (1 / beta)
 
     def cost(self, power: NDArray) -> float:
-        r, F = np.sqrt(frame_power(power)), power.shape[1]
-        return float(((r / self.alpha) ** self.gamma + 2 * F * np.log(self.alpha)).mean(-1).sum())
+        r2, F = frame_power(power)
+        frame_costs = (np.sqrt(r2) / self.alpha) ** self.gamma + 2 * F * np.log(self.alpha)
+        return float(frame_costs.mean(-1).sum())
 
     def weights(self, power: NDArray) -> NDArray:
         """φ = (β/2) α^(−β) r^(β−2)."""
-        return self.gamma / 2 * self.alpha**-self.gamma * frame_power(power) ** (self.gamma / 2 - 1)
+        r2, _ = frame_power(power)
+        beta = self.gamma
+        return beta / 2 * self.alpha**-beta * r2 ** (beta / 2 - 1)
 
 
 class Laplace(SCGG):
     """CL-AuxIVA: the spherical Laplace prior, β = 1."""
+
+    reads_frames_only = True
 
     def __init__(self) -> None:
         super().__init__(gamma=1)
@@ -51,6 +89,9 @@ class Laplace(SCGG):
 
 class SSL(Laplace):
     """SSL-IVA: the spherical Laplace prior, descended by the natural gradient. J can rise."""
+
+    reads_frames_only = True
+    descends = False
 
     def __init__(self, step_size: float = 0.1) -> None:
         super().__init__()
@@ -66,18 +107,20 @@ class SSL(Laplace):
         return W + self.step_size * (W - product(np.asfortranarray(rows), adjoint(W), W))
 
 
-class Gauss(SourceModel):
+class Gauss(Spherical):
     """Time-varying Gaussian AuxIVA: cost F log πσ_t + r²/σ_t, with the variance `sigma` (K, 1, T)."""
 
-    spherical = True
+    reads_frames_only = True
 
     def update(self, power: NDArray) -> None:
         """σ_t = r²/F."""
-        self.sigma = frame_power(power) / power.shape[1]
+        r2, F = frame_power(power)
+        self.sigma = r2 / F
 
     def cost(self, power: NDArray) -> float:
-        F = power.shape[1]
-        return float((F * np.log(np.pi * self.sigma) + frame_power(power) / self.sigma).mean(-1).sum())
+        r2, F = frame_power(power)
+        frame_costs = F * np.log(np.pi * self.sigma) + r2 / self.sigma
+        return float(frame_costs.mean(-1).sum())
 
     def weights(self, power: NDArray) -> NDArray:
         """φ = 1/σ_t."""

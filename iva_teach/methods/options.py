@@ -1,0 +1,21 @@
+"""Checks of a user's options, each with a message that gives the range."""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+
+def require_count(name: str, value: Any, least: int = 1, most: float = np.inf) -> int:
+    """`value` as an int, or a ValueError that gives the range."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
+        allowed = f"of at least {least}" if most == np.inf else f"from {least} to {most}"
+        raise ValueError(f"{name} must be a whole number {allowed}, not {value!r}.")
+    return int(value)
+
+
+def require_number(name: str, value: Any, least: float, most: float) -> float:
+    """`value` as a float, or a ValueError that gives the range."""
+    if not isinstance(value, Real) or not least <= float(value) <= most:
+        raise ValueError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}.")
+    return float(value)
