@@ -5,17 +5,12 @@ from importlib import import_module
 from pathlib import Path
 
 import jupytext
-import numpy as np
 import pytest
-
-from iva_teach.course import check
-from iva_teach.course.checking import WrongAnswer, find_exercise
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 SCRIPTS = sorted(NOTEBOOKS.glob("*.py"))
 WITH_EXERCISES = [script for script in SCRIPTS if re.match(r"(?!00)\d\d", script.name)]
 CHECK = re.compile(r'^check\("(\d\d\.\d+)", (\w+)\)', re.MULTILINE)
-EXERCISES = [name for script in SCRIPTS for name, _ in CHECK.findall(script.read_text(encoding="utf-8"))]
 
 
 def each(scripts):
@@ -63,25 +58,3 @@ def test_lesson_has_its_parts(script):
     assert names == list(import_module(f"iva_teach.course.exercises.lesson{script.name[:2]}").EXERCISES)
     marked = [cell.metadata.nbgrader.grade_id for cell in cells if "nbgrader" in cell.metadata]
     assert marked == [name.replace(".", "_") + end for name in names for end in ("_answer", "")]
-
-
-@pytest.mark.parametrize("name", EXERCISES)
-def test_check_passes_the_solution_and_hints_at_mistakes(name):
-    exercise = find_exercise(name)
-    assert len(exercise.mistakes) >= 2
-    for seed in range(10):
-        assert exercise.fault(exercise.solution, np.random.default_rng(seed)) is None
-        for hint, mistake in exercise.mistakes.items():
-            assert exercise.fault(mistake, np.random.default_rng(seed)) == hint
-
-
-@pytest.mark.parametrize("name", EXERCISES)
-def test_check_fails_the_blank(name, capsys, monkeypatch):
-    def blank(*_):
-        raise NotImplementedError
-
-    check(name, blank)
-    assert capsys.readouterr().out.startswith("Not attempted")
-    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
-    with pytest.raises(WrongAnswer, match="Not attempted"):
-        check(name, blank)

@@ -1,17 +1,26 @@
-"""Checking a student's function on fresh inputs, with a hint for each usual mistake."""
+"""Checking a student's function on fixed inputs, with a hint for each usual mistake."""
 
 import os
 import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from importlib import import_module
+from numbers import Number
+from types import TracebackType
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-TRIALS = 3
+SEED = 0  # fixed, so that the same answer always gets the same mark
+TRIALS = 20
+
+NAN_HINT = "Your answer holds NaN. Look for 0/0, ∞ − ∞, or a root, power or log of a negative number."
+COMPLEX_HINT = "It is right for real inputs, but these are complex: look for a missing conjugate or `abs`."
+
+Arguments = tuple[Any, ...]
 
 
 class WrongAnswer(AssertionError):
@@ -27,55 +36,103 @@ class Exercise:
 
     `mistakes` maps a hint to a wrong solution that earns it, and `advice` meets any other wrong answer.
     Where several answers are right, `canonical` maps them all to one, for instance by removing a phase.
+    `special_cases` are arguments that are always tried, since random ones might miss them.
     """
 
-    inputs: Callable[[np.random.Generator], tuple[Any, ...]]
+    inputs: Callable[[np.random.Generator], Arguments]
     solution: Callable[..., Any]
     mistakes: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     advice: str = "Compare your code with the formula, term by term."
     canonical: Callable[[Any], Any] = lambda answer: answer
     tolerance: float = 1e-6
+    special_cases: Sequence[Arguments] = ()
 
-    def agree(self, answer: Any, expected: Any) -> bool:
-        if _shape(answer) != _shape(expected):
+    def agree(self, answer: Any, expected: Any, equal_nan: bool = False) -> bool:
+        if not _is_numeric(answer) or _shape(answer) != _shape(expected):
             return False
-        return _close(self.canonical(answer), self.canonical(expected), self.tolerance)
+        got, wanted = _entries(self.canonical(answer)), _entries(self.canonical(expected))
+        return np.allclose(got, wanted, rtol=self.tolerance, atol=self.tolerance * 1e-4, equal_nan=equal_nan)
 
     def fault(self, function: Callable[..., Any], rng: np.random.Generator) -> str | None:
-        """What is wrong with `function` on fresh inputs, or None if nothing is."""
-        cases = [self.inputs(rng) for _ in range(TRIALS)]
+        """What is wrong with `function` on the inputs that `rng` gives, or None if nothing is."""
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            cases = [self.inputs(rng) for _ in range(TRIALS)] + list(self.special_cases)
+            answers = [_call(function, case) for case in cases]
+            if self._match(answers, self.solution, cases):
+                return None
+            return self._hint(function, answers, cases)
 
-        def run(candidate: Callable[..., Any]) -> list[Any]:
-            with warnings.catch_warnings(action="ignore"):
-                return [candidate(*deepcopy(arguments)) for arguments in cases]
+    def _match(
+        self, answers: list[Any], known: Callable[..., Any], cases: list[Arguments], equal_nan: bool = False
+    ) -> bool:
+        """Whether these are the answers that the `known` function gives."""
+        return all(self.agree(answer, _call(known, case), equal_nan) for answer, case in zip(answers, cases))
 
-        answers, expected = run(function), run(self.solution)
-        if all(map(self.agree, answers, expected)):
-            return None
+    def _hint(self, function: Callable[..., Any], answers: list[Any], cases: list[Arguments]) -> str:
         if any(answer is None for answer in answers):
             return "Your function returned None. Is a `return` missing?"
+        if not all(map(_is_numeric, answers)):
+            return "Your answer holds something other than numbers. Return numbers, or arrays of them."
         for hint, mistake in self.mistakes.items():
-            if all(map(self.agree, answers, run(mistake))):
+            if self._match(answers, mistake, cases, equal_nan=True):
                 return hint
-        for got, wanted in zip(map(_shape, answers), map(_shape, expected)):
+        advice = COMPLEX_HINT if self._right_for_real_inputs(function, cases) else self.advice
+        if any(np.isnan(_entries(answer)).any() for answer in answers):
+            return f"{NAN_HINT} {advice}"
+        for answer, case in zip(answers, cases):
+            got, wanted = _shape(answer), _shape(_call(self.solution, case))
             if got != wanted:
-                return f"Your answer has the shape {got}, where {wanted} was expected. {self.advice}"
-        return f"The values differ from the expected ones. {self.advice}"
+                return f"Your answer has the shape {got}, where {wanted} was expected. {advice}"
+        return f"The values differ from the expected ones. {advice}"
+
+    def _right_for_real_inputs(self, function: Callable[..., Any], cases: list[Arguments]) -> bool:
+        """Whether the fault goes with the imaginary parts, as a missing conjugate does wherever it is."""
+        if not any(map(np.iscomplexobj, cases[0])):
+            return False
+        real_cases = [tuple(map(_without_imaginary_part, case)) for case in cases]
+        try:
+            answers = [_call(function, case) for case in real_cases]
+            return self._match(answers, self.solution, real_cases)
+        except Exception:  # the task promised no such inputs
+            return False
+
+
+def _call(function: Callable[..., Any], arguments: Arguments) -> Any:
+    """Call on copies, so that work in place does no harm."""
+    return function(*deepcopy(arguments))
+
+
+def _without_imaginary_part(argument: Any) -> Any:
+    return argument.real + 0j if np.iscomplexobj(argument) else argument
+
+
+def _is_numeric(answer: Any) -> bool:
+    if isinstance(answer, tuple | list):
+        return all(map(_is_numeric, answer))
+    array = np.asarray(answer)
+    return array.dtype.kind in "biufc" or all(isinstance(entry, Number) for entry in array.flat)
 
 
 def _shape(answer: Any) -> Any:
     """An array's shape, or a list of shapes for several arrays returned together."""
-    if isinstance(answer, tuple | list) and len({str(_shape(part)) for part in answer}) > 1:
-        return [_shape(part) for part in answer]
-    return np.shape(answer)
+    if not isinstance(answer, tuple | list) or not answer:
+        return np.shape(answer)
+    shapes = [_shape(part) for part in answer]
+    stackable = all(isinstance(shape, tuple) and shape == shapes[0] for shape in shapes)
+    return (len(shapes), *shapes[0]) if stackable else shapes
 
 
-def _close(answer: Any, expected: Any, tolerance: float) -> bool:
-    if isinstance(expected, tuple):
-        return all(_close(*pair, tolerance) for pair in zip(answer, expected))
-    if np.asarray(answer).dtype.kind not in "biufc":
-        return False
-    return bool(np.allclose(answer, expected, rtol=tolerance, atol=tolerance * 1e-4, equal_nan=True))
+def _entries(answer: Any) -> NDArray:
+    """All the numbers of an answer, in one row."""
+    if isinstance(answer, tuple | list) and answer:
+        return np.concatenate([_entries(part) for part in answer])
+    return np.asarray(answer, dtype=complex).ravel()
+
+
+def _without_our_frames(traceback: TracebackType | None) -> TracebackType | None:
+    while traceback and traceback.tb_frame.f_globals is globals():
+        traceback = traceback.tb_next
+    return traceback
 
 
 def find_exercise(name: str) -> Exercise:
@@ -96,12 +153,15 @@ def check(exercise: str | Exercise, function: Callable[..., Any]) -> None:
     if isinstance(exercise, str):
         exercise = find_exercise(exercise)
     try:
-        fault = exercise.fault(function, np.random.default_rng())
+        fault = exercise.fault(function, np.random.default_rng(SEED))
     except NotImplementedError:
         if "NBGRADER_EXECUTION" in os.environ:
             raise WrongAnswer("Not attempted.") from None
         print("Not attempted yet: replace `raise NotImplementedError` above, and run both cells again.")
         return
+    except Exception as error:
+        error.__traceback__ = _without_our_frames(error.__traceback__)
+        raise  # a bare raise adds no frame of its own
     if fault:
         raise WrongAnswer(fault)
     print("✓ Correct.")

@@ -2,59 +2,71 @@
 
 import numpy as np
 from numpy.linalg import inv
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ..checking import Exercise
+from .common import complex_normal, decibels, few, index_below, sizes
 
 
-def _complex(rng: np.random.Generator, *shape: int) -> NDArray:
-    return rng.normal(size=shape) + 1j * rng.normal(size=shape)
+def _demixing_and_outputs(rng: Generator) -> tuple[NDArray, NDArray, int]:
+    K, F, T = sizes(rng)
+    return complex_normal(rng, F, K, K), complex_normal(rng, K, F, T), index_below(rng, K)
 
 
 def _image(gains: NDArray, y: NDArray) -> NDArray:
     return gains.T[..., None] * y
 
 
-def _estimate(rng: np.random.Generator) -> tuple[NDArray, NDArray]:
-    s = rng.normal(size=(3, 200)) + 0.5 * rng.normal(size=200)
-    return rng.uniform(0.3, 2, 3) @ s + rng.normal(size=200), s
+def _output_and_references(rng: Generator) -> tuple[NDArray, NDArray]:
+    """The references are correlated, and the output holds each with either sign."""
+    K, L = few(rng), int(rng.integers(100, 200))
+    s = rng.normal(size=(K, L)) + 0.5 * rng.normal(size=L)
+    gains = rng.choice([-1, 1], K) * rng.uniform(0.3, 2, K)
+    return gains @ s + rng.normal(size=L), s
 
 
 def _scores(y: NDArray, s: NDArray, joint_target: bool = False, sar_of_target: bool = False) -> NDArray:
     gains = np.linalg.lstsq(s.T, y)[0]
-    talkers, target = gains @ s, s[0] * (gains[0] if joint_target else y @ s[0] / (s[0] @ s[0]))
+    talkers = gains @ s
+    target = s[0] * (gains[0] if joint_target else y @ s[0] / (s[0] @ s[0]))
     wanted = np.array([target, target if sar_of_target else talkers, target])
     unwanted = np.array([talkers - target, y - talkers, y - target])
-    return 10 * np.log10((wanted**2).sum(1) / (unwanted**2).sum(1))
+    return decibels(np.sum(wanted**2, axis=1) / np.sum(unwanted**2, axis=1))
 
 
-def _lead(A: NDArray, hertz: NDArray) -> NDArray:
+def _demixing_and_hertz(rng: Generator) -> tuple[NDArray, NDArray]:
+    _, F, _ = sizes(rng)
+    return complex_normal(rng, F, 2, 2), rng.uniform(100, 1500, F)
+
+
+def _leads(A: NDArray, hertz: NDArray) -> NDArray:
     return np.angle(A[:, 1] / A[:, 0]) / (2 * np.pi * hertz[:, None])
 
 
 EXERCISES = {
     "03.1": Exercise(
-        lambda rng: (_complex(rng, 5, 3, 3), _complex(rng, 3, 5, 7), int(rng.integers(3))),
+        _demixing_and_outputs,
         lambda W, Y, k: _image(inv(W)[:, :, k], Y[k]),
         {
-            "That is row k of W⁻¹. Talker k's gains to the microphones are a column.": lambda W, Y, k: _image(
-                inv(W)[:, k], Y[k]
+            "That is row k of W⁻¹. Talker k's gains to the microphones are a column.": (
+                lambda W, Y, k: _image(inv(W)[:, k], Y[k])
             ),
-            "The way back from outputs to microphones is W⁻¹, not W.": lambda W, Y, k: _image(
-                W[:, :, k], Y[k]
+            "The way back from outputs to microphones is W⁻¹, not W.": (
+                lambda W, Y, k: _image(W[:, :, k], Y[k])
             ),
         },
         "Write x = W⁻¹y as a sum over the outputs, and keep term k.",
     ),
     "03.2": Exercise(
-        _estimate,
+        _output_and_references,
         _scores,
         {
-            "The target is the projection on s[0] alone, not s[0]'s part of a joint fit.": lambda y, s: (
-                _scores(y, s, joint_target=True)
+            "The target is the projection on s[0] alone, not s[0]'s part of a joint fit.": (
+                lambda y, s: _scores(y, s, joint_target=True)
             ),
-            "SAR counts the interference as signal: put target + interference on top.": lambda y, s: _scores(
-                y, s, sar_of_target=True
+            "SAR counts the interference as signal: put target + interference on top.": (
+                lambda y, s: _scores(y, s, sar_of_target=True)
             ),
             "A ratio of energies takes 10 log₁₀, not 20.": lambda y, s: 2 * _scores(y, s),
             "Return them in the order SIR, SAR, SDR.": lambda y, s: _scores(y, s)[[2, 0, 1]],
@@ -62,13 +74,15 @@ EXERCISES = {
         "Project y on s[0], then on all the rows of s at once: they are correlated, so use np.linalg.lstsq.",
     ),
     "03.3": Exercise(
-        lambda rng: (_complex(rng, 6, 2, 2), rng.uniform(100, 1500, 6)),
-        lambda W, hertz: _lead(inv(W), hertz),
+        _demixing_and_hertz,
+        lambda W, hertz: _leads(inv(W), hertz),
         {
-            "That is the lag of microphone 2. A lead has a positive phase.": lambda W, f: -_lead(inv(W), f),
-            "A talker's direction is in a column of W⁻¹, and you used W.": _lead,
-            "You compared two columns of W⁻¹. Compare the two entries of one column.": lambda W, f: _lead(
-                inv(W).mT, f
+            "That is the lag of microphone 2. A lead has a positive phase.": (
+                lambda W, hertz: -_leads(inv(W), hertz)
+            ),
+            "A talker's direction is in a column of W⁻¹, and you used W.": _leads,
+            "You compared two columns of W⁻¹. Compare the two entries of one column.": (
+                lambda W, hertz: _leads(inv(W).mT, hertz)
             ),
         },
         "Take the angle of the ratio of a column's entries (not a difference of angles), and divide by 2πν.",

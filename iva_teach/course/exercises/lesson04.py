@@ -1,57 +1,75 @@
-"""Lesson 04: the density (3)."""
+"""Exercises of lesson 04: the density (3)."""
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
-from scipy.special import gammainc, gammaincc
+from scipy.special import gammaincc
 
 from ...derivation.density import log_density, moment
 from ..checking import Exercise
+from .common import complex_normal, sizes
 
 
-def _frames(rng: np.random.Generator) -> tuple:
-    S = rng.normal(size=(5, 7)) + 1j * rng.normal(size=(5, 7))
-    return S, rng.uniform(0.5, 3, 7), rng.uniform(1.5, 3, 5), rng.uniform(0.6, 1.5)
+def _radii_scale_and_shape(rng: Generator) -> tuple[NDArray, float, float]:
+    _, _, count = sizes(rng)
+    return rng.uniform(0.5, 5, count), rng.uniform(2, 4), rng.uniform(0.6, 2.4)
+
+
+def _tail(r: NDArray, scale: float, gamma: float, dimensions: int = 2) -> NDArray:
+    return gammaincc(dimensions / gamma, (r / np.sqrt(scale)) ** gamma)
+
+
+def _frames_and_model(rng: Generator) -> tuple[NDArray, NDArray, NDArray, float]:
+    _, F, T = sizes(rng)
+    return complex_normal(rng, F, T), rng.uniform(0.5, 3, T), rng.uniform(0.5, 3, F), rng.uniform(0.6, 2.4)
 
 
 def _log_p(S: NDArray, rho: NDArray, lam: NDArray, gamma: float) -> NDArray:
     return log_density(np.abs(S) ** gamma, rho, lam, gamma)
 
 
-def _power_law(s: NDArray, lam: float, nu: float) -> tuple[NDArray, NDArray]:
+def _points_and_power_law(rng: Generator) -> tuple[NDArray, float, float]:
+    _, F, T = sizes(rng)
+    return complex_normal(rng, F, T), rng.uniform(0.5, 3), rng.uniform(0.5, 4)
+
+
+def _power_law(
+    s: NDArray, lam: float, nu: float, p_factor: float = 1, phi_factor: NDArray | float = 1
+) -> tuple[NDArray, NDArray]:
     base = 1 + np.abs(s) ** 2 / lam
-    return nu / (np.pi * lam) * base ** -(nu + 1), (nu + 1) / (lam * base)
-
-
-def _off_by(p_factor: float, phi_factor: NDArray | float, pair: tuple[NDArray, NDArray]) -> tuple:
-    return p_factor * pair[0], phi_factor * pair[1]
+    p = nu / (np.pi * lam) * base ** -(nu + 1)
+    phi = (nu + 1) / (lam * base)
+    return p_factor * p, phi_factor * phi
 
 
 EXERCISES = {
     "04.1": Exercise(
-        lambda rng: (rng.uniform(2, 5), rng.uniform(1.5, 3), rng.uniform(0.5, 1.5)),
+        lambda rng: (rng.uniform(0.5, 5), rng.uniform(0.5, 3), rng.uniform(0.5, 2.4)),
         lambda power, rho, gamma: power / moment(2, rho, 1, gamma),
         {
-            "ρλ is the power only at γ = 2. Use the moment with n = 2.": lambda P, rho, g: P / rho,
-            "The ratio of Γs is upside down.": lambda P, rho, g: P / rho * moment(2, 1, 1, g),
-            "That is the product ρλ. Divide by ρ.": lambda P, rho, g: P / moment(2, 1, 1, g),
+            "ρλ is the power only at γ = 2. Use the moment with n = 2.": (
+                lambda power, rho, gamma: power / rho
+            ),
+            "The ratio of Γs is upside down.": lambda power, rho, gamma: power / rho * moment(2, 1, 1, gamma),
+            "That is the product ρλ. Divide by ρ.": lambda power, rho, gamma: power / moment(2, 1, 1, gamma),
         },
     ),
     "04.2": Exercise(
-        lambda rng: (rng.uniform(0.5, 5, 6), rng.uniform(2, 4), rng.uniform(0.6, 1.5)),
-        lambda r, scale, gamma: gammaincc(2 / gamma, (r / scale**0.5) ** gamma),
+        _radii_scale_and_shape,
+        _tail,
         {
-            "That is the chance of |s| < r.": lambda r, c, g: gammainc(2 / g, (r / c**0.5) ** g),
-            "σ is the square root of ρλ.": lambda r, c, g: gammaincc(2 / g, (r / c) ** g),
+            "That is the chance of |s| < r.": lambda r, scale, gamma: 1 - _tail(r, scale, gamma),
+            "σ is the square root of ρλ.": lambda r, scale, gamma: _tail(r, scale**2, gamma),
             "The shape 1/γ belongs to real data. A ring of the plane has area 2πr dr.": (
-                lambda r, c, g: gammaincc(1 / g, (r / c**0.5) ** g)
+                lambda r, scale, gamma: _tail(r, scale, gamma, dimensions=1)
             ),
         },
     ),
     "04.3": Exercise(
-        _frames,
+        _frames_and_model,
         _log_p,
         {
-            "That is −log p. Change the sign.": lambda S, rho, lam, g: -_log_p(S, rho, lam, g),
+            "That is −log p. Change the sign.": lambda S, rho, lam, gamma: -_log_p(S, rho, lam, gamma),
             "The log of a product is a sum over f, not a mean.": (
                 lambda S, rho, lam, gamma: _log_p(S, rho, lam, gamma) / len(S)
             ),
@@ -62,17 +80,17 @@ EXERCISES = {
         "Form the scales as lam[:, None] * rho, which is (F, T), and sum over the bins last.",
     ),
     "04.4": Exercise(
-        lambda rng: (_frames(rng)[0], rng.uniform(1.5, 3), rng.uniform(1.5, 4)),
+        _points_and_power_law,
         _power_law,
         {
             "The weight is right, but C lacks the π from the area of a ring.": (
-                lambda s, lam, nu: _off_by(np.pi, 1, _power_law(s, lam, nu))
+                lambda s, lam, nu: _power_law(s, lam, nu, p_factor=np.pi)
             ),
             "The density is right. For φ, differentiate by |s|², not by |s|.": (
-                lambda s, lam, nu: _off_by(1, 2 * np.abs(s), _power_law(s, lam, nu))
+                lambda s, lam, nu: _power_law(s, lam, nu, phi_factor=2 * np.abs(s))
             ),
             "The density is right. φ is the slope of minus log p.": (
-                lambda s, lam, nu: _off_by(1, -1, _power_law(s, lam, nu))
+                lambda s, lam, nu: _power_law(s, lam, nu, phi_factor=-1)
             ),
         },
         "Return the pair (p, phi). With v = |s|², a ring has area π dv.",

@@ -1,35 +1,48 @@
-"""Lesson 05: the mixture (4), the cost (6) and the noise floor."""
+"""Exercises of lesson 05: the mixture (4), the cost (6) and the noise floor."""
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
-from scipy.special import logsumexp
 
-from ...derivation.density import log_density
-from ...derivation.mixture import contrast, cost, log_jacobian
+from ...derivation.mixture import contrast, cost, log_jacobian, log_mixture
 from ...derivation.scale import demix
 from ..checking import Exercise
+from .common import complex_normal, gaussian_log_density, shares, sizes
 
 
-def _complex(rng: np.random.Generator, *shape: int) -> NDArray:
-    return rng.normal(size=shape) + 1j * rng.normal(size=shape)
+def _demixing_data_and_spectra(rng: Generator) -> tuple[NDArray, NDArray, NDArray]:
+    K, F, T = sizes(rng)
+    return complex_normal(rng, F, K, K), complex_normal(rng, K, F, T), rng.uniform(0.5, 3, (K, F))
 
 
 def _cost(W: NDArray, X: NDArray, lam: NDArray) -> float:
-    log_p = log_density(np.abs(demix(W, X)) ** 2, np.ones(X.shape[-1]), lam[:, None], 2)
-    return cost(contrast(np.zeros((len(W[0]), 1)), log_p), W)
+    log_pi = np.zeros((len(X), 1))
+    log_p = gaussian_log_density(demix(W, X), lam[:, None])
+    return cost(contrast(log_pi, log_p), W)
 
 
-def _floored(w: NDArray, x: NDArray, d: NDArray, eps: float) -> NDArray:
+def _filter_data_and_floor(rng: Generator) -> tuple[NDArray, NDArray, NDArray, float]:
+    K, _, T = sizes(rng)
+    return complex_normal(rng, K), complex_normal(rng, K, T), rng.uniform(1, 3, K), rng.uniform(0.1, 0.5)
+
+
+def _floored_power(w: NDArray, x: NDArray, d: NDArray, eps: float) -> NDArray:
     return np.abs(w.conj() @ x) ** 2 + eps * d @ np.abs(w) ** 2
 
 
+def _weights_and_densities(rng: Generator) -> tuple[NDArray, NDArray]:
+    I, F, T = sizes(rng)
+    return shares(rng, I), rng.uniform(-4, 1, (I, F, T))
+
+
 def _untied(pi: NDArray, log_p: NDArray) -> NDArray:
-    return logsumexp(np.log(pi)[:, None, None] + log_p, axis=0).sum(0)
+    each_bin = log_mixture(np.log(pi), log_p.swapaxes(0, 1))
+    return each_bin.sum(axis=0)
 
 
 EXERCISES = {
     "05.1": Exercise(
-        lambda rng: (_complex(rng, 5, 2, 2), _complex(rng, 2, 5, 7), rng.uniform(1, 3, (2, 5))),
+        _demixing_data_and_spectra,
         _cost,
         {
             "That is the printed cost. Complex data need 2 log|det W|.": (
@@ -41,25 +54,25 @@ EXERCISES = {
         "Sum over sources and bins, but average over frames. Each bin costs log(πλ) + |y|²/λ.",
     ),
     "05.2": Exercise(
-        lambda rng: (_complex(rng, 3), _complex(rng, 3, 7), rng.uniform(1, 3, 3), rng.uniform(0.1, 0.5)),
-        _floored,
+        _filter_data_and_floor,
+        _floored_power,
         {
-            "The output is wᴴx: conjugate w.": lambda w, x, d, eps: _floored(w.conj(), x, d, eps),
+            "The output is wᴴx: conjugate w.": lambda w, x, d, eps: _floored_power(w.conj(), x, d, eps),
             "The noise passes through the filter too: its power is ε wᴴDw.": (
-                lambda w, x, d, eps: _floored(w, x, d, 0) + eps * d.sum()
+                lambda w, x, d, eps: _floored_power(w, x, d, eps=0) + eps * d.sum()
             ),
-            "The floor is missing.": lambda w, x, d, eps: _floored(w, x, d, 0),
+            "The floor is missing.": lambda w, x, d, eps: _floored_power(w, x, d, eps=0),
         },
         "Expand wᴴ(x xᴴ + εD)w into two terms. Both are real.",
     ),
     "05.3": Exercise(
-        lambda rng: (rng.dirichlet([4, 4, 4]), rng.uniform(-4, 0, (3, 5, 7))),
+        _weights_and_densities,
         _untied,
         {
             "That is (4), with one choice for the frame. Mix in each bin first, then multiply the bins.": (
-                lambda pi, log_p: _untied(pi, log_p.sum(1, keepdims=True))
+                lambda pi, log_p: log_mixture(np.log(pi), log_p.sum(axis=1))
             ),
-            "Mix the densities, not their logs.": lambda pi, log_p: pi @ log_p.sum(1),
+            "Mix the densities, not their logs.": lambda pi, log_p: pi @ log_p.sum(axis=1),
             "Weight each component by its π.": lambda pi, log_p: _untied(np.ones_like(pi), log_p),
         },
     ),

@@ -1,65 +1,92 @@
-"""Lesson 06: Jensen's bound and the E-step (8)."""
+"""Exercises of lesson 06: Jensen's bound and the E-step (8)."""
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from ...derivation.density import log_density
 from ...derivation.jensen import e_step
 from ..checking import Exercise
+from .common import complex_normal, few, gaussian_log_density, shares, sizes
 
 
-def _long_frames(rng: np.random.Generator) -> tuple:
+def _long_frames(rng: Generator) -> tuple[NDArray, NDArray, NDArray]:
     """So many bins that p underflows, and spectra so alike that q is still in doubt."""
-    y = rng.normal(size=(1000, 6)) + 1j * rng.normal(size=(1000, 6))
-    return y, rng.permutation([0.1, 0.3, 0.6]), rng.uniform(1.9, 2.1, (3, 1000))
+    I, F, T = few(rng), 1000, 3 + few(rng)
+    return complex_normal(rng, F, T), shares(rng, I), rng.uniform(1.9, 2.1, (I, F))
 
 
-def _log_p(y: NDArray, lam: NDArray) -> NDArray:
-    return log_density(np.abs(y) ** 2, np.ones(y.shape[1]), lam, 2)
+def _short_frames(rng: Generator) -> tuple[NDArray, NDArray]:
+    I, _, T = sizes(rng)
+    return np.log(shares(rng, I)), rng.uniform(-4, 1, (I, T))
 
 
-def _q(log_pi: NDArray, log_p: NDArray) -> NDArray:
+def _posterior(log_pi: NDArray, log_p: NDArray) -> NDArray:
     return np.exp(e_step(log_pi, log_p))
 
 
-def _short_frames(rng: np.random.Generator) -> tuple:
-    return np.log(rng.permutation([0.1, 0.3, 0.6])), rng.uniform(-4, 0, (3, 7))
+def _gaussian_posterior(y: NDArray, pi: NDArray, lam: NDArray) -> NDArray:
+    return _posterior(np.log(pi), gaussian_log_density(y, lam))
+
+
+def _gap(log_pi: NDArray, log_p: NDArray, chosen_by: NDArray | None = None) -> NDArray:
+    """−log q of each frame's chosen component: the most probable, or the largest in `chosen_by`."""
+    log_q = e_step(log_pi, log_p)
+    chosen = np.argmax(log_q if chosen_by is None else chosen_by, axis=0)
+    return -np.choose(chosen, log_q)
 
 
 EXERCISES = {
     "06.1": Exercise(
         _long_frames,
-        lambda y, pi, lam: _q(np.log(pi), _log_p(y, lam)),
+        _gaussian_posterior,
         {
-            "The densities underflowed to 0/0. Stay in logs, and subtract each frame's maximum.": (
+            "The densities underflowed, and 0/0 is NaN. Stay in logs, and subtract each frame's maximum.": (
                 lambda y, pi, lam: np.full((len(pi), y.shape[1]), np.nan)
             ),
-            "The prior π is missing.": lambda y, pi, lam: _q(0 * pi, _log_p(y, lam)),
-            "That is log q. Return q itself.": lambda y, pi, lam: e_step(np.log(pi), _log_p(y, lam)),
+            "The prior π is missing.": lambda y, pi, lam: _gaussian_posterior(y, np.ones_like(pi), lam),
+            "That is log q. Return q itself.": lambda y, pi, lam: np.log(_gaussian_posterior(y, pi, lam)),
             "The normaliser 1/λ differs between components, so it does not cancel.": (
-                lambda y, pi, lam: _q(np.log(pi), -(1 / lam) @ np.abs(y) ** 2)
+                lambda y, pi, lam: _posterior(np.log(pi), -(1 / lam) @ np.abs(y) ** 2)
+            ),
+            "That is the real Gaussian, with its ½. A complex bin has log p = −log(πλ) − |y|²/λ.": (
+                lambda y, pi, lam: _posterior(np.log(pi), gaussian_log_density(y, lam) / 2)
+            ),
+            "The ½ in the exponent belongs to the real Gaussian. A complex bin has exp(−|y|²/λ).": (
+                lambda y, pi, lam: _gaussian_posterior(y / np.sqrt(2), pi, lam)
+            ),
+            "The ½ on log λ belongs to the real Gaussian. A complex bin has the normaliser 1/(πλ).": (
+                lambda y, pi, lam: _posterior(np.log(pi), gaussian_log_density(y * np.sqrt(2), lam) / 2)
             ),
         },
         "Each column of q must sum to 1.",
     ),
     "06.2": Exercise(
         _short_frames,
-        lambda log_pi, log_p: -e_step(log_pi, log_p).max(0),
+        _gap,
         {
-            "A gap is never negative: it is Q − J.": lambda log_pi, log_p: e_step(log_pi, log_p).max(0),
-            "That is Q. Subtract J.": lambda log_pi, log_p: -(log_pi[:, None] + log_p).max(0),
-            "The gap is a difference of logs, not of probabilities.": lambda a, b: 1 - _q(a, b).max(0),
+            "A gap is never negative: it is Q − J.": lambda log_pi, log_p: -_gap(log_pi, log_p),
+            "That is Q. Subtract J.": lambda log_pi, log_p: -np.max(log_pi[:, None] + log_p, axis=0),
+            "The gap is a difference of logs, not of probabilities.": (
+                lambda log_pi, log_p: 1 - _posterior(log_pi, log_p).max(axis=0)
+            ),
+            "The most probable component has the largest π p, not the largest p.": (
+                lambda log_pi, log_p: _gap(log_pi, log_p, chosen_by=log_p)
+            ),
         },
         "Put a q of zeros and a single 1 into the KL divergence, with 0 log 0 = 0.",
     ),
     "06.3": Exercise(
-        lambda rng: (*_short_frames(rng), rng.uniform(2, 5)),
-        lambda log_pi, log_p, tau: _q(log_pi / tau, log_p / tau),
+        lambda rng: (*_short_frames(rng), rng.uniform(1.2, 5)),
+        lambda log_pi, log_p, tau: _posterior(log_pi / tau, log_p / tau),
         {
-            "τ acts on π as well as on p.": lambda log_pi, log_p, tau: _q(log_pi, log_p / tau),
-            "A larger τ should soften q: divide by it.": lambda a, b, tau: _q(a * tau, b * tau),
-            "Normalise over components, not frames.": lambda a, b, tau: softmax((a[:, None] + b) / tau, 1),
+            "τ acts on π as well as on p.": lambda log_pi, log_p, tau: _posterior(log_pi, log_p / tau),
+            "A larger τ should soften q: divide by it.": (
+                lambda log_pi, log_p, tau: _posterior(log_pi * tau, log_p * tau)
+            ),
+            "Normalise over components, not frames.": (
+                lambda log_pi, log_p, tau: softmax((log_pi[:, None] + log_p) / tau, axis=1)
+            ),
         },
         "Divide the expression by τ, and compare it with the bound that (8) minimises.",
     ),

@@ -1,14 +1,22 @@
-"""The exercises of lesson 08: the tangent bound."""
+"""Exercises of lesson 08: the tangent bound."""
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ...derivation.tangent import tangent_bound
 from ..checking import Exercise
+from .common import complex_normal, sizes
 
 
-def _points(rng: np.random.Generator) -> NDArray:
-    return rng.normal(size=6) + 1j * rng.normal(size=6)
+def _points(rng: Generator) -> NDArray:
+    _, _, N = sizes(rng)
+    return complex_normal(rng, N)
+
+
+def _points_and_guesses(rng: Generator) -> tuple[NDArray, NDArray]:
+    y = _points(rng)
+    return y, complex_normal(rng, len(y))
 
 
 def _parabola(y_hat: NDArray, gamma: float) -> tuple[NDArray, NDArray]:
@@ -16,59 +24,64 @@ def _parabola(y_hat: NDArray, gamma: float) -> tuple[NDArray, NDArray]:
     return at_one - at_zero, at_zero
 
 
-def _centre(z: NDArray, residual: NDArray, exponent: float) -> complex:
+def _weighted_centre(z: NDArray, residual: NDArray, exponent: float) -> complex:
     return complex(np.average(z, weights=np.abs(residual) ** exponent))
 
 
-def _line(y_hat: NDArray, rise: NDArray) -> NDArray:
-    """log cosh|ŷ|, plus its slope in |y| times `rise`."""
-    return np.log(np.cosh(np.abs(y_hat))) + np.tanh(np.abs(y_hat)) * rise
+def _log_cosh_line(y_hat: NDArray, step: NDArray) -> NDArray:
+    """log cosh|ŷ|, plus its slope in |y| times `step`."""
+    return np.log(np.cosh(np.abs(y_hat))) + np.tanh(np.abs(y_hat)) * step
+
+
+def _power_rise(y: NDArray, y_hat: NDArray) -> NDArray:
+    return np.abs(y) ** 2 - np.abs(y_hat) ** 2
 
 
 EXERCISES = {
     "08.1": Exercise(
-        lambda rng: (_points(rng), rng.uniform(0.5, 1.7)),
+        lambda rng: (_points(rng), rng.uniform(0.5, 1.9)),
         _parabola,
         {
-            "a is right. But multiply out the bracket: −a|ŷ|² belongs in b too.": lambda h, g: (
-                _parabola(h, g)[0],
-                abs(h) ** g,
+            "a is right. But multiply out the bracket: −a|ŷ|² belongs in b too.": (
+                lambda y_hat, gamma: (_parabola(y_hat, gamma)[0], abs(y_hat) ** gamma)
             ),
-            "The slope is taken in |y|², not in |y|, so its factor is γ/2.": lambda h, g: (
-                g * abs(h) ** (g - 2),
-                (1 - g) * abs(h) ** g,
+            "The slope is taken in |y|², not in |y|, so its factor is γ/2.": (
+                lambda y_hat, gamma: (gamma * abs(y_hat) ** (gamma - 2), (1 - gamma) * abs(y_hat) ** gamma)
             ),
-            "ŷ is complex: take its magnitude before the power.": lambda h, g: (
-                g / 2 * h ** (g - 2),
-                (1 - g / 2) * h**g,
+            "ŷ is complex: take its magnitude before the power.": (
+                lambda y_hat, gamma: (gamma / 2 * y_hat ** (gamma - 2), (1 - gamma / 2) * y_hat**gamma)
             ),
         },
         "a multiplies |y|² in (13), and b is what is left at y = 0.",
     ),
     "08.2": Exercise(
-        lambda rng: (_points(rng), _points(rng)[0], rng.uniform(0.5, 1.6)),
-        lambda z, m, g: _centre(z, z - m, g - 2),
+        lambda rng: (_points(rng), complex_normal(rng, 1)[0], rng.uniform(0.5, 1.9)),
+        lambda z, m_hat, gamma: _weighted_centre(z, z - m_hat, gamma - 2),
         {
-            "That is the plain mean. (13) gives each square a weight of its own.": lambda z, m, g: z.mean(),
-            "The weights come from the residuals z − m̂, not from z.": lambda z, m, g: _centre(z, z, g - 2),
-            "The slope is taken in the squared residual, so the exponent is γ − 2.": lambda z, m, g: _centre(
-                z, z - m, g - 1
+            "That is the plain mean. (13) gives each square a weight of its own.": (
+                lambda z, m_hat, gamma: z.mean()
+            ),
+            "The weights come from the residuals z − m̂, not from z.": (
+                lambda z, m_hat, gamma: _weighted_centre(z, z, gamma - 2)
+            ),
+            "The slope is taken in the squared residual, so the exponent is γ − 2.": (
+                lambda z, m_hat, gamma: _weighted_centre(z, z - m_hat, gamma - 1)
             ),
         },
         "The bound is Σ φ|z − m|² plus a constant. Which m minimises a weighted sum of squares?",
     ),
     "08.3": Exercise(
-        lambda rng: (_points(rng), _points(rng)),
-        lambda y, h: _line(h, (abs(y) ** 2 - abs(h) ** 2) / (2 * abs(h))),
+        _points_and_guesses,
+        lambda y, y_hat: _log_cosh_line(y_hat, _power_rise(y, y_hat) / (2 * abs(y_hat))),
         {
-            "That is the tangent in |y|, which lies below. Take the tangent in P = |y|².": lambda y, h: _line(
-                h, abs(y) - abs(h)
+            "That is the tangent in |y|, which lies below. Take the tangent in P = |y|².": (
+                lambda y, y_hat: _log_cosh_line(y_hat, abs(y) - abs(y_hat))
             ),
-            "tanh|ŷ| is the slope in |y|. For the slope in P, use the chain rule on √P.": lambda y, h: _line(
-                h, abs(y) ** 2 - abs(h) ** 2
+            "tanh|ŷ| is the slope in |y|. For the slope in P, use the chain rule on √P.": (
+                lambda y, y_hat: _log_cosh_line(y_hat, _power_rise(y, y_hat))
             ),
-            "The slope is twice too large: the derivative of √P is 1/(2√P).": lambda y, h: _line(
-                h, (abs(y) ** 2 - abs(h) ** 2) / abs(h)
+            "The slope is twice too large: the derivative of √P is 1/(2√P).": (
+                lambda y, y_hat: _log_cosh_line(y_hat, _power_rise(y, y_hat) / abs(y_hat))
             ),
         },
         "Let h(P) = log cosh √P, and write its tangent at P = |ŷ|².",

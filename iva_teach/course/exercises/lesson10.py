@@ -1,42 +1,83 @@
-"""Lesson 10: descent, and the checks that go beyond it."""
+"""Exercises of lesson 10: descent, and the checks that go beyond it."""
 
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
 
 from ..checking import Exercise
+from .common import complex_normal, few, sizes
+
+ROUNDING = 1e-9  # the rise that is allowed, for each source and bin
 
 
-def _run(rng: np.random.Generator) -> tuple:
-    """Costs with true falls, a true rise, a rise within rounding, and a NaN."""
-    K, F = int(rng.integers(2, 5)), int(rng.integers(500, 2000))
-    changes = [*-rng.uniform(1, 9, 4), *(1e-9 * K * F * np.array([0.3, 3]))]
-    return np.append(np.cumsum([0, *rng.permutation(changes)]), [np.nan, -99]), K, F
+def _faulty_run(rng: Generator) -> tuple[NDArray, int, int]:
+    """Falls, a standstill, a large rise, a rise on each side of the allowance, and two NaNs."""
+    K, F = few(rng), int(rng.integers(500, 2000))
+    allowance = ROUNDING * K * F
+    falls = -rng.uniform(1, 9, few(rng))
+    changes = rng.permutation([*falls, 0, 20, 0.9 * allowance, 1.1 * allowance])
+    costs = rng.uniform(-100, 100) + np.cumsum([0, *changes])
+    return np.insert(costs, rng.integers(len(costs) + 1, size=2), np.nan), K, F
 
 
-def _outputs(rng: np.random.Generator) -> tuple:
-    return rng.normal(size=(3, 7, 2)) @ [1, 1j], rng.uniform(0.2, 3, (3, 7))
+def _faults(costs: NDArray, K: int, F: int) -> NDArray:
+    return ~(np.diff(costs) <= ROUNDING * K * F)
+
+
+def _drift(a: float, b: float, K: int, F: int) -> float:
+    return (b - 2) * K * F * np.log(a) / 2
+
+
+def _outputs_and_weights(rng: Generator) -> tuple[NDArray, NDArray]:
+    K, _, T = sizes(rng)
+    return complex_normal(rng, K, T), rng.uniform(0.2, 3, (K, T))
+
+
+def _residual(rows: NDArray, columns: NDArray) -> NDArray:
+    """The mean over frames of rows[l] × columns[k], less δ_lk."""
+    K, T = rows.shape
+    return rows @ columns.T / T - np.eye(K)
+
+
+def _three_costs(rng: Generator) -> tuple[float, ...]:
+    limit, distance, ratio = rng.uniform(-100, 100), rng.uniform(5, 50), rng.uniform(0.3, 0.95)
+    return tuple(limit + distance * ratio**n for n in range(3))
+
+
+def _limit(J0: float, J1: float, J2: float) -> float:
+    ratio = (J1 - J2) / (J0 - J1)
+    return J2 - (J1 - J2) * ratio / (1 - ratio)
 
 
 EXERCISES = {
     "10.1": Exercise(
-        _run,
-        lambda costs, K, F: ~(np.diff(costs) <= 1e-9 * K * F),
+        _faulty_run,
+        _faults,
         {
             "Every comparison with NaN is false, so a run that blew up passes your check. Ask instead "
-            "whether each move is good, and negate that.": lambda J, K, F: np.diff(J) > 1e-9 * K * F,
-            "You flag a rise that is only rounding. Allow 1e-9·K·F.": lambda J, K, F: ~(np.diff(J) <= 0),
-            "True should mark a fault, not a good move.": lambda J, K, F: np.diff(J) <= 1e-9 * K * F,
+            "whether each move is good, and negate that.": (
+                lambda costs, K, F: np.diff(costs) > ROUNDING * K * F
+            ),
+            "You flag a rise that is only rounding. Allow 1e-9·K·F.": (
+                lambda costs, K, F: ~(np.diff(costs) <= 0)
+            ),
+            "True should mark a fault, not a good move.": lambda costs, K, F: ~_faults(costs, K, F),
         },
         "Compare np.diff(costs) with the allowance, and think what NaN does to a comparison.",
+        special_cases=[
+            (np.array([3.0, 2, 2, 1]), 2, 513),
+            (np.array([np.nan, 3, 2, 1, np.nan, np.nan]), 2, 513),
+        ],
     ),
     "10.2": Exercise(
-        lambda rng: (rng.uniform(1.5, 4), rng.uniform(0.2, 0.9), 3, int(rng.integers(100, 999))),
-        lambda a, b, K, F: (b - 2) * K * F * np.log(a) / 2,
+        lambda rng: (2 ** rng.uniform(-2, 2), rng.uniform(0.2, 4), few(rng), int(rng.integers(100, 999))),
+        _drift,
         {
             "(17) takes a square root: W is multiplied by 1/√a, not by 1/a.": (
-                lambda a, b, K, F: (b - 2) * K * F * np.log(a)
+                lambda a, b, K, F: 2 * _drift(a, b, K, F)
             ),
             "Check the sign. A larger V makes W smaller, and with b < 2 that lowers the cost.": (
-                lambda a, b, K, F: (2 - b) * K * F * np.log(a) / 2
+                lambda a, b, K, F: -_drift(a, b, K, F)
             ),
             "That is the determinant's part alone. The model shrinks too, and (3)'s normaliser with it.": (
                 lambda a, b, K, F: b * K * F * np.log(a) / 2
@@ -45,25 +86,27 @@ EXERCISES = {
         "Find the factor c by which (17) scales W, and repeat the sum for ΔJ₁ with b in place of 1.",
     ),
     "10.3": Exercise(
-        _outputs,
-        lambda y, phi: y @ (phi * y.conj()).T / y.shape[1] - np.eye(len(y)),
+        _outputs_and_weights,
+        lambda y, phi: _residual(y, phi * y.conj()),
         {
             "The weight belongs to V_k, so it goes with the column k, not the row l.": (
-                lambda y, phi: (phi * y) @ y.conj().T / y.shape[1] - np.eye(len(y))
+                lambda y, phi: _residual(phi * y, y.conj())
             ),
             "The conjugate is on the wrong output: w_lᴴx is y_l, and xᴴw_k is the conjugate of y_k.": (
-                lambda y, phi: y.conj() @ (phi * y).T / y.shape[1] - np.eye(len(y))
+                lambda y, phi: _residual(y.conj(), phi * y)
             ),
-            "V_k is a mean over frames: divide by T.": lambda y, phi: y @ (phi * y.conj()).T - np.eye(len(y)),
+            "V_k is a mean over frames: divide by T.": (
+                lambda y, phi: _residual(y, y.shape[1] * phi * y.conj())
+            ),
         },
         "Put the sum for V_k between w_lᴴ and w_k, and recognise y = wᴴx on each side.",
     ),
     "10.4": Exercise(
-        lambda rng: tuple(rng.normal() + rng.uniform(5, 50) * rng.uniform(0.6, 0.95) ** np.arange(3)),
-        lambda J0, J1, J2: J2 - (J1 - J2) ** 2 / (J0 - 2 * J1 + J2),
+        _three_costs,
+        _limit,
         {
             "You count the last fall twice. Those still to come begin with r times it.": (
-                lambda J0, J1, J2: J2 - (J1 - J2) * (J0 - J1) / (J0 - 2 * J1 + J2)
+                lambda J0, J1, J2: _limit(J0, J1, J2) - (J1 - J2)
             ),
             "That is the next cost only. Sum the whole geometric series of falls.": (
                 lambda J0, J1, J2: J2 - (J1 - J2) ** 2 / (J0 - J1)

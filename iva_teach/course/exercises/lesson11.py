@@ -1,69 +1,93 @@
-"""Lesson 11: from a prior to its weights."""
+"""Exercises of lesson 11: from a prior to its weights."""
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ..checking import Exercise
+from .common import complex_normal, few, shares, sizes
 
 
-def _outputs(rng: np.random.Generator) -> NDArray:
-    return rng.normal(size=(5, 7, 2)) @ [1, 1j]
+def _outputs_and_knee(rng: Generator) -> tuple[NDArray, float]:
+    _, F, T = sizes(rng)
+    return complex_normal(rng, F, T), rng.uniform(0.5, 6)
 
 
-def _activations(y: NDArray, b: NDArray, a: NDArray, root: float = 0.5, order: int = 2) -> NDArray:
+def _robust_weights(y: NDArray, c: float) -> NDArray:
+    return 0.5 / np.hypot(c, np.linalg.norm(y, axis=0))
+
+
+def _outputs_and_factors(rng: Generator) -> tuple[NDArray, NDArray, NDArray]:
+    N, F, T = sizes(rng)
+    return complex_normal(rng, F, T), rng.uniform(0.2, 2, (F, N)), rng.uniform(0.2, 2, (N, T))
+
+
+def _activations(y: NDArray, b: NDArray, a: NDArray, root: float = 0.5, v_exponent: int = 2) -> NDArray:
     v = b @ a
-    return a * (b.T @ (np.abs(y) ** 2 / v**order) / (b.T @ v ** (1 - order))) ** root
+    numerator = b.T @ (np.abs(y) ** 2 / v**v_exponent)
+    denominator = b.T @ (v / v**v_exponent)
+    return a * (numerator / denominator) ** root
 
 
-def _bands(B: NDArray, power: NDArray, slip: str = "") -> tuple[float, NDArray]:
-    width = B.sum(1, keepdims=True)
-    sigma = B @ power / (B.shape[1] if slip == "width" else width)
-    cost = (width * np.log(np.pi * sigma) + B @ power / sigma).sum() / (
-        1 if slip == "sum" else power.shape[-1]
-    )
-    return cost, 1 / (B.T @ sigma) if slip == "variances" else B.T @ (1 / sigma)
+def _bands_and_power(rng: Generator) -> tuple[NDArray, NDArray]:
+    K, F, T = sizes(rng)
+    return shares(rng, few(rng), F), rng.uniform(0.1, 4, (K, F, T))
+
+
+def _cost_and_weights(
+    B: NDArray,
+    power: NDArray,
+    divide_by_F: bool = False,
+    sum_frames: bool = False,
+    mix_variances: bool = False,
+) -> tuple[float, NDArray]:
+    _, F, T = power.shape
+    width = B.sum(axis=1, keepdims=True)
+    sigma = B @ power / (F if divide_by_F else width)
+    total = np.sum(width * np.log(np.pi * sigma) + B @ power / sigma)
+    cost = total if sum_frames else total / T
+    weights = 1 / (B.T @ sigma) if mix_variances else B.T @ (1 / sigma)
+    return cost, weights
 
 
 EXERCISES = {
     "11.1": Exercise(
-        lambda rng: (_outputs(rng), rng.uniform(1.5, 3)),
-        lambda y, c: 0.5 / np.hypot(c, np.linalg.norm(y, axis=0)),
+        _outputs_and_knee,
+        _robust_weights,
         {
-            "A factor ½ is missing: the derivative of √x is 1/(2√x).": (
-                lambda y, c: 1 / np.hypot(c, np.linalg.norm(y, axis=0))
-            ),
+            "A factor ½ is missing: the derivative of √x is 1/(2√x).": lambda y, c: 2 * _robust_weights(y, c),
             "That is the slope with respect to r. φ is the slope with respect to a power, and so to r².": (
-                lambda y, c: 1 / np.hypot(c / np.linalg.norm(y, axis=0), 1)
+                lambda y, c: 2 * np.linalg.norm(y, axis=0) * _robust_weights(y, c)
             ),
         },
         "Write r² = Σ_f |y_ft|², a sum over axis 0, and differentiate G with respect to r².",
     ),
     "11.2": Exercise(
-        lambda rng: (_outputs(rng), rng.uniform(0.2, 2, (5, 3)), rng.uniform(0.2, 2, (3, 7))),
+        _outputs_and_factors,
         _activations,
         {
             "The square root is missing: Aa + B/a is least at √(B/A).": (
                 lambda y, b, a: _activations(y, b, a, root=1)
             ),
             "Check the powers of v: the numerator has P/v², and the denominator 1/v.": (
-                lambda y, b, a: _activations(y, b, a, order=1)
+                lambda y, b, a: _activations(y, b, a, v_exponent=1)
             ),
             "P is |y|², not |y|.": lambda y, b, a: _activations(np.abs(y) ** 0.5, b, a),
         },
         "Form v = b @ a. Both sums now run over the bins, weighted by b.",
     ),
     "11.3": Exercise(
-        lambda rng: (rng.dirichlet(np.ones(3), 5).T, rng.uniform(0.1, 4, (2, 5, 7))),
-        _bands,
+        _bands_and_power,
+        _cost_and_weights,
         {
             "σ is a weighted mean over its own band: divide by Σ_f B_cf, not by F.": (
-                lambda B, power: _bands(B, power, "width")
+                lambda B, power: _cost_and_weights(B, power, divide_by_F=True)
             ),
-            "The cost is a sum over sources but a mean over frames.": lambda B, power: _bands(
-                B, power, "sum"
+            "The cost is a sum over sources but a mean over frames.": (
+                lambda B, power: _cost_and_weights(B, power, sum_frames=True)
             ),
             "You averaged the bands' variances. Differentiate G: it is their precisions 1/σ that add.": (
-                lambda B, power: _bands(B, power, "variances")
+                lambda B, power: _cost_and_weights(B, power, mix_variances=True)
             ),
         },
         "B @ power is (K, C, T). Set ∂G/∂σ to 0, count log πσ Σ_f B_cf times, and take φ = ∂G/∂P.",

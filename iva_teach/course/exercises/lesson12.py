@@ -1,13 +1,17 @@
-"""Lesson 12: the updates of Gu et al."""
+"""Exercises of lesson 12: the updates of Gu et al."""
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
+from ...derivation.gu import whitening
 from ..checking import Exercise
+from .common import complex_normal, shares, sizes, without_phase
 
 
-def _frames(rng: np.random.Generator) -> tuple[NDArray, NDArray]:
-    return rng.normal(size=(5, 7, 2)) @ [1, 1j], rng.dirichlet(np.ones(3), 7).T
+def _outputs_posteriors_and_gains(rng: Generator) -> tuple[NDArray, NDArray, NDArray]:
+    D, F, T = sizes(rng)
+    return complex_normal(rng, F, T), shares(rng, D, T), rng.uniform(0.3, 3, T)
 
 
 def _gain(y: NDArray, q: NDArray, nu: NDArray, a: float = 1, b: float = 0) -> NDArray:
@@ -15,26 +19,40 @@ def _gain(y: NDArray, q: NDArray, nu: NDArray, a: float = 1, b: float = 0) -> ND
 
 
 def _m_steps(y: NDArray, q: NDArray, h: NDArray) -> tuple[NDArray, NDArray]:
-    nu = q.sum(1) / (h * np.abs(y) ** 2 @ q.T)
+    nu = q.sum(axis=1) / (h * np.abs(y) ** 2 @ q.T)
     return nu, _gain(y, q, nu)
 
 
+def _microphones_and_weights(rng: Generator) -> tuple[NDArray, NDArray]:
+    _, _, T = sizes(rng)
+    return complex_normal(rng, 2, T), rng.uniform(0.2, 3, (2, T))
+
+
 def _outputs(x: NDArray, phi: NDArray, conjugate: bool = True) -> NDArray:
-    variances, axes = np.linalg.eigh(x @ x.conj().T / x.shape[1])
-    white = axes / np.sqrt(variances) @ axes.conj().T @ x
-    vectors = np.linalg.eigh((phi[0] - phi[1]) * white @ white.conj().T)[1]
-    return (vectors.conj() if conjugate else vectors).T @ white
+    C = x @ x.conj().T / x.shape[1]
+    white = whitening(C[None])[0] @ x
+    _, vectors = np.linalg.eigh((phi[0] - phi[1]) * white @ white.conj().T)
+    U = vectors.conj().T if conjugate else vectors.T
+    return U @ white
+
+
+def _outputs_model_and_prior(rng: Generator) -> tuple[NDArray, NDArray, NDArray, float, float]:
+    y, q, _ = _outputs_posteriors_and_gains(rng)
+    nu = rng.uniform(0.3, 3, (len(y), len(q)))
+    return y, q, nu, rng.uniform(1.2, 5), rng.uniform(0.5, 4)
 
 
 EXERCISES = {
     "12.1": Exercise(
-        lambda rng: (*_frames(rng), rng.uniform(0.3, 3, 7)),
+        _outputs_posteriors_and_gains,
         _m_steps,
         {
             "The formulas give 1/ν and 1/h. Return the precisions, their reciprocals.": (
                 lambda y, q, h: tuple(1 / part for part in _m_steps(y, q, h))
             ),
-            "Gu's (16) needs the present gains: it averages h·|y|².": lambda y, q, h: _m_steps(y, q, h**0),
+            "Gu's (16) needs the present gains: it averages h·|y|².": (
+                lambda y, q, h: _m_steps(y, q, np.ones_like(h))
+            ),
             "h multiplies a precision, so it multiplies |y|². It is ρ that divides.": (
                 lambda y, q, h: _m_steps(y, q, 1 / h)
             ),
@@ -42,20 +60,28 @@ EXERCISES = {
         "Divide by Σ_t q in Gu's (16), and put the new ν, not 1/ν, into Gu's (17).",
     ),
     "12.2": Exercise(
-        lambda rng: (rng.normal(size=(2, 12, 2)) @ [1, 1j], rng.uniform(0.2, 3, (2, 12))),
+        _microphones_and_weights,
         _outputs,
         {
             "Your outputs are exchanged. Output 1 takes the smaller eigenvalue of Ṽ₁ − Ṽ₂.": (
                 lambda x, phi: _outputs(x, phi)[::-1]
             ),
-            "The rows of U are the conjugates of the eigenvectors.": lambda x, phi: _outputs(x, phi, False),
+            "The rows of U are the conjugates of the eigenvectors.": (
+                lambda x, phi: _outputs(x, phi, conjugate=False)
+            ),
             "C is a mean over frames: divide by T.": lambda x, phi: _outputs(x, phi) / x.shape[1] ** 0.5,
+            "Those are the magnitudes. Return the complex outputs: each has one free phase, not T of them.": (
+                lambda x, phi: np.abs(_outputs(x, phi))
+            ),
+            "Those are the conjugates of the outputs. y is U x̃, with no conjugate on x̃.": (
+                lambda x, phi: _outputs(x, phi).conj()
+            ),
         },
         "Check that y yᴴ / T is the identity, and that M is made from the whitened signals.",
-        canonical=np.abs,
+        canonical=without_phase,
     ),
     "12.3": Exercise(
-        lambda rng: (*_frames(rng), rng.uniform(0.3, 3, (5, 3)), rng.uniform(2, 5), rng.uniform(1, 4)),
+        _outputs_model_and_prior,
         _gain,
         {
             "That is the posterior mean of h. The minimum of Q is its mode: the prior has h^(a − 1).": (

@@ -1,93 +1,131 @@
-"""Lesson 13: paired intervals, the first E-step from the paper's start, and a test by signs."""
-
-from collections.abc import Callable
-from itertools import product
+"""Exercises of lesson 13: paired intervals, the first E-step from the paper's start, and a test by signs."""
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy.special import gammaln, stdtrit
 
 from ...derivation.density import log_density
 from ...derivation.m_step import update_rho
-from ...experiments.claims import interval
 from ..checking import Exercise
+from .common import complex_normal, few, sizes
 
 
-def _scores(rng: np.random.Generator) -> tuple:
-    return tuple(rng.normal(20, 5, (8, 1)) + rng.normal(0, 2, (2, 8, 3)))
+def _paired_scores(rng: Generator) -> tuple[NDArray, NDArray]:
+    seeds, _, mixtures = sizes(rng)
+    difficulty = rng.normal(20, 5, (mixtures, 1))
+    a, b = difficulty + rng.normal(0, 2, (2, mixtures, seeds))
+    return a, b
 
 
-def _around(d: NDArray, error: float, t: float = stdtrit(7, 0.975)) -> tuple:
-    return d.mean() - t * error, d.mean() + t * error
+def _interval(d: NDArray, variance: float | None = None, t: float | None = None) -> tuple[float, float]:
+    """The 95% interval for the mean of d: by its sample variance and Student's t, unless given others."""
+    variance = d.var(ddof=1) if variance is None else variance
+    t = stdtrit(len(d) - 1, 0.975) if t is None else t
+    half = t * np.sqrt(variance / len(d))
+    return d.mean() - half, d.mean() + half
 
 
-def _odds(y: NDArray, gammas: NDArray, rho: NDArray | None = None) -> NDArray:
-    lam = np.ones(len(y))
-    first, second = (
-        log_density(abs(y) ** g, update_rho(abs(y) ** g, lam, g) if rho is None else rho, lam, g)
-        for g in gammas
-    )
-    return first - second
+def _leads(a: NDArray, b: NDArray) -> NDArray:
+    return (a - b).mean(axis=1)
 
 
-def _frames(rng: np.random.Generator) -> tuple:
-    return rng.laplace(size=(40, 6)) + 1j * rng.laplace(size=(40, 6)), rng.uniform([1, 1.7], [1.5, 2])
+def _unpaired_variance(a: NDArray, b: NDArray) -> float:
+    return a.mean(axis=1).var(ddof=1) + b.mean(axis=1).var(ddof=1)
 
 
-def _flips(d: NDArray, as_extreme: Callable[[NDArray, float], NDArray]) -> float:
-    return float(as_extreme(np.array(list(product((1, -1), repeat=len(d)))) @ d, d.sum()).mean())
+def _frames_and_shapes(rng: Generator) -> tuple[NDArray, NDArray]:
+    F, T = int(rng.integers(20, 41)), 3 + few(rng)
+    y = complex_normal(rng, F, T) * rng.exponential(size=(F, T)) ** 0.5
+    return y, rng.permutation(rng.uniform([1, 1.7], [1.5, 2]))
 
 
-def _differences(rng: np.random.Generator) -> tuple:
-    return (
-        np.append(rng.integers(3, 10, 6), rng.integers(-5, 0, 3)).astype(float),
-    )  # whole, so ties are exact
+def _log_odds(y: NDArray, gamma: NDArray, fit_rho: bool = True) -> NDArray:
+    F, T = y.shape
+    lam = np.ones(F)
+    log_p = []
+    for shape in gamma:
+        y_gamma = np.abs(y) ** shape
+        rho = update_rho(y_gamma, lam, shape) if fit_rho else np.ones(T)
+        log_p.append(log_density(y_gamma, rho, lam, shape))
+    return log_p[0] - log_p[1]
+
+
+def _exact(numbers: NDArray | list[int]) -> tuple[NDArray]:
+    """Differences whose sums and means involve no rounding, so that ties stay ties in any order of work."""
+    return (np.multiply(numbers, len(numbers) / 16),)
+
+
+def _signed_sums(d: NDArray) -> NDArray:
+    """The sum under each of the 2ⁿ patterns of signs."""
+    sums = np.zeros(1)
+    for difference in d:
+        sums = np.concatenate([sums + difference, sums - difference])
+    return sums
 
 
 EXERCISES = {
     "13.1": Exercise(
-        _scores,
-        lambda a, b: interval((a - b).mean(1))[1:],
+        _paired_scores,
+        lambda a, b: _interval(_leads(a, b)),
         {
             "Seeds are not new mixtures. Average over them first, so that n counts mixtures.": (
-                lambda a, b: interval((a - b).ravel())[1:]
+                lambda a, b: _interval((a - b).ravel())
             ),
             "That is unpaired. Subtract first, and take the spread of the differences.": (
-                lambda a, b: _around(a - b, np.sqrt((a.mean(1).var(ddof=1) + b.mean(1).var(ddof=1)) / 8))
+                lambda a, b: _interval(_leads(a, b), variance=_unpaired_variance(a, b))
             ),
             "The sample standard deviation divides by n − 1: pass ddof=1.": (
-                lambda a, b: _around(a - b, (a - b).mean(1).std() / np.sqrt(8))
+                lambda a, b: _interval(_leads(a, b), variance=_leads(a, b).var())
             ),
             "1.96 is too small for so few mixtures. Use Student's t.": (
-                lambda a, b: _around(a - b, (a - b).mean(1).std(ddof=1) / np.sqrt(8), 1.96)
+                lambda a, b: _interval(_leads(a, b), t=1.96)
             ),
         },
         "Return (low, high) for a − b, with stats.t.ppf(0.975, n - 1).",
     ),
     "13.2": Exercise(
-        _frames,
-        _odds,
+        _frames_and_shapes,
+        _log_odds,
         {
-            "ρ is not 1: each component takes its own from (12).": lambda y, g: _odds(y, g, np.ones(6)),
+            "ρ is not 1: each component takes its own from (12).": (
+                lambda y, gamma: _log_odds(y, gamma, fit_rho=False)
+            ),
             "The exponent of (3) sums to 2F/γ, which differs between the components.": (
-                lambda y, g: _odds(y, g) + 2 * len(y) * (1 / g[0] - 1 / g[1])
+                lambda y, gamma: _log_odds(y, gamma) - len(y) * np.diff(2 / gamma)
             ),
             "The normaliser Γ(2/γ + 1) differs between the components, and comes once for each bin.": (
-                lambda y, g: _odds(y, g) - len(y) * np.diff(gammaln(2 / g + 1))
+                lambda y, gamma: _log_odds(y, gamma) - len(y) * np.diff(gammaln(2 / gamma + 1))
             ),
-            "That is log(q₂/q₁). Turn it over.": lambda y, g: -_odds(y, g),
+            "That is log(q₂/q₁). Turn it over.": lambda y, gamma: -_log_odds(y, gamma),
         },
         "Put (12) into the log of (3), with λ = 1.",
     ),
     "13.3": Exercise(
-        _differences,
-        lambda d: _flips(d, lambda sums, seen: abs(sums) >= abs(seen)),
+        lambda rng: _exact(rng.integers(-9, 10, size=rng.integers(4, 10))),
+        lambda d: np.mean(abs(_signed_sums(d)) >= abs(d.sum())),
         {
-            "That is one-sided. A mean as far below zero counts too.": lambda d: _flips(d, np.greater_equal),
+            "That is one-sided. A mean as far below zero counts too.": (
+                lambda d: np.mean(_signed_sums(d) >= d.sum())
+            ),
+            "That is one tail. Count the sums that are as far from zero on either side.": (
+                lambda d: np.mean(_signed_sums(d) >= abs(d.sum()))
+            ),
+            "Twice the upper tail passes 1 when the observed sum is negative. Compare distances from zero.": (
+                lambda d: 2 * np.mean(_signed_sums(d) >= d.sum())
+            ),
+            "Twice one tail passes 1 when the observed sum is zero. Count each pattern once.": (
+                lambda d: 2 * np.mean(_signed_sums(d) >= abs(d.sum()))
+            ),
             "Count ties too: the signs that were observed are one of the patterns.": (
-                lambda d: _flips(d, lambda sums, seen: abs(sums) > abs(seen))
+                lambda d: np.mean(abs(_signed_sums(d)) > abs(d.sum()))
             ),
         },
         "Go through all 2ⁿ patterns of signs, and return a fraction.",
+        special_cases=[
+            _exact([4, 1, 7, 2, 9, 5]),  # the least p-value of six mixtures
+            _exact([-6, 2, -7, -3, 0, -2, 1]),  # a negative sum, with a zero and ties
+            _exact([5, -2, -4, 3, -2]),  # a sum of zero
+        ],
     ),
 }

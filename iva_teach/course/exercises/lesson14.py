@@ -1,39 +1,79 @@
-"""The exercises of lesson 14: alignment, IP2 and ISS."""
+"""Exercises of lesson 14: alignment, IP2 and ISS."""
 
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ...derivation.pairs import update_ip2
 from ..checking import Exercise
+from .common import complex_covariance, complex_normal, few, index_below, sizes, without_phase
+
+ORDERS = [list(order) for order in permutations(range(3))]
 
 
-def _complex(rng: np.random.Generator, *shape: int) -> NDArray:
-    return rng.normal(size=shape) + 1j * rng.normal(size=shape)
+def _envelopes_and_guides(rng: Generator) -> tuple[NDArray, NDArray]:
+    """As in the lesson: all have mean zero, the envelopes have unit length, and the guides are longer."""
+    _, _, T = sizes(rng)
+    curves = rng.normal(size=(2, 3, T))
+    curves -= curves.mean(axis=-1, keepdims=True)
+    v, directions = curves / np.linalg.norm(curves, axis=-1, keepdims=True)
+    return v, directions * rng.uniform(1, 9, (3, 1))
 
 
-def _envelopes(rng: np.random.Generator) -> tuple[NDArray, NDArray]:
-    """Three outputs in a cyclic order, of which one suits two of the guides best."""
-    guide = np.linalg.qr(rng.normal(size=(20, 3)))[0].T
-    match = np.array([[0.8, 0.7, 0], [0.1, 0.5, 0], [0, 0, 0.9]]) + rng.uniform(0, 0.04, (3, 3))
-    return np.roll(match @ guide, rng.integers(1, 3), axis=0), guide
+def _traps_for_greed() -> list[tuple[NDArray, NDArray]]:
+    """In every arrangement, a case whose best order leaves out the pair that agrees best."""
+    inner_products = np.array([[0.9, 0.8, 0], [0.8, 0.1, 0], [0, 0, 0.5]])  # (output, guide)
+    guide_lengths = np.array([2, 20, 2])  # by correlation, another order would win
+    along_guides = inner_products / guide_lengths
+    remainder = np.sqrt(1 - np.sum(along_guides**2, axis=1))
+    T = 8
+    cosines = np.sqrt(2 / T) * np.cos(np.outer([1, 2, 3, 4], np.arange(T) + 0.5) * np.pi / T)  # orthonormal
+    v = np.column_stack([along_guides, remainder]) @ cosines
+    guide = guide_lengths[:, None] * cosines[:3]
+    return [(v[outputs], guide[places]) for outputs, places in product(ORDERS, ORDERS)]
 
 
-def _order(v: NDArray, guide: NDArray) -> NDArray:
-    return np.array(max(permutations(range(len(v))), key=lambda order: np.sum(v[list(order)] * guide)))
+def _best_order(v: NDArray, guide: NDArray) -> list[int]:
+    return max(ORDERS, key=lambda order: np.sum(v[order] * guide))
 
 
-def _covariances(rng: np.random.Generator) -> tuple[NDArray, ...]:
-    return tuple(x @ x.conj().T / 6 for x in _complex(rng, 2, 2, 6))
+def _each_takes_its_best(choosers: NDArray, offered: NDArray) -> list[int]:
+    """Each chooser in turn takes the best of what is left."""
+    left, taken = list(range(len(offered))), []
+    for chooser in choosers:
+        best = np.argmax(offered[left] @ chooser)
+        taken.append(left.pop(best))
+    return taken
+
+
+def _best_pair_first(v: NDArray, guide: NDArray) -> NDArray:
+    agreement = guide @ v.T
+    order = np.zeros(len(v), int)
+    for _ in order:
+        place, output = np.unravel_index(agreement.argmax(), agreement.shape)
+        order[place] = output
+        agreement[place, :] = agreement[:, output] = -np.inf
+    return order
 
 
 def _ip2(V_1: NDArray, V_2: NDArray) -> NDArray:
     return update_ip2(np.eye(2)[None], np.array([V_1, V_2])[:, None])[0]
 
 
-def _without_phase(W: NDArray) -> NDArray:
-    return np.asarray(W) * np.exp(-1j * np.angle(np.asarray(W)[:, :1]))
+def _ip2_exchanged(V_1: NDArray, V_2: NDArray) -> NDArray:
+    rows = _ip2(V_1, V_2)[::-1]
+    return np.array([row / np.sqrt(row @ V @ row.conj()) for row, V in zip(rows, (V_1, V_2))])
+
+
+def _unit_rows(W: NDArray) -> NDArray:
+    return W / np.linalg.norm(W, axis=1, keepdims=True)
+
+
+def _outputs_and_weights(rng: Generator) -> tuple[NDArray, NDArray, int]:
+    K, _, T = sizes(rng)
+    return complex_normal(rng, K, T), rng.uniform(0.2, 3, (K, T)), index_below(rng, K)
 
 
 def _steer(y: NDArray, phi: NDArray, k: int, conjugate: bool = False, rescale: bool = True) -> NDArray:
@@ -43,56 +83,73 @@ def _steer(y: NDArray, phi: NDArray, k: int, conjugate: bool = False, rescale: b
     return y - np.outer(v.conj() if conjugate else v, y[k])
 
 
+def _mixing_and_step(rng: Generator) -> tuple[NDArray, NDArray, int]:
+    K = few(rng)
+    return complex_normal(rng, K, K), 0.3 * complex_normal(rng, K), index_below(rng, K)
+
+
 def _add_to_column(A: NDArray, column: NDArray, k: int) -> NDArray:
     return A + np.outer(column, np.eye(len(A))[k])
 
 
 EXERCISES = {
     "14.1": Exercise(
-        _envelopes,
-        _order,
+        _envelopes_and_guides,
+        _best_order,
         {
-            "That is the inverse order. order[k] is the output that goes to place k.": lambda v, g: (
-                np.argsort(_order(v, g))
+            "That is the inverse order. order[k] is the output that goes to place k.": (
+                lambda v, guide: np.argsort(_best_order(v, guide))
             ),
-            "Two places have taken the same output. Score whole orders.": lambda v, g: (g @ v.T).argmax(1),
+            "Two places have taken the same output. Score whole orders.": (
+                lambda v, guide: np.argmax(guide @ v.T, axis=1)
+            ),
+            "That is greedy: an early place may take what a later one needs more. Score whole orders.": (
+                lambda v, guide: _each_takes_its_best(guide, v)
+            ),
+            "That is greedy: an early output may take what a later one needs more. Score whole orders.": (
+                lambda v, guide: np.argsort(_each_takes_its_best(v, guide))
+            ),
+            "That is greedy: the best pair need not be part of the best order. Score whole orders.": (
+                _best_pair_first
+            ),
         },
         "Try every order, and keep the one with the largest sum of inner products.",
+        special_cases=_traps_for_greed(),
     ),
     "14.2": Exercise(
-        _covariances,
+        lambda rng: (complex_covariance(rng, 2), complex_covariance(rng, 2)),
         _ip2,
         {
-            "The rows of W are wᴴ: conjugate them.": lambda A, B: _ip2(A, B).conj(),
-            "The eigenvectors are right, but w₁ takes the smaller μ.": lambda A, B: np.array(
-                [w / np.sqrt((w @ V @ w.conj()).real) for w, V in zip(_ip2(A, B)[::-1], (A, B))]
-            ),
-            "The directions are right. Now give each its length, by (17).": lambda A, B: (
-                _ip2(A, B) / np.linalg.norm(_ip2(A, B), axis=1, keepdims=True)
+            "The rows of W are wᴴ: conjugate them.": lambda V_1, V_2: _ip2(V_1, V_2).conj(),
+            "The eigenvectors are right, but w₁ takes the smaller μ.": _ip2_exchanged,
+            "The directions are right. Now give each its length, by (17).": (
+                lambda V_1, V_2: _unit_rows(_ip2(V_1, V_2))
             ),
         },
         "The w are the eigenvectors of V₂⁻¹V₁, which is not Hermitian: use `eig`, and sort its eigenvalues.",
-        _without_phase,
+        canonical=without_phase,
     ),
     "14.3": Exercise(
-        lambda rng: (_complex(rng, 3, 12), rng.uniform(0.2, 3, (3, 12)), int(rng.integers(3))),
+        _outputs_and_weights,
         _steer,
         {
             "The conjugate belongs on output k.": lambda y, phi, k: _steer(y, phi, k, conjugate=True),
             "Output k moves too: it is rescaled.": lambda y, phi, k: _steer(y, phi, k, rescale=False),
-            "v_m takes the weights of output m, not of k.": lambda y, phi, k: _steer(y, phi[[k] * len(y)], k),
+            "v_m takes the weights of output m, not of k.": (
+                lambda y, phi, k: _steer(y, np.broadcast_to(phi[k], y.shape), k)
+            ),
         },
         "Put (15) into w_mᴴ V_m w_k, and recognise the outputs. Remember its 1/T.",
     ),
     "14.4": Exercise(
-        lambda rng: (_complex(rng, 3, 3), 0.3 * _complex(rng, 3), int(rng.integers(3))),
+        _mixing_and_step,
         lambda A, v, k: _add_to_column(A, A @ v / (1 - v[k]), k),
         {
-            "That is right only if v_k = 0. Multiply out, and see what is left.": lambda A, v, k: (
-                _add_to_column(A, A @ v, k)
+            "That is right only if v_k = 0. Multiply out, and see what is left.": (
+                lambda A, v, k: _add_to_column(A, A @ v, k)
             ),
-            "The inverse of a product reverses its order.": lambda A, v, k: (
-                A + np.outer(v, A[k]) / (1 - v[k])
+            "The inverse of a product reverses its order.": (
+                lambda A, v, k: A + np.outer(v, A[k]) / (1 - v[k])
             ),
         },
         "Try I + c v e_kᵀ as the inverse of I − v e_kᵀ, and solve for the number c.",

@@ -1,98 +1,118 @@
-"""The exercises of lesson 16: means that forget."""
+"""Exercises of lesson 16: means that forget."""
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ...derivation.m_step import update_rho
 from ..checking import Exercise
-
-F, T, K = 5, 9, 3
-
-
-def _complex(rng: np.random.Generator, *shape: int) -> NDArray:
-    return rng.normal(size=shape) + 1j * rng.normal(size=shape)
+from .common import complex_covariance, complex_normal, few, sizes
 
 
-def _weights(alpha: float) -> NDArray:
-    """ω of frame τ at time t, (T, T)."""
-    return np.tril((1 - alpha) * alpha ** np.subtract.outer(np.arange(T), np.arange(T)))
+def _half_life_hop_and_rate(rng: Generator) -> tuple[float, int, int]:
+    hop = int(rng.choice([512, 1024, 1536, 2048]))
+    fs = int(rng.choice([8000, 16000, 44100, 48000]))
+    return rng.uniform(0.3, 3), hop, fs
 
 
-def _blend(lam: NDArray, y: NDArray, share: float, gamma: float, exponent: float) -> NDArray:
-    y_gamma = np.abs(y) ** gamma
-    alone = (gamma / 2 * y_gamma) ** (2 / gamma) / update_rho(y_gamma[:, None], lam, gamma)
-    return ((1 - share) * lam**exponent + share * alone**exponent) ** (1 / exponent)
+def _values_and_forgetting(rng: Generator) -> tuple[NDArray, float]:
+    _, _, T = sizes(rng)
+    return rng.normal(1, 2, T), rng.uniform(0.5, 0.95)
+
+
+def _running_mean(z: NDArray, alpha: float, start: float = 0) -> NDArray:
+    means = [start]
+    for value in z:
+        means.append(alpha * means[-1] + (1 - alpha) * value)
+    return np.array(means[1:])
+
+
+def _spectrum_and_frame(rng: Generator) -> tuple[NDArray, NDArray, float, float, float, float]:
+    _, F, _ = sizes(rng)
+    pi, q = rng.uniform(0.1, 0.9), rng.uniform(0.1, 1)
+    beta, gamma = rng.uniform(0.7, 0.95), rng.uniform(0.6, 2)
+    return rng.uniform(0.5, 3, F), complex_normal(rng, F), pi, q, beta, gamma
 
 
 def _share(pi: float, q: float, beta: float) -> float:
     return (1 - beta) * q / (beta * pi + (1 - beta) * q)
 
 
-def _inverse(U: NDArray, x: NDArray, old: float, new: float) -> NDArray:
-    return np.linalg.inv(old * np.linalg.inv(U) + new * np.outer(x, x.conj()))
+def _blend(lam: NDArray, y: NDArray, share: float, gamma: float, blend_lam_itself: bool = False) -> NDArray:
+    y_gamma = np.abs(y) ** gamma
+    lam_of_frame = (gamma / 2 * y_gamma) ** (2 / gamma) / update_rho(y_gamma[:, None], lam, gamma)
+    exponent = 1 if blend_lam_itself else gamma / 2
+    return ((1 - share) * lam**exponent + share * lam_of_frame**exponent) ** (1 / exponent)
+
+
+def _inverse_and_frame(rng: Generator) -> tuple[NDArray, NDArray, float, float]:
+    K = few(rng)
+    return complex_covariance(rng, K), complex_normal(rng, K), rng.uniform(0.5, 5), rng.uniform(0.6, 0.95)
+
+
+def _next_inverse(U: NDArray, x: NDArray, old_weight: float, new_weight: float) -> NDArray:
+    V = old_weight * np.linalg.inv(U) + new_weight * np.outer(x, x.conj())
+    return np.linalg.inv(V)
 
 
 EXERCISES = {
     "16.1": Exercise(
-        lambda rng: (rng.uniform(0.5, 3), int(rng.choice([512, 1536, 2048])), 16000),
+        _half_life_hop_and_rate,
         lambda half_life, hop, fs: 0.5 ** (hop / fs / half_life),
         {
-            "That sets the memory 1/(1 − α). The weight should halve in that time.": lambda half, hop, fs: (
-                1 - hop / fs / half
+            "That sets the memory 1/(1 − α). The weight should halve in that time.": (
+                lambda half_life, hop, fs: 1 - hop / fs / half_life
             ),
-            "α acts once a frame, not once a second.": lambda half, hop, fs: 0.5 ** (1 / half),
-            "That leaves 1/e of the weight, not a half.": lambda half, hop, fs: np.exp(-hop / fs / half),
+            "α acts once a frame, not once a second.": lambda half_life, hop, fs: 0.5 ** (1 / half_life),
+            "That leaves 1/e of the weight, not a half.": (
+                lambda half_life, hop, fs: np.exp(-hop / fs / half_life)
+            ),
         },
         "Count the frames n in a half-life, and solve αⁿ = 1/2.",
     ),
     "16.2": Exercise(
-        lambda rng: (rng.normal(3, 1, T), rng.uniform(0.7, 0.95)),
-        lambda z, alpha: _weights(alpha) @ z / _weights(alpha).sum(1),
+        _values_and_forgetting,
+        lambda z, alpha: _running_mean(z, alpha) / _running_mean(np.ones_like(z), alpha),
         {
-            "That is still pulled towards 0. Divide by the sum of the weights.": lambda z, a: _weights(a) @ z,
-            "Starting from m = z[0] gives the first frame all the missing weight. Share it.": lambda z, a: (
-                _weights(a) @ z + a ** np.arange(1, T + 1) * z[0]
+            "That is still pulled towards 0. Divide by the sum of the weights.": _running_mean,
+            "Starting from m = z[0] gives the first frame all the missing weight. Share it.": (
+                lambda z, alpha: _running_mean(z, alpha, start=z[0])
             ),
-            "Each time has its own sum of weights: 1 − αᵗ after t frames.": lambda z, a: (
-                _weights(a) @ z / (1 - a**T)
+            "Each time has its own sum of weights: 1 − αᵗ after t frames.": (
+                lambda z, alpha: _running_mean(z, alpha) / (1 - alpha ** len(z))
             ),
         },
         "After t frames the weights add up to 1 − αᵗ, where z[0] is frame t = 1.",
     ),
     "16.3": Exercise(
-        lambda rng: (
-            rng.uniform(0.5, 3, F),
-            _complex(rng, F),
-            *rng.uniform([0.3, 0.7, 0.8, 0.8], [0.5, 1, 0.95, 1.6]),
-        ),
-        lambda lam, y, pi, q, beta, g: _blend(lam, y, _share(pi, q, beta), g, g / 2),
+        _spectrum_and_frame,
+        lambda lam, y, pi, q, beta, gamma: _blend(lam, y, _share(pi, q, beta), gamma),
         {
-            "It is λ^(γ/2) that is a running mean, not λ.": lambda lam, y, pi, q, beta, g: _blend(
-                lam, y, _share(pi, q, beta), g, 1
+            "It is λ^(γ/2) that is a running mean, not λ.": (
+                lambda lam, y, pi, q, beta, gamma: _blend(
+                    lam, y, _share(pi, q, beta), gamma, blend_lam_itself=True
+                )
             ),
-            "The share is (1 − β) q over the new π, not the old.": lambda lam, y, pi, q, beta, g: _blend(
-                lam, y, (1 - beta) * q / pi, g, g / 2
+            "The share is (1 − β) q over the new π, not the old.": (
+                lambda lam, y, pi, q, beta, gamma: _blend(lam, y, (1 - beta) * q / pi, gamma)
             ),
-            "The share depends on q and π too: it is not 1 − β.": lambda lam, y, pi, q, beta, g: _blend(
-                lam, y, 1 - beta, g, g / 2
+            "The share depends on q and π too: it is not 1 − β.": (
+                lambda lam, y, pi, q, beta, gamma: _blend(lam, y, 1 - beta, gamma)
             ),
         },
         "Find ρ by (12) with the old λ, then the new π, then the share η.",
     ),
     "16.4": Exercise(
-        lambda rng: (
-            np.cov(_complex(rng, K, 20)),
-            _complex(rng, K),
-            rng.uniform(2, 5),
-            rng.uniform(0.7, 0.9),
-        ),
-        lambda U, x, phi, alpha: _inverse(U, x, alpha, (1 - alpha) * phi),
+        _inverse_and_frame,
+        lambda U, x, phi, alpha: _next_inverse(U, x, alpha, (1 - alpha) * phi),
         {
-            "The old V is multiplied by α, so its inverse is U/α.": lambda U, x, phi, a: _inverse(
-                U, x, 1, (1 - a) * phi
+            "The old V is multiplied by α, so its inverse is U/α.": (
+                lambda U, x, phi, alpha: _next_inverse(U, x, 1, (1 - alpha) * phi)
             ),
-            "The new frame has the weight (1 − α) φ, not φ.": lambda U, x, phi, a: _inverse(U, x, a, phi),
-            "The new frame's weight lacks φ.": lambda U, x, phi, a: _inverse(U, x, a, 1 - a),
+            "The new frame has the weight (1 − α) φ, not φ.": (
+                lambda U, x, phi, alpha: _next_inverse(U, x, alpha, phi)
+            ),
+            "The new frame's weight lacks φ.": lambda U, x, phi, alpha: _next_inverse(U, x, alpha, 1 - alpha),
         },
         "Take A⁻¹ = U/α and c = (1 − α) φ. Note that np.outer does not conjugate.",
     ),

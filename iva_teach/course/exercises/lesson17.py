@@ -1,68 +1,121 @@
-"""The exercises of lesson 17: judging a recording, before and after it is separated."""
+"""Exercises of lesson 17: judging a recording, before and after it is separated."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.random import Generator
+from numpy.typing import ArrayLike, NDArray
 
 from ..checking import Exercise
+from .common import decibels, few
 
-N, SPEED_OF_SOUND = 400, 343
-
-
-def _spread(directions: NDArray, spacing: float) -> float:
-    return 1e6 * spacing / SPEED_OF_SOUND * np.diff(np.sort(directions)).min()
+SPEED_OF_SOUND = 343
 
 
-def _snr(power: float, step: float) -> float:
-    return 10 * np.log10(power / (step**2 / 12))
+def _seats(rng: Generator) -> tuple[NDArray, float]:
+    return rng.uniform(-180, 180, 1 + few(rng)), rng.uniform(0.05, 0.2)
 
 
-def _turns(rng: np.random.Generator) -> tuple[NDArray, NDArray]:
-    """Two leaky outputs, and when each talker speaks alone. The two speak for unequal times."""
-    alone = rng.choice(3, N, p=[0.2, 0.5, 0.3]) == np.arange(2)[:, None]
+def _delays(angles: NDArray, spacing: float) -> NDArray:
+    return 1e6 * spacing * np.cos(np.radians(angles)) / SPEED_OF_SOUND
+
+
+def _least_step(delays: NDArray) -> float:
+    return np.abs(np.diff(delays)).min()
+
+
+def _least_gap(angles: NDArray, spacing: float) -> float:
+    return _least_step(np.sort(_delays(angles, spacing)))
+
+
+def _signal_and_bits(rng: Generator) -> tuple[NDArray, int]:
+    """The signal has an offset, so that its power is not its variance."""
+    level = rng.uniform(0.02, 0.5)
+    x = level * rng.uniform(-0.6, 1, int(rng.integers(200, 400)))
+    return x, int(rng.integers(4, 25))
+
+
+def _snr(power: np.floating, bits: int) -> NDArray:
+    step = 2 / 2**bits
+    return decibels(power / (step**2 / 12))
+
+
+def _power_ratio(level_db: ArrayLike) -> NDArray:
+    return 10 ** (np.asarray(level_db, dtype=complex) / 10)
+
+
+def _outputs_and_turns(rng: Generator) -> tuple[NDArray, NDArray]:
+    """Two leaky outputs, and when each talker speaks alone: for unequal times, and not all of the time."""
+    N = int(rng.integers(200, 400))
+    turn = rng.choice(3, N, p=[0.2, 0.5, 0.3])  # in turn 2, both speak
+    alone = np.array([turn == 0, turn == 1])
     talkers = rng.normal(size=(2, N)) * ~alone[::-1]
-    return np.array([[1, 0.05], [0.3, 2]]) @ talkers, alone
+    gains = rng.uniform(0.05, 1, (2, 2)) + np.diag(rng.uniform(0, 2, 2))
+    return gains @ talkers, alone
 
 
-def _ratios(y: NDArray, alone: NDArray, axis: int = 1, mean: bool = True) -> NDArray:
-    power = y**2 @ alone.T / (alone.sum(1) if mean else 1)  # (output, talker)
-    return 10 * np.log10(power.diagonal() / np.flip(power, axis).diagonal())
+def _sir(y: NDArray, alone: NDArray, across_outputs: bool = False, sums: bool = False) -> NDArray:
+    energy = y**2 @ alone.T  # (output, talker)
+    power = energy if sums else energy / alone.sum(axis=1)
+    others = np.flipud(power) if across_outputs else np.fliplr(power)
+    return decibels(power.diagonal() / others.diagonal())
 
 
 EXERCISES = {
     "17.1": Exercise(
-        lambda rng: (np.array([20, 100, -30, 165]) + rng.uniform(-4, 4, 4), rng.uniform(0.05, 0.2)),
-        lambda angles, d: _spread(np.cos(np.radians(angles)), d),
+        _seats,
+        _least_gap,
         {
-            "np.cos takes radians, and the angles are in degrees.": lambda a, d: _spread(np.cos(a), d),
-            "The angle is from the line through the microphones: use its cosine.": lambda a, d: _spread(
-                np.sin(np.radians(a)), d
+            "np.cos takes radians, and the angles are in degrees.": (
+                lambda angles, spacing: _least_gap(np.degrees(angles), spacing)
             ),
-            "That is in seconds. Give microseconds.": lambda a, d: _spread(np.cos(np.radians(a)), d) / 1e6,
+            "The angle is from the line through the microphones: use its cosine.": (
+                lambda angles, spacing: _least_gap(90 - angles, spacing)
+            ),
+            "That is in seconds. Give microseconds.": (
+                lambda angles, spacing: _least_gap(angles, spacing) / 1e6
+            ),
+            "You compared only neighbours in the list. Compare every pair.": (
+                lambda angles, spacing: _least_step(_delays(angles, spacing))
+            ),
+            "You compared only neighbours in the room. Seats on opposite sides can have the same delay.": (
+                lambda angles, spacing: _least_step(_delays(np.sort(angles), spacing))
+            ),
         },
         "Compare every pair: the closest in delay need not be neighbours in the list, or in the room.",
+        special_cases=[
+            (np.array([-50.0, 10, 120, 50]), 0.1),  # mirror images, with no gap at all
+            (np.array([30.0, 110]), 0.1),
+        ],
     ),
     "17.2": Exercise(
-        lambda rng: (rng.normal(0, rng.uniform(0.02, 0.2), N), int(rng.integers(6, 17))),
-        lambda x, bits: _snr(np.mean(x**2), 2 / 2**bits),
+        _signal_and_bits,
+        lambda x, bits: _snr(np.mean(x**2), bits),
         {
-            "The range from −1 to 1 is 2 wide, so Δ = 2/2ᵇ.": lambda x, b: _snr(np.mean(x**2), 1 / 2**b),
-            "A ratio of powers takes 10 log₁₀, not 20.": lambda x, b: 2 * _snr(np.mean(x**2), 2 / 2**b),
-            "Use the mean power of x, not its peak.": lambda x, b: _snr(np.max(x**2), 2 / 2**b),
+            "The range from −1 to 1 is 2 wide, so Δ = 2/2ᵇ.": lambda x, bits: _snr(np.mean(x**2), bits + 1),
+            "A ratio of powers takes 10 log₁₀, not 20.": lambda x, bits: 2 * _snr(np.mean(x**2), bits),
+            "Use the mean power of x, not its peak.": lambda x, bits: _snr(np.max(x**2), bits),
+            "The mean power is the mean of x². The variance leaves out an offset.": (
+                lambda x, bits: _snr(np.var(x), bits)
+            ),
+            "6 dB a bit is a rule of thumb. Work from Δ²/12, which gives 6.02.": (
+                lambda x, bits: _snr(np.mean(x**2), bits=0) + 6 * bits
+            ),
         },
         "An error that is uniform between −Δ/2 and Δ/2 has the power Δ²/12.",
-        tolerance=5e-3,
+        canonical=_power_ratio,
+        tolerance=0.01,  # 0.04 dB at any level: enough for the textbooks' 6.02 b + 4.77
+        special_cases=[(np.array([0.5, -0.25, 0.75]), 4)],  # few bits tell 2ᵇ steps from 2ᵇ − 1
     ),
     "17.3": Exercise(
-        _turns,
-        _ratios,
+        _outputs_and_turns,
+        _sir,
         {
-            "That compares the two outputs. Compare one output at two times.": lambda y, alone: _ratios(
-                y, alone, axis=0
+            "That compares the two outputs. Compare one output at two times.": (
+                lambda y, alone: _sir(y, alone, across_outputs=True)
             ),
-            "The talkers speak for unequal times. Take means, not sums.": lambda y, alone: _ratios(
-                y, alone, mean=False
+            "The talkers speak for unequal times. Take means, not sums.": (
+                lambda y, alone: _sir(y, alone, sums=True)
             ),
-            "A ratio of powers takes 10 log₁₀, not 20.": lambda y, alone: 2 * _ratios(y, alone),
+            "A ratio of powers takes 10 log₁₀, not 20.": lambda y, alone: 2 * _sir(y, alone),
         },
         "For output k, take the mean of y² where alone[k] holds, over its mean where alone[1 − k] holds.",
     ),
