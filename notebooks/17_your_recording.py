@@ -53,7 +53,7 @@ fs = 16000
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Separate a file
 #
-# You need a WAV, FLAC, AIFF, Ogg or MP3 file with a channel for each talker. Upload it, or type its name and press **Separate**. Until you do, the panel works on an example.
+# You need a recording with a channel for each talker: WAV, FLAC, M4A, MP3, Ogg or a video such as MP4 or WebM. Upload it, or type its name and press **Separate**. Until you do, the panel works on an example.
 #
 # Unless it was started by `iva-teach lab`, Jupyter silently drops an upload of more than 10 MB, about 50 s of 16-bit stereo WAV at 48 kHz, and the button stays dead until you run the cell again. In that case, drag the file into the file browser on the left, beside this notebook, and type its name.
 
@@ -84,11 +84,7 @@ lesson17.RecordingPanel()
 #
 # Instead, record each friend *alone* for 15 s, close up, in a quiet place. Then seat them in a simulated room. The voices are real, and since you have each alone, you can score the result.
 #
-# Phones usually save M4A, which the library cannot read. Convert each file with the free program ffmpeg:
-#
-# ```sh
-# ffmpeg -i first.m4a first.wav
-# ```
+# Phones usually save M4A, which the library reads as it is.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The two files need not match. We take the first channel of each and bring it to 16 kHz, and `simulate` cuts both to the shorter.
@@ -101,7 +97,7 @@ def load_talker(path):
     return resample_poly(talker - talker.mean(), fs, rate)
 
 
-files = []  # put your two names here, as in ["first.wav", "second.wav"]
+files = []  # put your two names here, as in ["first.m4a", "second.m4a"]
 
 with TemporaryDirectory() as folder:
     if not files:  # stand-ins: 9 s of stereo at 44.1 kHz, and 8 s of mono at 48 kHz
@@ -276,7 +272,7 @@ assert list(messages) == list(hopeless)
 show_table(["input", "message"], messages.items())
 
 # %% [markdown]
-# A missing, empty or damaged file is refused by name, and an M4A gets the ffmpeg line that converts it. If a channel is dead or a copy but two good ones remain, you get a warning and a result.
+# A missing, empty or damaged file is refused by name. If a channel is dead or a copy but two good ones remain, you get a warning and a result.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary

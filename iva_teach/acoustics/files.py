@@ -1,11 +1,8 @@
-"""Reading and writing audio files, through soundfile."""
+"""Reading recordings from files, and writing WAV."""
 
 import errno
 import os
-import shlex
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -13,69 +10,97 @@ import soundfile
 from numpy.typing import NDArray
 
 from ..saving import whole_file
+from .decoding import Header, decode, read_header, surely_longer, to_float
+from .offsets import MOST_OFFSET, head_starts
 
 #: Memory grows with channels² × samples. This is 72 minutes of 48 kHz stereo, or 18 of four channels.
 MAX_SIZE = 830_000_000
 
 
+def _most_samples(n_channels: int) -> int:
+    return MAX_SIZE // n_channels**2
+
+
+def _too_long(name: str, n_channels: int) -> ValueError:
+    return ValueError(
+        f"{name} is too long: with {n_channels} channels the limit is {_most_samples(n_channels):,} samples. "
+        "Cut it into parts, or lower its sample rate."
+    )
+
+
 def require_within_limit(name: str, n_channels: int, n_samples: int) -> None:
     """Refuse audio past `MAX_SIZE`."""
-    if n_channels**2 * n_samples > MAX_SIZE:
-        raise ValueError(
-            f"{name} is too long: with {n_channels} channels the limit is {MAX_SIZE // n_channels**2:,} "
-            f"samples, and it has {n_samples:,}. Cut it into parts, or lower its sample rate."
+    if n_samples > _most_samples(n_channels):
+        raise _too_long(name, n_channels)
+
+
+def _decode_within_limit(headers: list[Header]) -> list[NDArray]:
+    """Each file's samples. A file is left unfinished only where it runs well past the end of another."""
+    name = " + ".join(str(header.path) for header in headers)
+    n_channels = sum(header.n_channels for header in headers)
+    shortest = _most_samples(n_channels)
+    if all(surely_longer(header, shortest) for header in headers):
+        raise _too_long(name, n_channels)
+    parts = []
+    for header in headers:
+        parts.append(decode(header, most=shortest + round(2 * MOST_OFFSET * header.fs)))
+        shortest = min(shortest, parts[-1].shape[1])
+    require_within_limit(name, n_channels, min(part.shape[1] for part in parts))
+    return parts
+
+
+def _lined_up(headers: list[Header], parts: list[NDArray]) -> list[NDArray]:
+    """`parts`, cut to the time that all of them cover."""
+    fs = headers[0].fs
+    starts = head_starts(parts, fs)
+    lengths = [part.shape[1] - start for part, start in zip(parts, starts)]
+    if min(lengths) <= 0:
+        raise ValueError(f"{headers[np.argmin(lengths)].path} ends before another file starts. Leave it out.")
+    if any(starts):
+        cuts = [f"{1000 * n / fs:.0f} ms of {header.path}" for header, n in zip(headers, starts) if n]
+        message = (
+            f"The files do not start together, and are lined up by dropping the first {', '.join(cuts)}."
         )
+        warnings.warn(message, stacklevel=3)
+    if max(lengths) - min(lengths) > fs / 10:
+        warnings.warn(
+            f"The files do not end together, and are cut to {min(lengths) / fs:.1f} s.", stacklevel=3
+        )
+    return [part[:, start : start + min(lengths)] for part, start in zip(parts, starts)]
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[soundfile.SoundFile]:
-    if not path.is_file():
-        raise ValueError(f"There is no file {path}. Check its name and folder.")
-    if not path.stat().st_size:
-        raise ValueError(f"{path} is empty. Copy or export the recording again.")
-    convert = shlex.join(["ffmpeg", "-i", str(path), str(path.with_name(path.stem + "-converted.wav"))])
-    convert = convert.replace("'", '"') if os.name == "nt" else convert
-    try:
-        with path.open("rb") as stream, soundfile.SoundFile(stream.fileno(), closefd=False) as file:
-            if file.frames >= 2**62:
-                raise ValueError(f"{path} has no length in its header. Rewrite it with: {convert}")
-            yield file
-    except soundfile.LibsndfileError:
-        raise ValueError(
-            f"{path} is damaged, or is not WAV, FLAC, AIFF, Ogg or MP3. Convert it with: {convert}"
-        ) from None
-    except OSError as error:
-        raise ValueError(f"{path} cannot be read: {error.strerror}.") from None
+def _stacked(parts: list[NDArray]) -> NDArray:
+    """Decoded parts of one length, as the rows of one array of floats."""
+    audio = np.empty((sum(map(len, parts)), parts[0].shape[1]))
+    row = 0
+    for part in parts:
+        to_float(part, out=audio[row : row + len(part)])
+        row += len(part)
+    return audio
 
 
 def read_audio(*paths: str | os.PathLike[str]) -> tuple[NDArray, int]:
     """The audio (channel, sample) and sample rate of a file, or of one file for each microphone.
 
-    Several files must share a rate and start together. They are cut to the shortest.
+    Several files must share a rate. If they start up to 2 s apart they are lined up, with a warning.
+    They are cut to the shortest.
     """
     if not paths:
         raise ValueError("Name at least one audio file.")
-    files, headers = [Path(path) for path in paths], []
-    for path in files:
-        with _opened(path) as file:
-            headers.append((file.samplerate, file.channels, file.frames))
-    rates, channels, lengths = zip(*headers)
-    if len(set(rates)) > 1:
-        listing = ", ".join(f"{path} is {rate} Hz" for path, rate in zip(files, rates))
+    headers = [read_header(Path(path)) for path in paths]
+    if len({header.fs for header in headers}) > 1:
+        listing = ", ".join(f"{header.path} is {header.fs} Hz" for header in headers)
         raise ValueError(f"The sample rates differ: {listing}. Resample them to one rate.")
-    if not min(lengths):
-        raise ValueError(f"{files[lengths.index(0)]} is empty: it has a header, but no samples.")
-    require_within_limit(" + ".join(map(str, files)), sum(channels), min(lengths))
-    if max(lengths) - min(lengths) > rates[0] / 10:
-        warnings.warn(
-            f"The files differ in length, and are cut to {min(lengths) / rates[0]:.1f} s.", stacklevel=2
-        )
-    parts = []
-    for path in files:
-        with _opened(path) as file:
-            parts.append(file.read(min(lengths), always_2d=True).T)
-    n = min(part.shape[1] for part in parts)  # an MP3's header only estimates its length
-    return np.concatenate([part[:, :n] for part in parts], out=np.empty((sum(channels), n))), rates[0]
+    parts = _decode_within_limit(headers)
+    return _stacked(_lined_up(headers, parts)), headers[0].fs
+
+
+def read_start(path: Path, most_values: int) -> tuple[NDArray, int, bool]:
+    """At most `most_values` samples over all of a file's channels, their rate, and whether it has more."""
+    header = read_header(path)
+    most = most_values // header.n_channels
+    samples = decode(header, most + 1)
+    return _stacked([samples[:, :most]]), header.fs, samples.shape[1] > most
 
 
 def headroom(audio: NDArray) -> float:

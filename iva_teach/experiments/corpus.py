@@ -67,7 +67,7 @@ def load_talkers(folder: Path | None = None) -> dict[str, NDArray]:
     if len(talkers) < 3:
         raise ValueError(
             f"The experiments need 3 talkers with {SHORTEST} s of speech or more, and {folder} has "
-            f"{len(talkers)}. Put each talker's WAV, FLAC, Ogg or MP3 files in a subfolder of their own."
+            f"{len(talkers)}. Put each talker's audio files in a subfolder of their own."
         )
     return dict(sorted(talkers.items()))
 

@@ -3,7 +3,6 @@
 import os
 import warnings
 from collections.abc import Callable
-from contextlib import suppress
 from functools import lru_cache
 from html import escape
 from pathlib import Path
@@ -12,10 +11,9 @@ from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
-import soundfile
 from numpy.typing import NDArray
 
-from ..acoustics.files import read_audio
+from ..acoustics.files import read_start
 from ..acoustics.rooms import demo_scene
 from ..methods.catalogue import METHODS
 from ..methods.separation import separate
@@ -30,16 +28,20 @@ FRAMES = {"automatic": 0} | {f"{ms} ms": ms / 1000 for ms in (16, 32, 64, 128, 2
 
 
 def _read_start(path: Path) -> tuple[NDArray, int]:
-    """A file, or only the start of a long one. Whatever is wrong with it, `read_audio` puts into words."""
-    with suppress(soundfile.SoundFileError, TypeError, ValueError), soundfile.SoundFile(path) as file:
-        if (most := MOST_SAMPLES // file.channels) < file.frames < 2**62:
-            audio = file.read(most, always_2d=True).T
-            if audio.shape[1] == most:  # or else the header promised more than the file holds
-                seconds = most / file.samplerate
-                advice = "For all of it, run iva-teach separate FILE in a terminal."
-                warnings.warn(f"The panel takes only the first {seconds:.3g} s. {advice}", stacklevel=2)
-            return audio, file.samplerate
-    return read_audio(path)
+    """A file that has two channels or more, or only the start of a long one."""
+    audio, fs, has_more = read_start(path, MOST_SAMPLES)
+    advice = "Record in stereo, or see “With only a phone”, below."
+    if len(audio) == 1:
+        raise ValueError(f"{path} is mono, and separation needs a microphone for each talker. {advice}")
+    if len(audio) == 2 and audio.any() and np.array_equal(*audio):
+        raise ValueError(f"Left and right are the same in {path}, so it is really mono. {advice}")
+    if has_more:
+        message = (
+            f"The panel takes only the first {audio.shape[1] / fs:.3g} s. "
+            "For all of it, run iva-teach separate FILE in a terminal."
+        )
+        warnings.warn(message, stacklevel=2)
+    return audio, fs
 
 
 def _notice(text: str, colour: str) -> str:
@@ -93,33 +95,34 @@ class RecordingPanel:
         self.name.value = ""
         self.run()
 
-    def _read(self) -> tuple[str, NDArray, int]:
+    def _read(self, scratch: str) -> tuple[str, NDArray, int]:
         if named := self.name.value.strip().strip("\"'"):  # a copied path often comes in quotes
             return Path(named).name, *_read_start(Path(os.path.expanduser(named)))
         if not self.upload.value:
             scene = demo_scene(seconds=8)
             return "example", scene.mixture, scene.fs
-        with TemporaryDirectory() as folder:
-            path = Path(folder, Path(self.upload.value[0].name).name)
-            path.write_bytes(self.upload.value[0].content)
-            try:
-                return path.name, *_read_start(path)
-            except ValueError as error:  # the student knows the file by its name alone
-                raise ValueError(str(error).replace(folder + os.sep, "")) from None
+        path = Path(scratch, Path(self.upload.value[0].name).name)
+        path.write_bytes(self.upload.value[0].content)
+        return path.name, *_read_start(path)
 
     def run(self) -> None:
         """Show the results for the controls' present values, or the reason why there are none."""
         options = {"method": self.method.value, "refine": self.refine.value}
         options["frame_seconds"] = self.frame.value or None
         self.button.disabled, self.output.value, html = True, "<progress></progress> Working…", ""
+        faults, scratch = [], TemporaryDirectory()
         try:
-            with warnings.catch_warnings(record=True, action="always") as caught:
-                html = _results(*self._read(), options)
+            with warnings.catch_warnings(record=True, action="always") as caught, scratch:
+                html = _results(*self._read(scratch.name), options)
         except (ValueError, OSError) as error:
-            html = _notice(str(error), RED)
+            faults.append((str(error), RED))
         finally:
-            doubts = "".join(_notice(text, ORANGE) for text in dict.fromkeys(str(w.message) for w in caught))
-            self.output.value = f'<div class="tex2jax_ignore mathjax_ignore">{doubts}{html}</div>'
+            doubts = dict.fromkeys((str(warning.message), ORANGE) for warning in caught)
+            notices = "".join(  # the student knows an upload by its name alone
+                _notice(text.replace(scratch.name + os.sep, ""), colour)
+                for text, colour in [*doubts, *faults]
+            )
+            self.output.value = f'<div class="tex2jax_ignore mathjax_ignore">{notices}{html}</div>'
             self.button.disabled = False
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:

@@ -1,0 +1,46 @@
+"""Audio and video files for the tests, made with PyAV."""
+
+from io import BytesIO
+
+import av
+import numpy as np
+
+BLOCK = 1024
+
+
+class Pipe(BytesIO):
+    """An output in which a muxer cannot go back to fill in the length."""
+
+    def seekable(self):
+        return False
+
+
+def _write_track(container, track, audio, fs):
+    for start in range(0, audio.shape[1], BLOCK):
+        block = np.ascontiguousarray(audio[:, start : start + BLOCK].T, np.float32).reshape(1, -1)
+        frame = av.AudioFrame.from_ndarray(block, format="flt", layout=track.layout.name)
+        frame.rate, frame.pts = fs, start
+        container.mux(track.encode(frame))
+    container.mux(track.encode())
+
+
+def encoded(tracks, fs, kind, codec, *, layout=None, video_seconds=0, pipe=False, options=None):
+    """The bytes of a file that holds each array (channel, sample) in `tracks`, and perhaps black video."""
+    file = Pipe() if pipe else BytesIO()
+    with av.open(file, "w", format=kind) as container:
+        if video_seconds:
+            video = container.add_stream("libvpx-vp9" if kind == "webm" else "mpeg4", rate=1)
+            video.width = video.height = 32
+        streams = [
+            container.add_stream(codec, fs, options, layout=layout or ("mono", "stereo")[len(audio) - 1])
+            for audio in tracks
+        ]
+        if video_seconds:
+            for second in range(video_seconds):
+                picture = av.VideoFrame.from_ndarray(np.zeros((32, 32, 3), np.uint8), format="rgb24")
+                picture.pts = second
+                container.mux(video.encode(picture))
+            container.mux(video.encode())
+        for stream, audio in zip(streams, tracks):
+            _write_track(container, stream, audio, fs)
+    return file.getvalue()
