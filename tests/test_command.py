@@ -10,8 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 import soundfile
+from media import encoded
 
 import iva_teach as iva
+from iva_teach import results
 from iva_teach.acoustics.files import MAX_SIZE
 from iva_teach.acoustics.recordings import RECORDINGS, recording
 from iva_teach.commands import main, separate
@@ -82,6 +84,29 @@ def test_one_file_for_each_microphone(command):
     assert iva.score(SCENE.references, written()).sir.min() > 30
 
 
+def test_files_that_start_apart_are_lined_up_in_one_line(command):
+    soundfile.write("left.wav", SCENE.mixture[0], FS)
+    soundfile.write("right.wav", SCENE.mixture[1, 1440:], FS)
+    line = [sys.executable, "-m", "iva_teach.commands", "separate", "left.wav", "right.wav"]
+    run = subprocess.run(line, capture_output=True, encoding="utf-8", check=True)
+    assert re.fullmatch(r"iva-teach: .* lined up .* 90 ms of left.wav.\n", run.stderr)
+
+
+@pytest.mark.parametrize("pattern", ["mic*.wav", "mic?.wav"])
+def test_wildcards_that_the_shell_left_alone_give_the_files_in_order(command, pattern):
+    Path("take [1]").mkdir()
+    for m in (1, 0):
+        soundfile.write(f"take [1]/mic{m}.wav", SCENE.mixture[m], FS)
+    assert not command(f"take [1]/{pattern}")
+    assert np.corrcoef(written().sum(0), SCENE.mixture[0])[0, 1] > 0.9999
+
+
+def test_a_name_with_brackets_is_not_a_pattern(command):
+    Path("mix.wav").rename("take[1].wav")
+    Path("take1.wav").touch()
+    assert not command("take[1].wav")
+
+
 def test_loud_sources_share_a_gain_and_do_not_clip(command):
     soundfile.write("loud.wav", 50 * SCENE.mixture.T, FS, subtype="FLOAT")
     assert not command("loud.wav")
@@ -110,11 +135,11 @@ def test_progress_shows_on_long_input_only(command, capsys, monkeypatch):
     ("arguments", "cause"),
     [
         (["absent.wav"], "no file absent.wav"),
+        (["absent*.wav"], r"no file absent\*.wav"),
         (["empty.wav"], "empty.wav is empty"),
         (["header.wav"], "header.wav is empty"),
         (["notes.wav"], "notes.wav is damaged"),
-        (["voice memo.m4a"], "ffmpeg -i .voice memo.m4a. .voice memo-converted.wav"),
-        (["stream.flac"], "stream.flac has no length"),
+        (["voice memo.m4a"], "voice memo.m4a (is damaged|has no audio)"),
         (["mono.wav"], "one channel"),
         (["mono.wav", "mono.wav"], "Left and right are the same"),
         (["dual.wav"], "Left and right are the same"),
@@ -137,9 +162,6 @@ def test_refusals_are_one_line(command, arguments, cause):
     soundfile.write("mono.wav", SCENE.mixture[0], FS)
     soundfile.write("dual.wav", SCENE.mixture[[0, 0]].T, FS)
     soundfile.write("fast.wav", SCENE.mixture[1], 48000)
-    soundfile.write("stream.flac", SCENE.mixture.T, FS)
-    flac = Path("stream.flac").read_bytes()
-    Path("stream.flac").write_bytes(flac[:22] + bytes(4) + flac[26:])  # STREAMINFO's count of samples
     message = command(*arguments)
     assert re.search(cause, message) and "\n" not in message
     assert not Path("out").exists()
@@ -176,7 +198,7 @@ def test_an_interrupt_leaves_no_file(command, monkeypatch):
         if len(list(path.parent.iterdir())) == 2:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(separate, "write_wav", interrupted)
+    monkeypatch.setattr(results, "write_wav", interrupted)
     assert command("mix.wav") == 130
     assert not Path("out").exists()
 
@@ -197,6 +219,16 @@ def test_write_audio_never_clips_or_overwrites(tmp_path):
     audio, fs = iva.read_audio(tmp_path / "é.wav")
     assert fs == FS
     np.testing.assert_allclose(audio, 0.99 * SCENE.mixture / np.abs(SCENE.mixture).max(), atol=1e-7)
+
+
+@pytest.mark.slow
+def test_the_authors_meeting_saved_as_a_phone_saves_it(shared_data, command):
+    scene = recording("real 1")
+    Path("memo.m4a").write_bytes(encoded([scene.mixture], scene.fs, "ipod", "aac", options={"b": "128k"}))
+    assert not command("memo.m4a")
+    sir = iva.score(scene.references, written()[:, : scene.mixture.shape[1]]).sir.mean()
+    print(f"real 1 as AAC: SIR {sir:.1f} dB")
+    assert sir > 20
 
 
 @pytest.mark.slow

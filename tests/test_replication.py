@@ -73,7 +73,7 @@ def test_earlier_results_are_refused_before_the_speech_is_read(tmp_path):
     (tmp_path / "gu_fig3.png").write_bytes(b"mine")
     with pytest.raises(FileExistsError, match="--overwrite"):
         replication.replicate_and_plot(tmp_path, speech=tmp_path / "absent")
-    with pytest.raises(ValueError, match="is a file"):
+    with pytest.raises(NotADirectoryError, match="is a file"):
         replication.replicate_and_plot(tmp_path / "gu_fig3.png", overwrite=True)
     with pytest.raises(ValueError, match="--jobs"):
         replication.replicate_and_plot(tmp_path, jobs=0, overwrite=True)

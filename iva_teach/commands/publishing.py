@@ -41,11 +41,12 @@ def figures(
     folder: Annotated[Path, Argument(metavar="[DIR]")] = Path("figures"),
     source: Source = None,
     lesson: Lessons = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Run the lessons, and write the key figure of each to DIR as a PNG."""
     from ..course.publishing import write_figures
 
-    print(f"Wrote to {folder}. Figures: {write_figures(folder, source, lesson or ())}.")
+    print(f"Wrote to {folder}. Figures: {write_figures(folder, source, lesson or (), overwrite)}.")
 
 
 def site(

@@ -1,6 +1,5 @@
 """`iva-teach separate`: from a recording to a WAV file for each talker."""
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -8,9 +7,10 @@ from typer import Argument, Option
 
 import iva_teach as iva
 
-from ..acoustics.files import headroom, write_wav
-from ..saving import whole_file
+from ..acoustics.files import headroom
+from ..results import ResultsFolder
 from .options import Overwrite
+from .wildcards import expand_wildcards
 
 LONG_SECONDS = 20  # longer audio gets a progress bar
 
@@ -42,26 +42,22 @@ def separate(
     options = {name: given[name] for name in given if name not in ("files", "out", "report", "overwrite")}
     if gamma:
         options["gamma"] = _shapes(gamma)
-    page = [out / "report.html"] if report else []
-    if out.exists() and not out.is_dir():
-        raise NotADirectoryError(f"{out} is a file. Give --out a folder.")
-    if not overwrite and (taken := [*sorted(out.glob("source_*.wav")), *filter(Path.exists, page)]):
-        raise FileExistsError(f"{taken[0]} exists already. Give another --out, or add --overwrite.")
+    files = expand_wildcards(files)
+    results = ResultsFolder(out, files, overwrite)
+    results.claim(n_sources=1, report=report)  # before a long file is read
     audio, fs = iva.read_audio(*files)
+    results.claim(min(n_sources or len(audio), len(audio)), report)
     result = iva.separate(audio, fs, progress=audio.shape[1] > LONG_SECONDS * fs, **options)
-    waves = [out / f"source_{k + 1}.wav" for k in range(len(result.sources))]
-    gain = headroom(result.sources)
-    with ExitStack() as stack:  # no file takes its name until all are whole
-        for path, source in zip(waves, result.sources):
-            write_wav(stack.enter_context(whole_file(path, overwrite)), gain * source, fs)
-        for path in page:
-            from ..views.report import report as page_about
+    page = None
+    if report:
+        from ..views.report import report as page_about
 
-            html = page_about(", ".join(file.name for file in files), audio, fs, result, options)
-            stack.enter_context(whole_file(path, overwrite)).write_text(html, "utf-8", errors="replace")
+        page = page_about(", ".join(file.name for file in files), audio, fs, result, options)
+    gain = headroom(result.sources)
+    written = results.save(result.sources, gain, fs, page)
     if gain < 1:
         print(f"All sources are scaled by {gain:.3g}, so that none clips.")
-    print(*waves, *page, sep="\n")
+    print(*written, sep="\n")
 
 
 def _shapes(texts: list[str]) -> float | list[float]:

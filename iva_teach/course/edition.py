@@ -6,7 +6,7 @@ import sys
 from hashlib import sha256
 from pathlib import Path
 
-from ..saving import whole_file
+from ..saving import claim_folder, whole_file
 from .lessons import find_lessons, read_notebook, without_solutions
 
 #: Holds the hash of each file as last handed out. A file that differs from it is the student's.
@@ -25,7 +25,6 @@ def _read_record(path: Path) -> dict[str, str]:
 
 def _write(path: Path, content: bytes) -> None:
     """All or nothing, so that a full disk leaves no half a lesson to be taken for a student's work."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     with whole_file(path, overwrite=True) as partial:
         partial.write_bytes(content)
 
@@ -33,9 +32,10 @@ def _write(path: Path, content: bytes) -> None:
 def _student_files(source: Path | None) -> dict[str, bytes]:
     files = {}
     for path in find_lessons(source):
-        text = json.dumps(
-            without_solutions(read_notebook(path)), indent=1, sort_keys=True, ensure_ascii=False
-        )
+        notebook = without_solutions(read_notebook(path))
+        for cell in notebook.cells:
+            cell.metadata.pop("lines_to_next_cell", None)  # blank lines in the .py make no new version
+        text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False)
         files[path.name] = f"{text}\n".encode()
     if source:
         data = sorted(path for path in source.glob("data/**/[!.]*") if path.is_file())
@@ -47,6 +47,7 @@ def write_edition(folder: Path, source: Path | None = None) -> list[str]:
     """Write or update the student edition of `source` in `folder`. Returns a line for each file written."""
     if folder.resolve() == find_lessons(source)[0].parent.resolve():
         raise ValueError(f"{folder} holds the solutions. Name another folder for the student edition.")
+    claim_folder(folder)
     record, report = _read_record(folder / RECORD), []
     for name, content in _student_files(source).items():
         path, new, old = folder / name, sha256(content).hexdigest(), record.get(name)

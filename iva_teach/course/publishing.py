@@ -10,6 +10,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from PIL import Image
 
+from ..saving import claim_folder, whole_file
 from .lessons import find_lessons, grading, read_notebook
 from .running import in_parallel, run_lesson
 
@@ -53,16 +54,20 @@ def save_key_figure(executed: NotebookNode, path: Path) -> None:
         if not (found := re.search(r"data:image/png;base64,([\w+/=]+)", html)):
             raise ValueError(f"The {KEY_FIGURE} cell of {path.stem} shows no picture.")
         picture = Image.open(BytesIO(b64decode(found[1]))).convert("RGB")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        picture.save(path, optimize=True)
-        if path.stat().st_size > 250_000:
-            picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(path, optimize=True)
+        with whole_file(path, overwrite=True) as partial:
+            picture.save(partial, "PNG", optimize=True)
+            if partial.stat().st_size > 250_000:
+                picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(
+                    partial, "PNG", optimize=True
+                )
 
 
-def write_figures(folder: Path, source: Path | None = None, names: Sequence[str] = ()) -> int:
+def write_figures(
+    folder: Path, source: Path | None = None, names: Sequence[str] = (), overwrite: bool = False
+) -> int:
     """Write each lesson's key figure to `folder`, under the lesson's name, and return their number."""
     lessons = [path for path in find_lessons(source, names) if _key_cells(read_notebook(path))]
-    in_parallel(
-        lambda p: save_key_figure(run_lesson(p, until_tag=KEY_FIGURE), folder / f"{p.stem}.png"), lessons
-    )
+    figures = {lesson: folder / f"{lesson.stem}.png" for lesson in lessons}
+    claim_folder(folder, figures.values(), overwrite)
+    in_parallel(lambda path: save_key_figure(run_lesson(path, until_tag=KEY_FIGURE), figures[path]), lessons)
     return len(lessons)

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 
+from ..saving import claim_folder
 from .lessons import HOME, find_lessons
 from .publishing import TEMPLATES, mathjax, save_key_figure
 from .running import in_parallel, run_lesson
@@ -70,6 +71,7 @@ def build_site(
     folder: Path, source: Path | None = None, names: Sequence[str] = (), solutions: bool = False
 ) -> None:
     """Build the site in `folder`. An earlier build is replaced, and files that others put there stay."""
+    claim_folder(folder)
     manifest = folder / MANIFEST
     if folder.exists() and not manifest.is_file() and any(folder.iterdir()):
         raise ValueError(

@@ -1,6 +1,5 @@
 """The figures of the replication, and `iva-teach replicate`, which writes them beside their CSVs."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -25,7 +24,7 @@ from ..experiments.simulations import (
     TANG_METHODS,
 )
 from ..experiments.tables import SHIPPED, Row, per_mixture, read_table, select, write_table
-from ..saving import whole_file
+from ..saving import claim_folder, whole_file
 from .plots import plot_spectrograms
 from .style import GREY, INK, PALE, PINK, RED, SKY, Picture, canvas, picture
 
@@ -221,15 +220,9 @@ def replicate_and_plot(
     out, size = Path(out), simulations.QUICK if quick else simulations.FULL
     if jobs == 0:
         raise ValueError("--jobs cannot be 0. Give a number of processes, or -1 for one a core.")
-    if out.exists() and not out.is_dir():
-        raise ValueError(f"{out} is a file. Give --out a folder.")
     earlier = [out / name for name in FILES if (out / name).exists()]
-    if earlier and not overwrite:
-        raise FileExistsError(f"{earlier[0]} exists already. Choose another --out, or add --overwrite.")
+    claim_folder(out, earlier, overwrite)
     talkers = load_talkers(None if speech is None else Path(speech))
-    out.mkdir(parents=True, exist_ok=True)
-    if not os.access(out, os.W_OK):
-        raise PermissionError(f"{out} cannot be written to. Choose another --out.")
     if speech is None:
         print("The intervals will speak for five synthetic voices alone. --speech takes real ones.")
     for simulation, figures in FIGURES.items():
