@@ -9,5 +9,4 @@ for script in map(Path, sys.argv[1:] or sorted(Path(__file__).parents[1].glob("n
     notebook = jupytext.read(script)
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"  # jupytext's ids are random, and would change every cell in a diff
-        cell.metadata.pop("lines_to_next_cell", None)
     jupytext.write(notebook, script.with_suffix(".ipynb"))

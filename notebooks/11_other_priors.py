@@ -86,7 +86,7 @@ def expected_power(fit):
 
 expected = {name: expected_power(fit) for name, fit in fits.items()}
 
-# %% tags=["key-figure"] slideshow={"slide_type": "subslide"}
+# %% slideshow={"slide_type": "subslide"} tags=["key-figure"]
 lesson11.plot_expectations(expected)
 
 # %% [markdown]

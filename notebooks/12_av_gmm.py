@@ -62,7 +62,7 @@ for name, model in {"GMM, 2 states": GMM(2), "GMM, 4 states": GMM(4), "AV-GMM, 2
         model.update(voice / level)
     expected[name] = (level / model.weights(voice / level))[0]
 
-# %% tags=["key-figure"] slideshow={"slide_type": "subslide"}
+# %% slideshow={"slide_type": "subslide"} tags=["key-figure"]
 lesson12.plot_models(expected)
 
 # %% [markdown]
