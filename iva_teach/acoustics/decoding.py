@@ -17,6 +17,8 @@ LOSSLESS_GAP, LOSSY_GAP = 0.02, 0.1
 HEADER_SLACK = 0.25
 #: Recorders write about 2 or 4 GB while they do not know a WAV's size.
 UNKNOWN_WAV_SIZE = 0x7FFF0000
+#: The order in which Vorbis and Opus store surround channels.
+VORBIS_ORDER = ("FL", "FC", "FR", "SL", "SR", "BL", "BC", "BR", "LFE")
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def _opened(path: Path) -> Iterator[tuple[InputContainer, av.AudioStream]]:
             tracks = [track for track in container.streams.audio if track.codec_context]
             if not tracks:
                 raise ValueError(f"{path} has no audio track that can be read. Name a recording with sound.")
-            if not (tracks[0].rate and tracks[0].channels):
+            if not (tracks[0].rate and tracks[0].channels and tracks[0].format):
                 raise _damaged(path, ", or is not audio")
             yield container, tracks[0]
     except av.FFmpegError:
@@ -157,18 +159,31 @@ def _unbroken(header: Header, frames: Iterator[av.AudioFrame], longest_gap: floa
         yield frame
 
 
+def _stored_order(container: InputContainer, track: av.AudioStream) -> list[int] | slice:
+    """Undoes FFmpeg's shuffle of an Ogg file's channels into the loudspeaker order of WAV."""
+    names = [channel.name for channel in track.layout.channels]
+    shuffled = container.format.name == "ogg" and not track.codec.lossless and len(names) > 2
+    if shuffled and set(names) <= set(VORBIS_ORDER):
+        return [names.index(name) for name in VORBIS_ORDER if name in names]
+    return slice(None)
+
+
 def decode(header: Header, most: int) -> NDArray:
     """The samples (channel, sample) in the decoder's own number type: all of them, or the first `most`."""
     interleaved, n_samples = bytearray(), 0
     with _opened(header.path) as (container, track):
+        order = _stored_order(container, track)
         longest_gap = LOSSLESS_GAP if track.codec.lossless else LOSSY_GAP
+        # Older versions of PyAV crash on many channels that come in a plane each.
+        packer = av.AudioResampler(format=track.format.packed)
         for frame in _unbroken(header, _frames(header, container, track), longest_gap):
-            block = frame.to_ndarray()
-            interleaved += block.T.tobytes()
+            for packed in packer.resample(frame):
+                block = packed.to_ndarray()
+                interleaved += block.data
             n_samples += frame.samples
             if n_samples >= most:
                 break
-    return np.frombuffer(interleaved, block.dtype).reshape(-1, header.n_channels)[:most].T
+    return np.frombuffer(interleaved, block.dtype).reshape(-1, header.n_channels)[:most].T[order]
 
 
 def to_float(samples: NDArray, out: NDArray) -> None:

@@ -95,6 +95,15 @@ def test_lossless_files_give_the_samples_that_soundfile_gives(kind, subtype, n_c
     np.testing.assert_array_equal(audio, soundfile.read("no ending", always_2d=True)[0].T)
 
 
+@pytest.mark.parametrize("subtype", ["VORBIS", "OPUS"])
+@pytest.mark.parametrize("n_channels", [3, 4, 5, 6, 7, 8, 12])
+def test_ogg_keeps_its_channel_order(subtype, n_channels):
+    hertz = 40 + 10 * np.arange(n_channels)  # low enough for a subwoofer's channel
+    tones = 0.3 * np.sin(2 * np.pi * hertz[:, None] * np.arange(FS) / FS)
+    audio = read("a.ogg", by_soundfile("OGG", tones, subtype=subtype))
+    assert list(np.abs(np.fft.rfft(audio, FS)).argmax(1)) == list(hertz)
+
+
 def test_twelve_channels_that_decode_to_a_plane_each():
     noise = np.random.default_rng(0).uniform(-0.5, 0.5, (12, 9000))
     audio = read("a.wv", encoded([noise], FS, "wv", "wavpack", layout="7.1.4"))
