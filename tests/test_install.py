@@ -1,5 +1,6 @@
 """The package as a user gets it: built, and installed away from the checkout. Needs the package index."""
 
+import csv
 import os
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ import browser as driver
 import numpy as np
 import pytest
 from handouts import ROOT, code, documented_python, save
+from media import encoded
 from uv import find_uv_bin
 
 import iva_teach as iva
@@ -103,6 +105,52 @@ def test_lab_opens_the_first_lesson_with_its_own_kernel(program, tmp_path, monke
 def test_a_missing_extra_is_named(program, tmp_path):
     done = subprocess.run([program, "mark", "."], cwd=tmp_path, capture_output=True)
     assert done.returncode == 1 and b"--extra mark" in done.stderr and b"Traceback" not in done.stderr
+
+
+@pytest.fixture(scope="module")
+def oldest(clone, tmp_path_factory):
+    """The programs of an install in which each dependency that we name is at its lower bound."""
+    folder = tmp_path_factory.mktemp("oldest") / "env"
+    extras = ("--extra", "mark", "--extra", "site")
+    return environment(
+        folder, "--resolution", "lowest-direct", "-r", clone / "pyproject.toml", *extras, clone
+    )
+
+
+def test_the_lower_bounds_read_and_separate(oldest, tmp_path):
+    scene = iva.demo_scene()
+    (tmp_path / "memo.m4a").write_bytes(encoded([scene.mixture], scene.fs, "ipod", "aac"))
+    run(oldest / "iva-teach", "separate", "memo.m4a", "--report", cwd=tmp_path)
+    sources = iva.read_audio(*sorted(tmp_path.glob("separated/*.wav")))[0][:, : scene.mixture.shape[1]]
+    assert iva.score(scene.references, sources).sir.min() > 10
+    tests = (ROOT / "tests/acoustics/test_reading.py", ROOT / "tests/test_pairs.py")
+    run(oldest / "pytest", "-o", "addopts=", "-p", "no:cacheprovider", *tests, cwd=tmp_path)
+
+
+def test_the_lower_bounds_mark(oldest, tmp_path):
+    (tmp_path / "class/ada").mkdir(parents=True)
+    shutil.copy(ROOT / "notebooks/04_shape_of_speech.ipynb", tmp_path / "class/ada")
+    run(oldest / "iva-teach", "mark", "class", "--lesson", "04", cwd=tmp_path)
+    with open(tmp_path / "marks.csv", encoding="utf-8-sig") as sheet:
+        (row,) = csv.DictReader(sheet)
+    assert float(row["total"]) == 4
+
+
+def test_the_lower_bounds_publish(oldest, tmp_path):
+    run(oldest / "iva-teach", "slides", "04", "--no-open", "--out", "slides.html", cwd=tmp_path)
+    assert "data:image/png" in (tmp_path / "slides.html").read_text(encoding="utf-8")
+    run(oldest / "iva-teach", "site", "--lesson", "17", cwd=tmp_path)
+    assert "Download output 2" in (tmp_path / "iva-site/notebooks/17_your_recording.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "machine", ["x86_64-apple-darwin", "x86_64-pc-windows-msvc", "aarch64-manylinux_2_28"]
+)
+def test_no_compiler_is_needed(machine, clone):
+    """Allowing wheels alone changes no version. fast_bss_eval has none, but is plain Python."""
+    resolve = (find_uv_bin(), "pip", "compile", "pyproject.toml", "--python-platform", machine, "--no-header")
+    wheels_alone = ("--only-binary", ":all:", "--no-binary", "fast-bss-eval")
+    assert run(*resolve, *wheels_alone, cwd=clone) == run(*resolve, cwd=clone)
 
 
 def test_the_site_builds_from_the_wheel(wheel, tmp_path):
