@@ -16,6 +16,8 @@ def replicate(
     overwrite: Overwrite = False,
 ) -> None:
     """Run the experiments of both papers, and write a CSV and a figure for each."""
-    from ..views.replication import replicate_and_plot
+    from ..experiments import replication
+    from ..views.replication import sounds_png, tables_png
 
-    replicate_and_plot(out, speech=speech, quick=quick, jobs=jobs, overwrite=overwrite)
+    figures = replication.Figures(tables_png, sounds_png)
+    replication.replicate(out, figures, speech=speech, quick=quick, jobs=jobs, overwrite=overwrite)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import stdtrit
 
+from .contenders import OUR_START, PAPER_START, TangCGGMM
 from .tables import SHIPPED, Row, per_mixture, read_table, select
 
 #: Where it is made, what it says, the paper's number, ours for each mixture, and the range that it claims.
@@ -52,12 +53,13 @@ def _lead(rows: list[Row], a: str, b: str, column: str = "sir_improvement", **wh
     return per_mixture(rows, column, method=a, **where) - per_mixture(rows, column, method=b, **where)
 
 
-def _tang_simulated(folder: Path, cggmm: str) -> Iterator[Claim]:
+def _tang_simulated(folder: Path, method: TangCGGMM) -> Iterator[Claim]:
+    cggmm, gaussian = method.label, method.with_shape(2.0).label
     fig2, fig3, fig4 = (read_table(f"tang_fig{n}", folder) for n in (2, 3, 4))
     for gamma in (1.6, 1.8):
-        lead = _lead(fig2, f"{cggmm}/2.0", f"{cggmm}/{gamma}")
+        lead = _lead(fig2, gaussian, method.with_shape(gamma).label)
         yield "Fig. 2", f"γ = (2, 2) beats ({gamma}, {gamma}), SIR", "> 0", lead, POSITIVE
-    yield "Fig. 2", "γ = (1.8, 2) beats (2, 2), SIR", "> 0", _lead(fig2, cggmm, f"{cggmm}/2.0"), POSITIVE
+    yield "Fig. 2", "γ = (1.8, 2) beats (2, 2), SIR", "> 0", _lead(fig2, cggmm, gaussian), POSITIVE
     for condition in ("Exp. 1", "Exp. 2"):
         for measure, column in SCORES.items():
             for rival, name in RIVALS.items():
@@ -77,19 +79,20 @@ def _tang_simulated(folder: Path, cggmm: str) -> Iterator[Claim]:
         own - settling(fig4, "av-gmm"),
         POSITIVE,
     )
-    ilrma, ours = (np.ptp(curves(fig4, method)[1][-3:], axis=0) for method in ("ilrma", cggmm))
+    ilrma, ours = (np.ptp(curves(fig4, label)[1][-3:], axis=0) for label in ("ilrma", cggmm))
     yield "Fig. 4", "SIR wanders less than ILRMA's late in the run", "> 0", ilrma - ours, POSITIVE
 
 
-def _tang_real(folder: Path, cggmm: str) -> Iterator[Claim]:
+def _tang_real(folder: Path, method: TangCGGMM) -> Iterator[Claim]:
+    cggmm, gaussian = method.label, method.with_shape(2.0).label
     lead = partial(_lead, table := read_table("tang_table2", folder))
     for rival, figure in (("laplace", "2.3"), ("scgg", "1.5"), ("ilrma", "2.6")):
         yield "Table II", f"Beats {RIVALS[rival]}, SIR", figure, lead(cggmm, rival), POSITIVE
     yield "Table II", "Is within 1 dB of AV-GMM-IVA, SIR", "0.4", lead(cggmm, "av-gmm"), SIMILAR
     for angle, claim, figure, a, b in (
-        (60, "(1.6, 1.6) beats (1.8, 2)", "1.9", f"{cggmm}/1.6", cggmm),
-        (90, "(2, 2) beats (1.8, 2)", "0.1", f"{cggmm}/2.0", cggmm),
-        (135, "(1.8, 2) beats (2, 2)", "3.8", cggmm, f"{cggmm}/2.0"),
+        (60, "(1.6, 1.6) beats (1.8, 2)", "1.9", method.with_shape(1.6).label, cggmm),
+        (90, "(2, 2) beats (1.8, 2)", "0.1", gaussian, cggmm),
+        (135, "(1.8, 2) beats (2, 2)", "3.8", cggmm, gaussian),
     ):
         yield (
             "Table II",
@@ -163,16 +166,14 @@ def verdicts(folder: str | Path = SHIPPED) -> list[Row]:
     folder, rows = Path(folder), []
     claims = [
         ("Tang", start, claim)
-        for start in ("paper", "ours")
+        for start, cggmm in (("paper", PAPER_START), ("ours", OUR_START))
         for part in (_tang_simulated, _tang_real)
-        for claim in part(folder, f"cggmm/{start}")
+        for claim in part(folder, cggmm)
     ]
-    for paper, start, (where, claim, figure, values, claimed) in claims + [
-        ("Gu", "paper", c) for c in _gu(folder)
-    ]:
-        mean, low, high = (
-            interval(values) if len(values) > 1 else [values[0]] * 3
-        )  # Fig. 5 is about one recording
+    claims += [("Gu", "paper", claim) for claim in _gu(folder)]
+    for paper, start, (where, claim, figure, values, claimed) in claims:
+        # Fig. 5 is about one recording, and has no interval.
+        mean, low, high = interval(values) if len(values) > 1 else [values[0]] * 3
         row: Row = {"paper": paper, "where": where, "claim": claim, "start": start, "in_paper": figure}
         row |= {"mixtures": len(values), "mean": round(mean, 2), "low": round(low, 2), "high": round(high, 2)}
         rows.append(row | {"verdict": verdict(low, high, claimed)})

@@ -8,12 +8,21 @@ from numpy.typing import NDArray
 from ..acoustics.recordings import RECORDINGS, published_outputs, recording
 from ..acoustics.scores import score
 from ..acoustics.stft import STFT
-from .simulations import TANG_METHODS, Size
+from .contenders import GMM, GU_ILRMA, SMM, SSL, TANG_ILRMA, TANG_METHODS, Contender, labels
+from .protocols import GU, TANG, TANG_REAL, Problem, Protocol
+from .simulations import Size
 from .tables import Row
-from .trial import GU, TANG, TANG_REAL, Separator
 
-ALL_METHODS = (*TANG_METHODS, "smm", "gmm", "ssl")
 PROTOCOLS = dict(zip(RECORDINGS, (TANG, TANG, TANG_REAL, TANG_REAL, GU, GU)))
+
+
+def methods_for(protocol: Protocol) -> tuple[Contender, ...]:
+    """Every method, with ILRMA as the paper of `protocol` ran it."""
+    ilrma = GU_ILRMA if protocol is GU else TANG_ILRMA
+    return tuple(ilrma if method is TANG_ILRMA else method for method in (*TANG_METHODS, SMM, GMM, SSL))
+
+
+LABELS = labels(methods_for(TANG))
 
 
 def swapped_share(references: NDArray, sources: NDArray, fs: int, above: float = 2000) -> float:
@@ -28,7 +37,8 @@ def swapped_share(references: NDArray, sources: NDArray, fs: int, above: float =
 def outputs(case: str, size: Size) -> Iterator[tuple[Row, NDArray]]:
     """A row and the two outputs, in the references' order: first for our runs, and then for the authors'."""
     scene, theirs = recording(case), published_outputs(case)
-    separator = Separator(scene, PROTOCOLS[case].capped(size.n_iter))
+    protocol = PROTOCOLS[case]
+    problem = Problem(scene, protocol.capped(size.n_iter))
 
     def scored(by: str, label: str, sources: NDArray) -> tuple[Row, NDArray]:
         n = min(sources.shape[1], scene.references.shape[1])
@@ -38,7 +48,7 @@ def outputs(case: str, size: Size) -> Iterator[tuple[Row, NDArray]]:
         row = {"condition": case, "by": by, "method": label, "sir": round(scores.sir.mean(), 2)}
         return row | {"swapped_above_2khz": round(swapped, 3)}, sources
 
-    for label in ALL_METHODS:
-        yield scored("us", label, separator.sources(separator.loop(label).run().W))
+    for method in methods_for(protocol):
+        yield scored("us", method.label, problem.sources(method.loop(problem).run().W))
     for label, sources in theirs.items():
         yield scored("authors", label, sources)

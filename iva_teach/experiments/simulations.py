@@ -9,18 +9,27 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from ..acoustics.rooms import EXP_1, EXP_2, GU_ROOM, MEETING_ROOM, Room
+from .contenders import (
+    AV_GMM,
+    GAUSS,
+    GU_ILRMA,
+    GU_METHODS,
+    RANDOM_METHODS,
+    SSL,
+    STARTS,
+    TANG_METHODS,
+    labels,
+)
 from .corpus import casts
-from .tables import Row
-from .trial import GU, TANG, TANG_REAL, Trial
+from .protocols import GU, TANG, TANG_REAL
+from .tables import Row, select
+from .trial import Run, Trial
 
 Tables = dict[str, list[Row]]
 Talkers = Mapping[str, NDArray]
 
-STARTS = ("cggmm/paper", "cggmm/ours")
-TANG_METHODS = (*STARTS, "av-gmm", "laplace", "scgg", "ilrma", "gauss")
-GU_METHODS = ("av-gmm", "gmm", "gmm/trained", "ilrma", "ssl", "gauss")
-RANDOM_METHODS = ("av-gmm", "gmm", "ilrma")
-GAMMAS = (1.2, 1.6, 1.8, 2.0)
+#: The shapes that both components share in Fig. 2 and in Table II of Tang et al.
+GAMMAS, TABLE_2_GAMMAS = (1.2, 1.6, 1.8, 2.0), (1.6, 2.0)
 #: Gu's Table 2: two talkers and a third. Their audio gives 50°, 120° and 170°; the rest are guesses.
 LAYOUTS = {"a": (170, 50, 120), "b": (120, 50, 170), "c": (70, 30, 120), "d": (90, 10, 50)}
 LEVELS = (6, 8, 10, 12, 14)
@@ -59,38 +68,32 @@ def _run(title: str, trials: list[Trial], jobs: int) -> tuple[list[Row], list[Ro
 def tang_simulation(talkers: Talkers, size: Size, jobs: int) -> Tables:
     """Figs. 2 to 4 of Tang et al. They share their mixtures, and their runs at γ = (1.8, 2)."""
     protocol, trials = TANG.capped(size.n_iter), []
-    sweep = [f"{start}/{gamma}" for start in STARTS for gamma in GAMMAS]
+    sweep = [start.with_shape(gamma) for start in STARTS for gamma in GAMMAS]
     for cast in islice(casts(talkers, 2, min(10, size.seconds)), size.fig3):
-        m = cast.number
-        runs = [(label, m, m < size.fig4) for label in TANG_METHODS]
-        runs += [(label, m, False) for label in sweep if m < size.fig2]
-        trials.append(Trial("Exp. 1", cast, Room(), EXP_1, protocol, runs))
-        trials.append(Trial("Exp. 2", cast, Room(), EXP_2, protocol, [(x, m, False) for x in TANG_METHODS]))
+        seed = cast.number
+        apart = [Run(method, seed, traced=cast.number < size.fig4) for method in TANG_METHODS]
+        if cast.number < size.fig2:
+            apart += [Run(method, seed) for method in sweep]
+        close = [Run(method, seed) for method in TANG_METHODS]
+        trials.append(Trial("Exp. 1", cast, Room(), EXP_1, protocol, apart))
+        trials.append(Trial("Exp. 2", cast, Room(), EXP_2, protocol, close))
     rows, points = _run("Tang, Figs. 2-4", trials, jobs)
-    swept = [row for row in rows if row["condition"] == "Exp. 1" and row["mixture"] < size.fig2]
+    swept = select(rows, condition="Exp. 1", mixture=tuple(range(size.fig2)))
     return {
-        "tang_fig2": [row for row in swept if row["method"].startswith("cggmm")],
-        "tang_fig3": [row for row in rows if row["method"] in TANG_METHODS],
+        "tang_fig2": select(swept, method=labels((*STARTS, *sweep))),
+        "tang_fig3": select(rows, method=labels(TANG_METHODS)),
         "tang_fig4": points,
     }
 
 
 def tang_meeting_room(talkers: Talkers, size: Size, jobs: int) -> Tables:
     """Table II of Tang et al., in a simulation of the room of their Table I."""
-    protocol = TANG_REAL.capped(size.n_iter)
-    labels = [*TANG_METHODS, *(f"{start}/{gamma}" for start in STARTS for gamma in (1.6, 2.0))]
-    trials = [
-        Trial(
-            f"45 and {angle}",
-            cast,
-            MEETING_ROOM,
-            (45, angle),
-            protocol,
-            [(x, cast.number, False) for x in labels],
-        )
-        for cast in islice(casts(talkers, 2, size.seconds), size.table2)
-        for angle in (60, 90, 135)
-    ]
+    protocol, trials = TANG_REAL.capped(size.n_iter), []
+    sweep = [start.with_shape(gamma) for start in STARTS for gamma in TABLE_2_GAMMAS]
+    for cast in islice(casts(talkers, 2, size.seconds), size.table2):
+        runs = [Run(method, seed=cast.number) for method in (*TANG_METHODS, *sweep)]
+        for angle in (60, 90, 135):
+            trials.append(Trial(f"45 and {angle}", cast, MEETING_ROOM, (45, angle), protocol, runs))
     return {"tang_table2": _run("Tang, Table II", trials, jobs)[0]}
 
 
@@ -98,10 +101,12 @@ def gu_simulation(talkers: Talkers, size: Size, jobs: int) -> Tables:
     """Figs. 2 to 4 of Gu et al. Each layout has its own mixtures. Curves and more seeds are at 10 dB."""
     protocol, trials, seconds = GU.capped(size.n_iter), [], min(10, size.seconds)
     for cast in islice(casts(talkers, 3, seconds, spare=0.4 * seconds), len(LAYOUTS) * size.per_layout):
-        layout, first = list(LAYOUTS)[cast.number % len(LAYOUTS)], cast.number * size.seeds
+        layout = list(LAYOUTS)[cast.number % len(LAYOUTS)]
+        seed, *more_seeds = range(cast.number * size.seeds, (cast.number + 1) * size.seeds)
         for level in LEVELS:
-            runs = [(x, first, level == 10 and x in ("av-gmm", "ilrma", "ssl", "gauss")) for x in GU_METHODS]
+            traced = (AV_GMM, GU_ILRMA, SSL, GAUSS) if level == 10 else ()
+            runs = [Run(method, seed, method in traced) for method in GU_METHODS]
             if level == 10:
-                runs += [(x, first + i, False) for x in RANDOM_METHODS for i in range(1, size.seeds)]
+                runs += [Run(method, other) for method in RANDOM_METHODS for other in more_seeds]
             trials.append(Trial(layout, cast, GU_ROOM, LAYOUTS[layout], protocol, runs, level))
     return dict(zip(("gu_fig2_3", "gu_fig4"), _run("Gu, Figs. 2-4", trials, jobs)))

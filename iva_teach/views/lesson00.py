@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..acoustics.rooms import Scene
-from ..acoustics.scores import score
 from ..acoustics.stft import STFT
+from ..experiments.demonstrations import in_talkers_order
 from .explorer import Explorer, choice
 from .plots import decibels, draw_spectrogram
 from .style import GREY, SOURCES, Picture, canvas, picture
@@ -41,8 +41,9 @@ def plot_separation(mixture: NDArray, sources: NDArray, fs: int) -> Picture:
 
 def explore_iterations(scene: Scene, outputs: Mapping[int, NDArray]) -> Explorer:
     """Step through `outputs`, the sources after each number of iterations."""
-    scores = {n: score(scene.references, sources) for n, sources in outputs.items()}
-    matched = {n: sources[scores[n].permutation] for n, sources in outputs.items()}
+    matched, sirs = {}, {}
+    for n, sources in outputs.items():
+        matched[n], sirs[n] = in_talkers_order(scene, sources)
     powers = {n: _power(sources, scene.fs) for n, sources in matched.items()}
     top = decibels(_power(scene.mixture[0], scene.fs)).max() - 5
     figure, row = canvas(1, 2, 3.2, sharey=True)
@@ -53,7 +54,7 @@ def explore_iterations(scene: Scene, outputs: Mapping[int, NDArray]) -> Explorer
     def draw(n: int) -> None:
         for k, (axes, power) in enumerate(zip(row, powers[n])):
             draw_spectrogram(axes, power, SECONDS, scene.fs, top)
-            axes.set_title(f"talker {k + 1}: SIR {scores[n].sir[k]:z.0f} dB")
+            axes.set_title(f"talker {k + 1}: SIR {sirs[n][k]:z.0f} dB")
 
     def sounds(n: int) -> dict[str, NDArray]:
         return dict(zip(("talker 1", "talker 2"), matched[n]))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ..derivation import density, jensen, m_step
+from ..experiments.demonstrations import slices_of_bound
 from .explorer import Explorer, slider
 from .plots import decibels, draw_spectrogram
 from .style import INK, PALE, RED, Picture, canvas, picture
@@ -34,30 +34,14 @@ def explore_slices(q: NDArray, pi: NDArray, lam: NDArray, rho: NDArray) -> Explo
     for axes, grid, label in zip(panels, grids, ("weight π₁", "λ in bin 1", "ρ in frame 1")):
         axes.set(xlabel=label, xscale="linear" if axes is panels[0] else "log", xlim=grid[[0, -1]])
     panels[0].set(xlim=(0, 1), ylim=(-0.04, 0.8), ylabel="Q above its minimum")
-    sizes = np.random.default_rng(0).rayleigh(1, (lam.shape[1], rho.shape[1]))
-    q, lam, rho = q.copy(), lam.copy(), rho.copy()
 
     def draw(gamma: float, click: float, owned: float) -> None:
-        sizes[0, 0], q[:, 0] = 10 ** (click / 20), (owned, 1 - owned)
-        y_gamma, log_q = sizes**gamma, np.log(q)
-
-        def Q(which: int, value: float) -> float:
-            weights, *scales = moved = [pi.copy(), lam.copy(), rho.copy()]
-            moved[which].flat[0] = value
-            weights[1] = 1 - weights[0]
-            log_p = density.log_density(y_gamma, scales[1], scales[0], gamma)
-            return jensen.contrast_bound(q, np.log(weights), log_p)
-
-        closed_forms = {
-            "(10): π₁": np.exp(m_step.update_pi(log_q))[0],
-            "(11): λ": m_step.update_lam(y_gamma, log_q, rho, gamma)[0, 0],
-            "(12): ρ": m_step.update_rho(y_gamma, lam, gamma)[0, 0],
-        }
-        for which, (name, best) in enumerate(closed_forms.items()):
-            curve = np.array([Q(which, value) for value in grids[which]])
-            panels[which].plot(grids[which], curve - curve.min())
-            panels[which].plot(best, Q(which, best) - curve.min(), "o", color=RED, markersize=9)
-            panels[which].set_title(f"{name} = {best:.2f}")
+        slices = slices_of_bound(q, (pi, lam, rho), grids, gamma, click, owned)
+        for axes, grid, name, along in zip(panels, grids, ("(10): π₁", "(11): λ", "(12): ρ"), slices):
+            least = along.heights.min()
+            axes.plot(grid, along.heights - least)
+            axes.plot(along.best, along.height_at_best - least, "o", color=RED, markersize=9)
+            axes.set_title(f"{name} = {along.best:.2f}")
 
     controls = {
         "gamma": slider("shape γ", 0.9, 3, 1.2, 0.1),

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from ..derivation import covariance, demixing, density
+from ..derivation.demixing import demixing_bound
+from ..experiments.demonstrations import row_updates
 from .explorer import Explorer, slider
 from .plots import decibels
 from .style import GREY, INK, PALE, SOURCES, Picture, canvas, picture
@@ -44,21 +45,6 @@ def plot_slice(Q: Callable[[float], float], Q_W: Callable[[float], float]) -> Pi
     )
 
 
-def _row_updates(x: NDArray, gamma: float, count: int) -> tuple[NDArray, NDArray]:
-    """W (count + 1, 2, 2) from I through each row's update, and the last V, for a prior of variance 1."""
-    R, path = covariance.covariance(x[:, None]), [np.eye(2, dtype=complex)[None]]
-    ones, lam = np.ones((2, 1, x.shape[1])), np.full((1, 1), 1 / density.moment(2, 1, 1, gamma))
-    for n in range(count):
-        W, k = path[-1].copy(), n % 2
-        if k == 0:
-            power = covariance.output_power(W, R)
-            phi = demixing.weights(power, power ** (gamma / 2), ones, ones, lam, gamma)
-            V = covariance.weighted_covariance(phi, R)
-        W[:, k] = demixing.normalise_row(demixing.solve_row(W, V[k], k), V[k]).conj()
-        path.append(W)
-    return np.concatenate(path).real, V
-
-
 def explore_rows(A: NDArray, s: NDArray) -> Explorer:
     """(16) and (17) on the real mixture A s, over the contours of (14) in each filter's plane."""
     figure, panels = canvas(1, 2, 4.2)
@@ -70,12 +56,12 @@ def explore_rows(A: NDArray, s: NDArray) -> Explorer:
         axes.set(xlabel="coefficient of microphone 1", ylabel="coefficient of microphone 2")
 
     def draw(count: int, gamma: float) -> str:
-        path, V = _row_updates(A @ s, gamma, count)
+        path, V = row_updates(A @ s, gamma, count)
         for k, axes in enumerate(panels):
             moved, trials = k == (count - 1) % 2, np.tile(path[-1], (len(points), 1, 1))
             trials[:, k] = points
             with np.errstate(all="ignore"):
-                bound = demixing.demixing_bound(trials, V).reshape(len(grid), -1)
+                bound = demixing_bound(trials, V).reshape(len(grid), -1)
             levels = np.nanmin(bound) + np.array([0.03, 0.2, 0.6, 1.5, 3])
             axes.contour(
                 grid, grid, bound, levels, colors=INK if moved else PALE, linewidths=1, linestyles="-"

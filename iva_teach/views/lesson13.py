@@ -9,7 +9,8 @@ from IPython.display import HTML
 from numpy.typing import NDArray
 
 from ..experiments.claims import interval, verdict
-from ..experiments.simulations import TANG_METHODS
+from ..experiments.contenders import OUR_START, PAPER_START, STARTS, TANG_METHODS, labels
+from ..experiments.demonstrations import imagined_studies
 from ..experiments.tables import Row, per_mixture, read_table
 from .explorer import Explorer, choice
 from .replication import NAMES
@@ -43,7 +44,8 @@ def explore_pairs() -> Explorer:
         claim = f"“{NAMES[a]} beats {NAMES[b]} in {condition}”"
         return f"{claim}: {verdict(low, high)}. A wins on {(d > 0).sum()} of the {len(d)} mixtures."
 
-    methods = dict(zip(("CGGMM paper", "CGGMM ours", *(NAMES[m] for m in TANG_METHODS[2:])), TANG_METHODS))
+    methods = {"CGGMM paper": PAPER_START.label, "CGGMM ours": OUR_START.label}
+    methods |= {NAMES[method.label]: method.label for method in TANG_METHODS if method not in STARTS}
     controls = {"a": choice("method A", methods), "b": choice("method B", methods, "av-gmm")}
     controls["condition"] = choice("experiment", ["Exp. 1", "Exp. 2"])
     alt = "Two methods' scores on 100 mixtures, and their sorted differences with the mean's 95% interval."
@@ -52,7 +54,6 @@ def explore_pairs() -> Explorer:
 
 def explore_study_size(differences: NDArray) -> Explorer:
     """Forty imagined studies, each of n mixtures drawn with replacement from `differences`."""
-    draws = np.random.default_rng(13).choice(differences, (40, 400))
     figure, axes = canvas(height=3.4)
     axes.set(xlim=(0, 41), ylim=(-15, 15), xlabel="study", ylabel="mean difference (dB)")
     axes.axhline(0, color=GREY, lw=1)
@@ -60,9 +61,9 @@ def explore_study_size(differences: NDArray) -> Explorer:
     axes.legend(loc="upper right", framealpha=1)
 
     def draw(n: int) -> str:
-        mean, low, high = np.transpose([interval(study[:n]) for study in draws])
+        mean, low, high = imagined_studies(differences, n)
         found = [verdict(*ends) for ends in zip(low, high)]
-        studies = np.arange(len(draws)) + 1
+        studies = np.arange(len(mean)) + 1
         axes.vlines(studies, low, high, [PALE if v == "cannot be told" else INK for v in found], lw=4)
         axes.plot(studies, mean, "o", color=RED, ms=4)
         axes.set_title(f"40 studies of {n} mixtures: a dark interval leaves out zero")
@@ -77,7 +78,7 @@ def plot_component_weights() -> Picture:
     """Where π₁ ends in the runs of Fig. 3, from each start."""
     rows = read_table("tang_fig3")
     figure, grid = canvas(1, 2, 2.8, sharey=True)
-    for axes, start in zip(grid, TANG_METHODS):
+    for axes, start in zip(grid, labels(STARTS)):
         weights = [row[f"pi_source_{k}"] for row in rows if row["method"] == start for k in (1, 2)]
         axes.hist(weights, np.linspace(0, 1, 26), color=GREY)
         axes.set(title=NAMES[start], xlabel="final π₁, the weight of the γ = 1.8 component")

@@ -7,10 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from ..acoustics.rooms import demo_scene
-from ..acoustics.stft import STFT
-from ..derivation.scale import demix
-from ..methods.loop import Fit, fit
+from ..experiments.demonstrations import first_talkers_lead, race_updates
+from ..methods.loop import Fit
 from .explorer import Explorer, choice
 from .plots import decibels
 from .style import GREY, INK, PALE, RED, SKY, SOURCES, Picture, canvas, picture
@@ -25,8 +23,8 @@ def _owner_axes(axes: Axes) -> None:
 
 def _draw_owners(axes: Axes, W: NDArray, alone: Sequence[NDArray]) -> None:
     """Which talker output 1 favours in each bin, from each talker's own spectrogram."""
-    first, second = (np.var(demix(W, X)[0], axis=-1) / np.var(X[0], axis=-1) for X in alone)
-    ratio, hertz = decibels(first / second), np.linspace(0, 8000, len(W))
+    ratio = decibels(first_talkers_lead(W, alone))
+    hertz = np.linspace(0, 8000, len(W))
     for colour, side in zip(SOURCES, (np.maximum, np.minimum)):
         axes.fill_between(hertz[1:], side(ratio[1:], 0), color=colour, linewidth=0, step="mid")
     axes.set_title("who is in output 1")
@@ -109,8 +107,7 @@ def explore_updates() -> Explorer:
     styles = {"ip": ("-", INK), "ip2": ("--", RED), "iss": ("-.", SKY)}
 
     def draw(method: str, angles: tuple[int, ...]) -> str:
-        X = STFT().forward(demo_scene(angles).mixture)
-        costs = {update: fit(X, method, update=update, n_iter=40, tol=0).cost for update in styles}
+        costs = race_updates(method, angles, n_iter=40)
         lowest = min(cost[-1] for cost in costs.values())
         for update, (dashes, colour) in styles.items():
             axes.plot(np.maximum(costs[update] - lowest, 1e-3), dashes, color=colour, label=update.upper())

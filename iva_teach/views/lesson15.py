@@ -3,17 +3,12 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-import numpy as np
 from numpy.typing import NDArray
 
-from ..acoustics.stft import STFT
-from ..methods.filters import apply_filters, to_filters
-from ..methods.leak import LeakCanceller
+from ..experiments.leak_study import MILLISECONDS, LeakStudy
 from .explorer import Explorer, choice
 from .plots import decibels
 from .style import GREY, INK, PALE, SOURCES, Picture, canvas, picture
-
-FS, MARGIN, GROUP = 16000, 16000, 64  # the silence around a click, and the samples behind a plotted point
 
 
 def plot_dilemma(frames: Sequence[int], sirs: Mapping[str, Sequence[float]]) -> Picture:
@@ -40,63 +35,34 @@ def plot_step(ratios: NDArray, costs: NDArray, bounds: NDArray) -> Picture:
     return picture(figure, "A parabola touches the cost at no step, lies above it, and is lowest at μ.")
 
 
-def _click(response: NDArray, audio: NDArray) -> NDArray:
-    """`response` (M, taps) amid silence, coloured so that microphone 1 has the spectrum of `audio` there."""
-    click, stft = np.pad(response, ((0, 0), (MARGIN, MARGIN)))[:, : 2 * MARGIN], STFT(512)
-    speech, room = (np.sum(np.abs(stft.forward(sound[0])) ** 2, axis=-1) for sound in (audio, click))
-    colour = to_filters(np.sqrt(speech / room)[:, None, None] * np.eye(len(click)))
-    return apply_filters(colour, click)
-
-
-def _click_power(filters: NDArray, click: NDArray) -> NDArray:
-    """The outputs' power over time, (K, points), for a `click` at the microphones."""
-    return (apply_filters(filters, click) ** 2).reshape(len(filters), -1, GROUP).mean(-1)
-
-
 def explore_leak(filters: NDArray, alone: Sequence[NDArray], responses: Sequence[NDArray]) -> Explorer:
     """Leak cancellation from `filters`, given each talker's own recording and room response, (M, samples)."""
+    study = LeakStudy(filters, alone, responses)
+    before, after = study.before, lru_cache(maxsize=4)(study.after)
     figure, panels = canvas(1, 2, 3.7, sharey=True)
-    lag = (np.arange(0, 2 * MARGIN, GROUP) + GROUP / 2 - MARGIN) * 1000 / FS
-    before = np.array([apply_filters(filters, audio) for audio in alone])  # (talker, output, sample)
-    home = np.var(before[0], axis=-1).argmax()
-    homes = home, 1 - home  # each talker's output
-    clicks = [_click(response, audio) for response, audio in zip(responses, alone)]
-    tops = [_click_power(filters, h)[k].max() for h, k in zip(clicks, homes)]
-    for axes, h, k, top in zip(panels, clicks, homes, tops):
-        leak = decibels(_click_power(filters, h)[1 - k] / top)
-        axes.fill_between(lag, -100, leak, color=PALE, linewidth=0, label="leak before")
+    for axes, (_, leak) in zip(panels, decibels(before.clicks)):
+        axes.fill_between(MILLISECONDS, -100, leak, color=PALE, linewidth=0, label="leak before")
         axes.set(xlim=(-250, 350), ylim=(-70, 5), xlabel="time after the click (ms)")
     panels[0].set_ylabel("level (dB)")
 
-    @lru_cache(maxsize=4)
-    def learn(frame: int, n_taps: int, sweeps: int) -> tuple[NDArray, NDArray]:
-        canceller = LeakCanceller(np.sum(alone, axis=0), filters, frame, n_taps)
-        for _ in range(sweeps):
-            canceller.sweep()
-        learnt = canceller.filters()
-        return learnt, np.array([apply_filters(learnt, audio) for audio in alone])
-
     def draw(**values: int) -> str:
-        learnt, after = learn(**values)
-        for talker, (axes, h, k, top) in enumerate(zip(panels, clicks, homes, tops)):
-            level = decibels(_click_power(learnt, h) / top)
-            axes.plot(lag, level[k], "-", color=INK, linewidth=1, label="own output")
-            axes.plot(lag, level[1 - k], "-", color=SOURCES[talker], linewidth=1.5, label="leak now")
+        now = after(**values)
+        for talker, (axes, (own, leak)) in enumerate(zip(panels, decibels(now.clicks))):
+            axes.plot(MILLISECONDS, own, "-", color=INK, linewidth=1, label="own output")
+            axes.plot(MILLISECONDS, leak, "-", color=SOURCES[talker], linewidth=1.5, label="leak now")
             axes.set_title(f"a click from talker {talker + 1}")
             axes.legend(loc="upper right", handlelength=1, frameon=False)
-        old, new = (
-            decibels(y[[1, 0], homes].var(-1) / y[[0, 1], homes].var(-1)).mean() for y in (before, after)
-        )
         return (
-            f"With speech, the leak averaged {old:.0f} dB against the wanted talker, and is now {new:.0f} dB."
+            f"With speech, the leak averaged {before.mean_db:.0f} dB against the wanted talker, "
+            f"and is now {now.mean_db:.0f} dB."
         )
 
     def sounds(**values: int) -> dict[str, NDArray]:
-        after = learn(**values)[1]
+        (wanted, _), (_, leak) = after(**values).speech
         return {
-            "talker 1's output": after[:, home].sum(0),
-            "its leak before, raised 12 dB": 4 * before[1, home],
-            "its leak now, raised 12 dB": 4 * after[1, home],
+            "talker 1's output": wanted + leak,
+            "its leak before, raised 12 dB": 4 * before.speech[1, 1],
+            "its leak now, raised 12 dB": 4 * leak,
         }
 
     controls = {

@@ -1,30 +1,20 @@
-"""The figures of the replication, and `iva-teach replicate`, which writes them beside their CSVs."""
+"""The figures of the replication, from its tables."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
-from tqdm import tqdm
 
-from ..acoustics.recordings import RECORDINGS, OutOfReach, recording
-from ..experiments import published, simulations
-from ..experiments.claims import SCORES, curves, seed_spread, verdicts
-from ..experiments.corpus import load_talkers
-from ..experiments.simulations import (
-    GAMMAS,
-    GU_METHODS,
-    LAYOUTS,
-    LEVELS,
-    RANDOM_METHODS,
-    STARTS,
-    TANG_METHODS,
-)
-from ..experiments.tables import SHIPPED, Row, per_mixture, read_table, select, write_table
-from ..saving import claim_folder, whole_file
+from ..acoustics.recordings import RECORDINGS
+from ..experiments.claims import SCORES, curves, seed_spread
+from ..experiments.contenders import GU_METHODS, RANDOM_METHODS, STARTS, TANG_METHODS, TangCGGMM, labels
+from ..experiments.published import LABELS
+from ..experiments.simulations import GAMMAS, LAYOUTS, LEVELS, TABLE_2_GAMMAS
+from ..experiments.tables import SHIPPED, per_mixture, read_table, select
 from .plots import plot_spectrograms
 from .style import GREY, INK, PALE, PINK, RED, SKY, Picture, canvas, picture
 
@@ -63,25 +53,32 @@ def _boxes(axes: Axes, samples: Sequence[NDArray], names: Sequence[str]) -> None
     axes.grid(axis="x", color=PALE)
 
 
+def _shapes(start: TangCGGMM, gammas: Sequence[float]) -> dict[str, str]:
+    """The label and the shapes of `start` with each shared γ, and then with the paper's own."""
+    shared = {start.with_shape(gamma).label: f"({gamma:g}, {gamma:g})" for gamma in gammas}
+    return shared | {start.label: "(1.8, 2)"}
+
+
 def tang_fig2(folder: str | Path = SHIPPED) -> Picture:
-    rows, shapes = read_table("tang_fig2", folder), {f"/{g}": f"γ = ({g:g}, {g:g})" for g in GAMMAS}
-    shapes[""] = "γ = (1.8, 2)"
+    rows = read_table("tang_fig2", folder)
     figure, grid = canvas(2, 2, 4.8, sharex="col", sharey=True)
     for pair, start in zip(grid, STARTS):
+        shapes = _shapes(start, GAMMAS)
         for axes, (measure, column) in zip(pair, SCORES.items()):
-            _boxes(axes, [per_mixture(rows, column, method=start + s) for s in shapes], [*shapes.values()])
-            axes.set(title=NAMES[start], xlabel=f"{measure} improvement (dB)")
+            samples = [per_mixture(rows, column, method=label) for label in shapes]
+            _boxes(axes, samples, [f"γ = {pair_of_shapes}" for pair_of_shapes in shapes.values()])
+            axes.set(title=NAMES[start.label], xlabel=f"{measure} improvement (dB)")
             axes.label_outer()
     return picture(figure, "Box plots of SIR and SDR improvement for five pairs of shapes, from each start.")
 
 
 def tang_fig3(folder: str | Path = SHIPPED) -> Picture:
-    rows = read_table("tang_fig3", folder)
+    rows, methods = read_table("tang_fig3", folder), labels(TANG_METHODS)
     figure, grid = canvas(2, 2, 5.4, sharex="row", sharey=True)
     for pair, (measure, column) in zip(grid, SCORES.items()):
         for axes, condition in zip(pair, ("Exp. 1", "Exp. 2")):
-            samples = [per_mixture(rows, column, method=label, condition=condition) for label in TANG_METHODS]
-            _boxes(axes, samples, [NAMES[label] for label in TANG_METHODS])
+            samples = [per_mixture(rows, column, method=label, condition=condition) for label in methods]
+            _boxes(axes, samples, [NAMES[label] for label in methods])
             axes.set_xlabel(f"{measure} improvement (dB)")
     for axes, title in zip(grid[0], ("Exp. 1: 45° and 135°", "Exp. 2: 45° and 60°")):
         axes.set_title(title)
@@ -105,11 +102,11 @@ def convergence(table: str, folder: str | Path = SHIPPED) -> Picture:
 def tang_table2(folder: str | Path = SHIPPED) -> Picture:
     rows = read_table("tang_table2", folder)
     names = {
-        f"{s}{g}": f"{NAMES[s]}, {text}"
-        for s in STARTS
-        for g, text in (("/1.6", "(1.6, 1.6)"), ("/2.0", "(2, 2)"), ("", "(1.8, 2)"))
+        label: f"{NAMES[start.label]}, {shapes}"
+        for start in STARTS
+        for label, shapes in _shapes(start, TABLE_2_GAMMAS).items()
     }
-    names |= {label: NAMES[label] for label in TANG_METHODS[2:]}
+    names |= {method.label: NAMES[method.label] for method in TANG_METHODS if method not in STARTS}
     figure, grid = canvas(2, 3, 7, sharex="row", sharey=True)
     for row, (measure, column) in zip(grid, SCORES.items()):
         for axes, angle in zip(row, (60, 90, 135)):
@@ -126,12 +123,13 @@ def gu_levels(measure: str = "SIR", folder: str | Path = SHIPPED) -> Picture:
     for axes, (layout, angles) in zip(grid, LAYOUTS.items()):
         here = select(rows, condition=layout)
         first = select(here, seed=tuple({row["seed"] for row in select(here, level_db=LEVELS[0])}))
-        for label in GU_METHODS:
+        for method in GU_METHODS:
+            label = method.label
             means = [per_mixture(first, column, method=label, level_db=level).mean() for level in LEVELS]
             axes.plot(LEVELS, means, **_line(label))
-            if label in RANDOM_METHODS:
+            if method in RANDOM_METHODS:
                 spread = seed_spread(here, label, column).mean()
-                place = 10 + 0.25 * (RANDOM_METHODS.index(label) - 1)  # side by side
+                place = 10 + 0.25 * (RANDOM_METHODS.index(method) - 1)  # side by side
                 axes.errorbar(place, means[LEVELS.index(10)], spread, c=LOOKS[label][1], capsize=3, lw=1)
         axes.set(title="{}: {}°, {}°; {}°".format(layout, *angles), xticks=LEVELS)
         axes.set_xlabel("third talker, dB down")
@@ -143,15 +141,15 @@ def gu_levels(measure: str = "SIR", folder: str | Path = SHIPPED) -> Picture:
 
 
 def published_mixtures(folder: str | Path = SHIPPED) -> Picture:
-    rows, labels = read_table("published", folder), published.ALL_METHODS
+    rows = read_table("published", folder)
     figure, grid = canvas(2, 3, 6, sharex=True, sharey=True)
     for axes, case in zip(grid.flat, RECORDINGS):
         for by, look in (("us", {"c": INK, "s": 25}), ("authors", {"fc": "none", "ec": RED, "s": 90})):
             here = select(rows, condition=case, by=by)
-            places = [labels.index(row["method"]) if row["method"] in labels else 0 for row in here]
+            places = [LABELS.index(row["method"]) if row["method"] in LABELS else 0 for row in here]
             axes.scatter([row["sir"] for row in here], places, label=f"separated by {by}", zorder=2, **look)
-        axes.set(title=case, xlabel="SIR (dB)", ylim=(len(labels) - 0.4, -0.6))
-        axes.set_yticks(range(len(labels)), [NAMES[label] for label in labels])
+        axes.set(title=case, xlabel="SIR (dB)", ylim=(len(LABELS) - 0.4, -0.6))
+        axes.set_yticks(range(len(LABELS)), [NAMES[label] for label in LABELS])
         axes.grid(color=PALE)
         axes.label_outer()
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
@@ -160,86 +158,25 @@ def published_mixtures(folder: str | Path = SHIPPED) -> Picture:
     )
 
 
-#: The figures that each simulation's tables give.
-FIGURES: dict[Callable[..., simulations.Tables], dict[str, Callable[[Path], Picture]]] = {
-    simulations.tang_simulation: {
-        "tang_fig2": tang_fig2,
-        "tang_fig3": tang_fig3,
-        "tang_fig4": lambda folder: convergence("tang_fig4", folder),
-    },
-    simulations.gu_simulation: {
-        "gu_fig2": lambda folder: gu_levels("SIR", folder),
-        "gu_fig3": lambda folder: gu_levels("SDR", folder),
-        "gu_fig4": lambda folder: convergence("gu_fig4", folder),
-    },
-    simulations.tang_meeting_room: {"tang_table2": tang_table2},
+FIGURES: dict[str, Callable[[Path], Picture]] = {
+    "tang_fig2": tang_fig2,
+    "tang_fig3": tang_fig3,
+    "tang_fig4": partial(convergence, "tang_fig4"),
+    "tang_table2": tang_table2,
+    "gu_fig2": partial(gu_levels, "SIR"),
+    "gu_fig3": partial(gu_levels, "SDR"),
+    "gu_fig4": partial(convergence, "gu_fig4"),
+    "published": published_mixtures,
 }
-_BOTH = ("tang_fig2", "tang_fig3", "tang_fig4", "tang_table2", "tang_fig5", "gu_fig4", "published")
-FILES = (
-    *(name + ending for name in _BOTH for ending in (".csv", ".png")),
-    *("gu_fig2_3.csv", "gu_fig2.png", "gu_fig3.png", "verdicts.csv"),
-)
 
 
-def _save(path: Path, drawn: Picture) -> None:
-    with whole_file(path) as partial:
-        partial.write_bytes(drawn.png)
+def tables_png(name: str, folder: Path) -> bytes:
+    """One of the `FIGURES`, from the tables in `folder`."""
+    return FIGURES[name](folder).png
 
 
-def _lengths(rows: list[Row]) -> str:
-    spare = [row["training_seconds"] for row in rows if "training_seconds" in row]
-    training = f", pre-training on {min(spare):g} to {max(spare):g} s" if spare else ""
-    return f"mixtures of {rows[0]['seconds']:g} s{training}"
-
-
-def _replicate_published(out: Path, size: simulations.Size) -> None:
-    """The six published mixtures, and Fig. 5 of Tang et al., which shows talker 2 of "real 1"."""
-    scene, rows = recording("real 1"), []
-    sounds = {"target": scene.references[1], "interference": scene.references[0], "mixture": scene.mixture[0]}
-    for case in tqdm(RECORDINGS, "Published mixtures", unit="mixture"):
-        for row, sources in published.outputs(case, size):
-            rows.append(row)
-            if (case, row["by"]) == ("real 1", "us") and row["method"] in TANG_METHODS[:6]:
-                sounds[NAMES[row["method"]]] = sources[1]
-    write_table(out / "published.csv", rows)
-    write_table(out / "tang_fig5.csv", select(rows, condition="real 1"))
-    _save(out / "published.png", published_mixtures(out))
+def sounds_png(sounds: Mapping[str, NDArray], fs: int) -> bytes:
+    """Fig. 5 of Tang et al., from sounds that each have a title or a method's label."""
     # Ten seconds, with the treble raised by a first difference: the claim is about the faint bins over 2 kHz.
-    excerpts = {name: np.diff(sound[: 10 * scene.fs]) for name, sound in sounds.items()}
-    _save(out / "tang_fig5.png", plot_spectrograms(excerpts))
-
-
-def replicate_and_plot(
-    out: str | Path,
-    speech: str | Path | None = None,
-    quick: bool = False,
-    jobs: int = -1,
-    overwrite: bool = False,
-) -> None:
-    """Run every experiment on the talkers in `speech`, or the bundled voices, and write `FILES` to `out`."""
-    out, size = Path(out), simulations.QUICK if quick else simulations.FULL
-    if jobs == 0:
-        raise ValueError("--jobs cannot be 0. Give a number of processes, or -1 for one a core.")
-    earlier = [out / name for name in FILES if (out / name).exists()]
-    claim_folder(out, earlier, overwrite)
-    talkers = load_talkers(None if speech is None else Path(speech))
-    if speech is None:
-        print("The intervals will speak for five synthetic voices alone. --speech takes real ones.")
-    for simulation, figures in FIGURES.items():
-        tables = simulation(talkers, size, jobs)
-        while earlier:  # all at once, so that the folder never holds parts of two runs
-            earlier.pop().unlink(missing_ok=True)
-        for name, rows in tables.items():
-            write_table(out / f"{name}.csv", rows)
-        for name, draw in figures.items():
-            _save(out / f"{name}.png", draw(out))
-        print(f"Wrote {', '.join(figures)}: {_lengths(next(iter(tables.values())))}.")
-    try:
-        _replicate_published(out, size)
-    except OutOfReach:
-        print("The authors' recordings are out of reach, so their six mixtures and Fig. 5 are left out.")
-    write_table(out / "verdicts.csv", judged := verdicts(out))
-    tally = ", ".join(f"{name}: {n}" for name, n in Counter(row["verdict"] for row in judged).items())
-    print(f"Wrote {out / 'verdicts.csv'} ({tally}).")
-    if quick:
-        print(f"--quick stops at {size.n_iter} iterations on a few mixtures: ignore its verdicts.")
+    excerpts = {NAMES.get(label, label): np.diff(sound[: 10 * fs]) for label, sound in sounds.items()}
+    return plot_spectrograms(excerpts, fs).png
