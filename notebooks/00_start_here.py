@@ -90,7 +90,7 @@ lesson00.explore_iterations(scene, outputs)
 # About ten. And there was no step size to tune: [lesson 08](08_tangent_bound.ipynb) shows why.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **Exercises** close every lesson from 01 on. Each is a short function whose body is `raise NotImplementedError`. Replace that line with your answer, run the cell, and run the `check` below it. The check tries your function on fresh random inputs. It answers "✓ Correct", or tells you what is wrong, with a hint if it knows the mistake.
+# **Exercises** close every lesson from 01 on. Each is a short function whose body is `raise NotImplementedError`. Replace that line with your answer, run the cell, and run the `check` below it. The check tries your function on many inputs, the same ones every time. It answers "✓ Correct", or tells you what is wrong, with a hint if it knows the mistake.
 #
 # Nothing later depends on your answers, so you can skip one and come back. An exercise marked *transfer* goes a step beyond the lesson, and its answer is nowhere in the library.
 

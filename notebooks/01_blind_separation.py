@@ -306,7 +306,7 @@ plot_clouds(
 #
 # ## Exercises
 #
-# Complete each function, and run the check under it. From here on, $K$ is the number of sources and of microphones. The check tries your function on new random inputs, and knows some of the usual mistakes.
+# Complete each function, and run the check under it. From here on, $K$ is the number of sources and of microphones. The check tries your function on many inputs, the same ones every time, and knows some of the usual mistakes.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 01.1 · Another way to whiten

@@ -35,6 +35,8 @@ if "google.colab" in sys.modules and not importlib.util.find_spec("iva_teach"):
     raise SystemExit("Installed. Choose Runtime > Restart session, and run the lesson again.")
 
 # %%
+import warnings
+
 import numpy as np
 import sympy as sp
 from scipy.optimize import minimize_scalar
@@ -235,11 +237,19 @@ X = stft.forward(scene.mixture)
 
 trusting = iva.CGGMM(gamma=4)
 trusting.exponent = 2
-unguarded = iva.fit(X, trusting, n_iter=20, tol=0)
+with warnings.catch_warnings(record=True, action="always", category=iva.DescentWarning) as caught:
+    unguarded = iva.fit(X, trusting, n_iter=20, tol=0)
 
 rises = np.diff(unguarded.cost) > 0
 print(f"J rose in {rises.sum()} of {len(rises)} iterations.")
 assert rises.sum() >= 3
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# The loop noticed too. MM promises that $J$ never rises, so a rise means that an equation is wrong, and the loop reports the first one with an `iva.DescentWarning`. We caught that warning above, to read it here. Its last clause names our trick. If a prior of your own ever sets it off, start looking where it points.
+
+# %%
+(warning,) = (each for each in caught if each.category is iva.DescentWarning)
+print(warning.message)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The cure

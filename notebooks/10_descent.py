@@ -35,6 +35,7 @@ if "google.colab" in sys.modules and not importlib.util.find_spec("iva_teach"):
     raise SystemExit("Installed. Choose Runtime > Restart session, and run the lesson again.")
 
 # %%
+import warnings
 from copy import copy
 
 import numpy as np
@@ -206,6 +207,8 @@ class Saboteur(iva.CGGMM):
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # **Predict.** Both start from the $\mathbf{W}$ that we have just found, with the talkers well apart, and from a fresh source model. Which of them will pass the test "$J_1$ never increases"?
+#
+# The library watches the true $J$, and its warning ([lesson 08](08_tangent_bound.ipynb)) would give our planted errors away. So we silence it wherever we run one.
 
 
 # %%
@@ -215,7 +218,8 @@ def printed_cost(step):
 
 J_1, J_true, last = {}, {}, {}
 for name, model in {"as printed": AsPrinted(), "saboteur": Saboteur()}.items():
-    run = ends(iva.steps(X, model, start=trace[-1].W, n_iter=20, tol=0))
+    with warnings.catch_warnings(action="ignore", category=iva.DescentWarning):
+        run = ends(iva.steps(X, model, start=trace[-1].W, n_iter=20, tol=0))
     J_1[name], J_true[name] = [printed_cost(step) for step in run], [step.cost for step in run]
     last[name] = outputs(run[-1].W)
 lesson10.plot_two_costs(J_1, J_true)
@@ -298,8 +302,9 @@ suspects = {
 # %%
 rows = []
 for name, model in suspects.items():
-    fit = iva.fit(X, model, n_iter=20, tol=0)
-    bounds = [step.bound for step in iva.steps(X, model, n_iter=20, tol=0)]
+    with warnings.catch_warnings(action="ignore", category=iva.DescentWarning):
+        fit = iva.fit(X, model, n_iter=20, tol=0)
+        bounds = [step.bound for step in iva.steps(X, model, n_iter=20, tol=0)]
     rises = [np.sum(np.diff(values) > rounding) for values in (fit.cost, bounds)]
     rows.append((name, *rises, sir(outputs(fit.W))))
 show_table(["planted error", "iterations that raised J", "steps that raised Q", "SIR (dB)"], rows)
@@ -368,7 +373,8 @@ def audit(model):
 
 
 # %% slideshow={"slide_type": "subslide"}
-residuals = {name: audit(model) for name, model in suspects.items()}
+with warnings.catch_warnings(action="ignore", category=iva.DescentWarning):
+    residuals = {name: audit(model) for name, model in suspects.items()}
 lesson10.plot_audit(residuals, ["(8)", "(10)", "(11)", "(12)", "(15)", "(16), (17)"])
 
 # %% [markdown]

@@ -174,6 +174,9 @@ print(f"It descended, and stopped after {len(plain.cost) - 1} iterations. SIR: {
 #
 # This is the weight $r^{\beta - 2}$ at $\beta = 0$, so one dial runs through all of these priors. A pause 40 dB below the speech counts 10,000 times as much as the speech under `gauss`, 100 times under `laplace`, and just the same at $\beta = 2$.
 
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# In the library's code, `frame_power` gives $r_t^2$ and $F$. The line `reads_frames_only = True` promises that the prior needs no more than that, so the loop need not work out the power in each bin.
+
 # %%
 show_source(Gauss)
 

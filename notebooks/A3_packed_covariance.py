@@ -146,7 +146,7 @@ assert np.allclose(P, covariance.output_power(W, R)[k, f])
 assert np.allclose(V, covariance.weighted_covariance(phi, R)[k, f])
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The library does the same for all sources and bins at once. The transposes only arrange the axes for `@`.
+# The library does the same for all sources and bins at once. Its `_packed_outer` packs $\mathbf{w}\mathbf{w}^{\mathsf H}$, and `_unpacked` is our `unpack`. The transposes only arrange the axes for `@`.
 
 # %%
 show_source(covariance.output_power, covariance.weighted_covariance)

@@ -38,6 +38,8 @@ if "google.colab" in sys.modules and not importlib.util.find_spec("iva_teach"):
     raise SystemExit("Installed. Choose Runtime > Restart session, and run the lesson again.")
 
 # %%
+import warnings
+
 import numpy as np
 
 import iva_teach as iva
@@ -155,7 +157,9 @@ assert tangent.tangent_bound(4, 1, gamma=1) > 2**1 and tangent.tangent_bound(4, 
 
 trusting = iva.CGGMM(gamma=4)
 trusting.exponent = 2  # tell the loop that (13) holds
-unguarded, guarded = iva.fit(X, trusting, n_iter=20).cost, iva.fit(X, gamma=4, n_iter=20).cost
+with warnings.catch_warnings(action="ignore", category=iva.DescentWarning):  # J is meant to rise
+    unguarded = iva.fit(X, trusting, n_iter=20).cost
+guarded = iva.fit(X, gamma=4, n_iter=20).cost
 assert np.diff(unguarded).max() > 1 and np.diff(guarded).max() < 1e-9 * K * F
 
 # %% slideshow={"slide_type": "subslide"}
