@@ -1,6 +1,6 @@
 """The plots that many lessons share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -29,13 +29,18 @@ def draw_spectrogram(
     return axes.imshow(level - top, COLOUR_MAP, vmin=-70, vmax=0, **options)
 
 
+def powers_and_top(sounds: Iterable[NDArray], fs: int) -> tuple[list[NDArray], float]:
+    """Each mono sound's |y|² in frames of 64 ms, and the `top_db` of a colour scale that suits them all."""
+    stft = STFT(2 * round(0.032 * fs))
+    powers = [np.abs(stft.forward(audio)) ** 2 for audio in sounds]
+    return powers, float(decibels(max(power.max() for power in powers))) - 5
+
+
 def plot_spectrograms(
     sounds: Mapping[str, NDArray], fs: int = 16000, columns: int = 3, alt: str | None = None
 ) -> Picture:
     """A titled spectrogram of each mono sound, all on one colour scale."""
-    stft = STFT(2 * round(0.032 * fs))
-    powers = [np.abs(stft.forward(audio)) ** 2 for audio in sounds.values()]
-    top = float(decibels(max(power.max() for power in powers))) - 5
+    powers, top = powers_and_top(sounds.values(), fs)
     columns = min(columns, len(sounds))
     rows = -(-len(sounds) // columns)
     figure, grid = canvas(rows, columns, 0.6 + 2.3 * rows, sharex=True, sharey=True, squeeze=False)
