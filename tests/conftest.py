@@ -1,4 +1,7 @@
-"""What every test runs under: one BLAS thread, and no way to the authors' recordings over the network."""
+"""What every test runs under: one BLAS thread, and no way to the authors' recordings over the network.
+
+pytest puts this file's folder on the path, so a test in any folder can import the helpers beside it.
+"""
 
 import os
 from pathlib import Path
@@ -12,6 +15,13 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "
 # pooch downloads with requests, which reads a proxy for one host from `<scheme>://<host>_proxy`, and refuses
 # one of an unknown kind before it opens a socket. Other hosts, such as a package index, are left alone.
 os.environ["https://raw.githubusercontent.com_proxy"] = "offline://tests"  # noqa: SIM112
+
+
+@pytest.fixture
+def rng():
+    import numpy as np  # only now that the environment is set
+
+    return np.random.default_rng(0)
 
 
 @pytest.fixture

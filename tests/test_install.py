@@ -123,7 +123,7 @@ def test_the_lower_bounds_read_and_separate(oldest, tmp_path):
     run(oldest / "iva-teach", "separate", "memo.m4a", "--report", cwd=tmp_path)
     sources = iva.read_audio(*sorted(tmp_path.glob("separated/*.wav")))[0][:, : scene.mixture.shape[1]]
     assert iva.score(scene.references, sources).sir.min() > 10
-    tests = (ROOT / "tests/acoustics/test_reading.py", ROOT / "tests/test_pairs.py")
+    tests = (ROOT / "tests/acoustics/test_reading.py", ROOT / "tests/course/test_notebook_pairs.py")
     run(oldest / "pytest", "-o", "addopts=", "-p", "no:cacheprovider", *tests, cwd=tmp_path)
 
 

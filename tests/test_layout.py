@@ -1,4 +1,4 @@
-"""Imports run one way, and the numerical library loads no plotting."""
+"""Imports run one way, the numerical modules load no plotting, and views only draw."""
 
 import ast
 import subprocess
@@ -16,9 +16,35 @@ LAYERS = {
     "derivation": set(),
     "acoustics": set(),
     "methods": {"derivation", "acoustics"},
-    "experiments": {"derivation", "acoustics", "methods"},
-    "views": {"derivation", "acoustics", "methods", "experiments"},
+    "separation": {"derivation", "acoustics", "methods"},
+    "experiments": {"derivation", "acoustics", "methods", "separation"},
+    "views": {"derivation", "acoustics", "methods", "separation", "experiments"},
 }
+#: All that a view may take from the other layers.
+FOR_VIEWS = (
+    # The types of the results that it is given
+    "acoustics.rooms.Scene",
+    "methods.loop.Fit",
+    "methods.loop.Step",
+    "separation.result",
+    # Formulas to plot
+    "acoustics.stft",
+    "derivation.demixing.demixing_bound",
+    "derivation.demixing.weights",
+    "derivation.density",
+    "derivation.tangent",
+    # Saved results, their statistics, and the names in them
+    "acoustics.recordings.RECORDINGS",
+    "experiments.claims",
+    "experiments.contenders",
+    *(f"experiments.tables.{name}" for name in ("Row", "per_mixture", "read_table", "select")),
+    # The results that a view must fetch, because saved notebooks pass it none
+    "experiments.demonstrations",
+    "experiments.leak_study",
+)
+#: Lesson 17's panel takes a student's file and separates it.
+PANEL = "lesson17.py"
+WRITING = {"open", "mkdir", "unlink", "savefig", "write_bytes", "write_text", "print"}
 PLOTTING = {"matplotlib", "ipywidgets", "IPython"}
 
 
@@ -46,9 +72,45 @@ def test_imports_run_one_way(layer):
     assert [(file, name) for file, name in ours if name[:2] not in allowed] == []
 
 
-@pytest.mark.parametrize("layer", ["derivation", "acoustics", "methods", "experiments"])
+@pytest.mark.parametrize("layer", [layer for layer in LAYERS if layer != "views"])
 def test_numerical_modules_import_no_plotting(layer):
     assert [(file, name) for file, name in imported_by(layer) if name[0] in PLOTTING] == []
+
+
+def test_views_import_nothing_that_fits_simulates_scores_or_saves():
+    def allowed(name):
+        is_constant = name[1] == "experiments" and name[-1].isupper()
+        return is_constant or f"{'.'.join(name[1:])}.".startswith(
+            tuple(f"{x}." for x in ("views", *FOR_VIEWS))
+        )
+
+    ours = [(file, name) for file, name in imported_by("views") if name[0] == "iva_teach" and file != PANEL]
+    assert [(file, name) for file, name in ours if not allowed(name)] == []
+
+
+def called_by(path):
+    """The last name of each function that a file calls, except Pillow's `Image.open`."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Call) and ast.unparse(node.func) != "Image.open":
+            yield ast.unparse(node.func).rpartition(".")[2]
+
+
+def test_views_write_no_file():
+    views = [path for path in (PACKAGE / "views").glob("*.py") if path.name != PANEL]
+    assert [(path.name, name) for path in views for name in called_by(path) if name in WRITING] == []
+
+
+def test_commands_neither_compute_nor_plot():
+    numerical = PLOTTING | {"numpy", "scipy"}
+    assert [(file, name) for file, name in imported_by("commands") if name[0] in numerical] == []
+
+
+def test_every_test_has_a_name_of_its_own_and_a_folder_of_the_package():
+    tests = Path(__file__).parent
+    files = list(tests.rglob("test_*.py"))
+    assert len({path.name for path in files}) == len(files)
+    folders = {path.parent.relative_to(tests) for path in files} - {Path("benchmarks")}
+    assert [folder for folder in folders if not (PACKAGE / folder).is_dir()] == []
 
 
 def test_derivation_needs_only_numpy_and_scipy():

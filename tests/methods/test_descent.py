@@ -14,7 +14,7 @@ from scipy.special import log_softmax
 import iva_teach as iva
 from iva_teach.derivation.scale import demix, minimal_distortion
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::iva_teach.DescentWarning")
 
 UNITARY = ["av-gmm", "gmm"]
 FREE = [method for method in iva.METHODS if method not in [*UNITARY, "ssl"]]
@@ -81,7 +81,8 @@ def test_above_shape_two_the_descent_rests_on_halving_the_step():
     unguarded = iva.CGGMM(4)
     unguarded.exponent = 2
     X = speech_mixture(2)
-    assert np.diff(iva.fit(X, unguarded, n_iter=20).cost).max() > 1e-3
+    with pytest.warns(iva.DescentWarning, match="`exponent`"):
+        assert np.diff(iva.fit(X, unguarded, n_iter=20).cost).max() > 1e-3
     assert np.diff(iva.fit(X, gamma=4, n_iter=20).cost).max() < 0
 
 

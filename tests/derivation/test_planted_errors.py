@@ -12,7 +12,7 @@ import pytest
 
 pytestmark = pytest.mark.slow
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 
 
 class Error(NamedTuple):
@@ -40,8 +40,8 @@ ERRORS = {
     ),
     "(11) without its exponent": Error(
         "m_step",
-        "@ y_gamma.mT) ** (2 / gamma)",
-        "@ y_gamma.mT)",
+        "sum_over_frames) ** (2 / gamma)",
+        "sum_over_frames)",
         "test_lam_minimises_the_bound",
         "07_m_steps",
     ),
@@ -50,8 +50,8 @@ ERRORS = {
     ),
     "(15) with gamma - 1": Error(
         "demixing",
-        "    return phi\n",
-        "    return phi * power**0.5\n",
+        "= y_gamma / power",
+        "= y_gamma / power**0.5",
         "test_demixing_bound_has_the_slope_of_q_where_they_touch",
         "09_demixing_update",
     ),
@@ -63,6 +63,15 @@ ERRORS = {
         "09_demixing_update",
     ),
 }
+#: A fit on which some of the errors raise J. It prints whether J rose.
+FIT = """
+import numpy as np
+import iva_teach as iva
+from oracles import speech_mixture
+
+fit = iva.fit(1000 * speech_mixture(2), n_iter=40, tol=0)
+print(np.diff(fit.cost).max() > 1e-4)
+"""
 each_error = pytest.mark.parametrize("error", ERRORS.values(), ids=ERRORS)
 
 
@@ -70,8 +79,10 @@ each_error = pytest.mark.parametrize("error", ERRORS.values(), ids=ERRORS)
 def copy(tmp_path):
     """A folder with the package, the equations' tests and nothing else."""
     shutil.copytree(ROOT / "iva_teach", tmp_path / "iva_teach", ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("oracles.py", "test_equations.py"):
+    for name in ("conftest.py", "oracles.py", "problems.py"):
         shutil.copy(ROOT / "tests" / name, tmp_path)
+    others = shutil.ignore_patterns("__pycache__", Path(__file__).name)
+    shutil.copytree(Path(__file__).parent, tmp_path / "equations", ignore=others)
     return tmp_path
 
 
@@ -92,7 +103,7 @@ def python(copy, *arguments):
 
 def equation_failures(copy):
     """The exit code, and the names of the tests that failed by an assertion."""
-    run = python(copy, "-m", "pytest", "test_equations.py", "--tb=no", "--junitxml=report.xml")
+    run = python(copy, "-m", "pytest", "equations", "--tb=no", "--junitxml=report.xml")
     return run.returncode, {
         case.get("name").split("[")[0]
         for case in ElementTree.parse(copy / "report.xml").iter("testcase")
@@ -116,6 +127,19 @@ def test_the_lesson_sees_the_error(error, copy):
     plant(error, copy)
     traceback = run_lesson(copy, error.lesson).stderr
     assert "\nAssertionError" in traceback, traceback  # an exercise's WrongAnswer does not count
+
+
+@pytest.mark.parametrize("name", ["(11) without its exponent", "(15) with gamma - 1"])
+def test_the_loop_warns_of_an_error_that_raises_j(name, copy):
+    plant(ERRORS[name], copy)
+    run = python(copy, "-c", FIT)
+    assert run.stdout.strip() == "True", run.stderr
+    assert "DescentWarning: J rose" in run.stderr
+
+
+def test_with_nothing_planted_j_falls_with_no_warning(copy):
+    run = python(copy, "-c", FIT)
+    assert (run.stdout.strip(), run.stderr) == ("False", "")
 
 
 def test_with_nothing_planted_the_equation_tests_pass(copy):

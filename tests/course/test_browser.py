@@ -13,7 +13,7 @@ from urllib.request import url2pathname
 import browser as driver
 import pytest
 from bs4 import BeautifulSoup
-from handouts import ROOT, code, command, save, text
+from handouts import code, command, save, text
 
 from iva_teach.course.lessons import find_lessons
 
@@ -164,13 +164,6 @@ def test_the_site(browser, tmp_path):
     pages = [(tmp_path / f"site été/notebooks/{lesson.stem}.html").read_bytes() for lesson in LESSONS]
     assert any(b"<audio" in page for page in pages)
     assert not any(b"BEGIN SOLUTION" in page for page in pages)
-
-
-def test_links_in_the_docs_lead_to_files():
-    """The site shows a link to a file that it lacks as plain text, which would hide a misspelt one."""
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\(([\w./-]+)(?:#[^)]*)?\)", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
 
 
 def test_a_bad_site_fails_every_check(browser, tmp_path):

@@ -148,11 +148,10 @@ def test_lab_writes_a_missing_edition_and_passes_options_on(tmp_path, monkeypatc
     assert first.read_bytes() == mine
 
 
-def test_every_colab_cell_is_the_documented_one():
+def test_every_lesson_starts_with_the_documented_colab_cell():
     for path in find_lessons():
-        for cell in cells_of(path):
-            if cell.cell_type == "code" and "google.colab" in cell.source:
-                assert cell.source == documented_python("teaching.md").strip(), path.name
+        first = next(cell for cell in cells_of(path) if cell.cell_type == "code")
+        assert first.source == documented_python("teaching.md").strip(), path.name
 
 
 @pytest.mark.parametrize(
