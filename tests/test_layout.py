@@ -41,9 +41,8 @@ FOR_VIEWS = (
     # The results that a view must fetch, because saved notebooks pass it none
     "experiments.demonstrations",
     "experiments.leak_study",
+    "experiments.own_recording",
 )
-#: Lesson 17's panel takes a student's file and separates it.
-PANEL = "lesson17.py"
 WRITING = {"open", "mkdir", "unlink", "savefig", "write_bytes", "write_text", "print"}
 PLOTTING = {"matplotlib", "ipywidgets", "IPython"}
 
@@ -84,7 +83,7 @@ def test_views_import_nothing_that_fits_simulates_scores_or_saves():
             tuple(f"{x}." for x in ("views", *FOR_VIEWS))
         )
 
-    ours = [(file, name) for file, name in imported_by("views") if name[0] == "iva_teach" and file != PANEL]
+    ours = [(file, name) for file, name in imported_by("views") if name[0] == "iva_teach"]
     assert [(file, name) for file, name in ours if not allowed(name)] == []
 
 
@@ -96,7 +95,7 @@ def called_by(path):
 
 
 def test_views_write_no_file():
-    views = [path for path in (PACKAGE / "views").glob("*.py") if path.name != PANEL]
+    views = list((PACKAGE / "views").glob("*.py"))
     assert [(path.name, name) for path in views for name in called_by(path) if name in WRITING] == []
 
 

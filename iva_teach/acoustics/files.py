@@ -13,12 +13,12 @@ from ..saving import whole_file
 from .decoding import Header, decode, read_header, surely_longer, to_float
 from .offsets import MOST_OFFSET, head_starts
 
-#: Memory grows with channels² × samples. This is 72 minutes of 48 kHz stereo, or 18 of four channels.
-MAX_SIZE = 830_000_000
+#: Samples over all channels: 72 minutes of 48 kHz stereo. They and their sources take 6.6 GB as floats.
+MAX_SIZE = 415_000_000
 
 
 def _most_samples(n_channels: int) -> int:
-    return MAX_SIZE // n_channels**2
+    return MAX_SIZE // n_channels
 
 
 def _too_long(name: str, n_channels: int) -> ValueError:

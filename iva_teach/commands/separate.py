@@ -8,11 +8,9 @@ from typer import Argument, Option
 import iva_teach as iva
 
 from ..acoustics.files import headroom
-from ..results import ResultsFolder
+from ..separation.folder import ResultsFolder
 from .options import Overwrite
 from .wildcards import expand_wildcards
-
-LONG_SECONDS = 20  # longer audio gets a progress bar
 
 
 def separate(
@@ -20,6 +18,7 @@ def separate(
     out: Annotated[Path, Option(help="Folder for source_1.wav, source_2.wav, ...")] = Path("separated"),
     method: Annotated[str, Option(help=f"One of {', '.join(iva.METHODS)}.")] = "cggmm",
     refine: Annotated[bool, Option(help="Add the stages that the papers lack.")] = True,
+    channels: Annotated[str | None, Option(help="Microphones to use, from 0, such as 1,2,3.")] = None,
     n_sources: Annotated[int | None, Option(help="Talkers, if fewer than the channels.")] = None,
     reference_mic: Annotated[int | None, Option(help="Hear them as this channel does.")] = None,
     frame_seconds: Annotated[float | None, Option(help="Length of an STFT frame.")] = None,
@@ -28,11 +27,11 @@ def separate(
     n_states: Annotated[int | None, Option(help="Components of a mixture.")] = None,
     n_bases: Annotated[int | None, Option(help="Bases of ilrma.")] = None,
     step_size: Annotated[float | None, Option(help="Step of ssl.")] = None,
-    n_iter: Annotated[int | None, Option(help="Most iterations in a round.")] = None,
+    n_iter: Annotated[int | None, Option(help="Most iterations in the last round.")] = None,
     tol: Annotated[float | None, Option(help="Stop when the cost changes by less.")] = None,
     start: Annotated[str | None, Option(help="identity or paper, with no warm start.")] = None,
     update: Annotated[str | None, Option(help="ip, ip2 or iss.")] = None,
-    floor: Annotated[float | None, Option(help="Assumed sensor noise, as a share of power.")] = None,
+    floor: Annotated[float | None, Option(help="Diagonal loading, as a share of power.")] = None,
     seed: Annotated[int | None, Option(help="For methods that start at random.")] = None,
     report: Annotated[bool, Option("--report", help="Also write report.html.")] = False,
     overwrite: Overwrite = False,
@@ -42,12 +41,14 @@ def separate(
     options = {name: given[name] for name in given if name not in ("files", "out", "report", "overwrite")}
     if gamma:
         options["gamma"] = _shapes(gamma)
+    if channels is not None:
+        options["channels"] = _channels(channels)
     files = expand_wildcards(files)
     results = ResultsFolder(out, files, overwrite)
     results.claim(n_sources=1, report=report)  # before a long file is read
     audio, fs = iva.read_audio(*files)
-    results.claim(min(n_sources or len(audio), len(audio)), report)
-    result = iva.separate(audio, fs, progress=audio.shape[1] > LONG_SECONDS * fs, **options)
+    results.claim(min(n_sources or len(audio), len(options.get("channels", audio))), report)
+    result = iva.separate(audio, fs, **options)
     page = None
     if report:
         from ..views.report import report as page_about
@@ -57,7 +58,15 @@ def separate(
     written = results.save(result.sources, gain, fs, page)
     if gain < 1:
         print(f"All sources are scaled by {gain:.3g}, so that none clips.")
-    print(*written, sep="\n")
+    for k, path in enumerate(written):
+        print(f"{path}  {result.describe(k)}" if k < len(result.sources) else path)
+
+
+def _channels(text: str) -> list[int]:
+    try:
+        return [int(part) for part in text.replace(",", " ").split()]
+    except ValueError:
+        raise ValueError(f"--channels takes whole numbers, such as 0,1 or 1,2,3,4, not {text}.") from None
 
 
 def _shapes(texts: list[str]) -> float | list[float]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..derivation import demixing, density, jensen, m_step, mixture
+from ..derivation import demixing, density, m_step, mixture
 from .model import Mixture, require_frames, require_same_bins
 from .options import require_count, require_number
 
@@ -17,10 +17,10 @@ class CGGMM(Mixture):
 
     `gamma` is one shape from 0.1 to 10 for each component, or a single one for all `n_states` (2).
     To run your own version of an equation, subclass and set, say, `update_lam = staticmethod(mine)`.
+    The E-step (8) is `e_step`, which all mixtures share.
     """
 
     log_density = staticmethod(density.log_density)  # (3)
-    e_step = staticmethod(jensen.e_step)  # (8)
     update_pi = staticmethod(m_step.update_pi)  # (10)
     update_lam = staticmethod(m_step.update_lam)  # (11)
     update_rho = staticmethod(m_step.update_rho)  # (12)
@@ -65,6 +65,11 @@ class CGGMM(Mixture):
     def exponent(self, exponent: float) -> None:
         self._declared_exponent = exponent
 
+    @property
+    def n_arrays(self) -> int:
+        """|y|^γ for each γ, beside |y|² and three for φ."""
+        return len(set(self.gamma)) + 4
+
     def observe(self, W: NDArray, R: NDArray) -> NDArray:
         self._observed = (None, {})  # free the old arrays first
         power = super().observe(W, R)
@@ -92,10 +97,13 @@ class CGGMM(Mixture):
             yield slice(first, end), self.y_gamma(power, gamma), gamma
 
     def start(self, power: NDArray, rng: np.random.Generator, paper: bool = False) -> None:
-        K, F, _ = power.shape
+        K, F, T = power.shape
         I = len(self.gamma)
+        set_by_hand = self.claim_frames("rho", T)
         if hasattr(self, "lam"):
             require_same_bins(self.lam, power)
+            if set_by_hand:
+                return
         elif paper:  # the paper gives only λ = 1; taking ρ from (12) keeps the input's level out of it
             self.pi, self.lam = np.full((K, I), 1 / I), np.ones((K, I, F))
         else:
@@ -107,7 +115,7 @@ class CGGMM(Mixture):
         self.refit_rho(power)
 
     def substeps(self, power: NDArray) -> Iterator[tuple[str, str]]:
-        self.log_q = self.e_step(self.log_pi, self.log_p(power))
+        self.refit_q(power)
         yield "q", "(8)"
         self.log_pi = self.update_pi(self.log_q)
         yield "pi", "(10)"

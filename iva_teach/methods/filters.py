@@ -11,6 +11,12 @@ from ..acoustics.stft import STFT
 from ..derivation.scale import demix
 
 
+def single_precision(audio: NDArray) -> NDArray:
+    """`audio` at unit power, in the 32-bit floats that are enough to learn filters from, and faster."""
+    rms = np.linalg.norm(audio) / np.sqrt(audio.size)
+    return (audio / rms).astype(np.float32)
+
+
 def taper(n_taps: int) -> NDArray:
     """A Hann window that is 1 at lag 0."""
     return np.sin(np.pi * np.arange(n_taps) / n_taps) ** 2
@@ -33,45 +39,64 @@ class Blocks:
 
     def __init__(self, signal: NDArray, n_taps: int) -> None:
         self.L, self.n = n_taps, signal.shape[-1]
-        padded = np.zeros((*signal.shape[:-1], (-(-self.n // n_taps) + 1) * n_taps), signal.dtype)
+        # The FFT takes four blocks as fast as one. Each block repeats L samples, so longer ones waste less.
+        count = 4 * -(-self.n // (12 * n_taps))
+        self.n_fft = 2 * fft.next_fast_len((-(-self.n // count) + n_taps + 1) // 2, real=True)
+        self.hop = self.n_fft - n_taps
+        padded = np.zeros((*signal.shape[:-1], count * self.hop + n_taps), signal.dtype)
         padded[..., n_taps // 2 : n_taps // 2 + self.n] = signal
-        self.spectra = fft.rfft(sliding_window_view(padded, 2 * n_taps, axis=-1)[..., ::n_taps, :])
+        self.spectra = fft.rfft(sliding_window_view(padded, self.n_fft, axis=-1)[..., :: self.hop, :])
 
     def convolve(self, taps: NDArray) -> NDArray:
         """taps ∗ signal, summed over the signal's channels if it has any → (samples,)."""
-        product = fft.rfft(taps, 2 * self.L)[..., None, :] * self.spectra
-        return fft.irfft(product.sum(0) if product.ndim == 3 else product)[:, self.L :].ravel()[: self.n]
+        product = fft.rfft(taps, self.n_fft)[..., None, :] * self.spectra
+        if product.ndim == 3:
+            product = product.sum(0)
+        return fft.irfft(product)[:, self.L :].ravel()[: self.n]
 
     def correlate(self, other: NDArray) -> NDArray:
         """The adjoint of `convolve`: Σ_n other(n) signal(n − lag), for each lag → (L,)."""
-        pieces = np.pad(other, (0, -self.n % self.L)).reshape(-1, self.L)
-        return fft.irfft((self.spectra.conj() * fft.rfft(pieces, 2 * self.L)).sum(0))[self.L :]
+        pieces = np.pad(other, (0, len(self.spectra) * self.hop - self.n)).reshape(-1, self.hop)
+        product = self.spectra.conj() * fft.rfft(pieces, self.n_fft)
+        return fft.irfft(product.sum(0))[self.hop :]
 
 
-def _in_stretches(run: Callable[[NDArray], NDArray], audio: NDArray, n_outputs: int, reach: int) -> NDArray:
-    """`run(audio)` a stretch at a time, to bound the memory, for a filter that sees `reach` samples away."""
-    outputs, stretch = np.empty((n_outputs, audio.shape[1]), audio.dtype), 30 * reach
-    for start in range(0, audio.shape[1], stretch):
-        first = max(0, start - reach)
-        piece = run(audio[:, first : start + stretch + reach])
-        outputs[:, start : start + stretch] = piece[:, start - first :][:, :stretch]
+def in_stretches(run: Callable[[int, int], NDArray], outputs: NDArray, reach: int) -> NDArray:
+    """Fill `outputs` (K, samples) a stretch at a time, to bound the memory.
+
+    `run(first, end)` filters those samples of the input, with a filter that sees `reach` samples away.
+    """
+    stretch = 30 * reach
+    for start in range(0, outputs.shape[1], stretch):
+        context = min(start, reach)
+        filtered = run(start - context, start + stretch + reach)
+        outputs[:, start : start + stretch] = filtered[:, context : context + stretch]
     return outputs
+
+
+def convolve(filters: NDArray, audio: NDArray) -> NDArray:
+    """`apply_filters`, on all of `audio` at once."""
+    blocks = Blocks(audio, filters.shape[-1])
+    return np.array([blocks.convolve(taps) for taps in filters.astype(audio.dtype)])
 
 
 def apply_filters(filters: NDArray, audio: NDArray) -> NDArray:
     """y_k = Σ_m filters[k, m] ∗ audio[m], with no delay. (K, M, L), (M, samples) → (K, samples)."""
+    outputs = np.empty((len(filters), audio.shape[1]), audio.dtype)
+    return in_stretches(lambda first, end: convolve(filters, audio[:, first:end]), outputs, filters.shape[-1])
 
-    def convolve(piece: NDArray) -> NDArray:
-        blocks = Blocks(piece, filters.shape[-1])
-        return np.array([blocks.convolve(taps) for taps in filters.astype(audio.dtype)])
 
-    return _in_stretches(convolve, audio, len(filters), filters.shape[-1])
+def multiply(W: NDArray, stft: STFT, audio: NDArray) -> NDArray:
+    """`apply_in_frames`, on all of `audio` at once."""
+    return stft.inverse(demix(W, stft.forward(audio)), audio.shape[1])
+
+
+def frame_reach(stft: STFT) -> int:
+    """The fewest whole hops that are longer than a frame, in samples."""
+    return (stft.frame // stft.hop + 1) * stft.hop
 
 
 def apply_in_frames(W: NDArray, stft: STFT, audio: NDArray) -> NDArray:
     """The papers' way: multiply the STFT by W and invert it. (F, K, M), (M, samples) → (K, samples)."""
-
-    def multiply(piece: NDArray) -> NDArray:
-        return stft.inverse(demix(W, stft.forward(piece)), piece.shape[1])
-
-    return _in_stretches(multiply, audio, W.shape[1], (stft.frame // stft.hop + 1) * stft.hop)
+    outputs = np.empty((W.shape[1], audio.shape[1]), audio.dtype)
+    return in_stretches(lambda first, end: multiply(W, stft, audio[:, first:end]), outputs, frame_reach(stft))

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..derivation import gu, jensen, m_step
+from ..derivation import gu, m_step
 from ..derivation.covariance import mean_covariance, noise_floor
 from ..derivation.linalg import adjoint, product
 from ..derivation.scale import unit_power
@@ -48,13 +48,14 @@ class AVGMM(Mixture):
             prior = rng.uniform(0.999, 1.001, (K, D))
             self.pi, self.nu = prior / prior.sum(-1, keepdims=True), rng.uniform(0.999, 1.001, (K, D, F))
         require_same_bins(self.nu, power)
-        self.h = rng.uniform(0.999, 1.001, (K, T)) if self.has_gain else np.ones((K, T))
+        if not self.claim_frames("h", T):
+            self.h = rng.uniform(0.999, 1.001, (K, T)) if self.has_gain else np.ones((K, T))
 
     def log_p(self, power: NDArray) -> NDArray:
         return gu.log_density(power, self.nu, self.h)
 
     def substeps(self, power: NDArray) -> Iterator[tuple[str, str]]:
-        self.log_q = jensen.e_step(self.log_pi, self.log_p(power))
+        self.refit_q(power)
         yield "q", "Gu (11)"
         if not self.held:
             self.log_pi = m_step.update_pi(self.log_q)

@@ -17,7 +17,6 @@ class ILRMA(SourceModel):
 
     basis: NDArray
     activation: NDArray
-    _started = False  # if so, `activation` belongs to earlier audio
 
     def __init__(self, n_bases: int = 2) -> None:
         self.n_bases = require_count("n_bases", n_bases, most=256)
@@ -27,9 +26,8 @@ class ILRMA(SourceModel):
         if not hasattr(self, "basis"):
             self.basis = rng.uniform(0.1, 1, (K, F, self.n_bases)) * power.mean((1, 2), keepdims=True)
         require_same_bins(self.basis.mT, power)
-        if self._started or not hasattr(self, "activation") or self.activation.shape[-1] != T:
+        if not self.claim_frames("activation", T):
             self.activation = rng.uniform(0.1, 1, (K, self.basis.shape[-1], T))
-        self._started = True
 
     def _precisions(self, power: NDArray) -> Iterator[tuple[int, slice, NDArray]]:
         """1/v for one source and a band of bins at a time, small enough to stay in the cache."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import fft
 
 from ..acoustics.stft import STFT
-from .filters import Blocks, apply_filters, response, taper
+from .filters import Blocks, apply_filters, response, single_precision, taper
 
 DAMPING = 0.05  # added to the curvature, so that e stays small where y_l has nothing to offer
 
@@ -70,7 +70,7 @@ class LeakCanceller:
         intact: NDArray | None = None,
     ) -> None:
         self.short, self.long = STFT(frame, sine=True), STFT(n_taps, sine=True)
-        self.y = apply_filters(filters, (audio / audio.std()).astype(np.float32))
+        self.y = apply_filters(filters, single_precision(audio))
         self.y /= self.y.std()
         self.S = self.short.forward(self.y)
         self.delta = leak_floor(self.S)

@@ -26,8 +26,11 @@ class SourceModel:
     demix: Any = None
     #: The most sources that it can model.
     most_sources = 16
+    #: How many arrays the size of `power` an iteration holds at once, for the limit on memory.
+    n_arrays: Any = 4
     #: A sample of |y|² where the last fit ended. A fit that begins there resumes, with no `start`.
     ended_at: NDArray | None = None
+    _started = False
 
     def update(self, power: NDArray) -> None:
         """Refit the parameters to `power`."""
@@ -76,6 +79,15 @@ class SourceModel:
         """
         self.update(power)
 
+    def claim_frames(self, name: str, T: int) -> bool:
+        """For `start`: whether the user set the parameter `name`, (…, T), for this audio, so that it stays.
+
+        Once a model has been started, such a parameter belongs to earlier audio, however long that was.
+        """
+        set_by_hand = not self._started and hasattr(self, name) and getattr(self, name).shape[-1] == T
+        self._started = True
+        return set_by_hand
+
     def observe(self, W: NDArray, R: NDArray) -> Any:
         """The `power` that the other methods are given while the loop stands at W. It never changes."""
         power = output_power(W, R)
@@ -108,12 +120,17 @@ class PlainPrior(SourceModel):
 class Mixture(SourceModel):
     """A prior with hidden states: log π is (K, I), and log q, which the E-step sets, is (K, I, T)."""
 
+    e_step = staticmethod(jensen.e_step)  # (8)
+
     log_pi: NDArray
     log_q: NDArray
 
     def log_p(self, power: NDArray) -> NDArray:
         """Each state's log-density of each frame, (K, I, T)."""
         raise NotImplementedError
+
+    def refit_q(self, power: NDArray) -> None:
+        self.log_q = self.e_step(self.log_pi, self.log_p(power))
 
     @property
     def pi(self) -> NDArray:

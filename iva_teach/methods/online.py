@@ -1,5 +1,6 @@
 """CGGMM-IVA a frame at a time: every mean over t becomes one that forgets. Lesson 16."""
 
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,13 +11,15 @@ from ..acoustics.stft import STFT, even_length
 from ..derivation.covariance import covariance, noise_floor, weighted_covariance
 from ..derivation.pairs import update_ip2
 from ..derivation.scale import demix, minimal_distortion
-from .alignment import align
+from .alignment import best_order
 from .cggmm import CGGMM
-from .options import require_count, require_number
+from .options import RecordingWarning, require_count, require_number
 
 FLOOR = 1e-5  # a short memory has few frames, and needs more floor than a whole recording does
 PRIOR_MEMORY = 10  # a voice changes more slowly than a position, so π and λ remember this many times longer
 RECENT_FRAMES, ALIGN_EVERY = 50, 10
+#: A channel is dead after this many frames 70 dB below the loudest, and alive again after as many with sound.
+PATIENCE = 5
 
 
 class OnlineCGGMM(CGGMM):
@@ -25,10 +28,12 @@ class OnlineCGGMM(CGGMM):
     def absorb(self, power: NDArray, forgetting: float) -> None:
         """Take in a frame, (K, F, 1): π ← βπ + (1 − β) q, and λ^(γ/2) moves by the share (1 − β) q / π."""
         self.refit_rho(power)
-        self.log_q = self.e_step(self.log_pi, self.log_p(power))
+        self.refit_q(power)
         log_new = np.log1p(-forgetting) + self.log_q[..., 0]
         self.log_pi = np.logaddexp(np.log(forgetting) + self.log_pi, log_new)
-        share, half, old = np.exp(log_new - self.log_pi)[..., None], self.gamma[:, None] / 2, self.lam
+        share = np.exp(log_new - self.log_pi)[..., None]
+        half = self.gamma[:, None] / 2
+        old = self.lam
         self.refit_lam(power)  # (11) for this frame alone
         self.lam = ((1 - share) * old**half + share * self.lam**half) ** (1 / half)
         self.refit_rho(power)
@@ -38,7 +43,8 @@ class OnlineSeparator:
     """Separates audio as it arrives, in constant memory. The outputs add up to `reference_mic`.
 
     `forgetting` is α for each frame, so V remembers about 1/(1 − α) frames, which overlap by half.
-    `latency` is in samples. `W`, `V` and `model` are the present state.
+    `latency` is in samples. `W`, `V` and `model` are the present state, for the `channels` that are alive.
+    The outputs beyond their number are silent.
     """
 
     def __init__(
@@ -59,13 +65,20 @@ class OnlineSeparator:
             raise ValueError("Online separation needs gamma (γ) ≤ 2, where (13) holds.")
         frame_seconds = require_number("frame_seconds", frame_seconds, 0.004, 4)
         self.stft = STFT(even_length(frame_seconds, require_number("fs", fs, 1000, 384000)))
-        self.latency, F, I = self.stft.frame, self.stft.frame // 2 + 1, len(self.model.gamma)
+        self.latency = self.stft.frame
+        self._waiting, self._tail, self._ready = np.zeros((3, K, self.stft.hop))
+        self._doubted = np.zeros(K, int)  # for how many frames each channel has seemed other than we think
+        self._begin(list(range(K)))
+
+    def _begin(self, channels: list[int]) -> None:
+        """Start to learn afresh, from these channels."""
+        self.channels = channels
+        K, I, F = len(channels), len(self.model.gamma), self.stft.frame // 2 + 1
         self.model.pi, self.model.lam = np.full((K, I), 1 / I), np.ones((K, I, F))
         self.W = np.tile(np.eye(K, dtype=complex), (F, 1, 1))
         self.V = np.tile(0.01 * self.W, (K, 1, 1, 1))
         self._bin_power = np.zeros((K, F))
         self._recent, self._count = np.zeros((K, F, RECENT_FRAMES), complex), 0
-        self._waiting, self._tail, self._ready = np.zeros((3, K, self.stft.hop))
 
     def process(self, block: ArrayLike) -> NDArray:
         """Take (channel, sample) of any length, and return as many samples, `latency` late."""
@@ -78,16 +91,42 @@ class OnlineSeparator:
             raise ValueError("The block holds NaN or infinity. Replace those samples, and pass it again.")
         waiting, done = np.hstack([self._waiting, block]), [self._ready]
         while waiting.shape[1] >= 2 * hop:
-            x = fft.rfft(waiting[:, : 2 * hop] * self.stft.window)[..., None]
-            if np.ptp(waiting[:, : 2 * hop], axis=1).all():  # silence teaches nothing, and must not be a loss
-                self.learn(x)
-                self._realign(x)
-            y = fft.irfft(demix(minimal_distortion(self.W, self.reference_mic), x)[..., 0]) * self.stft.dual
+            y = self._separate_frame(waiting[:, : 2 * hop])
             done.append(self._tail + y[:, :hop])
             waiting, self._tail = waiting[:, hop:], y[:, hop:]
         output = np.hstack(done)
         self._waiting, self._ready = waiting.copy(), output[:, block.shape[1] :].copy()
         return output[:, : block.shape[1]]
+
+    def _separate_frame(self, frame: NDArray) -> NDArray:
+        """Learn from one frame of samples, and return its outputs, windowed for overlap and add."""
+        level = frame.var(-1) * (np.ptp(frame, axis=1) > 0)
+        sounding = level > 1e-7 * level.max()
+        if sounding.any():  # silence on all channels says nothing about any
+            self._watch_channels(sounding)
+        x = fft.rfft(frame[self.channels] * self.stft.window)[..., None]
+        if len(x) > 1 and sounding[self.channels].all():  # silence teaches nothing, and must not be a loss
+            self.learn(x)
+            self._realign(x)
+        reference = self.channels.index(self.reference_mic) if self.reference_mic in self.channels else 0
+        y = np.zeros(frame.shape)
+        y[: len(x)] = fft.irfft(demix(minimal_distortion(self.W, reference), x)[..., 0]) * self.stft.dual
+        return y
+
+    def _watch_channels(self, sounding: NDArray) -> None:
+        """Drop a channel that has died, take back one that has come alive, and say so."""
+        in_use = np.isin(np.arange(len(sounding)), self.channels)
+        self._doubted = np.where(sounding == in_use, 0, self._doubted + 1)
+        if self._doubted.max() < PATIENCE:
+            return
+        changed = sounding != in_use  # take every change at once, so that some channel always remains
+        self._doubted[:] = 0
+        self._begin(np.flatnonzero(sounding).tolist())
+        news = [f"channel {m} {'is silent' if in_use[m] else 'is back'}" for m in np.flatnonzero(changed)]
+        outlook = f"Learning afresh from channels {self.channels}"
+        if len(self.channels) == 1:
+            outlook = f"Only channel {self.channels[0]} is left, so it passes unseparated"
+        warnings.warn(f"Counting from 0, {', and '.join(news)}. {outlook}.", RecordingWarning, stacklevel=4)
 
     def learn(self, x: NDArray) -> None:
         """One iteration on one frame x (K, F, 1), with (15) as V ← αV + (1 − α) φ R."""
@@ -105,9 +144,10 @@ class OnlineSeparator:
         self._recent[..., self._count % RECENT_FRAMES] = x[..., 0]
         self._count += 1
         if self._count % ALIGN_EVERY == 0 and self._count > ALIGN_EVERY:
-            W = align(self.W, covariance(self._recent[..., : self._count]))
-            rows, f = (W[:, :, None] == self.W[:, None]).all(-1).argmax(-1).T, np.arange(len(W))
-            self.W, self.V, self.model.lam = W, self.V[rows, f], self.model.lam[rows, :, f].swapaxes(1, 2)
+            order = best_order(self.W, covariance(self._recent[..., : self._count]))  # (F, K)
+            self.W = np.take_along_axis(self.W, order[:, :, None], axis=1)
+            self.V = np.take_along_axis(self.V, order.T[:, :, None, None], axis=0)
+            self.model.lam = np.take_along_axis(self.model.lam, order.T[:, None, :], axis=0)
 
     def _rescale(self) -> None:
         """Give W's rows unit norm, and V and λ the scales that match. No output changes; nothing drifts."""

@@ -1,9 +1,13 @@
-"""Checks of a user's options, each with a message that gives the range."""
+"""Checks of a user's options, each with a message that gives the range, and the warning about a recording."""
 
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+
+
+class RecordingWarning(UserWarning):
+    """The separation went ahead, but with fewer channels or with a doubt, or it has probably failed."""
 
 
 def require_count(name: str, value: Any, least: int = 1, most: float = np.inf) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from ..derivation import jensen, m_step
+from ..derivation import m_step
 from .model import Mixture, require_frames, require_same_bins
 from .options import require_count
 
@@ -42,14 +42,14 @@ class SMM(Mixture):
         return (self.nu + 2 * power.shape[1]) / (self.nu + 2 * (1 / self.lam @ power))
 
     def substeps(self, power: NDArray) -> Iterator[tuple[str, str]]:
-        self.log_q = jensen.e_step(self.log_pi, self.log_p(power))
+        self.refit_q(power)
         yield "q", "(8)"
         self.log_pi = m_step.update_pi(self.log_q)
         yield "pi", "(10)"
         # λ = Σ_t q u |y|² / Σ_t q u. Plain EM divides by Σ_t q, and only creeps toward λ's scale.
         self.lam = m_step.update_lam(power, self.log_q + np.log(self.precision(power)), np.ones(1), gamma=2)
         yield "lam", "(11)"
-        self.log_q = jensen.e_step(self.log_pi, self.log_p(power))
+        self.refit_q(power)
         yield "q", "(8)"
 
     def weights(self, power: NDArray) -> NDArray:

@@ -1,56 +1,32 @@
 """Lesson 17: a panel that separates the student's own file, and a room in which to make it fail."""
 
-import os
-import warnings
 from collections.abc import Callable
 from functools import lru_cache
 from html import escape
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
 from numpy.typing import NDArray
 
-from ..acoustics.files import read_start
-from ..acoustics.rooms import demo_scene
-from ..methods.catalogue import METHODS
-from ..methods.separation import separate
+from ..experiments.own_recording import METHOD_NAMES, separate_own
+from ..separation.result import Separation
 from .explorer import Explorer, choice, slider
 from .player import listen, wav_url
 from .plots import plot_spectrograms
 from .style import GREY, INK, ORANGE, RED, SOURCES, canvas
 
-#: Over all channels: 30 s of stereo at 48 kHz. The results live in the page, which must stay small.
-MOST_SAMPLES = 2_880_000
 FRAMES = {"automatic": 0} | {f"{ms} ms": ms / 1000 for ms in (16, 32, 64, 128, 256, 512, 1024)}
-
-
-def _read_start(path: Path) -> tuple[NDArray, int]:
-    """A file that has two channels or more, or only the start of a long one."""
-    audio, fs, has_more = read_start(path, MOST_SAMPLES)
-    advice = "Record in stereo, or see “With only a phone”, below."
-    if len(audio) == 1:
-        raise ValueError(f"{path} is mono, and separation needs a microphone for each talker. {advice}")
-    if len(audio) == 2 and audio.any() and np.array_equal(*audio):
-        raise ValueError(f"Left and right are the same in {path}, so it is really mono. {advice}")
-    if has_more:
-        message = (
-            f"The panel takes only the first {audio.shape[1] / fs:.3g} s. "
-            "For all of it, run iva-teach separate FILE in a terminal."
-        )
-        warnings.warn(message, stacklevel=2)
-    return audio, fs
 
 
 def _notice(text: str, colour: str) -> str:
     return f'<p role="alert" style="border-left:4px solid {colour};padding-left:0.6em">{escape(text)}</p>'
 
 
-def _results(name: str, audio: NDArray, fs: int, options: dict[str, Any]) -> str:
+def _results(name: str, audio: NDArray, result: Separation, options: dict[str, Any]) -> str:
     """Spectrograms, players and download links."""
-    result = separate(audio, fs, **options)
+    fs = round(result.fs)
     heard, outputs = audio[result.channels[0]], result.sources
     sounds = {f"microphone {result.channels[0] + 1}": heard - heard.mean()}
     sounds |= {f"output {k}": output for k, output in enumerate(outputs, start=1)}
@@ -63,8 +39,9 @@ def _results(name: str, audio: NDArray, fs: int, options: dict[str, Any]) -> str
         f"{len(audio)} channels, {len(heard) / fs:.1f} s at {fs} Hz. Separated by {options['method']}, "
         f"{'' if options['refine'] else 'not '}refined, in frames of {1000 * result.stft.frame / fs:.0f} ms."
     )
+    levels = "<br>".join(f"Output {k + 1}: {result.describe(k)}." for k in range(len(outputs)))
     return (
-        f"<p><b>{escape(name)}</b>: {facts}</p>{plot_spectrograms(sounds, fs).html()}"
+        f"<p><b>{escape(name)}</b>: {facts}</p><p>{levels}</p>{plot_spectrograms(sounds, fs).html()}"
         f"{listen(sounds, fs).data}<p>{' '.join(links)}</p>"
     )
 
@@ -76,7 +53,7 @@ class RecordingPanel:
         self.upload = widgets.FileUpload(description="Upload a recording", layout={"width": "220px"})
         self.name = widgets.Text(description="or name a file", placeholder="friends.wav")
         self.name.style.description_width, self.name.layout.width = "110px", "430px"
-        self.method = widgets.Dropdown(options=list(METHODS), description="method", layout={"width": "220px"})
+        self.method = widgets.Dropdown(options=METHOD_NAMES, description="method", layout={"width": "220px"})
         self.frame = choice("frame length", FRAMES)
         self.frame.style.description_width = "110px"
         self.refine = widgets.Checkbox(True, description="refine", indent=False, layout={"width": "90px"})
@@ -95,34 +72,28 @@ class RecordingPanel:
         self.name.value = ""
         self.run()
 
-    def _read(self, scratch: str) -> tuple[str, NDArray, int]:
-        if named := self.name.value.strip().strip("\"'"):  # a copied path often comes in quotes
-            return Path(named).name, *_read_start(Path(os.path.expanduser(named)))
-        if not self.upload.value:
-            scene = demo_scene(seconds=8)
-            return "example", scene.mixture, scene.fs
-        path = Path(scratch, Path(self.upload.value[0].name).name)
-        path.write_bytes(self.upload.value[0].content)
-        return path.name, *_read_start(path)
+    def _chosen(self) -> tuple[str, bytes | None]:
+        """The typed name, or else the upload's name and content."""
+        named = self.name.value.strip().strip("\"'")  # a copied path often comes in quotes
+        if named or not self.upload.value:
+            return named, None
+        return self.upload.value[0].name, self.upload.value[0].content
 
     def run(self) -> None:
         """Show the results for the controls' present values, or the reason why there are none."""
         options = {"method": self.method.value, "refine": self.refine.value}
         options["frame_seconds"] = self.frame.value or None
         self.button.disabled, self.output.value, html = True, "<progress></progress> Working…", ""
-        faults, scratch = [], TemporaryDirectory()
         try:
-            with warnings.catch_warnings(record=True, action="always") as caught, scratch:
-                html = _results(*self._read(scratch.name), options)
-        except (ValueError, OSError) as error:
-            faults.append((str(error), RED))
+            name, content = self._chosen()
+            outcome = separate_own(name, content, options)
+            html = "".join(_notice(doubt, ORANGE) for doubt in outcome.doubts)
+            if outcome.audio is None or outcome.result is None:
+                html += _notice(outcome.fault, RED)
+            else:
+                html += _results(Path(name).name or "example", outcome.audio, outcome.result, options)
         finally:
-            doubts = dict.fromkeys((str(warning.message), ORANGE) for warning in caught)
-            notices = "".join(  # the student knows an upload by its name alone
-                _notice(text.replace(scratch.name + os.sep, ""), colour)
-                for text, colour in [*doubts, *faults]
-            )
-            self.output.value = f'<div class="tex2jax_ignore mathjax_ignore">{notices}{html}</div>'
+            self.output.value = f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'
             self.button.disabled = False
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:

@@ -60,11 +60,6 @@ def _cost_curve(cost: NDArray) -> Picture:
     return picture(figure, "The cost J at each iteration.")
 
 
-def _about_output(level: float, is_talker: bool) -> str:
-    text = f"{level:+z.1f} dB against the reference microphone".replace("-", "−")
-    return f"<p>{text}</p>" if is_talker else f"<p>{text}: <strong>looks like noise or echo</strong></p>"
-
-
 def _warning(failure: str | None) -> str:
     if failure is None:
         return ""
@@ -83,7 +78,7 @@ def report(title: str, audio: NDArray, fs: int, result: Separation, settings: Ma
         caption = f"<figcaption><h3>{label}</h3>{about}</figcaption>"
         return f"<figure>{caption}{players[label]}{pictures[label].html()}</figure>"
 
-    abouts = map(_about_output, result.levels, result.is_talker)
+    abouts = [f"<p>{result.describe(k)}</p>" for k in range(len(outputs))]
     facts = {
         **settings,
         "sample rate": f"{fs} Hz",

@@ -267,7 +267,7 @@ def test_a_name_is_never_an_address(name):
 
 @pytest.fixture
 def limit_of_two_seconds(monkeypatch):
-    monkeypatch.setattr(files, "MAX_SIZE", 2**2 * 2 * FS)
+    monkeypatch.setattr(files, "MAX_SIZE", 2 * 2 * FS)
 
 
 @pytest.mark.parametrize("ending", CODECS)

@@ -16,7 +16,7 @@ import iva_teach as iva
 from iva_teach import results
 from iva_teach.acoustics.files import MAX_SIZE
 from iva_teach.acoustics.recordings import RECORDINGS, recording
-from iva_teach.commands import main, separate
+from iva_teach.commands import main
 
 FS = 16000
 SCENE = iva.demo_scene(seconds=4)
@@ -123,12 +123,37 @@ def test_never_overwrites_unless_told(command):
     assert written().shape == SCENE.references.shape
 
 
-def test_progress_shows_on_long_input_only(command, capsys, monkeypatch):
+def test_progress_shows_once_the_work_is_slow(command, capsys, monkeypatch):
+    monkeypatch.setattr("iva_teach.separation.progress.PATIENCE_SECONDS", 600)
     command("mix.wav")
     assert not capsys.readouterr().err
-    monkeypatch.setattr(separate, "LONG_SECONDS", 3)
+    monkeypatch.setattr("iva_teach.separation.progress.PATIENCE_SECONDS", 0)
     command("mix.wav", "--overwrite")
     assert "100%" in capsys.readouterr().err
+
+
+def test_channels_choose_the_microphones(command):
+    soundfile.write("array.wav", np.vstack([SCENE.mixture[0] ** 2, SCENE.mixture]).T, FS)
+    assert not command("array.wav", "--channels", "1,2")
+    assert len(written()) == 2 and iva.score(SCENE.references, written()).sir.min() > 30
+    assert "whole numbers" in command("array.wav", "--channels", "left", "--overwrite")
+
+
+def test_levels_are_printed_and_a_lone_talkers_echo_is_named(command, capsys):
+    soundfile.write("lone.wav", iva.simulate([iva.voice("john", 4)], [60], snr_db=40).mixture.T, FS)
+    assert not command("lone.wav")
+    first, second = capsys.readouterr().out.splitlines()
+    assert re.search(r"source_1.wav  [+-]0\.\d dB against the reference microphone$", first)
+    assert re.search(r"source_2.wav  -\d\d\.\d dB .*looks like noise or echo$", second)
+
+
+def test_a_failure_is_told_in_the_terminal_and_the_report(command):
+    three = iva.simulate([iva.voice(name, 6) for name in iva.VOICES[:3]], (30, 90, 150), iva.Room(rt60=0.3))
+    soundfile.write("three.wav", three.mixture.T, FS)
+    line = [sys.executable, "-m", "iva_teach.commands", "separate", "three.wav", "--out", "out", "--report"]
+    run = subprocess.run(line, capture_output=True, encoding="utf-8")
+    assert "iva-teach: The separation has probably failed" in run.stderr and run.returncode == 0
+    assert len(written()) == 2 and "probably failed" in Path("out/report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -168,12 +193,12 @@ def test_refusals_are_one_line(command, arguments, cause):
 
 
 def test_the_limit_allows_an_hour_of_stereo_and_ten_minutes_of_four_channels():
-    assert max(2**2 * 3600, 4**2 * 600) * 48000 < MAX_SIZE
+    assert max(2 * 3600, 4 * 600) * 48000 < MAX_SIZE
 
 
 @posix_only
 def test_input_past_the_limit_is_refused_from_its_header(command):
-    size = MAX_SIZE + 4  # bytes of 16-bit stereo, one sample past the limit
+    size = 2 * MAX_SIZE + 4  # bytes of 16-bit stereo, one sample past the limit
     with open("long.wav", "wb") as file:
         layout = (b"RIFF", size + 36, b"WAVEfmt ", 16, 1, 2, 48000, 192000, 4, 16, b"data", size)
         file.write(struct.pack("<4sI8sIHHIIHH4sI", *layout))

@@ -49,9 +49,9 @@ def test_each_player_says_what_it_is_and_each_output_its_level():
         f"Recording, channel {m}" for m in range(3)
     ]
     assert [caption.get_text(" ", strip=True) for caption in page.select("#result figcaption")] == [
-        "Result, source 1 −1.0 dB against the reference microphone",
-        "Result, source 2 −13.5 dB against the reference microphone",
-        "Result, source 3 −26.0 dB against the reference microphone: looks like noise or echo",
+        "Result, source 1 -1.0 dB against the reference microphone",
+        "Result, source 2 -13.5 dB against the reference microphone",
+        "Result, source 3 -26.0 dB against the reference microphone: looks like noise or echo",
     ]
     for card in page.select("figure"):
         assert card.audio["aria-label"] == card.h3.text

@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 import pytest
 import soundfile
+from iva_teach.methods.screening import RecordingWarning
 from scipy.signal import butter, resample_poly, sosfiltfilt
 
 import iva_teach as iva
-from iva_teach.methods.screening import RecordingWarning
 
 FS = 16000
 SCENE = iva.demo_scene(rt60=0.2, seconds=6)

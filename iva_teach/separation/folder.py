@@ -8,8 +8,8 @@ from pathlib import Path
 
 from numpy.typing import NDArray
 
-from .acoustics.files import write_wav
-from .saving import claim_folder, is_among, whole_file
+from ..acoustics.files import write_wav
+from ..saving import claim_folder, is_among, whole_file
 
 SOURCE_NAME = re.compile(r"source_[1-9][0-9]*\.wav")
 REPORT_NAME = "report.html"

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from ..acoustics.stft import STFT
 from ..derivation.linalg import adjoint, solve
-from .filters import apply_filters, to_filters
-from .leak import blur
+from ..methods.filters import apply_filters, single_precision, to_filters
+from ..methods.leak import blur
 
 ALLOWANCE = 5  # chance alone seldom gives this ratio of powers
 
 
-def excess(y: NDArray, stft: STFT) -> NDArray:
+def cancelling_parts(y: NDArray, stft: STFT) -> NDArray:
     """The parts of the outputs y (K, samples) that only cancel each other. They add up to nothing."""
     S = stft.forward(y)
     power, heard = np.abs(S) ** 2 + 1e-20, np.abs(S.sum(0)) ** 2 + 1e-20
@@ -30,8 +30,8 @@ def restrain(audio: NDArray, filters: NDArray, frame: int) -> NDArray:
 
     The outputs' sum is unchanged, and so is any frequency with no excess.
     """
-    x, long = (audio / audio.std()).astype(np.float32), STFT(filters.shape[-1])
-    error = excess(apply_filters(filters, x), STFT(frame, sine=True))
+    x, long = single_precision(audio), STFT(filters.shape[-1])
+    error = cancelling_parts(apply_filters(filters, x), STFT(frame, sine=True))
     X, E = (long.forward(signal).swapaxes(0, 1).astype(complex, order="C") for signal in (x, error))
     C = X @ adjoint(X)
     C += 1e-12 * np.diag(C.mean(0).diagonal())

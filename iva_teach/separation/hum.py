@@ -1,0 +1,82 @@
+"""Mains hum and other steady tones. Each is one source too many in its bins, so it is left out of the fit."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+from scipy import fft
+
+from .excerpt import Excerpt
+
+FRAME_SECONDS, TOP_HERTZ = 1.5, 2000
+MOST_TONES = 40
+#: A tone's amplitude and phase are measured in blocks, and may drift over about this long.
+BLOCK_SECONDS, DRIFT_SECONDS = 0.05, 0.8
+
+
+def _stretches(excerpt: Excerpt) -> list[NDArray]:
+    return [excerpt.audio[:, first:end] for first, end in pairwise(excerpt.cuts)]
+
+
+def _steady_spectrum(frames: NDArray) -> NDArray:
+    """Each bin's power in its quieter frames, as a share of all the power. (M, T, samples) → (F,)."""
+    window = np.hanning(frames.shape[-1]) / frames.std()
+    spectra = fft.rfft((frames * window).astype(np.float32))
+    power = (np.abs(spectra) ** 2).sum(0)
+    steady = np.quantile(power[:, : round(TOP_HERTZ * FRAME_SECONDS)], 0.2, axis=0)
+    return steady.astype(float) / power.mean(0).sum() + 1e-12
+
+
+def find_tones(excerpt: Excerpt) -> NDArray:
+    """The frequencies, in hertz, that stand far above their neighbours nearly all the time.
+
+    A faint hum or a room's resonance does no harm, so there are none unless the plainest are loud too.
+    """
+    frame = fft.next_fast_len(round(FRAME_SECONDS * excerpt.fs), real=True)
+    long_enough = [stretch for stretch in _stretches(excerpt) if stretch.shape[1] >= frame]
+    framed = [sliding_window_view(stretch, frame, axis=1)[:, :: frame // 2] for stretch in long_enough]
+    if sum(frames.shape[1] for frames in framed) < 3:
+        return np.empty(0)
+    steady = _steady_spectrum(np.hstack(framed))
+    neighbours = np.median(sliding_window_view(np.pad(steady, 20, "reflect"), 41), axis=1)
+    prominence = steady / neighbours
+
+    peaks = 1 + np.flatnonzero((steady[1:-1] > steady[:-2]) & (steady[1:-1] >= steady[2:]))
+    plainest = peaks[prominence[peaks] > 30]
+    if steady[plainest].sum() < 1e-3:
+        return np.empty(0)
+    tones = peaks[(prominence[peaks] > 6) & (steady[peaks] > 1e-5)]
+    tones = tones[np.argsort(-steady[tones])[:MOST_TONES]]
+    below, here, above = np.log([steady[tones - 1], steady[tones], steady[tones + 1]])
+    between_bins = (above - below) / (2 * (2 * here - below - above))  # the top of a parabola through them
+    return (tones + between_bins) * excerpt.fs / frame
+
+
+def _tones_in(audio: NDArray, hertz: NDArray, fs: float) -> NDArray:
+    """The tones alone in `audio` (channel, sample)."""
+    M, n = audio.shape
+    block = round(BLOCK_SECONDS * fs)
+    blocks = np.pad(audio, ((0, 0), (0, -n % block))).reshape(M, -1, block)
+    starts = np.arange(blocks.shape[1]) * block / fs
+    within_block = np.exp(2j * np.pi * np.outer(np.arange(block) / fs, hertz))
+    at_start = np.exp(2j * np.pi * np.outer(starts, hertz))
+    measured = 2 / block * (blocks @ within_block.conj()) * at_start.conj()  # (channel, block, tone)
+
+    # Average over nearby blocks, and then again with less trust in those where speech got in the way.
+    nearness = np.exp(-0.5 * ((starts[:, None] - starts) / DRIFT_SECONDS) ** 2)
+    rough = nearness @ measured / nearness.sum(1, keepdims=True)
+    error = (np.abs(measured - rough) ** 2).sum(0)
+    trust = 1 / (error + 0.1 * error.mean(0) + 1e-100)
+    amplitudes = nearness @ (trust * measured) / (nearness @ trust)
+    return ((amplitudes * at_start) @ within_block.T).real.reshape(M, -1)[:, :n]
+
+
+def remove_tones(excerpt: Excerpt) -> Excerpt:
+    """The excerpt without its steady tones."""
+    hertz = find_tones(excerpt)
+    if not hertz.size:
+        return excerpt
+    tones = np.hstack([_tones_in(stretch, hertz, excerpt.fs) for stretch in _stretches(excerpt)])
+    return replace(excerpt, audio=excerpt.audio - tones)

@@ -1,0 +1,120 @@
+"""Every length that `separate` uses, worked out in one place from how much sound there is."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..acoustics.stft import STFT, even_length
+from ..methods.options import require_number
+
+LEAST_SECONDS = 1.0
+FRAME_SECONDS = 0.256
+#: A recording with more sound than this is learnt from an excerpt, made of pieces.
+EXCERPT_SECONDS, PIECE_SECONDS = 30, 2
+#: Each round of leak cancellation: its short frame and its filter in seconds, and its sweeps.
+LEAK_ROUNDS = ((0.128, 1.024, 4), (0.064, 0.768, 4), (0.032, 0.768, 4))
+#: Less sound than this cannot fix so many numbers, so the fit's frame and the filters shrink.
+AMPLE_SECONDS = 9
+#: All the arrays together, the recording and the sources among them.
+MOST_BYTES = 9e9
+
+
+class LeakRound(NamedTuple):
+    frame: int
+    n_taps: int
+    sweeps: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The fit's `stft`, and lengths in samples.
+
+    At most `excerpt` samples are learnt from, in pieces of `piece`. A frame within `margin` of a cut in
+    them does not count, unless that is None.
+    """
+
+    stft: STFT
+    excerpt: int
+    piece: int
+    margin: int | None
+    leak_rounds: tuple[LeakRound, ...]
+
+
+class Job(NamedTuple):
+    """What is to be separated. `n_arrays` is the prior's, and `n_values` the samples of all channels."""
+
+    fs: float
+    sound_seconds: float
+    n_channels: int
+    n_outputs: int
+    n_arrays: int
+    n_values: int
+
+
+def _stft(job: Job, frame_seconds: float, overlap: float) -> STFT:
+    """The STFT, if the sound fills one frame more than there are outputs."""
+    frame_seconds = require_number("frame_seconds", frame_seconds, 0.004, 4)
+    overlap = require_number("overlap", overlap, 0.25, 0.9)
+    least = max(LEAST_SECONDS, (job.n_outputs + 1) * frame_seconds)
+    if job.sound_seconds < least:
+        seconds = np.floor(job.sound_seconds * 100) / 100
+        shortfall = f"it has {seconds:g} s of sound, and needs at least {least:.3g} s"
+        if least == LEAST_SECONDS:
+            raise ValueError(f"The audio is too short: {shortfall}. Ten seconds work well.")
+        raise ValueError(
+            f"The audio is too short for frames of {1000 * frame_seconds:.0f} ms: {shortfall}. "
+            "Choose a shorter frame, or record for longer."
+        )
+    frame = even_length(frame_seconds, job.fs)
+    return STFT(frame, hop=max(1, round(frame * (1 - overlap))))
+
+
+def _seconds_that_fit(job: Job, stft: STFT) -> float:
+    """How much sound can be learnt from in the memory that the recording and the sources leave."""
+    cells_a_second = job.fs / stft.hop * stft.frame / 2
+    # A cell, one bin of one frame, has its R, the STFT's buffers, and the prior's arrays for each output.
+    bytes_a_cell = 8 * job.n_outputs**2 + 48 * job.n_channels + 8 * job.n_arrays * job.n_outputs
+    return (MOST_BYTES - 16 * job.n_values) / (cells_a_second * bytes_a_cell)
+
+
+def _too_large(job: Job, seconds: float, advice: str) -> ValueError:
+    return ValueError(
+        f"The audio is too long for these settings: with {job.n_channels} channels at {job.fs:g} Hz, "
+        f"{max(0, seconds):.0f} s of it fit in memory. {advice}"
+    )
+
+
+def plain_plan(job: Job, frame_seconds: float | None, overlap: float | None) -> Plan:
+    """The papers' frames, on all the sound."""
+    frame_seconds = FRAME_SECONDS if frame_seconds is None else frame_seconds
+    stft = _stft(job, frame_seconds, 0.5 if overlap is None else overlap)
+    if job.sound_seconds > (most := _seconds_that_fit(job, stft)):
+        raise _too_large(job, most, "Leave `refine` on, which learns from an excerpt, or cut it into parts.")
+    return Plan(stft, excerpt=job.n_values, piece=job.n_values, margin=None, leak_rounds=())
+
+
+def refined_plan(job: Job, frame_seconds: float | None, overlap: float | None) -> Plan:
+    """The tuned lengths."""
+    shrink = np.sqrt(np.clip(job.sound_seconds, LEAST_SECONDS, AMPLE_SECONDS) / AMPLE_SECONDS)
+    if frame_seconds is None:
+        frame_seconds = FRAME_SECONDS * shrink
+    stft = _stft(job, frame_seconds, 0.75 if overlap is None else overlap)
+
+    most = _seconds_that_fit(job, stft)
+    wanted = max(EXCERPT_SECONDS, 2 * (job.n_outputs + 1) * frame_seconds)
+    if most < min(job.sound_seconds, wanted / 3):
+        raise _too_large(job, most, "Choose fewer channels, or lower the sample rate or the overlap.")
+    piece_seconds = max(PIECE_SECONDS, 4 * frame_seconds)
+
+    leak_rounds = tuple(
+        LeakRound(even_length(frame, job.fs), even_length(taps * shrink, job.fs), sweeps)
+        for frame, taps, sweeps in LEAK_ROUNDS
+    )
+    return Plan(
+        stft,
+        excerpt=round(min(wanted, most) * job.fs),
+        piece=round(piece_seconds * job.fs),
+        margin=stft.frame // 4,
+        leak_rounds=leak_rounds,
+    )
