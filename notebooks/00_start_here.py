@@ -29,6 +29,8 @@ if "google.colab" in sys.modules and not importlib.util.find_spec("iva_teach"):
     raise SystemExit("Installed. Choose Runtime > Restart session, and run the lesson again.")
 
 # %%
+import warnings
+
 import iva_teach as iva
 from iva_teach.views import lesson00, listen, show_table
 
@@ -68,7 +70,7 @@ show_table(["", "SIR (dB)"], sir.items(), ".0f")
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # **The paper's method** is the CGGMM-IVA of Tang, Chen, Wang, Zhou and Su (2020), *Independent vector analysis for blind speech separation using complex generalized Gaussian mixture model with weighted variance*. It is the heart of the course, and `refine=False` runs it alone. [Appendix A4](A4_departures.ipynb) lists the few places where we had to mend or complete its equations.
 #
-# **The default**, which you heard above, tunes that method's settings and adds three stages that the paper does not have: a warm start, a repair of frequencies that went to the wrong talker, and a longer filter that cancels what still leaks through. The step from the second row to the third is their doing, and lessons 14 and 15 explain them.
+# **The default**, which you heard above, tunes that method's settings and adds stages that the paper does not have. The main ones are a warm start, a repair of frequencies that went to the wrong talker, and a longer filter that cancels what still leaks through. The step from the second row to the third is their doing, and lessons 14 and 15 explain them.
 #
 # This is also a kind room, with little echo, no noise, and talkers who keep still. Expect less from a real one.
 
@@ -83,7 +85,8 @@ show_table(["", "SIR (dB)"], sir.items(), ".0f")
 
 # %% slideshow={"slide_type": "subslide"}
 counts = (1, 2, 4, 6, 8, 10, 15, 20, 40)
-outputs = {n: iva.separate(scene.mixture, scene.fs, refine=False, n_iter=n).sources for n in counts}
+with warnings.catch_warnings(action="ignore"):  # stopped early, `separate` would warn that it has failed
+    outputs = {n: iva.separate(scene.mixture, scene.fs, refine=False, n_iter=n).sources for n in counts}
 lesson00.explore_iterations(scene, outputs)
 
 # %% [markdown]

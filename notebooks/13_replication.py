@@ -37,6 +37,7 @@ if "google.colab" in sys.modules and not importlib.util.find_spec("iva_teach"):
 
 # %% slideshow={"slide_type": "skip"}
 import itertools
+import warnings
 
 import numpy as np
 from scipy import special, stats
@@ -60,7 +61,8 @@ for names in (("ljspeech", "cori"), ("norman", "cori")):
     pair = iva.simulate([iva.voice(name, 10) for name in names])
     sounds, sir = {}, []
     for label, options in (("CGGMM", {"start": "paper"}), ("Gaussian", {"method": "gauss"})):
-        sources = iva.separate(pair.mixture, pair.fs, refine=False, n_iter=60, **options).sources
+        with warnings.catch_warnings(action="ignore"):  # we measure the failures ourselves
+            sources = iva.separate(pair.mixture, pair.fs, refine=False, n_iter=60, **options).sources
         scores = iva.score(pair.references, sources)
         sounds[f"{label}, the worse output"] = sources[scores.permutation[scores.sir.argmin()]]
         sir.append(scores.sir.mean())

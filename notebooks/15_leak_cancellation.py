@@ -408,7 +408,7 @@ show_table(header, [[name, *(f"{i:.0f} / {d:.0f}" for i, d in row)] for name, ro
 # Three mixtures of synthetic voices show the size of these effects, and cannot rank the priors. A simulated room also flatters this stage, since nothing in it moves. A real talker who sways changes the late echoes, which are just what a long filter has learnt.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The default `iva.separate` is lessons 14 and 15 together, with tuned settings and several rounds of sweeps in ever shorter frames. A last stage, `methods/restraint.py`, turns the filters down wherever the outputs hold far more power than the microphone did. `refine=False` gives the paper's method alone.
+# The default `iva.separate` is lessons 14 and 15 together, with tuned settings and several rounds of sweeps in ever shorter frames. Between the rounds, `separation/bass.py` gives each low bin to the talker who sounds at its harmonics. A last stage, `separation/restraint.py`, turns the filters down wherever the outputs hold far more power than the microphone did. `refine=False` gives the paper's method alone.
 
 # %%
 paper, ours = (iva.separate(x, scene.fs, refine=refine).sources for refine in (False, True))

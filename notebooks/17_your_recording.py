@@ -36,6 +36,8 @@ if "google.colab" in sys.modules and not importlib.util.find_spec("iva_teach"):
     raise SystemExit("Installed. Choose Runtime > Restart session, and run the lesson again.")
 
 # %%
+import textwrap
+import warnings
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -69,7 +71,7 @@ lesson17.RecordingPanel()
 # iva-teach separate friends.wav --out separated --report
 # ```
 #
-# or Python, where `n_sources=2` also lets two talkers use three or more microphones:
+# or Python, where `n_sources=2` also lets two talkers use three or more microphones, and `channels=[1, 2]` chooses among them:
 #
 # ```python
 # audio, rate = iva.read_audio("friends.wav")  # or ("left.wav", "right.wav"), from one recorder
@@ -151,13 +153,19 @@ voices = [iva.voice(name, seconds=8) for name in iva.VOICES[:3]]
 late = np.arange(8 * fs) >= 4 * fs
 
 
+def separate_quietly(audio, **options):
+    """We cause these failures on purpose, so we need no warning of them."""
+    with warnings.catch_warnings(action="ignore", category=iva.RecordingWarning):
+        return iva.separate(audio, fs, **options)
+
+
 def trial(angle=135, rt60=0.2, move=0, third=False):
     """The outputs for talkers 1 and 2, their SIRs and their SDRs."""
     room, K = iva.Room((7, 6, 3), rt60, distance=1.5), 3 if third else 2
     a, b = (iva.simulate(voices[:K], [45, at, 90][:K], room, snr_db=40) for at in (angle, angle + move))
     mixture, references = np.where(late, b.mixture, a.mixture), np.where(late, b.references, a.references)
     # `score` wants an output for each talker, so a third voice stands in for its own.
-    outputs = np.vstack([iva.separate(mixture, fs).sources, references[2:]])
+    outputs = np.vstack([separate_quietly(mixture).sources, references[2:]])
     scores = iva.score(references, outputs)
     return outputs[scores.permutation[:2]], scores.sir[:2], scores.sdr[:2]
 
@@ -200,7 +208,16 @@ listen({name: outputs[0] for name, (outputs, _, _) in trials.items()})
 # | other voices throughout | too many sources | another microphone |
 # | one talker's bass under the other's treble | swapped bands | `refine`, and [lesson 14](14_local_minima.ipynb) |
 #
-# A real recording has no references, and so no SIR. Make your own evidence: have each friend speak alone for a few seconds. One output should then fall nearly silent, and exercise 17.3 turns that into a number.
+# A real recording has no references, and so no SIR. Yet the outputs themselves give a failure away. Two talkers seldom sound at the same time *and* the same frequency, so the spectrograms of two clean outputs overlap little. If each output still holds some of the same voice, they overlap a lot. `separate` measures that overlap, and warns when it is large. The panel shows the warning above its players, and in Python it is also `result.failure`. Here it is for the three voices:
+
+# %% slideshow={"slide_type": "subslide"}
+three = iva.simulate(voices, [45, 135, 90], iva.Room((7, 6, 3), 0.2, distance=1.5), snr_db=40)
+failure = separate_quietly(three.mixture).failure
+assert failure is not None and separate_quietly(scene.mixture).failure is None
+print(textwrap.fill(failure, 100))
+
+# %% [markdown]
+# The warning is a guess. It catches nearly every result that is useless, misses many that are merely poor, and now and then doubts a good one. So make your own evidence too: have each friend speak alone for a few seconds. One output should then fall nearly silent, and exercise 17.3 turns that into a number.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What the file costs
@@ -228,8 +245,8 @@ forms |= {"MP3": stored(full, "MP3"), "Ogg Vorbis": stored(full, "OGG")}
 # %% slideshow={"slide_type": "subslide"}
 rows = []
 for name, audio in forms.items():
-    plain = iva.score(clean.references, iva.separate(audio, fs, refine=False).sources)
-    refined = iva.score(clean.references, iva.separate(audio, fs).sources)
+    plain = iva.score(clean.references, separate_quietly(audio, refine=False).sources)
+    refined = iva.score(clean.references, separate_quietly(audio).sources)
     rows.append([name, plain.sir.mean(), refined.sir.mean(), plain.sdr.mean(), refined.sdr.mean()])
 
 table = np.array([row[1:] for row in rows])

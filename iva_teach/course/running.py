@@ -23,6 +23,10 @@ from .lessons import grading, read_notebook, without_solutions
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 COLAB = '"google.colab" in sys.modules'  # picks out the set-up cell, of no use on a page
+#: Kernels run side by side, one to a core, and would be many times slower if each used every core.
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
 #: Runs before a lesson that is to be published. The authors' audio has no licence, so it must stay out.
 BUNDLED_SPEECH_ONLY = """
 import unittest.mock as _mock, iva_teach.acoustics.recordings as _recordings
@@ -49,7 +53,7 @@ def execute(
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             if (source / "data").is_dir():
                 shutil.copytree(source / "data", Path(folder, "data"))
-            client.execute(cwd=folder, env=dict(environment), stdout=DEVNULL, stderr=DEVNULL)
+            client.execute(cwd=folder, env={**environment, **ONE_THREAD}, stdout=DEVNULL, stderr=DEVNULL)
     except RuntimeError as error:  # kernels that start together now and then pick the same port
         if client.code_cells_executed:
             raise

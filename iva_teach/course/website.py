@@ -18,7 +18,7 @@ from .running import in_parallel, run_lesson
 
 #: Marks a folder as a site of ours, and lists the files that the next build may remove.
 MANIFEST = ".iva-teach-site"
-DOCUMENTED = ("derivation", "methods", "acoustics", "experiments")
+DOCUMENTED = ("derivation", "methods", "separation", "acoustics", "experiments")
 
 
 def _unlink_absent(text: str, folder: Path) -> str:

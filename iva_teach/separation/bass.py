@@ -17,6 +17,8 @@ from .excerpt import Excerpt
 TOP_HERTZ = 500
 FRAME_SECONDS = 0.128  # long enough to part a low voice's harmonics
 HARMONICS = (2, 3, 4)
+#: Rumble has no harmonics, and its agreement lies about 0. Only one below this counts as a swap.
+SWAPPED = -0.01
 
 
 def _agreement(first: NDArray, second: NDArray, n_bins: int) -> NDArray:
@@ -47,8 +49,8 @@ def mend_bass(excerpt: Excerpt, filters: NDArray) -> NDArray:
     filter_hertz = fft.rfftfreq(filters.shape[-1], 1 / excerpt.fs)
     for k, l in combinations(range(len(G)), 2):
         agreement = _agreement(power[k], power[l], n_bins)
-        bins = np.flatnonzero(agreement < 0)
+        bins = np.flatnonzero(agreement < SWAPPED)
         power[k, bins], power[l, bins] = power[l, bins], power[k, bins]
-        swapped = np.interp(filter_hertz, hertz[:n_bins], agreement, right=1) < 0
+        swapped = np.interp(filter_hertz, hertz[:n_bins], agreement, right=1) < SWAPPED
         G[k, :, swapped], G[l, :, swapped] = G[l, :, swapped], G[k, :, swapped]
     return fft.irfft(G)

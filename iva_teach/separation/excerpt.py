@@ -47,7 +47,7 @@ def find_sound(recording: Recording) -> list[Stretch]:
     return stretches
 
 
-def _pieces(stretches: list[Stretch], length: int) -> list[Stretch]:
+def cut_into_pieces(stretches: list[Stretch], length: int) -> list[Stretch]:
     """The stretches, cut into pieces of about `length`."""
     pieces: list[Stretch] = []
     for first, end in stretches:
@@ -81,7 +81,7 @@ def choose_pieces(recording: Recording, stretches: list[Stretch], plan: Plan) ->
 
     Each step adds the piece that most raises Σ_f log det S_f, where S sums the chosen pieces' covariances.
     """
-    pieces = _pieces(stretches, plan.piece)
+    pieces = cut_into_pieces(stretches, plan.piece)
     C = _directions(recording, pieces)
     S = 1e-3 * np.eye(C.shape[-1])
     chosen: list[int] = []

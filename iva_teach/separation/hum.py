@@ -12,8 +12,9 @@ from .excerpt import Excerpt
 
 FRAME_SECONDS, TOP_HERTZ = 1.5, 2000
 MOST_TONES = 40
+MAINS_HERTZ, MAINS_HARMONICS = (50, 60), 16
 #: A tone's amplitude and phase are measured in blocks, and may drift over about this long.
-BLOCK_SECONDS, DRIFT_SECONDS = 0.05, 0.8
+BLOCK_SECONDS, DRIFT_SECONDS = 0.1, 1.5
 
 
 def _stretches(excerpt: Excerpt) -> list[NDArray]:
@@ -29,10 +30,23 @@ def _steady_spectrum(frames: NDArray) -> NDArray:
     return steady.astype(float) / power.mean(0).sum() + 1e-12
 
 
+def _with_all_harmonics(hertz: NDArray, power: NDArray) -> NDArray:
+    """If most of these tones' power is mains hum, add its other harmonics, which speech may have hidden."""
+    for mains in MAINS_HERTZ:
+        number = np.maximum(1, np.round(hertz / mains))
+        of_mains = np.abs(hertz / number - mains) < 0.5
+        if power[of_mains].sum() > 0.9 * power.sum():
+            weights = (power * number**2)[of_mains]  # a loud, high harmonic tells the frequency best
+            fundamental = np.average((hertz / number)[of_mains], weights=weights)
+            numbers = np.union1d(number[of_mains], np.arange(1, MAINS_HARMONICS + 1))
+            return np.concatenate([fundamental * numbers, hertz[~of_mains]])
+    return hertz
+
+
 def find_tones(excerpt: Excerpt) -> NDArray:
     """The frequencies, in hertz, that stand far above their neighbours nearly all the time.
 
-    A faint hum or a room's resonance does no harm, so there are none unless the plainest are loud too.
+    A faint hum or a room's resonance does no harm, so there are none unless they are loud too.
     """
     frame = fft.next_fast_len(round(FRAME_SECONDS * excerpt.fs), real=True)
     long_enough = [stretch for stretch in _stretches(excerpt) if stretch.shape[1] >= frame]
@@ -44,14 +58,14 @@ def find_tones(excerpt: Excerpt) -> NDArray:
     prominence = steady / neighbours
 
     peaks = 1 + np.flatnonzero((steady[1:-1] > steady[:-2]) & (steady[1:-1] >= steady[2:]))
-    plainest = peaks[prominence[peaks] > 30]
-    if steady[plainest].sum() < 1e-3:
+    tones = peaks[(prominence[peaks] > 30) & (steady[peaks] > 1e-4)]
+    if steady[tones].sum() < 1e-3:
         return np.empty(0)
-    tones = peaks[(prominence[peaks] > 6) & (steady[peaks] > 1e-5)]
     tones = tones[np.argsort(-steady[tones])[:MOST_TONES]]
     below, here, above = np.log([steady[tones - 1], steady[tones], steady[tones + 1]])
     between_bins = (above - below) / (2 * (2 * here - below - above))  # the top of a parabola through them
-    return (tones + between_bins) * excerpt.fs / frame
+    hertz = _with_all_harmonics((tones + between_bins) * excerpt.fs / frame, steady[tones])
+    return hertz[hertz < excerpt.fs / 2]
 
 
 def _tones_in(audio: NDArray, hertz: NDArray, fs: float) -> NDArray:

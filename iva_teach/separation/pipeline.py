@@ -75,8 +75,10 @@ def learn_refined(excerpt: Excerpt, task: Task, progress: Progress) -> tuple[Fit
     excerpt = accompany_lone_talker(remove_tones(excerpt))
     band = observe(excerpt, task.plan.stft, task.n_outputs, task.settings.floor)
     fit = fit_in_rounds(band.R, task.model, band.settings_within(task.settings), task.warm, tick)
-    W = band.extend(fit.W)
-    scaled = minimal_distortion(band.extend(align(fit.W, band.R)), task.reference)[:, : task.n_outputs]
+    W = aligned = band.extend(fit.W)
+    if not isinstance(task.model, CGGMM):  # cruder priors let bins slip again
+        aligned = band.extend(align(fit.W, band.R))
+    scaled = minimal_distortion(aligned, task.reference)[:, : task.n_outputs]
     del band  # the largest arrays of all
 
     filters = cancel_leaks(excerpt, to_filters(scaled), first_round, tick)

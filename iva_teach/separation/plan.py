@@ -115,6 +115,6 @@ def refined_plan(job: Job, frame_seconds: float | None, overlap: float | None) -
         stft,
         excerpt=round(min(wanted, most) * job.fs),
         piece=round(piece_seconds * job.fs),
-        margin=stft.frame // 4,
+        margin=stft.frame * 3 // 8,
         leak_rounds=leak_rounds,
     )

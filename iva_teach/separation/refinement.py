@@ -5,24 +5,31 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ..acoustics.stft import STFT
+from ..derivation.covariance import output_power
 from ..methods.alignment import align
 from ..methods.leak import LeakCanceller
 from ..methods.loop import Fit, Loop, Settings
 from ..methods.model import SourceModel
-from ..methods.spherical import Gauss
+from ..methods.spherical import Gauss, Spherical
 from .excerpt import Excerpt
 from .plan import LeakRound
 
-WARM_ITERATIONS = 7
+WARM_ITERATIONS = 8
 Tick = Callable[[], Any]
 
 
 def _rounds(settings: Settings) -> tuple[int, ...]:
     """Each round's iterations. The first only prepares a better alignment for the second."""
     return (settings.n_iter + 1) // 2, settings.n_iter
+
+
+def at_one_level(W: NDArray, R: NDArray) -> NDArray:
+    """W with outputs of unit power. A spherical prior weighs bins by level, so swapped rows must match."""
+    return W / np.sqrt(output_power(W, R, pooled=True).mean(-1))
 
 
 def fit_in_rounds(R: NDArray, model: SourceModel, settings: Settings, warm: bool, tick: Tick) -> Fit:
@@ -35,7 +42,8 @@ def fit_in_rounds(R: NDArray, model: SourceModel, settings: Settings, warm: bool
     else:
         fit = Loop(R, deepcopy(model), settings).run(tick)
     for n_iter in _rounds(settings):
-        fit = Loop(R, deepcopy(model), replace(settings, n_iter=n_iter, start=align(fit.W, R))).run(tick)
+        W = at_one_level(fit.W, R) if isinstance(model, Spherical) else fit.W
+        fit = Loop(R, deepcopy(model), replace(settings, n_iter=n_iter, start=align(W, R))).run(tick)
     return fit
 
 

@@ -23,6 +23,7 @@ CONDITIONS = {
     "SNR 30 dB": (0.2, 2, 30),
     "SNR 15 dB": (0.2, 2, 15),
 }
+MIXTURES = 9  # in each condition
 #: No noise, and an RT60 of at most 0.3 s.
 CLEAN = [name for name, (rt60, _, snr_db) in CONDITIONS.items() if rt60 <= 0.3 and snr_db is None]
 

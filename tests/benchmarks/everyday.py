@@ -201,6 +201,12 @@ def at_rate(data, half, number, fs):
     return replace(case, mixture=np.round(signal.resample_poly(case.mixture, fs, FS, axis=1) * 2**15), fs=fs)
 
 
+def unequal_gains(data, half, number):
+    """`office`, with the second microphone 30 dB quieter."""
+    case = office(data, half, number)
+    return replace(case, mixture=case.mixture * [[1], [0.03]])
+
+
 def with_gaps(data, half, number):
     """`office`, with digital silence before it and in three gaps, as an editor leaves them."""
     case = office(data, half, number)
@@ -221,9 +227,10 @@ KINDS = {
     "interview, three talkers": (partial(interview, n_askers=2), 6),
     "fan": (partial(spare_microphones, noise="fan"), 8),
     "murmur": (partial(spare_microphones, noise="murmur"), 8),
-    "microphones 3 cm apart": (partial(simulated, spacing=0.03, snr_db=40), 10),
+    "microphones 3 cm apart": (partial(simulated, spacing=0.03, snr_db=25), 10),
     "a talker shifts by 13 cm": (shifting_talker, 10),
     "48 kHz": (partial(at_rate, fs=48000), 8),
+    "unequal gains": (unequal_gains, 8),
     "gaps": (with_gaps, 8),
     "three talkers, two microphones": (too_many_talkers, 20),
     "drifting recorders": (drifting_recorders, 20),

@@ -11,9 +11,10 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-from corpus import CLEAN, CONDITIONS, mixture, moving_talker
+from corpus import CLEAN, CONDITIONS, MIXTURES, mixture, moving_talker
 from joblib import Parallel, delayed
 from peers import PEERS
+from tables import table
 
 import iva_teach as iva
 from iva_teach.acoustics.recordings import RECORDINGS, published_outputs, recording
@@ -21,7 +22,7 @@ from iva_teach.derivation.scale import minimal_distortion
 from iva_teach.methods.filters import apply_in_frames
 from iva_teach.views import style
 
-MIXTURES, PEER_ITERATIONS = 9, 50
+PEER_ITERATIONS = 50
 RIVALS = [(name, frame) for name in PEERS if not name.endswith((" IP", " ISS")) for frame in (4096, 8192)]
 OURS, PLAIN = "default", "the paper's CGGMM (`refine=False`)"
 
@@ -45,6 +46,7 @@ def rival_scores(scene, name, frame):
 def trial(speech, half, condition, number):
     """Every contender's (SIR, SDR) on one mixture, and ours on two seconds of it."""
     scene = mixture(speech, half, condition, number)
+    warnings.simplefilter("ignore", iva.RecordingWarning)
     results = {}
     for prior, method in (("CGGMM", "cggmm"), ("Gaussian", "gauss")):
         result = iva.separate(scene.mixture, scene.fs, method)
@@ -66,12 +68,6 @@ def online_trial(speech, half, number):
     return [
         scores(scene.references[:, a : a + 80000], sources[:, a : a + 80000])[0] for a in (160000, 400000)
     ]
-
-
-def table(header, rows):
-    for cells in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(f"{c:.1f}" if isinstance(c, float) else str(c) for c in cells) + " |")
-    print()
 
 
 def draw(path, ours, plain, best):

@@ -1,16 +1,20 @@
 """Speed and memory beside pyroomacoustics and ssspy, on one thread. Run it with nothing else running.
 
-    python tests/benchmarks/speed.py
+    python tests/benchmarks/speed.py [--avx512]
 
-It prints the tables of docs/performance.md.
+It prints the tables of docs/performance.md. Few laptops have AVX-512, so it is turned off unless asked for.
 """
 
 import os
+import platform
+import sys
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+if platform.machine() in ("x86_64", "AMD64") and "--avx512" not in sys.argv:
+    os.environ["NPY_DISABLE_CPU_FEATURES"] = "X86_V4 AVX512_ICL AVX512_SPR"  # as NumPy 2.4 names them
+    os.environ["OPENBLAS_CORETYPE"] = "Haswell"
 
 import subprocess
-import sys
 import tempfile
 import tracemalloc
 from functools import partial
@@ -18,7 +22,7 @@ from timeit import Timer
 
 import numpy as np
 from peers import PEERS
-from quality import table
+from tables import table
 
 import iva_teach as iva
 
@@ -57,6 +61,7 @@ def peer_pipeline(audio):
 
 
 def main():
+    print("np.power runs on", np.lib.introspect.opt_func_info("^power$")["power"]["ddd"]["current"])
     rows = []
     for K, duration in SIZES:
         X = iva.STFT().forward(speech(K, duration).mixture)
@@ -90,8 +95,12 @@ def main():
         tracemalloc.stop()
         rows.append([K, duration, f"{seconds(iva.separate, audio, FS):.2f}", peak])
     table(["Sources", "Seconds", "`separate`, s", "Peak memory / audio"], rows)
-    ours, theirs = seconds(iva.separate, scene.mixture, FS), seconds(peer_pipeline, scene.mixture)
-    print(f"10 s of stereo: {ours:.2f} s against ssspy's {theirs:.2f} s, {theirs / ours:.1f}×")
+    turns = [
+        (seconds(iva.separate, scene.mixture, FS), seconds(peer_pipeline, scene.mixture)) for _ in range(7)
+    ]
+    ours, theirs = np.array(turns).T
+    print(f"10 s of stereo: {np.median(ours):.2f} s against ssspy's {np.median(theirs):.2f} s.")
+    print("The ratio in each turn:", np.sort(theirs / ours).round(1))
 
     print(f"online: {10 / seconds(iva.OnlineSeparator().process, scene.mixture):.0f} times real time")
     print(f"score: {seconds(iva.score, scene.references, scene.mixture):.3f} s")

@@ -13,10 +13,10 @@ import soundfile
 from media import encoded
 
 import iva_teach as iva
-from iva_teach import results
 from iva_teach.acoustics.files import MAX_SIZE
 from iva_teach.acoustics.recordings import RECORDINGS, recording
 from iva_teach.commands import main
+from iva_teach.separation import folder as results_folder
 
 FS = 16000
 SCENE = iva.demo_scene(seconds=4)
@@ -223,7 +223,7 @@ def test_an_interrupt_leaves_no_file(command, monkeypatch):
         if len(list(path.parent.iterdir())) == 2:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(results, "write_wav", interrupted)
+    monkeypatch.setattr(results_folder, "write_wav", interrupted)
     assert command("mix.wav") == 130
     assert not Path("out").exists()
 

@@ -111,7 +111,11 @@ def test_one_nan_fails_and_is_named(name):
 
 
 @each_exercise
-@pytest.mark.parametrize("answer", ["1.5", {"a": 1}, [], [1, [2, 3]], [1, None], np.inf, np.sum], ids=repr)
+@pytest.mark.parametrize(
+    "answer",
+    ["1.5", {"a": 1}, [], [1, [2, 3]], [1, None], np.inf, np.sum],
+    ids=lambda answer: getattr(answer, "__name__", repr(answer)),
+)
 def test_a_strange_answer_is_wrong_and_no_crash(name, answer):
     with pytest.raises(WrongAnswer):
         check(name, lambda *_: answer)

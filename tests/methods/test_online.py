@@ -49,7 +49,7 @@ def test_state_neither_grows_nor_drifts():
     np.testing.assert_allclose(np.linalg.norm(online.W, axis=-1), 1)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::iva_teach.RecordingWarning")
 @pytest.mark.parametrize(
     "audio", [0 * MIX, MIX[[0, 0]], MIX * [[1], [0]], np.pad(MIX, ((0, 0), (9000, 9000)))]
 )
@@ -74,3 +74,23 @@ def test_a_refused_block_changes_nothing():
 def test_refused_options(option):
     with pytest.raises(ValueError, match=next(iter(option))):
         iva.OnlineSeparator(**option)
+
+
+@pytest.mark.parametrize("dead", [0, 1, 2])
+@pytest.mark.parametrize("hiss", [0, 1e-7])
+def test_goes_on_without_a_dead_channel_and_says_so(dead, hiss):
+    scene = iva.demo_scene(seconds=8)
+    audio = np.insert(scene.mixture, dead, np.random.default_rng(0).normal(0, hiss, 8 * FS), axis=0)
+    with pytest.warns(iva.RecordingWarning, match=f"channel {dead} is silent") as caught:
+        outputs = run(audio)[:, 5 * FS :]
+    assert len(caught) == 1 and not outputs[2].any()
+    assert iva.score(scene.references[:, 5 * FS :], outputs[:2]).sir.mean() > 18
+
+
+def test_a_channel_that_comes_back_is_used_again():
+    audio = iva.demo_scene((30, 90, 150), seconds=3).mixture.copy()
+    audio[1, : 2 * FS] = 0
+    online = iva.OnlineSeparator(3, FS)
+    with pytest.warns(iva.RecordingWarning, match="channel 1 is (silent|back)") as caught:
+        online.process(audio)
+    assert len(caught) == 2 and online.channels == [0, 1, 2]

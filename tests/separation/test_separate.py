@@ -1,21 +1,17 @@
-"""What `separate` promises, and its stages against things that we did not write."""
+"""What `separate` promises."""
 
 import tracemalloc
 
 import numpy as np
 import pytest
-from scipy import ndimage, optimize, signal
+from scipy import signal
 
 import iva_teach as iva
 from iva_teach.acoustics.recordings import RECORDINGS, published_outputs, recording
-from iva_teach.derivation.covariance import covariance
 from iva_teach.derivation.scale import demix, minimal_distortion
-from iva_teach.methods import excerpt, filters, leak
-from iva_teach.methods.alignment import align
 
 FS = 16000
 SCENE = iva.demo_scene(seconds=6)
-RNG = np.random.default_rng(0)
 
 
 @pytest.mark.parametrize("refine", [True, False])
@@ -64,65 +60,43 @@ def test_the_output_is_one_time_invariant_filter_that_suits_other_talkers():
         result.apply(audio[0])
 
 
-@pytest.mark.parametrize("n", [5, 64, 1000, 4001])
-def test_filters_equal_numpys_convolution(n):
-    taps, audio = RNG.standard_normal((3, 2, 64)), RNG.standard_normal((2, n))
-    expected = [sum(np.convolve(h, x)[32 : 32 + n] for h, x in zip(row, audio)) for row in taps]
-    np.testing.assert_allclose(filters.apply_filters(taps, audio), expected, atol=1e-11)
-    blocks = filters.Blocks(audio[0], 64)
-    assert blocks.convolve(taps[0, 0]) @ audio[1] == pytest.approx(blocks.correlate(audio[1]) @ taps[0, 0])
+@pytest.mark.parametrize(
+    ("options", "same"),
+    [
+        ({"gamma": 1.4}, {}),
+        ({"gamma": (1.4,) * 3}, {"n_states": 3}),
+        ({"gamma": 3}, {"gamma": 3, "update": "ip"}),
+    ],
+)
+def test_naming_a_default_changes_nothing(options, same):
+    audio = SCENE.mixture[:, :40000]
+    result, expected = iva.separate(audio, FS, **options), iva.separate(audio, FS, **same)
+    np.testing.assert_array_equal(result.sources, expected.sources)
+    assert len(result.model.gamma) == same.get("n_states", 4)
 
 
-@pytest.mark.parametrize("hop", [8, 10, 16])
-def test_working_in_stretches_leaves_no_seam(hop):
-    stft, W, audio = iva.STFT(32, hop), RNG.standard_normal((17, 2, 2)), RNG.standard_normal((2, 5000))
-    whole = stft.inverse(demix(W, stft.forward(audio)), 5000)
-    np.testing.assert_allclose(filters.apply_in_frames(W, stft, audio), whole, atol=1e-12)
+def test_the_filters_made_the_sources():
+    audio = np.vstack([SCENE.mixture[0] ** 2, SCENE.mixture + 0.1])
+    result = iva.separate(audio, FS, channels=[2, 1], reference_mic=1)
+    assert result.fs == FS and result.channels == [2, 1]
+    heard = audio[result.channels] - audio[result.channels].mean(-1, keepdims=True)
+    middle = result.filters.shape[-1] // 2
+    convolved = signal.fftconvolve(result.filters, heard[None], axes=-1).sum(1)
+    np.testing.assert_allclose(convolved[:, middle : middle + audio.shape[1]], result.sources, atol=1e-9)
+    np.testing.assert_allclose(result.sources.sum(0), heard[1], atol=1e-5)
+    np.testing.assert_allclose(
+        result.levels, 10 * np.log10(result.sources.var(-1) / heard[1].var()), atol=0.01
+    )
+    assert iva.separate(SCENE.mixture, FS, refine=False, n_iter=1).filters is None
 
 
-@pytest.mark.parametrize("K", [2, 3, 4])
-def test_alignment_mends_shuffled_bins(K):
-    activity = np.random.default_rng(K).gamma(0.5, size=(K, 1, 200))
-    X = activity * (RNG.standard_normal((K, 120, 200)) + 1j * RNG.standard_normal((K, 120, 200)))
-    A = np.eye(K) + 0.5
-    W = np.array([np.linalg.inv(A)[RNG.permutation(K) if f % 3 == 0 else np.arange(K)] for f in range(120)])
-    aligned = align(W, covariance(demix(np.tile(A, (120, 1, 1)), X)))
-    np.testing.assert_allclose(aligned @ A, np.tile(np.eye(K), (120, 1, 1)), atol=1e-12)
+def test_a_prior_that_raises_j_is_not_hidden():
+    class UpsideDown(iva.METHODS["gauss"]):
+        def weights(self, power):
+            return self.sigma
 
-
-def test_leak_equations():
-    S, D = RNG.standard_normal((2, 9, 12)) + 1j * RNG.standard_normal((2, 9, 12))
-    power, delta = np.abs(S) ** 2, leak.leak_floor(S)
-    np.testing.assert_allclose(leak.blur(power), ndimage.uniform_filter(power, 3, mode="nearest"))
-    u = leak.leak_weights(S, delta)
-
-    def bound(mu):
-        return leak.leak_cost(S, delta) + np.sum(u * (np.abs(S - mu * D) ** 2 - power))
-
-    for mu in (-1, -0.1, -1e-3, 1e-3, 0.1, 1):
-        assert bound(mu) >= leak.leak_cost(S - mu * D, delta)
-    assert leak.best_step(u, S, D) == pytest.approx(optimize.minimize_scalar(bound).x, abs=1e-6)
-
-
-@pytest.mark.parametrize("angles", [(45, 135), (45, 60), (30, 90, 150)])
-def test_no_step_raises_the_leak_cost(angles):
-    scene = iva.demo_scene(angles, seconds=4)
-    W = iva.separate(scene.mixture, FS, refine=False, n_iter=10).W
-    canceller = leak.LeakCanceller(scene.mixture, filters.to_filters(minimal_distortion(W)), 1024, 4096)
-    costs = [canceller.cost()]
-    for _ in range(8):
-        canceller.sweep()
-        costs.append(leak.leak_cost(canceller.short.forward(canceller.y), canceller.delta))
-    assert np.all(np.diff(costs) < 0)
-
-
-def test_a_long_excerpt_is_spread_over_the_whole():
-    fs = 1000
-    clock = np.tile(np.arange(600 * fs, dtype=float), (2, 1))
-    taken = excerpt.Excerpt.of(clock, fs)
-    assert taken.audio.shape[1] == pytest.approx(excerpt.MAX_SECONDS * fs, rel=0.01)
-    assert np.ptp(taken.audio) > 570 * fs
-    np.testing.assert_array_equal(np.flatnonzero(np.diff(taken.audio[0]) > 2) + 1, taken.cuts[1:-1])
+    with pytest.warns(iva.DescentWarning, match="weights"):
+        iva.separate(SCENE.mixture[:, :40000], FS, UpsideDown())
 
 
 @pytest.mark.slow

@@ -42,7 +42,7 @@ def test_mono_points_to_the_section_on_phones(panel, channels, cause):
 
 
 def test_only_the_start_of_a_long_file_is_decoded(panel, monkeypatch):
-    monkeypatch.setattr(lesson17, "MOST_SAMPLES", 2 * 2 * FS)
+    monkeypatch.setattr("iva_teach.experiments.own_recording.MOST_SAMPLES", 2 * 2 * FS)
     damaged_later = encoded([np.tile(MIXTURE, 2)], FS, "adts", "aac") + encoded(
         [MIXTURE[:1]], FS, "adts", "aac"
     )

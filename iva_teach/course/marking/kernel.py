@@ -46,10 +46,8 @@ def _environment(home: Path) -> dict[str, str]:
     for fonts in Path(matplotlib.get_cachedir()).glob("fontlist*.json"):  # slow to make afresh
         shutil.copy(fonts, plotting)
     folders = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP")
-    threads = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
     variables = {
         **dict.fromkeys(folders, str(home)),
-        **dict.fromkeys(threads, "1"),
         "MPLCONFIGDIR": str(plotting),
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
         "PYTHONPATH": os.pathsep.join(os.path.abspath(path) for path in sys.path if path),
