@@ -227,7 +227,7 @@ assert abs(rows[-1][1] - rows[-1][2]) > 0.9
 show_table(["vote", "swapped so far, below 3 kHz", "above 3 kHz"], rows, ".0%")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# One block has given way, and it does not matter which. The library holds the same vote, but makes each bin's guides from nearby bins only, since neighbours resemble each other more than distant bins do. That mends scattered swaps, and cannot mend a whole block, whose bins all agree with their neighbours. So it then looks for a *seam*, where the bands on either side oppose each other, and swaps everything above it. `best_order` does both, with the envelopes as `shares`, and `align` puts the rows of $\mathbf{W}$ in that order.
+# One block has given way, and it does not matter which. The library does this, with less say for the faint bins, and then votes again with guides made from nearby bins only, since neighbours resemble each other more than distant bins do. Last, it looks for a *seam*, where the bands on either side oppose each other, and swaps everything above it. `best_order` holds these three votes, with the envelopes as `shares`, and `align` puts the rows of $\mathbf{W}$ in that order.
 
 # %%
 show_source(best_order, align)

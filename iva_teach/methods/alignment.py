@@ -28,13 +28,19 @@ def _either_side(difference: NDArray) -> tuple[NDArray, NDArray]:
     return band[:-reach], band[reach:]
 
 
-def _against_neighbours(difference: NDArray) -> NDArray:
+def _against_all(difference: NDArray, loudness: NDArray) -> NDArray:
+    """The bins that oppose the whole spectrum, where faint bins have little say, and no hum a large one."""
+    guide = loudness @ difference  # Σ_f
+    return np.flatnonzero(difference @ guide < 0)
+
+
+def _against_neighbours(difference: NDArray, _: NDArray) -> NDArray:
     """The bins that oppose those around them."""
     below, above = _either_side(difference)
     return np.flatnonzero(np.vecdot(difference, below + above) < 0)
 
 
-def _above_a_seam(difference: NDArray) -> NDArray:
+def _above_a_seam(difference: NDArray, _: NDArray) -> NDArray:
     """All the bins above the place where two neighbouring bands oppose each other most, if any do."""
     F = len(difference)
     below, above = _either_side(difference)
@@ -47,13 +53,16 @@ def _above_a_seam(difference: NDArray) -> NDArray:
 def best_order(W: NDArray, R: NDArray) -> NDArray:
     """Which of its present rows each bin of W should have as row k, (F, K)."""
     F, K, _ = W.shape
-    shares = envelopes(output_power(minimal_distortion(W), R))
+    power = output_power(minimal_distortion(W), R)
+    shares = envelopes(power)
+    amplitude = np.sqrt(power.mean((0, 2)))
+    loudness = np.minimum(1, amplitude / np.quantile(amplitude, 0.75)).astype(np.float32)
     order = np.tile(np.arange(K), (F, 1))
-    for misfits in (_against_neighbours, _above_a_seam):
+    for misfits in (_against_all, _against_neighbours, _above_a_seam):
         for _ in range(PASSES):
             swaps = 0
             for k, l in combinations(range(K), 2):
-                f = misfits(shares[k] - shares[l])
+                f = misfits(shares[k] - shares[l], loudness)
                 shares[k, f], shares[l, f] = shares[l, f], shares[k, f]
                 order[f, k], order[f, l] = order[f, l], order[f, k]
                 swaps += len(f)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..acoustics.stft import STFT
 from ..derivation.scale import minimal_distortion
 from ..methods.alignment import align
 from ..methods.cggmm import CGGMM
@@ -15,6 +16,7 @@ from ..methods.filters import to_filters
 from ..methods.loop import Fit, Loop, Settings, configure
 from ..methods.model import SourceModel
 from ..methods.options import RecordingWarning
+from .averaging import average_filters
 from .band import observe
 from .bass import mend_bass
 from .excerpt import Excerpt, find_sound, n_samples, take_excerpt
@@ -22,7 +24,7 @@ from .hum import remove_tones
 from .lone import accompany_lone_talker
 from .plan import Job, Plan, plain_plan, refined_plan
 from .progress import Progress
-from .refinement import cancel_leaks, fit_in_rounds, n_iterations
+from .refinement import Tick, cancel_leaks, fit_in_rounds, n_iterations
 from .restraint import restrain
 from .result import Demixer, Separation, levels_db, put_in_order
 from .screening import screen
@@ -35,10 +37,11 @@ SPARE_OUTPUTS = 4
 
 @dataclass(frozen=True)
 class Task:
-    """What is to be learnt. `warm` is False if the user gave a start."""
+    """What is to be learnt. A user's own model is not `by_name`, and a user's start is not `warm`."""
 
     model: SourceModel
     settings: Settings
+    by_name: bool
     warm: bool
     plan: Plan
     n_outputs: int
@@ -67,26 +70,39 @@ def learn_plainly(excerpt: Excerpt, task: Task, progress: Progress) -> tuple[Fit
     return Fit(W[:, : task.n_outputs], fit.cost, fit.model), Demixer(scaled, task.plan.stft)
 
 
-def learn_refined(excerpt: Excerpt, task: Task, progress: Progress) -> tuple[Fit, Demixer]:
-    """The papers' method, among the stages that they lack."""
-    first_round, *later_rounds = rounds = task.plan.leak_rounds
-    tick = progress.ticker(n_iterations(task.settings, task.warm) + sum(each.sweeps for each in rounds))
-
-    excerpt = accompany_lone_talker(remove_tones(excerpt))
-    band = observe(excerpt, task.plan.stft, task.n_outputs, task.settings.floor)
+def _refine(excerpt: Excerpt, task: Task, stft: STFT, tick: Tick) -> tuple[Fit, NDArray]:
+    """One fit in the frames of `stft`, and the filters that the later stages make of it."""
+    band = observe(excerpt, stft, task.n_outputs, task.settings.floor)
     fit = fit_in_rounds(band.R, task.model, band.settings_within(task.settings), task.warm, tick)
     W = aligned = band.extend(fit.W)
     if not isinstance(task.model, CGGMM):  # cruder priors let bins slip again
         aligned = band.extend(align(fit.W, band.R))
-    scaled = minimal_distortion(aligned, task.reference)[:, : task.n_outputs]
     del band  # the largest arrays of all
 
-    filters = cancel_leaks(excerpt, to_filters(scaled), first_round, tick)
+    filters = to_filters(minimal_distortion(aligned, task.reference)[:, : task.n_outputs])
+    first_round, *later_rounds = task.plan.leak_rounds
+    filters = cancel_leaks(excerpt, filters, first_round, tick)
     for leak_round in later_rounds:
         filters = mend_bass(excerpt, filters)
         filters = cancel_leaks(excerpt, filters, leak_round, tick)
-    filters = restrain(excerpt.audio, filters, frame=2 * rounds[-1].frame)
-    return Fit(W[:, : task.n_outputs], fit.cost, fit.model), Demixer(scaled, task.plan.stft, filters)
+    filters = restrain(excerpt.audio, filters, frame=2 * later_rounds[-1].frame)
+    return Fit(W[:, : task.n_outputs], fit.cost, fit.model), filters
+
+
+def learn_refined(excerpt: Excerpt, task: Task, progress: Progress) -> tuple[Fit, Demixer]:
+    """The papers' method, among the stages that they lack."""
+    plan = task.plan
+    # A start, or a model that the user has trained, suits only one length of frame.
+    second_stft = plan.second_stft if task.warm and task.by_name else None
+    n_steps = n_iterations(task.settings, task.warm) + sum(each.sweeps for each in plan.leak_rounds)
+    tick = progress.ticker(2 * n_steps if second_stft else n_steps)
+
+    excerpt = accompany_lone_talker(remove_tones(excerpt))
+    fit, filters = _refine(excerpt, task, plan.stft, tick)
+    if second_stft:
+        _, second_filters = _refine(excerpt, task, second_stft, tick)
+        filters = average_filters(excerpt, filters, second_filters)
+    return fit, Demixer(fit.W, plan.stft, filters)
 
 
 def separate(
@@ -131,7 +147,9 @@ def separate(
     sound = find_sound(recording)
     job = Job(fs, n_samples(sound) / fs, n_channels, n_outputs, model.n_arrays, recording.audio.size)
     plan = make_plan(job, frame_seconds, overlap)
-    task = Task(model, settings, "start" not in options, plan, n_outputs, recording.reference)
+    task = Task(
+        model, settings, isinstance(method, str), "start" not in options, plan, n_outputs, recording.reference
+    )
 
     # Learn from an excerpt, judge the outputs on it, and filter the whole.
     with Progress(progress) as bar:

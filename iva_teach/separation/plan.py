@@ -16,6 +16,8 @@ EXCERPT_SECONDS, PIECE_SECONDS = 30, 2
 LEAK_ROUNDS = ((0.128, 1.024, 4), (0.064, 0.768, 4), (0.032, 0.768, 4))
 #: Less sound than this cannot fix so many numbers, so the fit's frame and the filters shrink.
 AMPLE_SECONDS = 9
+#: Less sound than this is learnt twice, the second time in frames this much longer.
+SCANT_SECONDS, SECOND_FRAME = 6, 1.35
 #: All the arrays together, the recording and the sources among them.
 MOST_BYTES = 9e9
 
@@ -28,7 +30,7 @@ class LeakRound(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """The fit's `stft`, and lengths in samples.
+    """The fit's `stft`, a `second_stft` if there are to be two fits, and lengths in samples.
 
     At most `excerpt` samples are learnt from, in pieces of `piece`. A frame within `margin` of a cut in
     them does not count, unless that is None.
@@ -39,6 +41,7 @@ class Plan:
     piece: int
     margin: int | None
     leak_rounds: tuple[LeakRound, ...]
+    second_stft: STFT | None = None
 
 
 class Job(NamedTuple):
@@ -97,9 +100,14 @@ def plain_plan(job: Job, frame_seconds: float | None, overlap: float | None) -> 
 def refined_plan(job: Job, frame_seconds: float | None, overlap: float | None) -> Plan:
     """The tuned lengths."""
     shrink = np.sqrt(np.clip(job.sound_seconds, LEAST_SECONDS, AMPLE_SECONDS) / AMPLE_SECONDS)
+    overlap = 0.75 if overlap is None else overlap
+    second_stft = None
     if frame_seconds is None:
         frame_seconds = FRAME_SECONDS * shrink
-    stft = _stft(job, frame_seconds, 0.75 if overlap is None else overlap)
+        longer = SECOND_FRAME * frame_seconds
+        if max(LEAST_SECONDS, (job.n_outputs + 1) * longer) <= job.sound_seconds < SCANT_SECONDS:
+            second_stft = _stft(job, longer, overlap)
+    stft = _stft(job, frame_seconds, overlap)
 
     most = _seconds_that_fit(job, stft)
     wanted = max(EXCERPT_SECONDS, 2 * (job.n_outputs + 1) * frame_seconds)
@@ -117,4 +125,5 @@ def refined_plan(job: Job, frame_seconds: float | None, overlap: float | None) -
         piece=round(piece_seconds * job.fs),
         margin=stft.frame * 3 // 8,
         leak_rounds=leak_rounds,
+        second_stft=second_stft,
     )

@@ -150,6 +150,15 @@ def simulated(data, half, number, n_talkers=2, n_mics=2, spacing=0.1, snr_db=50)
     return _case(images, rng, snr_db=snr_db)
 
 
+def rumbling_talker(data, half, number):
+    """A dry room, in which the first talker's seat also gives rumble from 40 to 100 Hz, 10 dB down."""
+    rng, voices = _draw(data, half, "rumble", number)
+    _, responses = _array(half, rng, 2, 2, rt60=0.2)
+    low = signal.sosfilt(signal.butter(3, (40, 100), "band", fs=FS, output="sos"), rng.normal(size=10 * FS))
+    sounds = voices[0][: 10 * FS] + 10**-0.5 * low / low.std(), voices[1][: 10 * FS]
+    return _case(list(map(_image, sounds, responses)), rng)
+
+
 def too_many_talkers(data, half, number):
     """Three talkers on two microphones. The first two are scored."""
     case = (office if number % 2 else simulated)(data, half, number, n_talkers=3)
@@ -221,6 +230,7 @@ KINDS = {
     "five seconds": (partial(office, seconds=5), 100),
     "two seconds": (partial(office, seconds=2), 20),
     "hum": (hum, 12),
+    "rumble": (rumbling_talker, 20),
     "interview": (interview, 6),
     "interview, taking turns": (partial(interview, taking_turns=True), 6),
     "interview, long pauses": (partial(interview, pauses=True), 6),
