@@ -18,7 +18,7 @@ def _second_direction(x: NDArray, fs: float, frame_seconds: float) -> float:
     return float(np.median(values[:, 1] / values[:, 0]) ** 2)
 
 
-def accompany_lone_talker(excerpt: Excerpt) -> Excerpt:
+def accompany_lone_talker(excerpt: Excerpt, frame_seconds: float) -> Excerpt:
     """The excerpt, with noise 30 dB down if it holds a single source, for the other outputs to take.
 
     With one source, a bin's second direction is only the error of x = A s, which frames four times as long
@@ -26,7 +26,8 @@ def accompany_lone_talker(excerpt: Excerpt) -> Excerpt:
     """
     level = excerpt.audio.std(-1, keepdims=True)
     x = (excerpt.audio / level).astype(np.float32)
-    long = min(1.024, x.shape[1] / excerpt.fs / 12)
-    if _second_direction(x, excerpt.fs, long) >= 0.17 * _second_direction(x, excerpt.fs, long / 4):
+    in_long_frames = _second_direction(x, excerpt.fs, frame_seconds)
+    in_short_frames = _second_direction(x, excerpt.fs, frame_seconds / 4)
+    if in_long_frames >= 0.17 * in_short_frames:
         return excerpt
     return replace(excerpt, audio=excerpt.audio + np.random.default_rng(0).normal(0, 0.03 * level, x.shape))

@@ -97,7 +97,7 @@ def learn_refined(excerpt: Excerpt, task: Task, progress: Progress) -> tuple[Fit
     n_steps = n_iterations(task.settings, task.warm) + sum(each.sweeps for each in plan.leak_rounds)
     tick = progress.ticker(2 * n_steps if second_stft else n_steps)
 
-    excerpt = accompany_lone_talker(remove_tones(excerpt))
+    excerpt = accompany_lone_talker(remove_tones(excerpt), plan.lone_seconds)
     fit, filters = _refine(excerpt, task, plan.stft, tick)
     if second_stft:
         _, second_filters = _refine(excerpt, task, second_stft, tick)

@@ -42,6 +42,7 @@ class Plan:
     margin: int | None
     leak_rounds: tuple[LeakRound, ...]
     second_stft: STFT | None = None
+    lone_seconds: float = 0  # the longer of the two frames that tell a lone talker
 
 
 class Job(NamedTuple):
@@ -126,4 +127,5 @@ def refined_plan(job: Job, frame_seconds: float | None, overlap: float | None) -
         margin=stft.frame * 3 // 8,
         leak_rounds=leak_rounds,
         second_stft=second_stft,
+        lone_seconds=min(1.024, job.sound_seconds / 12),
     )

@@ -14,7 +14,7 @@ from .screening import CHUNK, Recording, as_audio
 
 @dataclass(frozen=True, eq=False)
 class Demixer:
-    """What was learnt: FIR `filters` (K, M, L) or, where there are none, W (F, K, M) in frames of `stft`."""
+    """What was learnt: FIR `filters` (K, M, L). Only if there are none is W (F, K, M) applied, by `stft`."""
 
     W: NDArray
     stft: STFT

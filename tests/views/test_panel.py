@@ -55,3 +55,10 @@ def test_a_clip_too_short_for_the_frame_names_it(panel):
     page = shown(panel, "short.wav", encoded([MIXTURE], FS, "wav", "pcm_s16le"))
     panel.frame.value = 0
     assert "too short for frames of 1024 ms" in page
+
+
+def test_a_failure_is_told_above_the_players(panel):
+    three = iva.simulate([iva.voice(name, 6) for name in iva.VOICES[:3]], (30, 90, 150), iva.Room(rt60=0.3))
+    page = shown(panel, "three.wav", encoded([three.mixture], 16000, "wav", "pcm_s16le"))
+    assert page.index("has probably failed") < page.index("<audio")
+    assert page.count("dB against the reference microphone") == 2
