@@ -85,7 +85,8 @@ show_table(["", "SIR (dB)"], sir.items(), ".0f")
 
 # %% slideshow={"slide_type": "subslide"}
 counts = (1, 2, 4, 6, 8, 10, 15, 20, 40)
-with warnings.catch_warnings(action="ignore"):  # stopped early, `separate` would warn that it has failed
+# Stopped early, `separate` would warn that it has failed.
+with warnings.catch_warnings(action="ignore", category=iva.RecordingWarning):
     outputs = {n: iva.separate(scene.mixture, scene.fs, refine=False, n_iter=n).sources for n in counts}
 lesson00.explore_iterations(scene, outputs)
 

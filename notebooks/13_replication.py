@@ -61,7 +61,8 @@ for names in (("ljspeech", "cori"), ("norman", "cori")):
     pair = iva.simulate([iva.voice(name, 10) for name in names])
     sounds, sir = {}, []
     for label, options in (("CGGMM", {"start": "paper"}), ("Gaussian", {"method": "gauss"})):
-        with warnings.catch_warnings(action="ignore"):  # we measure the failures ourselves
+        # We measure the failures ourselves, and need no warning of them.
+        with warnings.catch_warnings(action="ignore", category=iva.RecordingWarning):
             sources = iva.separate(pair.mixture, pair.fs, refine=False, n_iter=60, **options).sources
         scores = iva.score(pair.references, sources)
         sounds[f"{label}, the worse output"] = sources[scores.permutation[scores.sir.argmin()]]

@@ -208,12 +208,14 @@ listen({name: outputs[0] for name, (outputs, _, _) in trials.items()})
 # | other voices throughout | too many sources | another microphone |
 # | one talker's bass under the other's treble | swapped bands | `refine`, and [lesson 14](14_local_minima.ipynb) |
 #
-# A real recording has no references, and so no SIR. Yet the outputs themselves give a failure away. Two talkers seldom sound at the same time *and* the same frequency, so the spectrograms of two clean outputs overlap little. If each output still holds some of the same voice, they overlap a lot. `separate` measures that overlap, and warns when it is large. The panel shows the warning above its players, and in Python it is also `result.failure`. Here it is for the three voices:
+# A real recording has no references, and so no SIR. Yet the outputs themselves give a failure away. Two talkers seldom sound at the same time *and* the same frequency, so the spectrograms of two clean outputs overlap little. If each output still holds some of the same voice, they overlap a lot. `separate` measures that overlap, and warns when it is large. The panel shows the warning above its players, and in Python it is also `result.failure`. Two voices in our room raise no warning, and three raise this one:
 
 # %% slideshow={"slide_type": "subslide"}
-three = iva.simulate(voices, [45, 135, 90], iva.Room((7, 6, 3), 0.2, distance=1.5), snr_db=40)
+room = iva.Room((7, 6, 3), 0.2, distance=1.5)
+two = iva.simulate(voices[:2], [45, 135], room, snr_db=40)
+three = iva.simulate(voices, [45, 135, 90], room, snr_db=40)
 failure = separate_quietly(three.mixture).failure
-assert failure is not None and separate_quietly(scene.mixture).failure is None
+assert failure is not None and separate_quietly(two.mixture).failure is None
 print(textwrap.fill(failure, 100))
 
 # %% [markdown]
