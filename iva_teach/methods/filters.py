@@ -1,6 +1,7 @@
 """Demixing as true convolution. A filter's taps are centred: lag 0 is tap L/2. Lesson 15."""
 
 from collections.abc import Callable
+from math import ceil
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -40,8 +41,9 @@ class Blocks:
     def __init__(self, signal: NDArray, n_taps: int) -> None:
         self.L, self.n = n_taps, signal.shape[-1]
         # The FFT takes four blocks as fast as one. Each block repeats L samples, so longer ones waste less.
-        count = 4 * -(-self.n // (12 * n_taps))
-        self.n_fft = 2 * fft.next_fast_len((-(-self.n // count) + n_taps + 1) // 2, real=True)
+        count = 4 * ceil(self.n / (12 * n_taps))
+        least_length = ceil(self.n / count) + n_taps
+        self.n_fft = 2 * fft.next_fast_len(ceil(least_length / 2), real=True)
         self.hop = self.n_fft - n_taps
         padded = np.zeros((*signal.shape[:-1], count * self.hop + n_taps), signal.dtype)
         padded[..., n_taps // 2 : n_taps // 2 + self.n] = signal

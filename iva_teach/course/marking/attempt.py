@@ -28,6 +28,7 @@ class Marks:
     points: dict[str, float | None]
     notes: list[str] = field(default_factory=list)
     was_run: bool = False
+    untouched: bool = False
 
     @property
     def earned(self) -> float:
@@ -167,6 +168,7 @@ def mark_copy(lesson: Lesson, cells: Sequence[NotebookNode], timeout: int) -> Ma
     else:
         what = "no code, but text in a Markdown or raw cell: read it" if work.text else "not attempted"
         marks = Marks(dict.fromkeys(edition.exercises, 0), [f"{lesson.path.stem}: {what}"])
+        marks.untouched = not work.text
     marks.notes += _notes_on_cells(cells, edition, work)
     if added := [name for name in lesson.exercises if name not in edition.exercises]:
         marks.notes.append(f"{lesson.path.stem}: an earlier edition, which has no {', '.join(added)}")

@@ -71,8 +71,7 @@ class Marksheet:
 
         def merit(file: File) -> tuple[float, bool, bool]:
             marks = self.marks[file]
-            untouched = f"{name}: not attempted" in marks.notes
-            return marks.earned, marks.was_run, not untouched
+            return marks.earned, marks.was_run, not marks.untouched
 
         best = max(copies, key=merit)
         notes = list(self.marks[best].notes)
