@@ -25,8 +25,7 @@ from uv import find_uv_bin
 
 import iva_teach as iva
 from iva_teach.course.colab import INSTALLER
-from iva_teach.course.lessons import find_lessons
-from iva_teach.course.marking.lesson import grade_id, is_answer
+from iva_teach.course.lessons import find_lessons, grade_id, is_answer
 
 pytestmark = pytest.mark.slow
 LESSONS = sorted(path.name for path in ROOT.glob("notebooks/*.ipynb"))

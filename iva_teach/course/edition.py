@@ -9,7 +9,9 @@ from pathlib import Path
 
 from ..saving import claim_folder, whole_file
 from .colab import for_colab
-from .lessons import find_lessons, read_with_derivations, without_solutions
+from .lessons import find_lessons, read_with_derivations
+from .stamps import stamp
+from .stripping import public_data, without_solutions
 
 #: Holds the hash of each file as last handed out. A file that differs from it is the student's.
 RECORD, RECORD_FORMAT = ".iva-teach.json", 1
@@ -40,12 +42,12 @@ def _student_files(source: Path | None, colab: bool) -> dict[str, bytes]:
         if colab:
             notebook = for_colab(notebook)
         for cell in notebook.cells:
+            stamp(cell)
             cell.metadata.pop("lines_to_next_cell", None)  # blank lines in the .py make no new version
         text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False)
         files[path.name] = f"{text}\n".encode()
     if source:
-        data = sorted(path for path in source.glob("data/**/[!.]*") if path.is_file())
-        files |= {path.relative_to(source).as_posix(): path.read_bytes() for path in data}
+        files |= {path.relative_to(source).as_posix(): path.read_bytes() for path in public_data(source)}
     return files
 
 

@@ -1,8 +1,7 @@
-"""Finding the lessons, and taking their solutions out."""
+"""Finding and reading the lessons, and telling their cells apart."""
 
 import re
 from collections.abc import Sequence
-from copy import deepcopy
 from pathlib import Path
 
 import nbformat
@@ -60,15 +59,20 @@ def read_with_derivations(path: Path) -> NotebookNode:
     return notebook
 
 
+def _as_written(saved: NotebookNode, number: int) -> NotebookNode:
+    makers = {"code": nbformat.v4.new_code_cell, "markdown": nbformat.v4.new_markdown_cell}
+    cell = makers.get(saved.cell_type, nbformat.v4.new_raw_cell)(saved.source, id=f"cell-{number}")
+    cell.metadata = dict(saved.metadata)
+    if saved.get("attachments") and cell.cell_type != "code":
+        cell.attachments = dict(saved.attachments)
+    return cell
+
+
 def parse_notebook(content: bytes, name: str) -> NotebookNode:
     """A notebook's cells alone, as they were before it was run: no outputs, and no jupytext pairing."""
-    makers = {"code": nbformat.v4.new_code_cell, "markdown": nbformat.v4.new_markdown_cell}
     try:
-        cells = [
-            makers.get(cell.cell_type, nbformat.v4.new_raw_cell)(cell.source, id=f"cell-{number}")
-            | {"metadata": dict(cell.metadata)}
-            for number, cell in enumerate(nbformat.reader.reads(content.decode("utf-8-sig")).cells)
-        ]
+        saved = nbformat.reader.reads(content.decode("utf-8-sig"))
+        cells = [_as_written(cell, number) for number, cell in enumerate(saved.cells)]
     except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
         raise ValueError(f"{name} is not a readable notebook.") from error
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -87,27 +91,13 @@ def grading(cell: NotebookNode) -> dict:
     return found if isinstance(found, dict) else {}
 
 
-def _replace_regions(text: str, kind: str, stub: str) -> str:
-    region = rf"^([ \t]*).*BEGIN {kind}.*\n(?:.*\n)*?.*END {kind}.*$"
-    text = re.sub(region, lambda found: found[1] + stub if stub else "", text, flags=re.MULTILINE)
-    if stray := re.search(rf"(BEGIN|END) {kind}", text, flags=re.IGNORECASE):
-        raise ValueError(f"'{stray[0]}' has no partner, or is not in capitals, in: {text[:60]!r}")
-    return text
+def grade_id(cell: NotebookNode) -> str:
+    return str(grading(cell).get("grade_id") or "")
 
 
-def without_solution_regions(text: str, stub: str) -> str:
-    """`text` with `stub` for each solution, and with no hidden tests."""
-    return _replace_regions(_replace_regions(text, "SOLUTION", stub), "HIDDEN TESTS", "")
+def is_answer(cell: NotebookNode) -> bool:
+    return bool(grading(cell).get("solution"))
 
 
-def without_solutions(notebook: NotebookNode) -> NotebookNode:
-    """What a student gets. This follows nbgrader's markers, without making students install nbgrader."""
-    notebook = deepcopy(notebook)
-    for cell in notebook.cells:
-        stub = "raise NotImplementedError" if cell.cell_type == "code" else "Your answer here."
-        if grading(cell).get("solution") and "BEGIN SOLUTION" not in cell.source:
-            cell.source = stub
-        cell.source = without_solution_regions(cell.source, stub).rstrip()
-        if grading(cell):
-            cell.metadata.update(deletable=False, editable=not grading(cell).get("locked"))
-    return notebook
+def is_check(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and bool(grading(cell).get("grade")) and not is_answer(cell)

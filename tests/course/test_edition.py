@@ -139,7 +139,7 @@ def test_a_deleted_lesson_comes_back(release, folder):
 )
 def test_a_stray_marker_stops_a_solution_from_leaking(tmp_path, folder, source):
     save(tmp_path / "source/one.ipynb", [code(source)])
-    with pytest.raises(ValueError, match="no partner"):
+    with pytest.raises(ValueError, match="no partner|in capitals"):
         command("init", folder, "--source", tmp_path / "source")
     assert not folder.exists()
 

@@ -7,7 +7,8 @@ from zipfile import ZipFile
 from nbformat import NotebookNode
 
 from ..colab import without_colab
-from ..lessons import find_lessons, grading, parse_notebook, read_notebook, without_solutions
+from ..lessons import find_lessons, grading, parse_notebook, read_notebook
+from ..stripping import without_solutions
 from .names import lesson_pattern
 
 #: A zip of the lessons of each release, which `.tools/keep_edition.py` writes.

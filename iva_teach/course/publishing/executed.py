@@ -9,8 +9,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
 from ...views import live
-from ..lessons import grading, read_notebook, without_solutions
+from ..lessons import grading, read_notebook
 from ..running import BUNDLED_SPEECH_ONLY, describe, execute
+from ..stripping import without_lecturers_notes, without_solutions
 
 KEY_FIGURE = "key-figure"
 #: One of these runs before a lesson, so that its widgets show themselves as frames, or as panels on paper.
@@ -31,7 +32,8 @@ def run_lesson(
     Any error stops it, even one in a widget's callback, which fails no cell. Text on stderr is passed on
     as a warning, and kept off the page.
     """
-    notebook = read_notebook(path) if solutions else without_solutions(read_notebook(path))
+    strip = without_lecturers_notes if solutions else without_solutions
+    notebook = strip(read_notebook(path))
     if to_key_figure:
         last = [is_key_figure(cell) for cell in notebook.cells].index(True)
         del notebook.cells[last + 1 :]

@@ -12,8 +12,9 @@ from tempfile import TemporaryDirectory
 import nbformat
 
 from ...saving import claim_folder
-from ..lessons import HOME, find_lessons, without_solution_regions
+from ..lessons import HOME, find_lessons
 from ..running import in_parallel
+from ..stripping import without_solution_regions
 from .assets import TEMPLATES, mathjax
 from .executed import KEY_FIGURE, is_key_figure, run_lesson
 from .media import with_media_in_files
