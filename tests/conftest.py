@@ -4,10 +4,10 @@ pytest puts this file's folder on the path, so a test in any folder can import t
 """
 
 import os
-import re
 from pathlib import Path
 
 import pytest
+from releases import RELEASES, Release
 
 # These go in the environment before NumPy loads, and notebooks' kernels and subprocesses inherit them.
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
@@ -20,11 +20,52 @@ os.environ["https://raw.githubusercontent.com_proxy"] = "offline://tests"  # noq
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    """The electives take most of the notebooks' time, so they are slow tests unless asked for by name."""
+    """Notebooks outside the core are slow tests, unless asked for by name."""
+    from iva_teach.course.course_file import read_course
+
+    core = {path.name for path in read_course().core}
     for item in items:
-        is_elective = re.fullmatch(r"(1[1-9]|2\d).*\.ipynb", item.path.name)
-        if is_elective and not any(item.path.name in argument for argument in config.args):
+        name = item.path.name
+        if name.endswith(".ipynb") and name not in core and not any(name in given for given in config.args):
             item.add_marker(pytest.mark.slow)
+    if config.option.markexpr == "slow":  # a weekly test in a slow module is weekly
+        config.option.markexpr = "slow and not weekly"
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from browser import chromium
+
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def edition(tmp_path_factory):
+    """The student edition of our course, which no test may change."""
+    from handouts import command
+
+    command("init", folder := tmp_path_factory.mktemp("edition") / "mes leçons")
+    return folder
+
+
+@pytest.fixture(scope="session", params=RELEASES)
+def release(request, tmp_path_factory):
+    return Release(request.param, tmp_path_factory.mktemp("release"))
+
+
+@pytest.fixture(scope="session")
+def clone(tmp_path_factory):
+    from installing import make_clone
+
+    return make_clone(tmp_path_factory.mktemp("repository"))
+
+
+@pytest.fixture(scope="session")
+def wheel(clone, tmp_path_factory):
+    from installing import build_wheel
+
+    return build_wheel(clone, tmp_path_factory.mktemp("dist"))
 
 
 @pytest.fixture

@@ -1,14 +1,17 @@
 """Tiny notebooks, and a way to run the command, for the tests of the course's tooling."""
 
 import ast
+import os
 import re
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from typer.testing import CliRunner
 
 from iva_teach.commands import app
+from iva_teach.course.lessons import find_lessons, lesson_number
 
 ROOT = Path(__file__).parents[1]
 
@@ -18,6 +21,15 @@ def command(*arguments):
     result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result.output
+
+
+def each_lesson(every_commit):
+    """Runs a test on each `lesson` that IVA_TEACH_LESSONS allows. Those not in `every_commit` are weekly."""
+    cases = []
+    for path in find_lessons(names=os.environ.get("IVA_TEACH_LESSONS", "").split()):
+        marks = [] if lesson_number(path) in every_commit else [pytest.mark.weekly]
+        cases.append(pytest.param(path, id=path.stem, marks=marks))
+    return pytest.mark.parametrize("lesson", cases)
 
 
 def text(source, slide="-"):

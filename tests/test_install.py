@@ -16,7 +16,8 @@ import browser as driver
 import nbformat
 import numpy as np
 import pytest
-from handouts import ROOT, cells_of, code, save
+from handouts import ROOT, cells_of, code, each_lesson, save
+from installing import environment, run
 from media import encoded
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
@@ -25,50 +26,13 @@ from uv import find_uv_bin
 
 import iva_teach as iva
 from iva_teach.course.colab import INSTALLER
-from iva_teach.course.lessons import find_lessons, grade_id, is_answer
+from iva_teach.course.lessons import grade_id, is_answer
 
 pytestmark = pytest.mark.slow
 LESSONS = sorted(path.name for path in ROOT.glob("notebooks/*.ipynb"))
 
 
-def run(*arguments, **options):
-    done = subprocess.run(
-        list(map(str, arguments)), capture_output=True, encoding="utf-8", errors="replace", **options
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def environment(folder, *packages, python=sys.executable):
-    """A new virtual environment. Returns its folder of programs."""
-    run(find_uv_bin(), "venv", "--python", python, folder)
-    run(find_uv_bin(), "pip", "install", "--python", folder, *packages)
-    return folder / ("Scripts" if os.name == "nt" else "bin")
-
-
-@pytest.fixture(scope="module")
-def clone(tmp_path_factory):
-    """A repository whose one commit is the checkout as it stands."""
-    folder = tmp_path_factory.mktemp("repository")
-    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split(
-        "\0"
-    ):
-        if (ROOT / name).is_file():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name)
-    git = ("git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false")
-    for step in (["init"], ["add", "."], ["commit", "-m", "All"], ["tag", "term"]):
-        run(*git, *step, cwd=folder)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def wheel(clone, tmp_path_factory):
-    run(find_uv_bin(), "build", "--out-dir", folder := tmp_path_factory.mktemp("dist"), clone)
-    return next(folder.glob("*.whl"))
-
-
-@pytest.fixture(scope="module", params=["wheel", "git"])
+@pytest.fixture(scope="module", params=["wheel", pytest.param("git", marks=pytest.mark.weekly)])
 def program(request, wheel, clone, tmp_path_factory):
     package = wheel if request.param == "wheel" else f"git+{clone.as_uri()}@term"
     return environment(tmp_path_factory.mktemp("home") / "Zoë's cours d'été", package) / "iva-teach"
@@ -95,14 +59,14 @@ def test_init(program, tmp_path):
     assert sorted(path.name for path in tmp_path.glob("mes leçons/*.ipynb")) == LESSONS
 
 
-def test_lab_opens_the_first_lesson_with_its_own_kernel(program, tmp_path, monkeypatch):
+def test_lab_opens_the_first_lesson_with_its_own_kernel(browser, program, tmp_path, monkeypatch):
     decoy = tmp_path / "jupyter/kernels/python3/kernel.json"
     decoy.parent.mkdir(parents=True)
     decoy.write_text(
         '{"argv": ["another-python"], "display_name": "Other", "language": "python"}', encoding="utf-8"
     )
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
-    with driver.jupyterlab(tmp_path, command=[program, "lab"]) as address, driver.chromium() as browser:
+    with driver.jupyterlab(tmp_path, command=[program, "lab"]) as address:
         front = urlsplit(address(""))._replace(path="/").geturl()
         page, errors = driver.run_lesson(browser, front)
         assert page.evaluate(f"{driver.NOTEBOOK}.context.path") == "00_start_here.ipynb"
@@ -114,8 +78,8 @@ def test_lab_opens_the_first_lesson_with_its_own_kernel(program, tmp_path, monke
 
 
 def test_a_missing_extra_is_named(program, tmp_path):
-    done = subprocess.run([program, "mark", "."], cwd=tmp_path, capture_output=True)
-    assert done.returncode == 1 and b"--extra mark" in done.stderr and b"Traceback" not in done.stderr
+    done = subprocess.run([program, "notes"], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 1 and b"--extra pdf" in done.stderr and b"Traceback" not in done.stderr
 
 
 @pytest.fixture(scope="module")
@@ -128,6 +92,7 @@ def oldest(clone, tmp_path_factory):
     )
 
 
+@pytest.mark.weekly
 def test_the_lower_bounds_read_and_separate(oldest, tmp_path):
     scene = iva.demo_scene()
     (tmp_path / "memo.m4a").write_bytes(encoded([scene.mixture], scene.fs, "ipod", "aac"))
@@ -138,6 +103,7 @@ def test_the_lower_bounds_read_and_separate(oldest, tmp_path):
     run(oldest / "pytest", "-o", "addopts=", "-p", "no:cacheprovider", *tests, cwd=tmp_path)
 
 
+@pytest.mark.weekly
 def test_the_lower_bounds_mark(oldest, tmp_path):
     (tmp_path / "class/ada").mkdir(parents=True)
     shutil.copy(ROOT / "notebooks/04_shape_of_speech.ipynb", tmp_path / "class/ada")
@@ -147,6 +113,7 @@ def test_the_lower_bounds_mark(oldest, tmp_path):
     assert float(row["total"]) == 4
 
 
+@pytest.mark.weekly
 def test_the_lower_bounds_publish(oldest, tmp_path):
     run(oldest / "iva-teach", "slides", "04", "--no-open", "--out", "slides.html", cwd=tmp_path)
     assert "data:image/png" in (tmp_path / "slides.html").read_text(encoding="utf-8")
@@ -260,6 +227,7 @@ def test_the_colab_cell_replaces_no_package_and_needs_no_restart(colab):
     assert "site-packages" in colab.first_session
 
 
+@pytest.mark.weekly
 def test_the_colab_cell_refuses_a_course_that_would_replace_a_package(tmp_path):
     colab = Colab(tmp_path)
     needy = tmp_path / "iva_teach-9-py3-none-any.whl"
@@ -274,9 +242,7 @@ def test_the_colab_cell_refuses_a_course_that_would_replace_a_package(tmp_path):
     assert colab.versions() == before
 
 
-@pytest.mark.parametrize(
-    "lesson", find_lessons(names=os.environ.get("IVA_TEACH_LESSONS", "").split()), ids=lambda path: path.stem
-)
+@each_lesson(every_commit=["04"])
 def test_a_lesson_runs_on_colabs_packages(colab, lesson, tmp_path):
     """Its Colab edition, with the answers filled in so that the checks run too."""
     run(colab.python, "-m", "iva_teach.commands", "init", ".", "--colab", cwd=tmp_path)

@@ -1,52 +1,33 @@
-"""What students saved with a released main still runs, earns its marks and survives an update.
+"""What students saved with a released main still runs, and earns its marks.
 
 The notebooks come from git, so these tests need the whole history. They never skip.
 """
 
 import csv
-import json
-import subprocess
-import sys
-import zipfile
-from io import BytesIO
 
 import nbformat
 import pytest
-from handouts import ROOT, cells_of, command, save, snapshot
+from handouts import cells_of, command, save
 from nbclient import NotebookClient
+from releases import RELEASES
 
-from iva_teach.course.marking.lesson import EDITIONS
+from iva_teach.course.lessons import grade_id
 from iva_teach.course.running import execute
 
-pytestmark = pytest.mark.slow
-RELEASE = "08e2123"
-WITH_EXERCISES = [f"{number:02}" for number in range(1, 18)]
-NOTEBOOKS = ["00", *WITH_EXERCISES, "A1", "A2", "A3", "A4"]
+pytestmark = pytest.mark.weekly
+EXERCISED_IN = {"08e2123": [f"{number:02}" for number in range(1, 18)]}
+EXERCISED_IN["cb07d7d"] = [*EXERCISED_IN["08e2123"], "03b", "10b", "18", "19", "20", "21", "22"]
+OTHERS_IN = {"08e2123": ["00", "A1", "A2", "A3", "A4"], "cb07d7d": ["00", "A1", "A2", "A3", "A4", "A5"]}
 
 
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
-    """The released tree, and in its `handout/` the student edition that its own `init` writes."""
-    folder = tmp_path_factory.mktemp("release")
-    archive = subprocess.run(["git", "archive", "--format=zip", RELEASE], cwd=ROOT, capture_output=True)
-    assert archive.returncode == 0, f"Run `git fetch --unshallow`: {archive.stderr}"
-    zipfile.ZipFile(BytesIO(archive.stdout)).extractall(folder)
-    subprocess.run([sys.executable, "-m", "iva_teach.cli", "init", "handout"], cwd=folder, check=True)
-    return folder
+def each_released(*tables):
+    cases = [(commit, number) for commit in RELEASES for table in tables for number in table[commit]]
+    return pytest.mark.parametrize(("release", "number"), cases, indirect=["release"], scope="session")
 
 
-def solved_and_blank(release, number):
-    (path,) = release.glob(f"notebooks/{number}_*.ipynb")
-    return path, release / "handout" / path.name
-
-
-def grade_id(cell):
-    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
-
-
-@pytest.mark.parametrize("number", NOTEBOOKS)
+@each_released(EXERCISED_IN, OTHERS_IN)
 def test_a_released_notebook_runs_to_the_end(release, number):
-    path, _ = solved_and_blank(release, number)
+    path, _ = release.solved_and_blank(number)
     notebook = nbformat.read(path, 4)
     execute(NotebookClient(notebook, timeout=600), path.parent)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
@@ -56,9 +37,9 @@ def test_a_released_notebook_runs_to_the_end(release, number):
     assert ticks >= sum(grade_id(cell).endswith("_answer") for cell in notebook.cells)
 
 
-@pytest.mark.parametrize("number", WITH_EXERCISES)
+@each_released(EXERCISED_IN)
 def test_released_copies_keep_their_marks_and_notes(release, tmp_path, number):
-    solved_path, blank_path = solved_and_blank(release, number)
+    solved_path, blank_path = release.solved_and_blank(number)
     solved, blank = cells_of(solved_path), cells_of(blank_path)
     answers = [grade_id(cell) for cell in solved if grade_id(cell).endswith("_answer")]
     exercises = [name.removesuffix("_answer") for name in answers]
@@ -83,32 +64,3 @@ def test_released_copies_keep_their_marks_and_notes(release, tmp_path, number):
         assert [note for note in found if "earlier edition" not in note] == notes
         added_since = [name for name in row if name.startswith(number) and name not in exercises]
         assert [row[name] for name in added_since] == [""] * len(added_since)
-
-
-def test_the_marker_keeps_the_released_lessons_as_they_were(release):
-    with zipfile.ZipFile(EDITIONS / f"{RELEASE}.zip") as kept:
-        lessons = {name: kept.read(name) for name in kept.namelist()}
-    assert lessons == {path.name: path.read_bytes() for path in release.glob("notebooks/[0-9]*.ipynb")}
-
-
-def test_init_on_a_released_folder_loses_nothing(release, tmp_path):
-    for name, content in snapshot(release / "handout").items():
-        (tmp_path / name).write_bytes(content)
-    for number in WITH_EXERCISES[::2]:
-        solved, _ = solved_and_blank(release, number)
-        save(tmp_path / solved.name, cells_of(solved), paired=False)
-    (tmp_path / "my notes.txt").write_bytes(b"mine")
-    handed_out, before = snapshot(release / "handout"), snapshot(tmp_path)
-    work = {name: content for name, content in before.items() if content != handed_out.get(name)}
-    assert len(work) == 10
-
-    command("init", tmp_path)
-
-    after = snapshot(tmp_path)
-    assert before.keys() <= after.keys()
-    assert {name: after[name] for name in work} == work
-    command("init", fresh := tmp_path / "fresh")
-    for name in handed_out.keys() - work.keys() - {".iva-teach.json"}:  # the old record vouched for these
-        assert after[name] == (fresh / name).read_bytes()
-    assert json.loads(after[".iva-teach.json"])["files"].keys() >= handed_out.keys() - {".iva-teach.json"}
-    assert "up to date" in command("init", tmp_path)

@@ -3,7 +3,6 @@
 IVA_TEACH_LESSONS="04 10" narrows it to some lessons.
 """
 
-import os
 import re
 import shutil
 import sys
@@ -14,16 +13,13 @@ import browser as driver
 import nbformat
 import pages
 import pytest
-from handouts import SMALL_LESSON, code, command, save, text
+from handouts import SMALL_LESSON, code, command, each_lesson, save, text
 from playwright.sync_api import expect
 
 from iva_teach.course.lessons import find_lessons
 from iva_teach.views.live import WAKE
 
 pytestmark = pytest.mark.slow
-NAMES = os.environ.get("IVA_TEACH_LESSONS", "").split()
-LESSONS = find_lessons(names=NAMES)
-each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 WIDGET = """
 import sys, time
 import ipywidgets
@@ -58,12 +54,6 @@ BAD = [
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with driver.chromium() as browser:
-        yield browser
-
-
-@pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lab") / "mes leçons"
     command("init", folder)
@@ -82,7 +72,7 @@ def address(folder):
         yield address
 
 
-@each_lesson
+@each_lesson(every_commit=["03b", "04"])
 def test_lesson_in_jupyterlab(browser, address, lesson):
     assert driver.lesson_faults(browser, address(lesson.name)) == []
 
@@ -161,7 +151,9 @@ def test_the_mathematics_can_be_read_before_anything_is_run(browser, address):
 
 
 @pytest.mark.parametrize("trusted", [True, False], ids=["by its author", "by somebody else"])
-@pytest.mark.parametrize("name", ["small.ipynb", "17_your_recording.ipynb"])
+@pytest.mark.parametrize(
+    "name", ["small.ipynb", pytest.param("17_your_recording.ipynb", marks=pytest.mark.weekly)]
+)
 def test_a_saved_lesson_reopens_with_pictures_and_no_error(browser, folder, address, name, trusted):
     copy = Path(shutil.copy(folder / name, folder / f"saved {trusted} {name}"))
     page, _ = driver.run_lesson(browser, address(quote(copy.name)))

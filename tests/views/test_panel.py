@@ -96,7 +96,7 @@ def test_the_plan_shows_every_talker_clear_of_the_others_and_in_its_own_directio
 
 
 @pytest.fixture(scope="module")
-def in_jupyterlab(tmp_path_factory):
+def in_jupyterlab(browser, tmp_path_factory):
     """A page that shows the panel, beside a good recording and a long one of four talkers."""
     folder = tmp_path_factory.mktemp("panel")
     iva.write_audio(folder / "friends.wav", MIXTURE, FS)
@@ -111,7 +111,7 @@ own_recording.MOST_SAMPLES = 200_000
 lesson17.RecordingPanel()
 """
     save(folder / "panel.ipynb", [code(source)], paired=False)
-    with driver.jupyterlab(folder) as address, driver.chromium() as browser:
+    with driver.jupyterlab(folder) as address:
         page, errors = driver.run_lesson(browser, address("panel.ipynb"))
         yield page
         assert errors == []

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cache
 from io import BytesIO
 
-import browser as driver
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
@@ -55,12 +54,6 @@ def test_each_player_says_what_it_is_and_each_output_its_level():
     ]
     for card in page.select("figure"):
         assert card.audio["aria-label"] == card.h3.text
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with driver.chromium() as browser:
-        yield browser
 
 
 @pytest.mark.slow
