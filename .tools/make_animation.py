@@ -32,7 +32,7 @@ def with_slider(picture, label, fraction):
 
 
 (lesson,) = find_lessons(names=["04"])
-output = run_lesson(lesson, to_key_figure=True).cells[-1].outputs[-1]
+output = run_lesson(lesson, screen=True, to_key_figure=True).notebook.cells[-1].outputs[-1]
 widget = BeautifulSoup(output.data["text/html"], "html.parser")
 recorded = json.loads(widget.script.string)
 other_places = [int(field["value"]) for field in widget.select("input")[1:]]

@@ -9,13 +9,15 @@ import re
 import sys
 from io import BytesIO
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
 from browser import RAW_LATEX, TIME_NEXT_PICTURE, chromium, unfold_all
+from bs4 import BeautifulSoup
 from PIL import Image
 
 LAPTOP, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 844}
+RAW_ON_PAPER = re.compile(r".{0,30}(?:\\[a-zA-Z]{2,}|\$\$|«|\{=typst\}|</?details|\]\([\w.]+\.ipynb).{0,30}")
 PICTURE = "box => box.querySelector('img').decode().then(() => box.querySelector('img').src)"
 GO_TO_SLIDE = "node => window.Reveal?.slide(Reveal.getIndices(node.closest('section')).h)"
 HAS_SOUND = """player => new Promise(resolve => {
@@ -153,6 +155,33 @@ def page_faults(browser, path, pictures=None):
         faults += text_faults(opened) + widget_faults(opened.page)
         faults += deck_faults(opened.page, pictures) if opened.is_deck else phone_faults(opened.page)
         return [f"{path.name}: {fault}" for fault in opened.faults + faults]
+
+
+def site_pages(site):
+    return [path for path in sorted(site.resolve().rglob("*.html")) if "_static" not in path.parts]
+
+
+def dead_links(site):
+    soups = {path: BeautifulSoup(path.read_bytes(), "html.parser") for path in site_pages(site)}
+    anchors = {path: {"", *(tag["id"] for tag in soup.select("[id]"))} for path, soup in soups.items()}
+    for path, soup in soups.items():
+        for link in (urlsplit(tag["href"]) for tag in soup.select("a[href]")):
+            target = (path.parent / url2pathname(link.path)).resolve() if link.path else path
+            is_there = target.is_file() and unquote(link.fragment) in anchors.get(target, {""})
+            if not link.scheme and not is_there:
+                yield f"{path.name}: dead link to {link.geturl()}"
+
+
+def paper_faults(page):
+    """What is left raw on a page of a PDF, and text that begins to the right of its type area."""
+    beyond = []
+
+    def look(piece, outer, inner, *_):
+        if piece.strip() and inner[4] * outer[0] + outer[4] > page.mediabox.width - 50:
+            beyond.append(piece)
+
+    words = " ".join(page.extract_text(visitor_text=look).split())
+    return RAW_ON_PAPER.findall(words) + beyond
 
 
 def contrast(locator):

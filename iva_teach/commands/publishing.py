@@ -22,7 +22,8 @@ def slides(
     import webbrowser
 
     from ..course.lessons import find_lessons
-    from ..course.publishing.slides import slides as make_slides
+    from ..course.publishing.executed import run_lesson
+    from ..course.publishing.slides import deck
 
     path, *others = [Path(lesson)] if Path(lesson).is_file() else find_lessons(names=[lesson])
     if others:
@@ -30,7 +31,7 @@ def slides(
     out = out or Path(f"{path.stem}.slides.html")
     claim_file(out, overwrite, inputs=[path])
     print(f"Running {path.stem}, and drawing its widgets…", flush=True)
-    page = make_slides(path, solutions)
+    page = deck(run_lesson(path, solutions, screen=True))
     with whole_file(out, overwrite) as partial:
         partial.write_text(page, encoding="utf-8")
     print(f"Wrote {out}. The space bar moves on, and F fills the screen.")

@@ -8,8 +8,6 @@ from itertools import pairwise, product
 from math import prod
 from typing import Any
 
-from IPython import get_ipython
-from IPython.display import display
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -112,12 +110,3 @@ def page_html(explorer: Explorer) -> str:
         f'<p class="iva-caption" aria-live="polite">{escape(caption)}</p><div class="iva-players"></div>'
         f'<script type="application/json">{data}</script></div>'
     )
-
-
-def show_explorers_as_frames() -> None:
-    """From now on, this kernel shows each `Explorer` as `page_html`."""
-
-    def show(explorer: Explorer) -> None:
-        display({"text/html": page_html(explorer), "text/plain": explorer.alt}, raw=True)
-
-    get_ipython().display_formatter.ipython_display_formatter.for_type(Explorer, show)

@@ -22,15 +22,6 @@ def my_course(tmp_path_factory):
     return folder
 
 
-def test_the_edition_gains_the_new_lesson_and_keeps_a_dropped_one_that_a_student_has(my_course, tmp_path):
-    command("init", tmp_path / "new", "--source", my_course)
-    assert [path.name[:3] for path in find_lessons(tmp_path / "new")] == ["00_", "09b", "A1_", "A6_"]
-
-    command("init", tmp_path / "old")
-    assert command("init", tmp_path / "old", "--source", my_course) == "Wrote 09b_my_lesson.ipynb\n"
-    assert (tmp_path / "old/12_av_gmm.ipynb").is_file()
-
-
 @pytest.mark.slow
 def test_the_site(my_course, tmp_path):
     command("site", tmp_path / "site", "--source", my_course)

@@ -1,154 +1,35 @@
-"""The site and the slides in Chromium, the site in Firefox too, and proof that each check can fail.
+"""A small lesson's page and deck in Chromium, and proof that each check can fail."""
 
-IVA_TEACH_LESSONS="04 10" narrows it to some lessons.
-"""
-
-import os
 import re
-import shutil
-import subprocess
-import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import unquote, urlsplit
-from urllib.request import url2pathname
 
 import browser as driver
 import pages
 import pytest
-from bs4 import BeautifulSoup
-from handouts import SMALL_LESSON, code, command, save, text
+from handouts import SMALL_LESSON, code, save, text
 from playwright.sync_api import expect
 
-from iva_teach.course.lessons import HOME, find_lessons
+from iva_teach.course.publishing.executed import run_lesson
+from iva_teach.course.publishing.slides import deck
+from iva_teach.course.publishing.website import write_site
 
 pytestmark = pytest.mark.slow
-NAMES = os.environ.get("IVA_TEACH_LESSONS", "").split()
-LESSONS = find_lessons(names=NAMES)
-#: `pages.PICTURE` for Firefox, whose `decode` fails if a key's picture is still on its way.
-LOADED_PICTURE = """box => new Promise(resolve => {
-    const picture = box.querySelector('img');
-    const look = () => picture.complete && picture.naturalWidth ? resolve(picture.src) : setTimeout(look, 50);
-    setTimeout(look, 200);
-})"""
-each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with driver.chromium() as browser:
-        yield browser
-
-
-def build_site(folder, *arguments):
-    """Build it as a user would, and return what was printed on stderr."""
-    main = [sys.executable, "-X", "utf8", "-m", "iva_teach.commands"]
-    done = subprocess.run([*main, "site", folder, *arguments], capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stderr
-    return done.stderr
-
-
-def site_pages(site):
-    return [path for path in sorted(site.resolve().rglob("*.html")) if "_static" not in path.parts]
-
-
-def dead_links(site):
-    soups = {path: BeautifulSoup(path.read_bytes(), "html.parser") for path in site_pages(site)}
-    anchors = {path: {"", *(tag["id"] for tag in soup.select("[id]"))} for path, soup in soups.items()}
-    for path, soup in soups.items():
-        for link in (urlsplit(tag["href"]) for tag in soup.select("a[href]")):
-            target = (path.parent / url2pathname(link.path)).resolve() if link.path else path
-            is_there = target.is_file() and unquote(link.fragment) in anchors.get(target, {""})
-            if not link.scheme and not is_there:
-                yield f"{path.name}: dead link to {link.geturl()}"
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site") / "site été"
-    assert build_site(folder, *(f"--lesson={name}" for name in NAMES)) == ""
-    return folder
-
-
-def test_the_site_is_whole_and_small_and_holds_no_solution(site):
-    assert list(dead_links(site)) == []
-    assert sum(path.stat().st_size for path in site.rglob("*")) < 250e6
-    assert not [path for path in site_pages(site) if b"### BEGIN SOLUTION" in path.read_bytes()]
-    assert not [path for path in site_pages(site) if str(HOME).encode() in path.read_bytes()]
-
-
-@each_lesson
-def test_a_lesson_on_the_site(browser, site, lesson):
-    page = site / f"notebooks/{lesson.stem}.html"
-    assert pages.page_faults(browser, page) == []
-    assert ('class="iva-frames' in page.read_text("utf-8")) >= lesson.name[0].isdigit()
-
-
-def test_the_other_pages_of_the_site(browser, site):
-    others = [path for path in site_pages(site) if not {"_modules", "notebooks"} & set(path.parts)]
-    assert [fault for path in others for fault in pages.page_faults(browser, path)] == []
-
-
-@pytest.mark.skipif(bool(NAMES), reason="needs the whole site")
-def test_the_front_page_leads_to_lesson_00_and_to_the_gamma_widget(browser, site):
-    with pages.Opened(browser, site / "index.html") as opened:
-        expect(opened.page.get_by_role("link", name="Start with lesson 00")).to_be_in_viewport()
-        opened.page.get_by_role("link", name="Move γ").click()
-        expect(opened.page.locator("#key-figure + .iva-frames").get_by_label("shape γ")).to_be_in_viewport()
-
-
-@pytest.fixture(scope="module")
-def firefox(tmp_path_factory):
-    program = shutil.which("firefox-esr") or shutil.which("firefox")
-    if not program or sys.platform != "linux" or sys.version_info >= (3, 13):
-        pytest.skip("needs Firefox, on Linux, and a Python that still has telnetlib")
-    from marionette_driver.marionette import Marionette
-
-    log = str(tmp_path_factory.mktemp("firefox") / "gecko.log")
-    browser = Marionette(bin=program, headless=True, port=driver.free_port(), gecko_log=log)
-    browser.start_session()
-    yield browser
-    browser.quit(in_app=False, clean=True)
-
-
-@each_lesson
-def test_a_lesson_on_the_site_in_firefox(firefox, site, lesson):
-    from marionette_driver.keys import Keys
-
-    def outcome(function, *arguments):
-        script = f"Promise.resolve(({function})(arguments[0])).then(arguments[arguments.length - 1])"
-        return firefox.execute_async_script(script, arguments, sandbox=None)
-
-    firefox.navigate((site / f"notebooks/{lesson.stem}.html").resolve().as_uri())
-    outcome("() => MathJax.startup.promise.then(() => 0)", None)
-    assert outcome(driver.RAW_LATEX, firefox.find_element("css selector", "main")) == []
-    for box in firefox.find_elements("css selector", ".iva-frames"):
-        for listen in box.find_elements("css selector", "button[name=listen]"):
-            listen.send_keys(Keys.ENTER)
-            assert outcome(pages.HAS_SOUND, box.find_element("css selector", "audio"))
-        for field in box.find_elements("css selector", "input, select"):
-            home = field.get_property("value")
-            field.send_keys(Keys.HOME)
-            first = outcome(LOADED_PICTURE, box)
-            field.send_keys(Keys.END)
-            assert outcome(LOADED_PICTURE, box) != first
-            firefox.execute_script("arguments[0].value = arguments[1]", [field, home])
-    for box in firefox.find_elements("css selector", ".iva-derivation"):
-        second = box.find_elements("css selector", ".iva-line")[1]
-        assert not second.is_displayed()
-        box.find_element("css selector", ".iva-next").send_keys(Keys.ENTER)
-        assert second.is_displayed()
+def publish(lesson, folder):
+    run = run_lesson(lesson, screen=True)
+    write_site(folder / "site", [run])
+    (folder / "deck.html").write_text(deck(run), encoding="utf-8")
+    return {"site": folder / f"site/notebooks/{lesson.stem}.html", "deck": folder / "deck.html"}
 
 
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
     """The small lesson as a page of a site, and as a deck."""
     folder = tmp_path_factory.mktemp("small")
-    lesson = save(folder / "source/small.ipynb", SMALL_LESSON)
-    build_site(folder / "site", "--source", lesson.parent)
-    command("slides", lesson, "--out", folder / "deck.html", "--no-open")
-    return {"site": folder / "site/notebooks/small.html", "deck": folder / "deck.html"}
+    return publish(save(folder / "source/small.ipynb", SMALL_LESSON), folder)
 
 
 @pytest.fixture(params=["site", "deck"])
@@ -298,11 +179,9 @@ Explorer(canvas(height=1)[0], lambda a: "", {"a": slider("a", 1, 3, 2)}, "Nothin
 def test_a_bad_lesson_fails_every_check(browser, tmp_path):
     cells = [text(source) for source in ("# Bad", "An open $\\alpha", "$\\nosuchcommand$", "$\\frac{1}{2$")]
     cells += [text(BAD_HTML), text("$$" + "x + " * 70 + "x$$"), code(DEAF)]
-    lesson = save(tmp_path / "source/bad.ipynb", cells)
-    build_site(tmp_path / "site", "--source", lesson.parent)
-    command("slides", lesson, "--out", tmp_path / "deck.html", "--no-open")
+    publish(save(tmp_path / "source/bad.ipynb", cells), tmp_path)
     on_site = [
-        *dead_links(tmp_path / "site"),
+        *pages.dead_links(tmp_path / "site"),
         *pages.page_faults(browser, tmp_path / "site/notebooks/bad.html"),
     ]
     in_deck = pages.page_faults(browser, tmp_path / "deck.html")

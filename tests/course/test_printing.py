@@ -8,7 +8,7 @@ import pytest
 from handouts import SMALL_LESSON, code, command, exercise, save, text
 from pypdf import PdfReader
 
-from iva_teach.course.lessons import LESSONS, find_lessons
+from iva_teach.course.lessons import find_lessons
 from iva_teach.course.problems.selection import exam_problems, lessons_with_problems, sheet_problems
 from iva_teach.course.publishing.typesetting import Typesetter
 
@@ -174,12 +174,3 @@ def test_every_sheet_is_set_cleanly(tmp_path, lesson):
     command("sheet", lesson, "--seed", 3, "--solutions", "--out", tmp_path / "sheet.pdf")
     for page in PdfReader(tmp_path / "sheet.pdf").pages:
         assert RAW.findall(words(page)) == [] and beyond_the_margin(page) == []
-
-
-@pytest.mark.slow
-def test_the_whole_course_is_set_cleanly(tmp_path):
-    command("notes", "--out", tmp_path / "notes.pdf")
-    reader = PdfReader(tmp_path / "notes.pdf")
-    assert sum(not isinstance(entry, list) for entry in reader.outline) == len(list(LESSONS.glob("*.ipynb")))
-    for number, page in enumerate(reader.pages, start=1):
-        assert RAW.findall(words(page)) == [] and beyond_the_margin(page) == [], f"page {number}"

@@ -1,4 +1,4 @@
-"""Slides, figures and the site, on tiny lessons. test_pages.py looks at the real ones."""
+"""Slides, figures and the site, on tiny lessons. test_published_course.py looks at the real ones."""
 
 import re
 
@@ -12,6 +12,7 @@ from PIL import Image
 from iva_teach.course.publishing.executed import NEEDS_KERNEL, run_lesson
 from iva_teach.course.publishing.plumbing import without_plumbing
 from iva_teach.views.live import WAKE, WIDGET
+from iva_teach.views.printed import SETTINGS
 
 EXPLORER = """
 from iva_teach.views.explorer import Explorer, slider
@@ -60,12 +61,20 @@ def test_a_widget_that_has_no_frames_says_that_it_needs_a_kernel(tmp_path):
     ours = "from iva_teach.views.live import show_live; show_live(ipywidgets.Text(), '<p>A still</p>')"
     notebook = run_lesson(
         save(tmp_path / "a.ipynb", [code("import ipywidgets; ipywidgets.Text()"), code(ours)])
-    )
+    ).notebook
     for cell in notebook.cells:
         (output,) = cell.outputs
         assert NEEDS_KERNEL in output.data["text/html"] and WAKE not in output.data["text/html"]
         assert WIDGET not in output.data
     assert "A still" in output.data["text/html"]
+
+
+@pytest.mark.parametrize(
+    ("medium", "kinds"), [("screen", {"text/plain", "text/html"}), ("paper", {"text/plain", SETTINGS})]
+)
+def test_a_widget_is_drawn_only_for_the_medium_that_is_asked_for(tmp_path, medium, kinds):
+    run = run_lesson(save(tmp_path / "a.ipynb", [code(EXPLORER)]), **{medium: True})
+    assert set(run.notebook.cells[0].outputs[0].data) == kinds
 
 
 def test_plumbing_is_told_from_the_code_that_teaches():

@@ -1,6 +1,7 @@
 """A lesson with its outputs, ready for a page that has no kernel."""
 
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 from nbclient import NotebookClient
@@ -10,13 +11,10 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from ...views import live
 from ..lessons import grading, read_notebook
-from ..running import BUNDLED_SPEECH_ONLY, describe, execute
+from ..running import BUNDLED_SPEECH_ONLY, describe, execute, in_parallel
 from ..stripping import without_lecturers_notes, without_solutions
 
 KEY_FIGURE = "key-figure"
-#: One of these runs before a lesson, so that its widgets show themselves as frames, or as panels on paper.
-AS_FRAMES = "import iva_teach.views.frames as _frames; _frames.show_explorers_as_frames()"
-FOR_PAPER = "import iva_teach.views.printed as _printed; _printed.show_for_paper()"
 NEEDS_KERNEL = "These controls need a running notebook: open this lesson in JupyterLab to use them."
 
 
@@ -24,21 +22,36 @@ def is_key_figure(cell: NotebookNode) -> bool:
     return KEY_FIGURE in cell.metadata.get("tags", ())
 
 
+@dataclass(frozen=True)
+class Run:
+    """A lesson that has been run. Setting the site, a deck or the notes from it leaves it as it is."""
+
+    path: Path
+    notebook: NotebookNode
+
+
 def run_lesson(
-    path: Path, solutions: bool = False, setup: str = AS_FRAMES, to_key_figure: bool = False
-) -> NotebookNode:
-    """Run a lesson. `setup` says how widgets are shown: with none, each is a still picture.
+    path: Path,
+    solutions: bool = False,
+    screen: bool = False,
+    paper: bool = False,
+    to_key_figure: bool = False,
+) -> Run:
+    """Run a lesson. Its widgets are drawn for the `screen`, for `paper`, for both, or else as one still.
 
     Any error stops it, even one in a widget's callback, which fails no cell. Text on stderr is passed on
     as a warning, and kept off the page.
     """
+    setup = BUNDLED_SPEECH_ONLY
+    if screen or paper:
+        setup += f"import iva_teach.views.published as _published; _published.show_for({screen}, {paper})"
     strip = without_lecturers_notes if solutions else without_solutions
     notebook = strip(read_notebook(path))
     if to_key_figure:
         last = [is_key_figure(cell) for cell in notebook.cells].index(True)
         del notebook.cells[last + 1 :]
     running = new_notebook()  # it shares the lesson's cells, which get the outputs
-    running.cells = [new_code_cell(BUNDLED_SPEECH_ONLY + setup)]
+    running.cells = [new_code_cell(setup)]
     running.cells += [cell for cell in notebook.cells if solutions or not grading(cell).get("grade")]
     try:
         execute(NotebookClient(running, timeout=1800, allow_errors=True, coalesce_streams=True), path.parent)
@@ -47,7 +60,14 @@ def run_lesson(
     for cell in running.cells:
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if _prepare(output, cell, path.name)]
-    return notebook
+    return Run(path, notebook)
+
+
+def run_lessons(
+    paths: list[Path], solutions: bool = False, screen: bool = False, paper: bool = False
+) -> list[Run]:
+    """`run_lesson` of each, one to a core."""
+    return in_parallel(lambda path: run_lesson(path, solutions, screen, paper), paths)
 
 
 def _prepare(output: NotebookNode, cell: NotebookNode, lesson: str) -> bool:

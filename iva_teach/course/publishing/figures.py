@@ -16,7 +16,7 @@ from .executed import KEY_FIGURE, is_key_figure, run_lesson
 
 def _save_key_figure(lesson: Path, path: Path) -> None:
     """Save the picture of the key-figure cell. A large one is cut to 256 colours."""
-    cell = run_lesson(lesson, setup="", to_key_figure=True).cells[-1]
+    cell = run_lesson(lesson, to_key_figure=True).notebook.cells[-1]
     html = "".join(output.get("data", {}).get("text/html", "") for output in cell.get("outputs", ()))
     if not (found := re.search(r"data:image/png;base64,([\w+/=]+)", html)):
         raise ValueError(f"The {KEY_FIGURE} cell of {lesson.stem} shows no picture.")

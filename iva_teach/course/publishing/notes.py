@@ -9,8 +9,7 @@ from tempfile import TemporaryDirectory
 from nbformat import NotebookNode
 
 from ..lessons import find_lessons, grading, lesson_number, read_notebook
-from ..running import in_parallel
-from .executed import FOR_PAPER, run_lesson
+from .executed import Run, run_lessons
 from .plumbing import without_plumbing
 from .printed_outputs import is_hidden, output_markdown
 from .typesetting import Typesetter, call, inline, literal, raw
@@ -100,16 +99,20 @@ def _with_cross_references(text: str, lessons: Sequence[Path]) -> str:
     return LINK.sub(relink, ENTRY.sub(mark_entry, text))
 
 
-def notes(source: Path | None = None, names: Sequence[str] = (), solutions: bool = False) -> bytes:
-    """Run the lessons, and return the PDF. Chosen lessons get their part of the glossary and bibliography."""
-    lessons = find_lessons(source, names)
+def book(runs: list[Run], source: Path | None = None, solutions: bool = False) -> bytes:
+    """The PDF of lessons that were run for paper. A few get their part of the glossary and bibliography."""
+    lessons = [run.path for run in runs]
     look_up = [path for path in find_lessons(source) if path.stem in (GLOSSARY, BIBLIOGRAPHY)]
     look_up = [path for path in look_up if path not in lessons]
-    notebooks = in_parallel(lambda path: run_lesson(path, solutions, FOR_PAPER), lessons)
     with TemporaryDirectory() as folder:
         setter = Typesetter(Path(folder))
-        text = "".join(_chapter(lesson, notebook, setter) for lesson, notebook in zip(lessons, notebooks))
+        text = "".join(_chapter(run.path, run.notebook, setter) for run in runs)
         text += "".join(_look_up_chapter(path, read_notebook(path), text) for path in look_up)
         subtitle = f"Lecture notes{', with solutions' * solutions} · iva_teach {version('iva_teach')}"
         front = call(f"front-matter({literal(subtitle)})", PREFACE)
         return setter.pdf("Independent vector analysis", front + _with_cross_references(text, lessons))
+
+
+def notes(source: Path | None = None, names: Sequence[str] = (), solutions: bool = False) -> bytes:
+    """Run the lessons, and return their `book`."""
+    return book(run_lessons(find_lessons(source, names), solutions, paper=True), source, solutions)

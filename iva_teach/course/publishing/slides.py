@@ -5,7 +5,6 @@ This module sets out the blocks, and where a slide must begin. slides.js then sp
 
 import re
 from html import escape
-from pathlib import Path
 
 from jinja2 import Template
 from nbconvert.filters import strip_ansi
@@ -18,7 +17,7 @@ from pygments.lexers import PythonLexer
 from ..lessons import grading
 from ..running import describe
 from .assets import TEMPLATES, mathjax, reveal
-from .executed import is_key_figure, run_lesson
+from .executed import Run, is_key_figure
 from .plumbing import without_plumbing
 
 #: A link to another file, which a deck that travels alone cannot follow.
@@ -67,9 +66,9 @@ def _cell_html(cell: NotebookNode, code: str) -> str:
     return BREAK + html if slide_type in ("slide", "subslide") else html
 
 
-def slides(lesson: Path, solutions: bool = False) -> str:
-    """Run the lesson, and return its deck."""
-    notebook = run_lesson(lesson, solutions)
+def deck(run: Run) -> str:
+    """The slides of a lesson that was run for the screen."""
+    lesson, notebook = run.path, run.notebook
     blocks = map(_cell_html, notebook.cells, without_plumbing(notebook))
     styles = [reveal() / "reveal.css", TEMPLATES / "shared/widgets.css", TEMPLATES / "slides/slides.css"]
     scripts = [

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from copy import deepcopy
 from importlib.metadata import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +17,7 @@ from ..lessons import HOME, find_lessons
 from ..running import in_parallel
 from ..stripping import without_solution_regions
 from .assets import TEMPLATES, mathjax
-from .executed import KEY_FIGURE, is_key_figure, run_lesson
+from .executed import KEY_FIGURE, Run, is_key_figure, run_lessons
 from .media import with_media_in_files
 from .plumbing import without_plumbing
 
@@ -48,8 +49,8 @@ def _write_reference(folder: Path) -> None:
         (folder / f"{package}.rst").write_text(text, encoding="utf-8")
 
 
-def _write_lesson(lesson: Path, pages: Path, solutions: bool) -> None:
-    notebook = run_lesson(lesson, solutions)
+def _write_lesson(run: Run, pages: Path) -> None:
+    lesson, notebook = run.path, deepcopy(run.notebook)
     for cell, teaching_code in zip(notebook.cells, without_plumbing(notebook)):
         if cell.cell_type == "markdown":
             cell.source = _unlink_absent(cell.source, pages / "notebooks")
@@ -80,8 +81,9 @@ def _front_page(lessons: list[Path]) -> str:
     return "\n\n".join(parts)
 
 
-def _write_pages(pages: Path, lessons: list[Path], solutions: bool) -> None:
+def _write_pages(pages: Path, runs: list[Run], solutions: bool) -> None:
     """Lay out Sphinx's input as the repository is laid out, so that relative links hold."""
+    lessons = [run.path for run in runs]
     shutil.copytree(TEMPLATES / "site", pages)
     shutil.copytree(TEMPLATES / "shared", pages / "static", dirs_exist_ok=True)
     shutil.copy(mathjax(), pages / "static" / "mathjax.js")
@@ -90,7 +92,7 @@ def _write_pages(pages: Path, lessons: list[Path], solutions: bool) -> None:
     (pages / "notebooks").mkdir()
     for lesson in lessons:
         (pages / "notebooks" / lesson.name).touch()  # so that links to it are kept
-    in_parallel(lambda lesson: _write_lesson(lesson, pages, solutions), lessons)
+    in_parallel(lambda run: _write_lesson(run, pages), runs)
     _write_reference(pages / "reference")
     (pages / "index.md").write_text(_front_page(lessons), encoding="utf-8")
     for page in pages.rglob("*.md"):
@@ -104,22 +106,25 @@ def _files(folder: Path) -> set[str]:
     return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
 
 
-def build_site(
-    folder: Path, source: Path | None = None, names: Sequence[str] = (), solutions: bool = False
-) -> None:
-    """Build the site in `folder`. An earlier build is replaced, and files that others put there stay."""
+def _claim_site(folder: Path) -> None:
     claim_folder(folder)
-    manifest = folder / MANIFEST
-    if folder.exists() and not manifest.is_file() and any(folder.iterdir()):
+    if folder.exists() and not (folder / MANIFEST).is_file() and any(folder.iterdir()):
         raise ValueError(
             f"{folder} holds files, and is not a site built by this command. Name another folder."
         )
+
+
+def write_site(folder: Path, runs: list[Run], solutions: bool = False) -> None:
+    """Set lessons that were run for the screen. An earlier build is replaced, and others' files stay."""
+    manifest = folder / MANIFEST
     with TemporaryDirectory() as scratch:
         pages, html = Path(scratch, "pages"), Path(scratch, "html")
-        _write_pages(pages, find_lessons(source, names), solutions)
+        _write_pages(pages, runs, solutions)
         print("Setting the pages…", flush=True)
         command = [sys.executable, "-m", "sphinx", "--quiet", "-d", Path(scratch, "trees"), pages, html]
-        if subprocess.run(list(map(str, command))).returncode:
+        sphinx = subprocess.run(list(map(str, command)), capture_output=True, text=True, errors="replace")
+        print(sphinx.stderr, end="", file=sys.stderr)
+        if sphinx.returncode:
             raise ValueError("Sphinx could not build the site: see its message above.")
         folder.mkdir(parents=True, exist_ok=True)
         earlier = manifest.read_text(encoding="utf-8").splitlines() if manifest.exists() else []
@@ -127,3 +132,11 @@ def build_site(
             (folder / name).unlink()
         manifest.write_text("\n".join(sorted(_files(html))), encoding="utf-8")
         shutil.copytree(html, folder, dirs_exist_ok=True)
+
+
+def build_site(
+    folder: Path, source: Path | None = None, names: Sequence[str] = (), solutions: bool = False
+) -> None:
+    """Run the lessons, and write their site in `folder`."""
+    _claim_site(folder)
+    write_site(folder, run_lessons(find_lessons(source, names), solutions, screen=True), solutions)
