@@ -14,7 +14,7 @@ myst_heading_anchors = 4
 nb_code_prompt_show = "Show the code behind this"
 nb_code_prompt_hide = "Hide the code"
 exclude_patterns = ["extra"]
-suppress_warnings = ["myst.header"]
+suppress_warnings = ["myst.header", "mystnb.unknown_mime_type"]  # what is for paper is passed over
 mathjax_path = "mathjax.js"
 
 default_role = "code"
