@@ -1,38 +1,45 @@
 """What was handed in, as a tree of folders and files. A zip counts as a folder, and is never unpacked."""
 
+import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from io import BytesIO
+from io import BytesIO, FileIO
 from pathlib import Path, PurePosixPath
 from typing import IO
-from zipfile import BadZipFile, ZipFile
+from unicodedata import normalize
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from nbformat import NotebookNode
 
-from ..colab import without_colab
 from ..lessons import parse_notebook
+from .names import RECEIPT
 
-HIDDEN = (".", "__MACOSX", "__pycache__")
+RECORD = ".iva-teach.json"  # which `init` leaves in a student's folder
+HIDDEN = re.compile(r"(^|/)(\.|__MACOSX|__pycache__)")
 MOST_BYTES = 300_000_000  # of one notebook, or of one zip inside another
 MOST_NESTED_ZIPS = 3
 #: What a damaged, encrypted or oddly compressed zip raises.
 ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, RuntimeError)
-Opener = Callable[[], IO[bytes]]
+ZIP_FROM_UNIX, ZIP_UTF8_FLAG = 3, 0x800
 
 
 @dataclass(eq=False)
 class File:
-    """A file, with its `cells` if it is a notebook, and otherwise the `fault` that keeps it unmarked."""
+    """A notebook's `cells`, a platform's `receipt`, or else the `fault` that keeps the file unmarked."""
 
     path: PurePosixPath
     cells: list[NotebookNode] | None = None
     fault: str = ""
+    receipt: bytes | None = None
 
     @property
     def meant_as_notebook(self) -> bool:
         return self.cells is not None or ".ipynb" in self.path.name.lower()
+
+    def all_files(self) -> list["File"]:
+        return [self]
 
 
 @dataclass(eq=False)
@@ -40,6 +47,7 @@ class Folder:
     path: PurePosixPath
     files: list[File] = field(default_factory=list)
     folders: dict[str, "Folder"] = field(default_factory=dict)
+    made_by_init: bool = False
 
     def at(self, path: PurePosixPath) -> "Folder":
         """The folder at `path` below this one, which is made if it is not there yet."""
@@ -48,21 +56,18 @@ class Folder:
             folder = folder.folders.setdefault(name, Folder(folder.path / name))
         return folder
 
-    def walk(self) -> Iterator["Folder"]:
-        """This folder and all below it."""
-        yield self
-        for folder in self.folders.values():
-            yield from folder.walk()
+    def entries(self) -> list["File | Folder"]:
+        return [*self.folders.values(), *self.files]
 
     def all_files(self) -> list[File]:
-        return [file for folder in self.walk() for file in folder.files]
+        return [file for entry in self.entries() for file in entry.all_files()]
 
 
-def _open(path: Path) -> IO[bytes]:
-    return path.open("rb")
+def notebooks(entry: File | Folder) -> list[File]:
+    return [file for file in entry.all_files() if file.meant_as_notebook]
 
 
-def _content(opener: Opener, name: str) -> bytes:
+def _content(opener: Callable[[], IO[bytes]], name: str) -> bytes:
     with opener() as stream:
         content = stream.read(MOST_BYTES + 1)
     if len(content) > MOST_BYTES:
@@ -70,76 +75,81 @@ def _content(opener: Opener, name: str) -> bytes:
     return content
 
 
-def _read_file(path: PurePosixPath, opener: Opener) -> File:
-    """Browsers save a notebook as .json or .ipynb.txt too, so those are tried."""
-    named_as_notebook = ".ipynb" in path.name.lower()
-    fault = f"{path.name} is not a notebook, and was not marked"
-    if named_as_notebook or path.suffix.lower() == ".json":
-        try:
-            notebook = parse_notebook(_content(opener, path.name), path.name)
-            return File(path, without_colab(notebook.cells))
-        except ValueError as error:
-            fault = str(error) if named_as_notebook else fault
-        except ZIP_FAULTS:
-            fault = f"{path.name} is damaged or has a password"
-    return File(path, fault=fault)
-
-
-def _add(root: Folder, path: PurePosixPath, opener: Opener, depth: int) -> None:
+def _add(root: Folder, path: PurePosixPath, opener: Callable[[], IO[bytes]], depth: int) -> None:
     """Add the file at `path` or, if it is a zip, all that it holds."""
-    if path.suffix.lower() != ".zip":
-        root.at(path.parent).files.append(_read_file(path, opener))
-        return
+    file = File(path, fault=f"{path.name} is not a notebook, and was not marked")
     try:
-        if depth == MOST_NESTED_ZIPS:
-            raise ValueError(f"{path.name} lies inside too many zips. Unpack it first.")
-        with BytesIO(_content(opener, path.name)) if depth else opener() as stream:
-            _add_members(root, path.with_suffix(""), ZipFile(stream), depth + 1)
+        if path.suffix.lower() == ".zip":
+            if depth == MOST_NESTED_ZIPS:
+                raise ValueError(f"{path.name} lies inside too many zips. Unpack it first.")
+            with BytesIO(_content(opener, path.name)) if depth else opener() as stream:
+                return _add_members(root, path.with_suffix(""), ZipFile(stream), depth + 1)
+        if RECEIPT.fullmatch(path.name):
+            file.receipt = _content(opener, path.name)
+        elif file.meant_as_notebook or path.suffix.lower() == ".json":  # as some browsers save a notebook
+            file = File(path, parse_notebook(_content(opener, path.name), path.name).cells)
     except ValueError as error:
-        root.at(path.parent).files.append(File(path, fault=str(error)))
+        file.fault = str(error)
     except ZIP_FAULTS:
-        root.at(path.parent).files.append(File(path, fault=f"{path.name} is damaged or has a password"))
+        file.fault = f"{path.name} is damaged or has a password"
+    root.at(path.parent).files.append(file)
 
 
-def _is_hidden(path: PurePosixPath) -> bool:
-    return any(part.startswith(HIDDEN) for part in path.parts)
+def _path_of(member: ZipInfo) -> PurePosixPath:
+    """A zip from macOS or Linux has its names in UTF-8, even where it lacks the flag that says so."""
+    name = member.filename
+    if member.create_system == ZIP_FROM_UNIX and not member.flag_bits & ZIP_UTF8_FLAG:
+        name = member.orig_filename.encode("cp437").decode("utf-8", "backslashreplace")
+    return PurePosixPath(name.replace("\\", "/").lstrip("/"))
 
 
 def _add_members(root: Folder, place: PurePosixPath, archive: ZipFile, depth: int) -> None:
-    for member in sorted(archive.infolist(), key=lambda member: member.filename):
-        inside = PurePosixPath(member.filename.replace("\\", "/").lstrip("/"))
-        if _is_hidden(inside):
+    for member in sorted(archive.infolist(), key=_path_of):
+        path = place / normalize("NFC", str(_path_of(member)))
+        if HIDDEN.search(str(path).removesuffix(RECORD)):
             continue
-        if member.is_dir():
-            root.at(place / inside)
+        if path.name == RECORD:
+            root.at(path.parent).made_by_init = True
+        elif member.is_dir():
+            root.at(path)
         else:
-            _add(root, place / inside, partial(archive.open, member), depth)
+            _add(root, path, partial(archive.open, member), depth)
 
 
 def _is_unpacked(archive: Path) -> bool:
     """Whether every notebook of a zip lies unchanged beside it, as unzipping leaves them."""
     try:
         with ZipFile(archive) as opened:
-            members = [member for member in opened.infolist() if member.filename.endswith(".ipynb")]
+            sums = {str(_path_of(member)): member.CRC for member in opened.infolist()}
     except ZIP_FAULTS:
         return False
-    members = [member for member in members if not _is_hidden(PurePosixPath(member.filename))]
+    names = [name for name in sums if name.endswith(".ipynb") and not HIDDEN.search(name)]
     for folder in (archive.parent, archive.with_suffix("")):
-        copies = [(folder / member.filename, member.CRC) for member in members]
+        copies = [(folder / name, sums[name]) for name in names]
         if copies and all(path.is_file() and zlib.crc32(path.read_bytes()) == crc for path, crc in copies):
             return True
     return False
 
 
 def _add_entries(root: Folder, place: PurePosixPath, folder: Path) -> None:
-    root.at(place)
-    for entry in sorted(folder.iterdir()):
-        if entry.name.startswith(HIDDEN):
-            continue
+    root.at(place).made_by_init = (folder / RECORD).exists()
+    for entry in sorted(entry for entry in folder.iterdir() if not HIDDEN.match(entry.name)):
+        path = place / normalize("NFC", entry.name)
         if entry.is_dir():
-            _add_entries(root, place / entry.name, entry)
+            _add_entries(root, path, entry)
         elif entry.is_file() and not (entry.suffix.lower() == ".zip" and _is_unpacked(entry)):
-            _add(root, place / entry.name, partial(_open, entry), depth=0)
+            _add(root, path, partial(FileIO, entry), depth=0)
+
+
+def _drop_what_init_wrote(folder: Folder) -> None:
+    """That is `data/`, and the copies such as `earlier/04_lesson.xyz.ipynb` that an update keeps."""
+    if "earlier" in folder.folders and any(file.meant_as_notebook for file in folder.files):
+        earlier = folder.folders["earlier"]
+        earlier.files = [file for file in earlier.files if not file.path.match("*.*.ipynb")]
+    for name, inner in list(folder.folders.items()):
+        if name in ("data", "earlier") and not notebooks(inner):
+            del folder.folders[name]
+        _drop_what_init_wrote(inner)
 
 
 def read_handed_in(path: Path) -> Folder:
@@ -156,8 +166,9 @@ def read_handed_in(path: Path) -> Folder:
         except ZIP_FAULTS:
             raise ValueError(f"{path} is damaged, or is not a zip. Download it again.") from None
     else:
-        _add(root, PurePosixPath(path.name), partial(_open, path), depth=0)
-    if not any(file.meant_as_notebook for file in root.all_files()):
+        _add(root, PurePosixPath(path.name), partial(FileIO, path), depth=0)
+    _drop_what_init_wrote(root)
+    if not notebooks(root):
         faults = [file.fault for file in root.all_files()[:1]]
         raise ValueError(" ".join([f"There is no notebook in {path} or its subfolders.", *faults]))
     return root

@@ -1,167 +1,233 @@
-"""Whose each file is. A layout that could be read two ways is refused, since a guess would mix marks."""
+"""Whose each file is. One layout is decided for the whole download, and one that is in doubt is refused."""
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from os.path import commonprefix
 
-from .handed_in import File, Folder
-from .names import Student, around_lesson, lesson_pattern, names_nobody, on_platform, without_ending, words
+import yaml
 
+from .handed_in import File, Folder, notebooks
+from .names import BLACKBOARD, COPY_MARK, ENDING, NAMING, NUMBER, Student, lesson_pattern, words
+
+PLATFORMS = ("moodle", "brightspace", "blackboard", "gradescope", "canvas")
+BY_HAND = {"folders": "students' folders", "files": "files named for students", "one": "one student's work"}
+LAYOUTS = (*PLATFORMS, *BY_HAND)
 #: A loose file with one of these endings is somebody's work, even if its name says nothing more.
 WORK_ENDINGS = (".py", ".json", ".zip", ".rar", ".7z", ".gz")
-#: More differently named copies of a lesson than this are not taken for one student's.
-MOST_OWN_COPIES = 3
+Entry = File | Folder
+Claim = tuple[Student, Entry]
 
 
-class Label(NamedTuple):
-    """A name inside a folder that might be a student's. `kind` is "folder", "prefix" or "file"."""
-
-    name: str
-    kind: str
-
-
-def _has_notebooks(folder: Folder) -> bool:
-    return any(file.meant_as_notebook for file in folder.all_files())
+def _clash(triples: Iterable[tuple[Hashable, Hashable, Entry]]) -> list[Entry]:
+    """The most entries, if several, whose triples have the same first item and different second ones."""
+    groups: dict[Hashable, dict[Hashable, Entry]] = {}
+    for same, different, entry in triples:
+        groups.setdefault(same, {})[different] = entry
+    return max((list(group.values()) for group in groups.values() if len(group) > 1), key=len, default=[])
 
 
-def _entry_names(folder: Folder) -> list[str]:
-    return [*(file.path.name for file in folder.files), *folder.folders]
+def _refuse(pair: Sequence[Entry], if_one: str, if_two: str) -> None:
+    if pair:
+        readings = f"one student's ({if_one}) or two students' ({if_two})"
+        raise ValueError(f"The layout is ambiguous: {pair[0].path} and {pair[1].path} may be {readings}.")
 
 
-def _with_notebooks(folder: Folder) -> list[File | Folder]:
-    files = [file for file in folder.files if file.meant_as_notebook]
-    return [*files, *filter(_has_notebooks, folder.folders.values())]
+def _stem(entry: Entry) -> str:
+    return COPY_MARK.sub("", ENDING.sub("", entry.path.name) if isinstance(entry, File) else entry.path.name)
 
 
-def _is_download(folder: Folder) -> bool:
-    """Whether all the notebooks in `folder` came from a learning platform, under its names."""
-    entries, names = _with_notebooks(folder), _entry_names(folder)
-    return bool(entries) and all(
-        on_platform(entry.path.name, names) or (isinstance(entry, Folder) and _is_download(entry))
-        for entry in entries
-    )
+def _blackboard(folder: Folder) -> Iterator[Claim]:
+    """Title and username may both hold underscores. A receipt's first line has the username in brackets."""
+    matches = {entry: found for entry in folder.entries() if (found := BLACKBOARD.match(entry.path.name))}
+    title = commonprefix([found["title_and_name"].split("_")[:-1] for found in matches.values()])
+    receipts = {file.path.stem: file.receipt for file in folder.files if file.receipt}
+    for entry, found in matches.items():
+        stated = re.match(r".*\((.+)\)\r?\n", receipts.get(found[0], b"").decode("utf-8", "replace"))
+        yield Student(stated[1] if stated else found["title_and_name"].split("_", len(title))[-1]), entry
+
+
+def _gradescope(folder: Folder) -> Iterator[Claim]:
+    entries = {entry.path.name: entry for entry in folder.entries()}
+    if isinstance(file := entries.get("submission_metadata.yml"), File):
+        try:
+            for name, submission in yaml.load(file.receipt or b"", yaml.CBaseLoader).items():
+                for person in submission[":submitters"]:
+                    student = Student(person[":name"], person.get(":sid") or person.get(":email", ""))
+                    yield student, entries.get(name, file)
+        except (yaml.YAMLError, AttributeError, KeyError, TypeError):
+            raise ValueError(f"{file.path} is damaged. Export the submissions again.") from None
 
 
 class Roster:
-    """`students` has each one's files, and `passed_over` the loose files that are nobody's.
+    """`lesson_of` names the lesson of each file that is one. `owner` gets work that has no name on it."""
 
-    `lesson_of` names the lesson of each file that is one. `owner` gets the notebooks with no name on them.
-    """
-
-    def __init__(self, root: Folder, owner: str, lesson_of: Mapping[File, str], stems: Sequence[str]) -> None:
-        self.students: dict[Student, list[File]] = defaultdict(list)
-        self.passed_over: list[File] = []
+    def __init__(
+        self,
+        root: Folder,
+        owner: str,
+        lesson_of: Mapping[File, str],
+        stems: Sequence[str],
+        layout: str | None = None,
+    ) -> None:
+        if layout not in (None, *LAYOUTS):
+            raise ValueError(f"There is no layout {layout!r}. Choose from {', '.join(LAYOUTS)}.")
         self._lesson_of, self._lesson_name = lesson_of, lesson_pattern(stems)
-        self._enrol_class(root, owner)
+        self._root = self._top = root
+        while len(self._top.folders) == 1 and not any(map(self._is_work, self._top.files)):  # a wrapper
+            (self._top,) = self._top.folders.values()
+        self.layout = layout or self._platform() or self._layout_by_hand()
+        claims = self._claims(root, self.layout) if self.layout in PLATFORMS else self._claims_by_hand(owner)
+        if not claims:
+            raise ValueError(f"--layout {layout} does not fit: it finds no student's name in {owner}.")
+        self.students: dict[Student, list[File]] = {student: [] for student, _ in claims}
+        for student, entry in claims:
+            self.students[student] += [file for file in entry.all_files() if file.receipt is None]
+        taken = {file for files in self.students.values() for file in files}
+        self.passed_over = [file for file in root.all_files() if file not in taken and file.receipt is None]
+        if self.layout == "brightspace":
+            self.passed_over = [file for file in self.passed_over if file.path.name != "index.html"]
+        kind = BY_HAND.get(self.layout, f"a download from {self.layout.title()}")
+        self.description = f"Read as {kind} (--layout {self.layout}), starting with {claims[0][0].name}."
 
-    def _enrol_class(self, folder: Folder, owner: str) -> None:
-        names, entries = _entry_names(folder), _with_notebooks(folder)
-        own_folders = []
-        for name, inner in folder.folders.items():
-            if student := on_platform(name, names):
-                self.students[student] += inner.all_files()
-            elif _is_download(inner) or (entries == [inner] and self._is_wrapper(inner)):
-                self._enrol_class(inner, name)
-            elif name == "data" and not _has_notebooks(inner):
-                continue  # it was handed out with a private assignment
-            else:
-                own_folders.append(inner)
-                self.students[Student(self._name_in(name) or name)] += inner.all_files()
-        self._enrol_loose_files(folder, owner)
-        self._refuse_shared_folders(own_folders, n_entries=len(entries))
+    def _lessons(self, entry: Entry) -> list[str]:
+        return [self._lesson_of[file] for file in entry.all_files() if file in self._lesson_of]
 
-    def _name_in(self, stem: str) -> str:
-        return "_".join(filter(None, around_lesson(stem, self._lesson_name)))
+    def _named(self, folder: Folder, platform: str) -> Iterator[Claim]:
+        for entry in folder.entries():
+            found, lesson = NAMING[platform].match(entry.path.name), self._lesson_name.search(entry.path.name)
+            # The 10 in ana_123456_10_descent is a lesson's number, and not one that Canvas gave a file.
+            if found and not (platform == "canvas" and lesson and lesson.start() < found.end()):
+                name = f"anon_{found['id']}" if found["name"] == "anon" else found["name"]
+                yield Student(name, found["id"] or ""), entry
 
-    def _enrol_loose_files(self, folder: Folder, owner: str) -> None:
-        names, nameless = _entry_names(folder), []
-        for file in folder.files:
-            stem = without_ending(file.path.name)
-            is_work = file.meant_as_notebook or file.path.suffix.lower() in WORK_ENDINGS
-            if student := on_platform(file.path.name.removeprefix("Copy of "), names):
-                self.students[student].append(file)
-            elif not is_work and not self._lesson_name.search(stem):
-                self.passed_over.append(file)
-            elif name := self._name_in(stem):
-                spelt_alike = (known for known in self.students if words(known.name) == words(name))
-                student = next((known for known in spelt_alike if not known.id), Student(name))
-                self.students[student].append(file)
-            else:
-                nameless.append(file)
-        self._refuse_numbered_downloads(nameless)
-        if nameless:
-            self.students[Student(owner)] += nameless
+    def _claims(self, folder: Folder, platform: str) -> list[Claim]:
+        """The outermost files and folders that `platform` has named, each with its student."""
+        reader = {"blackboard": _blackboard, "gradescope": _gradescope}.get(platform)
+        claims = list(reader(folder) if reader else self._named(folder, platform))
+        for name in sorted(set(folder.folders) - {entry.path.name for _, entry in claims}):
+            claims += self._claims(folder.folders[name], platform)
+        return claims
 
-    def _refuse_numbered_downloads(self, nameless: list[File]) -> None:
-        """A browser gives "(1)" to a second student's file as readily as to a second copy."""
-        lessons = [self._lesson_of[file] for file in nameless if file in self._lesson_of]
-        for file in nameless:
-            if re.search(r"\(\d+\)", file.path.name) and lessons.count(self._lesson_of.get(file, "")) > 1:
+    def _platform(self) -> str | None:
+        for platform in PLATFORMS:
+            claims = self._claims(self._root, platform)
+            claimed = {file for _, entry in claims for file in entry.all_files()}
+            strays = [file for file in notebooks(self._root) if file not in claimed]
+            # Anybody may put two numbers in a name, so it takes two people side by side to be sure of Canvas.
+            if platform == "canvas" and not _clash((e.path.parent, who.name, e) for who, e in claims):
+                copies = _clash(((who, lesson), e, e) for who, e in claims for lesson in self._lessons(e))
+                _refuse([] if strays else copies, "--layout canvas", "--layout files, or folders")
+                return None if strays else platform
+            if claims and strays:
                 raise ValueError(
-                    f"{file.path} and another copy of that lesson name no student, so they may be one "
-                    "student's or several. Put each student's files in a folder with that student's name."
+                    f"The layout is ambiguous: {claims[0][1].path} is named as by {platform.title()}, but "
+                    f"{strays[0].path} is not. Give --layout {platform} to leave out what is not, or else "
+                    "--layout folders or --layout files."
                 )
+            if platform == "moodle":
+                one_a_folder = {(who.name, e.path.parent): (who.name, who.id, e) for who, e in claims}
+                _refuse(_clash(one_a_folder.values()), "mark each download by itself", "--layout moodle")
+            if claims:
+                return platform
+        return None
 
-    def _labels(self, folder: Folder) -> dict[Label, set[str]]:
-        """The names in `folder` that might be students', with the lessons under each."""
-        labels: dict[Label, set[str]] = defaultdict(set)
-        for entry in _with_notebooks(folder):
-            if isinstance(entry, Folder):
-                name, kind, files = self._name_in(entry.path.name), "folder", entry.all_files()
+    def _label(self, entry: Entry) -> tuple[str, str]:
+        """What stands before and after the lesson's name, or its number. With neither, all is before."""
+        stem = _stem(entry)
+        parts = self._lesson_name.split(stem)
+        if len(parts) == 1 and isinstance(entry, File) and entry in self._lesson_of:
+            number = re.escape(words(self._lesson_of[entry])[0])
+            parts = re.split(rf"(?<![^\W_])(?=\d){number}(?![^\W_])", stem)
+        if len(parts) == 1:
+            return stem, ""
+        return "".join(parts[:-1]).strip(" _-."), NUMBER.sub("", parts[-1]).strip(" _-.")
+
+    def _names(self, entries: Sequence[Entry]) -> dict[Entry, str]:
+        """A file takes the first spelling of its name, and ana_04_lesson_v2 joins a plain ana_04_lesson."""
+        labels = {entry: self._label(entry) for entry in entries}
+        endings: dict[Hashable, set[str]] = defaultdict(set)
+        for before, after in labels.values():
+            endings[words(before)].add(after)
+        names: dict[Entry, str] = {}
+        spellings: dict[Hashable, str] = {}
+        for entry, (before, after) in labels.items():
+            name = (
+                before if before and endings[words(before)] == {"", after} else f"{before}_{after}".strip("_")
+            )
+            first_spelling = spellings.setdefault(words(name), name)
+            names[entry] = name if name == entry.path.name else first_spelling
+        return names
+
+    def _claims_by_hand(self, owner: str) -> list[Claim]:
+        if self.layout == "one":
+            return [(Student([*self._top.path.parts, owner][0]), self._root)]
+        if self.layout == "folders" and not self._top.folders:
+            return [(Student(name), folder) for name, folder in self._root.folders.items()]
+        entries = self._top.all_files() if self.layout == "files" else self._top.entries()
+        names = self._names([entry for entry in entries if self._is_work(entry)])
+        if not any(name or NUMBER.search(_stem(entry)) for entry, name in names.items()):
+            return []
+        return [(Student(name or str(e.path)), e) for e, name in names.items() if name or notebooks(e)]
+
+    def _is_work(self, entry: Entry) -> bool:
+        named_as_work = entry.path.suffix.lower() in WORK_ENDINGS or self._lesson_name.search(entry.path.name)
+        return isinstance(entry, Folder) or entry.meant_as_notebook or bool(named_as_work)
+
+    def _layout_by_hand(self) -> str:
+        """Only copies of the lessons are evidence, since a student's own folder may hold anything else."""
+        names = self._names([entry for entry in self._top.entries() if self._lessons(entry)])
+        folders = [entry for entry in names if isinstance(entry, Folder)]
+        layout = "folders" if folders else "files"
+        copies = [(lesson, name, entry) for entry, name in names.items() for lesson in self._lessons(entry)]
+        rivals = _clash(copy for copy in copies if copy[1])
+        self._refuse_a_class_within(folders)
+        if self._top.made_by_init and not rivals:
+            return "one"
+        numbered = _clash((lesson, _stem(entry), entry) for lesson, name, entry in copies if not name)
+        partly_named = _clash((None, bool(name), entry) for entry, name in names.items())
+        _refuse(numbered or partly_named, "--layout one", f"--layout {layout}")
+        if not any(names.values()):
+            return "one"
+        if self._top is not self._root and not rivals:  # the wrapper may be the only student
+            work = self._names(list(filter(self._is_work, self._top.entries())))
+            _refuse(_clash((None, name, e) for e, name in work.items()), "--layout one", f"--layout {layout}")
+            return "one"
+        _refuse(self._kin(names), "give both the same name", f"--layout {layout}")
+        return layout
+
+    def _kin(self, names: dict[Entry, str]) -> list[Entry]:
+        """Two entries whose names differ, but perhaps only in what is no part of a person's name."""
+        called = {words(name): entry for entry, name in names.items()}
+        for name, entry in called.items():
+            starts = [name[:count] for count in range(1, len(name)) if isinstance(entry, File)]
+            for start in [*starts, words(NUMBER.sub("", names[entry]))]:
+                if start != name and start in called:
+                    return [called[start], entry]
+        fronts = {entry: self._label(entry)[0] for entry in called.values() if isinstance(entry, File)}
+        renamed = _clash((None, self._lesson_of[e], e) for e, front in fronts.items() if front == _stem(e))
+        if renamed or len(set(map(words, fronts.values()))) == 1:
+            return renamed
+        return _clash((words(front), entry, entry) for entry, front in fronts.items() if front)
+
+    def _refuse_a_class_within(self, folders: list[Folder]) -> None:
+        """ana/old and ana/final have the shape of two students in a section, so the other folders decide."""
+        crowd: list[Entry] = []
+        plain = []
+        for folder in folders:
+            copies = []
+            for file in filter(self._lessons, folder.all_files()):
+                inner = words("/".join([*file.path.parent.parts, *self._label(file)]))
+                if name := frozenset(set(inner) - set(words(str(folder.path)))):
+                    copies.append((self._lesson_of[file], name, file))
+            if rivals := _clash(copies):
+                crowd = max(crowd, rivals, key=len)
             else:
-                stem, files = without_ending(entry.path.name), [entry]
-                before, _ = around_lesson(stem, self._lesson_name)
-                name, kind = self._name_in(stem), "prefix" if before else "file"
-            name = " ".join(word for word in words(name) if word not in words(str(folder.path)))
-            lessons = {self._lesson_of[file] for file in files if file in self._lesson_of}
-            if lessons and not names_nobody(name):
-                labels[Label(name, kind)] |= lessons
-        return labels
-
-    def _rivals(self, folder: Folder) -> list[Label]:
-        """The most labels in `folder` that hold one and the same lesson, if several do."""
-        holders: dict[str, dict[str, Label]] = defaultdict(dict)
-        for label, lessons in self._labels(folder).items():
-            for lesson in sorted(lessons):
-                holders[lesson][label.name] = label
-        rivals = max((list(labels.values()) for labels in holders.values()), key=len, default=[])
-        return rivals if len(rivals) > 1 else []
-
-    def _is_wrapper(self, folder: Folder) -> bool:
-        """Whether the only folder with notebooks holds a class, as unzipping leaves it, or one student."""
-        entries = _with_notebooks(folder)
-        if len(entries) == 1:
-            return isinstance(entries[0], Folder) and self._is_wrapper(entries[0])
-        names = _entry_names(folder)
-        if sum(bool(on_platform(entry.path.name, names)) for entry in entries) > 1:
-            return True
-        labels = self._labels(folder)
-        if len({label.name for label in labels if label.kind == "prefix"}) > 1:
-            return True
-        if sum(label.kind != "file" for label in self._rivals(folder)) > 1:
-            return True
-        if len(named := [label for label in labels if label.kind != "file"]) > 1:
-            raise _ambiguity(folder, named)
-        return False
-
-    def _refuse_shared_folders(self, own_folders: list[Folder], n_entries: int) -> None:
-        """A few oddly named copies are one student's, as long as most students' folders are plain."""
-        doubtful = {}
-        for own in own_folders:
-            for folder in own.walk():
-                if rivals := self._rivals(folder):
-                    if len(rivals) > MOST_OWN_COPIES or sum(label.kind != "file" for label in rivals) > 1:
-                        raise _ambiguity(folder, rivals)
-                    doubtful[own] = _ambiguity(folder, rivals)
-        if doubtful and 2 * len(doubtful) >= n_entries:
-            raise next(iter(doubtful.values()))
-
-
-def _ambiguity(folder: Folder, labels: list[Label]) -> ValueError:
-    first, second, *_ = (label.name for label in labels)
-    return ValueError(
-        f"The layout is ambiguous: in {folder.path}, '{first}' and '{second}' may be two students, or one "
-        "student's work. If they are students, mark that folder itself. If it is one student's, put the "
-        "notebooks side by side in it, under the lessons' own names."
-    )
+                plain.append(frozenset(copy[:2] for copy in copies))
+        names_nobody = not all(plain) or len(set(plain)) < len(plain)
+        if not names_nobody or len(crowd) > len(folders):
+            _refuse(
+                crowd,
+                "--layout folders",
+                "--layout files if they are named so, or mark each folder by itself",
+            )
