@@ -63,6 +63,19 @@ def has_statements(code: str) -> bool:
     return bool(statements)
 
 
+def is_stub(code: str) -> bool:
+    """Whether `code` only defines things, and a function of it still does nothing but raise CODE_STUB."""
+    try:
+        module = ast.parse(code)
+    except (SyntaxError, ValueError):
+        return False
+    if not all(isinstance(statement, ast.FunctionDef | ast.ClassDef) for statement in module.body):
+        return False
+    functions = [node for node in ast.walk(module) if isinstance(node, ast.FunctionDef)]
+    first_statements = [each.body[0 if ast.get_docstring(each) is None else 1 :][:1] for each in functions]
+    return any(ast.unparse(first) == CODE_STUB for found in first_statements for first in found)
+
+
 def _cut_to(cell: NotebookNode, source: str) -> None:
     """Give `cell` what is left of its source, and drop the outputs and pasted pictures of the rest."""
     if cell.cell_type == "code" and source.rstrip() != cell.source.rstrip():

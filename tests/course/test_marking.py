@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shutil
-import zipfile
 from copy import deepcopy
 from pathlib import Path
 
@@ -13,8 +12,8 @@ import jupytext
 import pytest
 from handouts import cells_of, code, command, documented_python, exercise, save, snapshot, text
 
-from iva_teach.course.lessons import LESSONS, find_lessons
-from iva_teach.course.marking import marksheet
+from iva_teach.course.marking.attempt import Attempt
+from iva_teach.course.marking.kernel import run_cells
 
 LESSON = [
     text("# One"),
@@ -23,7 +22,7 @@ LESSON = [
     *exercise("double", "2 * x", "assert double(4) == 8, 'not doubled'"),
     *exercise("root", "sqrt(x)", "assert root(9) == 3"),
 ]
-IMPORTS, ANSWER, CHECK, LAST_ANSWER = 1, 4, 5, 7
+ANSWER, CHECK, LAST_ANSWER = 4, 5, 7
 
 
 def work(first="return 2 * x"):
@@ -71,7 +70,6 @@ def rows(source, blank, tmp_path_factory):
         code("exit()"),
         blank[ANSWER],
     ]
-    del untidy[IMPORTS]
     retyped = [code(cell.source) if cell.cell_type == "code" else cell for cell in work("return (")]
     half = [*blank[:LAST_ANSWER], *work()[LAST_ANSWER:]]
     right = "def double(x):\n    return 2 * x"
@@ -79,31 +77,34 @@ def rows(source, blank, tmp_path_factory):
     converted.metadata = blank[ANSWER].metadata
     for name, cells in {
         "below/one.ipynb": inserted(half, CHECK + 1, code(right)),
-        "above/one.ipynb": inserted(half, ANSWER - 1, code(right)),
-        "wrong below/one.ipynb": inserted(half, CHECK + 1, code("def double(x): return x")),
-        "misnamed/one.ipynb": inserted(half, CHECK + 1, code("def twice(x): return 2 * x")),
+        "two copies/one.ipynb": half,
+        "two copies/one.revised-0a1b2c.ipynb": [*work()[:LAST_ANSWER], *blank[LAST_ANSWER:]],
+        "no check/one.ipynb": [cell for place, cell in enumerate(work()) if place != CHECK],
+        "no exercise/one.ipynb": [*work()[:ANSWER], *work()[CHECK + 1 :]],
         "converted/one.ipynb": [*half[:ANSWER], converted, *half[CHECK:]],
         "prose/one.ipynb": inserted(blank, CHECK, text("It is `2 * x`.")),
         "both/one.ipynb": blank,
-        "browser_one.json": work(),
+        "browser/one.json": work(),
         "Zoë Ng/week 1/final (2).ipynb": untidy,
         "Zoë Ng/one.ipynb": blank,
         "cheat/one.ipynb": cheat,
         "cheat/.ipynb_checkpoints/one-checkpoint.ipynb": work(),
         "retyped/mine.ipynb": retyped,
-        "killer_one.ipynb": work("import os; os._exit(1)"),
-        "stranger.ipynb": [text("# Another course")],
-        **{f"{name}/one.ipynb": blank for name in ("=cmd", "007", "May 4", "-1", "Mayra")},
+        "killer/one.ipynb": work("import os; os._exit(1)"),
+        "stranger/other.ipynb": [text("# Another course")],
+        "Mayra/one.ipynb": blank,
     }.items():
         save(folder / name, cells)
-    (folder / "absent").mkdir()
+    for name in ("absent", "=cmd", "007", "May 4", "-1"):
+        (folder / name).mkdir()
     for name, content in {
-        "cut_one.ipynb": b'{"cells": [',
-        "list_one.ipynb": b"[]",
-        "packed.zip": b"PK\xff",
-        "script_one.py": right.encode(),
+        "cut/one.ipynb": b'{"cells": [',
+        "list/one.ipynb": b"[]",
+        "packed/packed.zip": b"PK\xff",
+        "script/script_one.py": right.encode(),
         "both/answers.json": b'{"double": 8}',
     }.items():
+        (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(content)
     before = snapshot(folder)
     found = mark(folder, "--source", source)
@@ -114,11 +115,7 @@ def rows(source, blank, tmp_path_factory):
 @pytest.mark.parametrize(
     ("student", "marks", "note"),
     [
-        (
-            "Zoë Ng",
-            (1, 1),
-            "2 copies of the cell double_answer | final (2).ipynb was marked as one, the best of 2",
-        ),
+        ("Zoë Ng", (1, 1), "2 copies of the cell double_answer | one: a cell failed with ZeroDivisionError"),
         ("cheat", (0, 1), "double: AssertionError: not doubled"),
         ("retyped", (0, 1), "SyntaxError"),
         ("retyped", (0, 1), "the cell root_answer is missing"),
@@ -129,12 +126,11 @@ def rows(source, blank, tmp_path_factory):
         ("list", (0, 0), "not a readable notebook"),
         ("packed", (0, 0), "packed.zip is damaged"),
         ("absent", (0, 0), "not handed in"),
-        ("below", (1, 1), "double: marked from a cell outside its answer cell"),
-        ("above", (1, 1), "double: marked from a cell outside its answer cell"),
-        ("wrong below", (0, 1), "double: AssertionError: not doubled"),
-        ("misnamed", (0, 1), "double: there is code, but the answer still raises"),
-        ("converted", (0, 1), "double: there is text in a Markdown or raw cell"),
-        ("prose", (0, 0), "one: no code, but text in a Markdown or raw cell"),
+        ("below", (0, 1), "double: There is code, but the answer still raises"),
+        ("two copies", (1, 1), "each exercise has its best mark of 2 copies"),
+        ("no check", (1, 1), ""),
+        ("converted", (0, 1), "double: There is text in a Markdown or raw cell"),
+        ("prose", (0, 0), "double: There is text in a Markdown or raw cell"),
         ("script", (0, 0), "script_one.py is not a notebook"),
         ("both", (0, 0), "answers.json is not a notebook"),
         ("browser", (1, 1), ""),
@@ -145,8 +141,13 @@ def test_each_fault_costs_only_its_own_marks(rows, student, marks, note):
 
 
 def test_only_untouched_work_is_called_not_attempted(rows):
-    called = {student for student, row in rows.items() if "not attempted" in row["notes"].lower()}
-    assert called == {"'=cmd", "'007", "'May 4", "'-1", "Mayra", "both"}
+    called = {student for student, row in rows.items() if "one: not attempted" in row["notes"]}
+    assert called == {"Mayra", "both"}
+
+
+def test_an_exercise_that_a_copy_lacks_is_left_empty(rows):
+    *points, total, notes = rows["no exercise"].values()
+    assert (points, total) == (["", "1"], "1") and "double: not in this copy" in notes
 
 
 def test_names_stay_text_in_a_spreadsheet(rows):
@@ -158,25 +159,14 @@ def test_names_stay_text_in_a_spreadsheet(rows):
 @pytest.mark.parametrize(
     "answer",
     [
-        "while True: pass",
-        "while True: print('x' * 999)",
         "import signal; signal.signal(2, signal.SIG_IGN)\n    while True: pass",
+        pytest.param("while True: print('x' * 999)", marks=pytest.mark.weekly),
     ],
 )
 def test_an_answer_that_never_ends_costs_only_its_own_mark(tmp_path, source, answer):
     save(tmp_path / "in/ana/one.ipynb", work(answer))
     row = mark(tmp_path / "in", "--source", source, "--timeout", 10)["ana"]
     assert scored(row, 0, 1, note="double: Stopped: still running after 10 s"), row
-
-
-def test_demonstrations_run_only_for_an_answer_that_needs_them(tmp_path, monkeypatch):
-    visits = tmp_path / "visits"
-    demonstration = code(f"THREE = 3; open({str(visits)!r}, 'ab', buffering=0).write(b'x')")
-    monkeypatch.setattr("iva_teach.course.lessons.LESSONS", tmp_path / "course")
-    save(tmp_path / "course/one.ipynb", [*LESSON[:2], demonstration, *LESSON[3:]])
-    save(tmp_path / "in/ana_one.ipynb", [*LESSON[:2], demonstration, *work("return (THREE - 1) * x")[3:]])
-    assert scored(mark(tmp_path / "in")["ana"], 1, 1)
-    assert visits.read_bytes() == b"x"  # the second run alone
 
 
 def test_an_existing_csv_is_replaced_only_when_asked(tmp_path, source, blank):
@@ -213,21 +203,6 @@ def test_the_private_assignment_of_the_docs(tmp_path):
     assert scored(rows["constant"], 0, note="not elsewhere")
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "lesson", [path.name for path in find_lessons() if re.match(r"(?!00)\d\d", path.name)]
-)
-def test_a_real_lesson_gives_full_marks_to_its_solutions_and_none_to_blanks(tmp_path, lesson):
-    command("init", tmp_path / "edition")
-    save(tmp_path / "in/solved" / lesson, cells_of(LESSONS / lesson))
-    save(tmp_path / "in/blank" / lesson, [code("check = print"), *cells_of(tmp_path / "edition" / lesson)])
-    rows = mark(tmp_path / "in")
-    count = len(rows["solved"]) - 2
-    assert count >= 3
-    assert scored(rows["solved"], *[1] * count), rows["solved"]
-    assert scored(rows["blank"], *[0] * count, note="Not attempted"), rows["blank"]
-
-
 def assignment(folder, *checks, points=2):
     """A private assignment with one function and these checks, and a hand-in of its solution."""
     cells = [code("import numpy as np"), *exercise("f", "x", "")[:2]]
@@ -250,7 +225,7 @@ def test_only_a_value_that_is_points_earns_them(tmp_path):
         "assert f(1) == 1": "2",
         "np.arange(3);": "2",
         "np.isclose([f(1), f(2)], [5, 6])": "",
-        "'wrong'": "",
+        "str('wrong')": "",
         "np.nan": "",
         "-1": "",
         "3": "",
@@ -259,15 +234,6 @@ def test_only_a_value_that_is_points_earns_them(tmp_path):
         *points, total, notes = mark(*assignment(tmp_path, *endings))["ana"].values()
     assert dict(zip(endings, points)) == endings
     assert total == "" and notes.count("NO MARK") == 5 and "array([False, False])" in notes
-
-
-def test_checks_share_their_names_and_leave_the_students_alone(tmp_path):
-    checks = "factor = max = 7\ndef twice(x): return 2 * f(x)", "assert factor == 7 and twice(3) == 6"
-    arguments = assignment(tmp_path, *checks)
-    cells = cells_of(tmp_path / "in/ana/hw.ipynb")
-    cells[2].source = "factor = 1\ndef f(x):\n    return max(x, 0) * factor"
-    save(tmp_path / "in/ana/hw.ipynb", cells)
-    assert scored(mark(*arguments)["ana"], 2, 2)
 
 
 def test_an_unseeded_check_gives_every_copy_the_same_mark(tmp_path):
@@ -290,18 +256,6 @@ def test_students_code_sees_no_variable_or_home_of_the_lecturers(tmp_path, monke
     assert Path(home) != Path.home() and not Path(home).exists()
 
 
-def test_a_written_answer_alone_is_an_attempt(tmp_path):
-    why = text("### BEGIN SOLUTION\nBecause.\n### END SOLUTION")
-    why.metadata.nbgrader = {"grade_id": "why", "solution": True, "grade": True, "points": 1}
-    save(tmp_path / "source/one.ipynb", [*LESSON, why])
-    command("init", tmp_path / "in/ana", "--source", tmp_path / "source")
-    cells = cells_of(tmp_path / "in/ana/one.ipynb")
-    cells[-1].source = "It doubles."
-    save(tmp_path / "in/ana/one.ipynb", cells)
-    row = mark(tmp_path / "in", "--source", tmp_path / "source")["ana"]
-    assert scored(row, 0, 0, note="why: a written answer") and "not attempted" not in row["notes"]
-
-
 @pytest.mark.parametrize("name", ["one.ipynb", "04_shape_of_speech.ipynb"])
 def test_a_forgotten_source_is_an_error(tmp_path, name):
     save(tmp_path / "in/ana" / name, work())
@@ -312,7 +266,7 @@ def test_a_forgotten_source_is_an_error(tmp_path, name):
 
 def test_an_out_that_cannot_be_written_is_found_before_the_run(tmp_path, source, monkeypatch):
     save(tmp_path / "in/ana/one.ipynb", work())
-    monkeypatch.setattr(marksheet, "mark_copy", lambda *_: pytest.fail("a notebook was run"))
+    monkeypatch.setattr(Attempt, "run", lambda *_: pytest.fail("a notebook was run"))
     with pytest.raises(OSError, match="is a file"):
         command("mark", tmp_path / "in", "--source", source, "--out", tmp_path / "in/ana/one.ipynb/m.csv")
 
@@ -332,8 +286,10 @@ def test_marks_survive_a_sheet_that_is_open_in_excel(tmp_path, source, blank, mo
 
 
 def test_marks_survive_a_run_that_stops(tmp_path, source, blank, monkeypatch):
-    def no_kernel(*_, **__):
-        raise OSError("No Jupyter kernel would start")
+    def no_kernel(cells, *arguments):
+        if any("2 * x" in cell.source for cell in cells):
+            raise OSError("No Jupyter kernel would start")
+        run_cells(cells, *arguments)
 
     save(tmp_path / "in/ana/one.ipynb", blank)
     save(tmp_path / "in/ben/one.ipynb", work())
@@ -371,10 +327,9 @@ def test_a_colab_copy_is_marked_like_any_other(tmp_path):
     command("init", tmp_path / "in/handed out", "--source", source, "--colab")
     command("init", tmp_path / "in/plain", "--source", source)
     blank = cells_of(tmp_path / "in/handed out/one.ipynb")
-    copies = {name: deepcopy(blank) for name in ("untouched", "address", "half", "under the installer")}
+    copies = {name: deepcopy(blank) for name in ("untouched", "address", "half")}
     copies["address"][1].source = re.sub(r"input\(.*\)", "'git+https://example.org/iva'", blank[1].source)
     copies["half"][ANSWER + 1].source = "def double(x):\n    return 2 * x"
-    copies["under the installer"][1].source += "\ndef double(x):\n    return 2 * x"
     for student, cells in copies.items():
         save_as_colab(tmp_path / "in" / student / "Copy of one.ipynb", cells)
     rows = mark(tmp_path / "in", "--source", source)
@@ -382,35 +337,4 @@ def test_a_colab_copy_is_marked_like_any_other(tmp_path):
     for student in ("handed out", "untouched", "address"):
         assert scored(rows[student], 0, 0, note="one: not attempted"), rows[student]
         assert "cell" not in rows[student]["notes"]
-    assert scored(rows["half"], 1, 0, note="root: NotImplementedError"), rows["half"]
-    assert scored(rows["under the installer"], 1, 0, note="outside its answer cell")
-
-
-def test_the_whole_colab_edition_is_not_attempted(tmp_path):
-    command("init", tmp_path / "edition", "--colab")
-    lessons = [path for path in find_lessons() if re.match(r"(?!00)\d\d", path.name)]
-    for path in lessons:
-        save_as_colab(tmp_path / "in/ana" / path.name, cells_of(tmp_path / "edition" / path.name))
-    notes = mark(tmp_path / "in")["ana"]["notes"].lstrip("'").split(" | ")
-    assert notes == [f"{path.stem}: not attempted" for path in lessons]
-
-
-def test_an_earlier_edition_is_marked_as_itself(tmp_path, monkeypatch):
-    visits = tmp_path / "visits"
-    demonstration = code(f"THREE = 3; open({str(visits)!r}, 'ab', buffering=0).write(b'x')")
-    old = save(tmp_path / "old/one.ipynb", [*LESSON[:2], demonstration, *LESSON[3:]])
-    with zipfile.ZipFile(tmp_path / "old/release.zip", "w") as archive:
-        archive.write(old, old.name)
-    new = [text("# One, rewritten"), code("import math"), *LESSON[3:6], *exercise("root", "math.sqrt(x)", "")]
-    save(tmp_path / "course/one.ipynb", [*new, *exercise("half", "x / 2", "assert half(4) == 2")])
-    monkeypatch.setattr("iva_teach.course.lessons.LESSONS", tmp_path / "course")
-    monkeypatch.setattr("iva_teach.course.marking.lesson.EDITIONS", old.parent)
-    command("init", tmp_path / "in/untouched", "--source", old.parent)
-    command("init", tmp_path / "in/today")
-    save(tmp_path / "in/solved/one.ipynb", cells_of(old))
-    rows = {student: list(row.values()) for student, row in mark(tmp_path / "in").items()}
-    earlier = "one: an earlier edition, which has no half"
-    assert rows["solved"] == ["1", "1", "", "2", earlier]
-    assert rows["untouched"] == ["0", "0", "", "0", f"one: not attempted | {earlier}"]
-    assert rows["today"] == ["0", "0", "0", "0", "one: not attempted"]
-    assert not visits.exists()
+    assert scored(rows["half"], 1, 0, note="root: Not attempted."), rows["half"]

@@ -1,5 +1,5 @@
-"""From handed-in files to a sheet of marks.
+"""From handed-in files to marks, in small steps that `marker` takes in turn.
 
-`handed_in` reads the files, `roster` finds whose they are, `lesson` finds which lesson each is, `attempt`
-marks one copy, and `marksheet` writes the rows.
+`handed_in` reads the files, `roster` finds whose they are, and `lesson` which lesson each is. `restoring`
+puts the checks back into a copy, `kernel` runs it, and `attempt` reads its `marks` from the outputs.
 """

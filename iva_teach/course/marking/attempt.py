@@ -1,175 +1,166 @@
-"""Marking one copy: the student's code goes into our own copy of the lesson, and that is run."""
+"""Marking one copy: it is run once, from top to bottom, and the marks are read from its outputs."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
+from itertools import takewhile
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from ..lessons import grading
-from ..running import BUNDLED_SPEECH_ONLY, describe
-from .kernel import check_cell, result_of, run_cells
-from .lesson import Edition, Lesson, grade_id, is_answer, is_check
-from .work import Work
+from ..cell_code import as_python, imports_of, names_bound, names_read
+from ..lessons import is_answer, is_check
+from ..running import describe
+from ..stamps import STAMP
+from ..stripping import HIDDEN_TESTS
+from .in_kernel import RESULT
+from .kernel import check_cell, run_cells
+from .lesson import BUNDLED_CHECK, Lesson
+from .marks import Mark, Question, Status
+from .restoring import Place, restored
 
-DEFINES = re.compile(r"^(import|from|def|class) ", re.MULTILINE)
-BUNDLED_CHECK = re.compile(r'^check\("\d\d', re.MULTILINE)
-NOT_ATTEMPTED = ("Not attempted.", "NotImplementedError")
-
-
-@dataclass
-class Marks:
-    """The `points` for each exercise of the copy's edition, and `notes` on why any were lost.
-
-    An exercise whose check gave no readable points has None.
-    """
-
-    points: dict[str, float | None]
-    notes: list[str] = field(default_factory=list)
-    was_run: bool = False
-    untouched: bool = False
-
-    @property
-    def earned(self) -> float:
-        return sum(points or 0 for points in self.points.values())
+MOST_OTHER_ERRORS = 3
+NOT_ATTEMPTED = Mark(Status.NOT_ATTEMPTED, 0, hint="Not attempted.", note="Not attempted.")
 
 
-@dataclass
-class _Trial:
-    """One run of the check at `index`, with the student's cells whose errors would explain a failure."""
-
-    index: int
-    check: NotebookNode
-    answer: list[NotebookNode]
-    remark: str = ""
-
-    @property
-    def points(self) -> float | None:
-        result = result_of(self.check)
-        return result["points"] if result else 0
-
-    def errors(self) -> list[str]:
-        outputs = [output for cell in (*self.answer, self.check) for output in cell.outputs]
-        return list(dict.fromkeys(describe(output) for output in outputs if output.output_type == "error"))
+def _errors(cell: NotebookNode) -> list[NotebookNode]:
+    return [output for output in cell.outputs if output.output_type == "error"]
 
 
-class _Attempt:
-    """The cells to run for a student's `work`. Unless `whole`, the lesson's demonstrations are left out."""
+def _says_blank(error: NotebookNode) -> bool:
+    return error.ename == "NotImplementedError" or describe(error) == "Not attempted."
 
-    def __init__(self, edition: Edition, work: Work, whole: bool) -> None:
-        self.edition, self.work = edition, work
-        self.cells: list[NotebookNode] = []
-        self.trials: list[_Trial] = []
-        since_answer: list[NotebookNode] = []
-        for index, (ours, blank) in enumerate(zip(edition.cells, edition.blank)):
-            if is_check(ours):
-                self._add_trial(index, since_answer)
-            elif ours.cell_type == "code" and (whole or grading(ours) or DEFINES.search(ours.source)):
-                self.cells.append(new_code_cell(blank.source))
-            theirs = [new_code_cell(source) for source in work.code.get(index, ())]
-            since_answer = theirs if is_answer(ours) else since_answer + theirs
-            self.cells += theirs
-        for first in list(self.trials):
-            self._retry_with_strays(first.index)
 
-    def _add_trial(self, index: int, answer: list[NotebookNode], remark: str = "") -> None:
-        ours = self.edition.cells[index]
-        source = ours.source
-        if BUNDLED_CHECK.search(source):  # the student may have reused the name
-            source = f"from iva_teach.course import check\n{source}"
-        self.cells.append(check_cell(source, float(grading(ours)["points"])))
-        self.trials.append(_Trial(index, self.cells[-1], list(answer), remark))
+def _without_demonstrations(places: list[Place]) -> list[Place]:
+    """The untouched demonstrations are left out, unless another cell may need a name that they set."""
+    code = {place: as_python(place.cell.source) for place in places}
+    kept = [place for place in places if place.name or place.is_students or imports_of(code[place])]
+    skipped = {name for place in places if place not in kept for name in names_bound(code[place])}
+    needed = {name for place in kept for name in names_read(code[place])}
+    return places if needed & (skipped | {"get_ipython"}) else kept
 
-    def _retry_with_strays(self, check: int) -> None:
-        """An answer below its check, or above our blank, earns a tick as soon as the student reruns both."""
-        strays = [
-            new_code_cell(source)
-            for answer in self.work.answers_for(check)
-            for index, source in self.work.strays(answer)
-            if index >= check or (index < answer and answer not in self.work.code)
-        ]
-        if strays:
-            self.cells += strays
-            self._add_trial(check, strays, "marked from a cell outside its answer cell")
 
-    def marks(self) -> Marks:
-        """Read the outputs, once the cells have run."""
-        marks = Marks({}, was_run=True)
-        for index in dict.fromkeys(trial.index for trial in self.trials):
-            first, *retries = [trial for trial in self.trials if trial.index == index]
-            trials = [*retries, first] if _is_blank(first) else [first, *retries]
-            best = max(trials, key=lambda trial: trial.points or 0)
-            name = grade_id(self.edition.cells[index])
-            marks.points[name] = best.points
-            if reasons := [*self._reasons(best), *filter(None, [best.remark])]:
-                marks.notes.append(f"{name}: {', '.join(reasons)}")
-        return marks
+class Attempt:
+    """A copy of `lesson`. Once it has `run`, it has a mark for each question, and `notes` on the whole."""
 
-    def _reasons(self, trial: _Trial) -> list[str]:
-        """Why a trial did not earn all its points."""
-        most = float(grading(self.edition.cells[trial.index])["points"])
-        result = result_of(trial.check)
-        if result and result["points"] is None:
-            return [f"NO MARK: its check ends in {result['value']}, not in points from 0 to {most:g}"]
-        if result and result["points"] == most:
+    def __init__(self, lesson: Lesson, cells: Sequence[NotebookNode]) -> None:
+        self.lesson, self.places = lesson, restored(lesson, cells)
+        self.is_stamped = any(STAMP in cell.metadata for cell in cells)
+        self.may_skip = lesson.bundled and self.is_stamped
+        self.checks = {place.name: place for place in self.places if place.name and is_check(place.cell)}
+        self.ran: dict[Place, NotebookNode] = {}
+        self.retried: dict[str, NotebookNode] = {}
+        self.marks: dict[str, Mark] = {}
+        self.notes: list[str] = []
+
+    def run(self, timeout: int) -> None:
+        is_untouched = not any(place.is_students for place in self.places)
+        if self.checks and not (self.may_skip and is_untouched):
+            run_cells(self._cells_to_run(), self.lesson, timeout)
+        for question in self.lesson.questions:
+            read = self._written_mark if question.is_written else self._checked_mark
+            self.marks[question.name] = replace(read(question))
+        self._take_notes()
+
+    def _cells_to_run(self) -> list[NotebookNode]:
+        code = [place for place in self.places if place.cell.cell_type == "code"]
+        if self.may_skip:
+            code = _without_demonstrations(code)
+        self.ran = {place: new_code_cell(place.cell.source) for place in code}
+        for question in self.lesson.questions:
+            if check := self.checks.get(question.name):
+                self.ran[check] = check_cell(question.name, check.cell.source, question.most)
+                if BUNDLED_CHECK.fullmatch(check.cell.source):
+                    self.retried[question.name] = new_code_cell(self.ran[check].source)
+        if not self.retried:
+            return list(self.ran.values())
+        # Our own exercises forgive: a blank runs first, so that it can't replace an answer above it.
+        ours = {name for retried in self.retried for name in self.lesson.answers[retried]}
+        code.sort(key=lambda place: place.is_students or place.name not in ours)
+        imports = new_code_cell("\n".join(self.lesson.imports))
+        return [imports, *(self.ran[place] for place in code), *self.retried.values()]
+
+    def _work_at(self, question: Question) -> list[Place]:
+        """What the student wrote from a question's answer to its check, and in the new cells around them."""
+        names = {question.name, *self.lesson.answers[question.name]}
+        found = [index for index, place in enumerate(self.places) if place.name in names]
+        if not found:
             return []
-        if _is_blank(trial):
-            return [self._what_stands_near(trial.index) or trial.errors()[0]]
-        return trial.errors() or ["partly right" if trial.points else "its check gave no points"]
+        near = self.places[found[0] : found[-1] + 1]
+        if self.is_stamped or question.is_written:  # otherwise an earlier edition's cells would look new
+            near = [*reversed(_new_cells(self.places[: found[0]][::-1])), *near]
+            near += _new_cells(self.places[found[-1] + 1 :])
+        return [place for place in near if place.is_students and place.name in {"", *names}]
 
-    def _what_stands_near(self, check: int) -> str:
-        """What the student wrote at an exercise whose answer still raises NotImplementedError."""
-        answers = self.work.answers_for(check) or [check]
-        near = range(answers[0] - 1, check + 1)
-        if any(index in self.work.text for index in near):
-            return "there is text in a Markdown or raw cell, which is not run: read it"
-        if any(index in self.work.code for index in near):
-            return "there is code, but the answer still raises NotImplementedError: read it"
-        return ""
+    def _written_mark(self, question: Question) -> Mark:
+        """Only an untouched answer cell is known to be no answer. A task may have been done anywhere."""
+        work = [place.cell for place in self._work_at(question)]
+        if not work and any(place.name == question.name and is_answer(place.cell) for place in self.places):
+            return NOT_ATTEMPTED
+        return Mark(Status.TO_MARK, answer=work)
+
+    def _checked_mark(self, question: Question) -> Mark:
+        work = self._work_at(question)
+        answer = [place.cell for place in work]
+        if not (check := self.checks.get(question.name)):
+            return Mark(Status.ABSENT, note="not in this copy, which may be an earlier edition")
+        if not self.ran:
+            return NOT_ATTEMPTED
+        run, remark = self.ran[check], ""
+        again = self.retried.get(question.name)
+        if again and again.outputs and (not _errors(again) or all(map(_says_blank, _errors(run)))):
+            run, remark = again, "marked at the end, since it needs a cell below its check"
+        if _errors(run):
+            return self._failure(_errors(run), work, has_hidden_tests=HIDDEN_TESTS in check.cell.source)
+        result = next((output.data[RESULT] for output in run.outputs), {"points": None, "value": "nothing"})
+        if result["points"] is None:
+            note = f"NO MARK: its check ends in {result['value']}, not in points from 0 to {question.most:g}"
+            return Mark(Status.NO_MARK, answer=answer, note=note)
+        if result["points"] < question.most:
+            hint = "It passes only some of the tests." if result["points"] else "Its check gave no points."
+            return Mark(Status.MARKED, result["points"], answer, hint, note=hint)
+        return Mark(Status.MARKED, question.most, answer, note=remark)
+
+    def _failure(self, errors: list[NotebookNode], work: list[Place], has_hidden_tests: bool) -> Mark:
+        own_errors = [error for place in work if place in self.ran for error in _errors(self.ran[place])]
+        answer = [place.cell for place in work]
+        is_converted = any(place.name and place.cell.cell_type != "code" for place in work)
+        if is_converted or all(map(_says_blank, own_errors + errors)):
+            if not answer:
+                return NOT_ATTEMPTED
+            if any(cell.cell_type != "code" for cell in answer):
+                hint = "There is text in a Markdown or raw cell, which is not run."
+            else:
+                hint = "There is code, but the answer still raises NotImplementedError."
+            return Mark(Status.MARKED, 0, answer, hint, note=f"{hint} Read it.")
+        errors = [error for error in own_errors + errors if not _says_blank(error)]
+        hints = []
+        for error in errors:
+            if has_hidden_tests and error not in own_errors and error.ename not in ("WrongAnswer", "Stopped"):
+                hints.append("It fails a test. Some of the tests are hidden.")  # the error may quote one
+            else:
+                hints.append(describe(error))
+        note = ", ".join(dict.fromkeys(map(describe, errors)))
+        return Mark(Status.MARKED, 0, answer, ", ".join(dict.fromkeys(hints)), note)
+
+    def _take_notes(self) -> None:
+        names = [place.name for place in self.places]
+        for question in self.lesson.questions:
+            for name in self.lesson.answers[question.name]:
+                if names.count(name) > 1:
+                    self.notes.append(f"{names.count(name)} copies of the cell {name}")
+                elif name not in names and self.marks[question.name].status is not Status.ABSENT:
+                    self.notes.append(f"the cell {name} is missing")
+        told = " ".join(mark.note for mark in self.marks.values())
+        others = [cell for place, cell in self.ran.items() if place.name not in self.checks]
+        errors = [describe(error) for cell in others for error in _errors(cell) if not _says_blank(error)]
+        for error in [error for error in dict.fromkeys(errors) if error not in told][:MOST_OTHER_ERRORS]:
+            self.notes.append(f"{self.lesson.path.stem}: a cell failed with {error}")
+        if not self.checks and any(mark.status is Status.ABSENT for mark in self.marks.values()):
+            raise ValueError("it has none of the lesson's answer cells or checks")
+        is_changed = self.is_stamped and any(place.is_students for place in self.places)
+        if is_changed and not any(mark.answer for mark in self.marks.values()):
+            self.notes.append(f"{self.lesson.path.stem}: only cells away from the exercises were changed")
 
 
-def _is_blank(trial: _Trial) -> bool:
-    return bool(trial.errors()) and set(trial.errors()) <= set(NOT_ATTEMPTED)
-
-
-def _run(lesson: Lesson, edition: Edition, work: Work, whole: bool, timeout: int) -> Marks:
-    attempt = _Attempt(edition, work, whole)
-    offline = [] if lesson.private else [new_code_cell(BUNDLED_SPEECH_ONLY)]
-    run_cells(offline + attempt.cells, lesson.path.parent, timeout, restarts=len(attempt.trials) + 1)
-    return attempt.marks()
-
-
-def _notes_on_cells(cells: Sequence[NotebookNode], edition: Edition, work: Work) -> list[str]:
-    """Answer cells that are missing or doubled, and answers that only a person can mark."""
-    notes = []
-    for index, ours in enumerate(edition.blank):
-        if not is_answer(ours):
-            continue
-        name = grade_id(ours)
-        copies = [grade_id(cell) for cell in cells].count(name)
-        if copies != 1:
-            notes.append(f"{copies} copies of the cell {name}" if copies else f"the cell {name} is missing")
-        for_a_person = ours.cell_type != "code" or grading(ours).get("grade")
-        if for_a_person and (index in work.text or index in work.code):
-            notes.append(f"{name}: a written answer, for you to mark")
-    return notes
-
-
-def mark_copy(lesson: Lesson, cells: Sequence[NotebookNode], timeout: int) -> Marks:
-    """The marks of a copy of `lesson`, by the edition that it was made from."""
-    edition = lesson.edition_of(cells)
-    work = Work(cells, edition)
-    if work.code:
-        marks = _run(lesson, edition, work, lesson.private, timeout)
-        # Our lessons' demonstrations are slow, so they run only if an answer turns out to need them.
-        if not lesson.private and any("NameError" in note for note in marks.notes):
-            marks = _run(lesson, edition, work, True, timeout)
-    else:
-        what = "no code, but text in a Markdown or raw cell: read it" if work.text else "not attempted"
-        marks = Marks(dict.fromkeys(edition.exercises, 0), [f"{lesson.path.stem}: {what}"])
-        marks.untouched = not work.text
-    marks.notes += _notes_on_cells(cells, edition, work)
-    if added := [name for name in lesson.exercises if name not in edition.exercises]:
-        marks.notes.append(f"{lesson.path.stem}: an earlier edition, which has no {', '.join(added)}")
-    return marks
+def _new_cells(places: list[Place]) -> list[Place]:
+    return list(takewhile(lambda place: place.is_students and not place.name, places))

@@ -1,33 +1,26 @@
-"""What runs beside the student's code while it is marked: each check, with names of its own."""
+"""What runs beside the student's code while it is marked."""
 
 import ast
 import builtins
 import os
 import random
 import sys
+import unittest
+from enum import Enum
 from numbers import Real
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from IPython import get_ipython
 from IPython.display import publish_display_data
 
+from ..cell_code import as_python, names_bound
+from ..checking import check
+from .renaming import PREFIX, rename, spell_out_stars
+
 #: The kind of output that carries a check's result to the marker.
 RESULT = "application/vnd.iva-teach.result+json"
-_ABSENT = object()
-_default_rng = np.random.default_rng
-
-
-def fix_randomness() -> None:
-    """Seed all that was left to chance, so that a notebook always gets the same mark."""
-    random.seed(0)
-    np.random.seed(0)  # noqa: NPY002 (the old interface, which a check or an answer may use)
-    seeds = np.random.SeedSequence(0)
-
-    def seeded_rng(seed: Any = None) -> np.random.Generator:
-        return _default_rng(seeds.spawn(1)[0] if seed is None else seed)
-
-    np.random.default_rng = seeded_rng
 
 
 def points_from(value: Any, most: float) -> float | None:
@@ -36,63 +29,72 @@ def points_from(value: Any, most: float) -> float | None:
         value = value.item()
     if value is None or value is True:
         return most
-    if isinstance(value, Real) and 0 <= float(value) <= most * (1 + 1e-9):
+    if isinstance(value, Real) and not isinstance(value, Enum) and 0 <= float(value) <= most * (1 + 1e-9):
         return min(float(value), most)
     return None
 
 
 class Checks:
-    """Runs checks in a scope that follows the student's names, but never changes one.
+    """Runs each check as a cell of the student's notebook, among the student's names.
 
-    A name that only a check has defined is lent to later cells, as it would be in a notebook.
+    Where a check would set a name that only the student introduced, it is given another name for it.
     """
 
-    def __init__(self) -> None:
-        self.shell = get_ipython()
-        self.scope: dict[str, Any] = {}
-        self.seen: dict[str, Any] = {}  # the notebook's names, as they were after the last check
-        self.lent: set[str] = set()
+    def __init__(self, lecturers_names: set[str], uses_our_check: bool) -> None:
+        self.shell, self.lecturers_names = get_ipython(), lecturers_names
+        self.renamed = {"check"} if uses_our_check else set()
+        self.shell.user_ns[PREFIX + "check"] = check
+        self.set_by_checks: set[str] = set()
+        self.passed: set[str] = set()
+        self.is_running = False
 
-    def run(self, source: str, most: float) -> None:
-        """Run a check that is worth `most` points, and publish its result."""
-        self._take_new_names()
-        fix_randomness()
-        try:
-            value = self._last_value(source)
-        finally:
-            self._lend_names()
-        result = {"points": points_from(value, most), "value": repr(value)[:80]}
-        publish_display_data({RESULT: result})
+    def visit(self, code: ast.AST) -> ast.AST:
+        """IPython passes all code through here, even that under a magic."""
+        if self.is_running:
+            spell_out_stars(code)
+        bound = names_bound(as_python(ast.unparse(code)))
+        if not self.is_running:
+            self.set_by_checks -= bound
+            return code
+        present = vars(builtins) | self.shell.user_ns
+        for name in bound & present.keys() - self.lecturers_names - self.set_by_checks - self.renamed:
+            self.renamed.add(name)
+            self.shell.user_ns[PREFIX + name] = present[name]
+        self.set_by_checks |= bound
+        rename(code, self.renamed)
+        return code
 
-    def _last_value(self, source: str) -> Any:
-        module = ast.parse(self.shell.transform_cell(source))
-        last = module.body[-1] if module.body else None
-        if not isinstance(last, ast.Expr) or source.rstrip().endswith(";"):
-            exec(compile(module, "<check>", "exec"), self.scope)
-            return None
-        module.body.pop()
-        exec(compile(module, "<check>", "exec"), self.scope)
-        return eval(compile(ast.Expression(last.value), "<check>", "eval"), self.scope)
-
-    def _take_new_names(self) -> None:
-        for name, value in self.shell.user_ns.items():
-            if self.seen.get(name, _ABSENT) is not value:
-                self.scope[name] = value
-                self.lent.discard(name)
-
-    def _lend_names(self) -> None:
-        notebook = self.shell.user_ns
-        self.lent |= self.scope.keys() - notebook.keys() - vars(builtins).keys()
-        notebook.update({name: self.scope[name] for name in self.lent & self.scope.keys()})
-        self.seen = dict(notebook)
-
-
-checks = Checks()
+    def run(self, name: str, source: str, most: float) -> None:
+        """Run a check that is worth `most` points, unless it has passed, and publish its result."""
+        if name in self.passed:
+            return
+        self.is_running, self.shell.ast_node_interactivity = True, "last_expr"
+        start = unittest.TextTestResult.startTest
+        with patch.object(unittest.TextTestResult, "startTest", autospec=True, side_effect=start) as started:
+            outcome = self.shell.run_cell(source, store_history=True)
+        self.is_running = False
+        reports = {call.args[0] for call in started.call_args_list}
+        for report in reports:  # unittest's runner only prints its failures
+            assert report.wasSuccessful(), "a test failed under unittest"
+        is_report = bool(reports) and isinstance(outcome.result, unittest.TestProgram | unittest.TestResult)
+        points = points_from(None if is_report else outcome.result, most) if outcome.success else 0
+        publish_display_data({RESULT: {"points": points, "value": repr(outcome.result)[:80]}})
+        if points == most and outcome.success:
+            self.passed.add(name)
 
 
-def prepare() -> None:
-    """Set the kernel up for marking."""
+def prepare(lecturers_names: set[str], uses_our_check: bool) -> None:
+    """Set the kernel up. All that was left to chance is seeded, so a notebook always gets the same mark."""
+    global checks
+    checks = Checks(lecturers_names, uses_our_check)
+    checks.shell.ast_transformers.append(checks)
     os.environ["NBGRADER_EXECUTION"] = "autograde"
     # IPython's own exit() stops the kernel a moment later, and some innocent cell would get the blame.
     checks.shell.user_ns.update(exit=sys.exit, quit=sys.exit)
-    fix_randomness()
+    random.seed(0)
+    np.random.seed(0)  # noqa: NPY002 (the old interface, which a check or an answer may use)
+    seeds, default_rng = np.random.SeedSequence(0), np.random.default_rng
+    np.random.default_rng = lambda seed=None: default_rng(seeds.spawn(1)[0] if seed is None else seed)
+
+
+checks: Checks

@@ -1,6 +1,7 @@
 """Running a student's cells in a kernel that has none of the lecturer's environment."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -9,29 +10,24 @@ from typing import Any
 
 import matplotlib
 import matplotlib.font_manager  # noqa: F401 (importing it writes the list of fonts that each kernel is given)
+from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook, new_output
-from nbgrader.preprocessors import Execute
 
-from ..running import execute
+from ..running import BUNDLED_SPEECH_ONLY, execute
 from . import in_kernel
+from .lesson import Lesson
 
 IN_KERNEL = f"__import__('importlib').import_module({in_kernel.__name__!r})"
 
 
-def check_cell(source: str, most: float) -> NotebookNode:
+def check_cell(name: str, source: str, most: float) -> NotebookNode:
     """A cell that runs the check `source`, which is worth `most` points."""
-    return new_code_cell(f"{IN_KERNEL}.checks.run({source!r}, {most!r})")
+    return new_code_cell(f"{IN_KERNEL}.checks.run({name!r}, {source!r}, {most!r})")
 
 
-def result_of(check: NotebookNode) -> dict[str, Any] | None:
-    """What a `check_cell` published, if it ran to its end: the `points`, and the `value` that it ended in."""
-    results = [output.data[in_kernel.RESULT] for output in check.outputs if "data" in output]
-    return results[-1] if results else None
-
-
-class _Execute(Execute):
+class _Execute(NotebookClient):
     def output(self, outs: Any, msg: Any, *rest: Any) -> Any:
         """Keep only errors and the checks' results. What is printed could fill the memory."""
         if msg["msg_type"] == "error" or in_kernel.RESULT in msg["content"].get("data", ()):
@@ -59,20 +55,25 @@ def _environment(home: Path) -> dict[str, str]:
     return variables
 
 
-def run_cells(cells: list[NotebookNode], source: Path, timeout: int, restarts: int) -> None:
+def _prelude(lesson: Lesson) -> NotebookNode:
+    uses_our_check = any(re.match(r"from iva_teach\.course\S* import .*\bcheck\b", x) for x in lesson.imports)
+    offline = BUNDLED_SPEECH_ONLY if lesson.bundled else ""
+    return new_code_cell(f"{offline}{IN_KERNEL}.prepare(set({sorted(lesson.names)}), {uses_our_check})")
+
+
+def run_cells(cells: list[NotebookNode], lesson: Lesson, timeout: int) -> None:
     """Fill in the outputs. A cell that hangs or kills the kernel gets an error, and the rest run again."""
     started: list[NotebookNode] = []
-    for _ in range(restarts + 1):
-        prelude = new_code_cell(f"{IN_KERNEL}.prepare()")
-        client = _Execute(timeout=timeout, interrupt_on_timeout=False)
-        client.nb = new_notebook()
+    for _ in range(len(lesson.questions) + 2):
+        prelude = _prelude(lesson)
+        client = _Execute(new_notebook(), allow_errors=True, raise_on_iopub_timeout=True)
         client.nb.cells = [prelude, *cells]
         client.timeout_func = lambda cell, first=prelude: 180 if cell is first else timeout
         client.on_cell_execute = lambda cell, **_: started.append(cell)
         why = ""
         try:
             with TemporaryDirectory(ignore_cleanup_errors=True) as home:
-                execute(client, source, _environment(Path(home)))
+                execute(client, lesson.path.parent, _environment(Path(home)))
         except CellTimeoutError:
             why = f"still running after {timeout} s"
         except DeadKernelError:
@@ -82,5 +83,5 @@ def run_cells(cells: list[NotebookNode], source: Path, timeout: int, restarts: i
         if not why:
             return
         started[-1].outputs = [new_output("error", ename="Stopped", evalue=why, traceback=[])]
-        cells = [cell for cell in cells if cell is not started[-1]]
+        cells = [cell for cell in cells if cell.source != started[-1].source]  # nor is a check tried again
     raise ValueError(f"too many cells had to be stopped ({why})")

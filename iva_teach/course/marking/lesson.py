@@ -1,93 +1,106 @@
-"""The notebooks that copies are marked against: today's lessons, and those of earlier releases."""
+"""A notebook that copies are marked against."""
 
+import ast
+import re
 from collections.abc import Sequence
 from pathlib import Path
-from zipfile import ZipFile
 
 from nbformat import NotebookNode
 
+from ..cell_code import as_python, imports_of, names_bound, names_read, without_wrapper
 from ..colab import without_colab
-from ..lessons import find_lessons, grading, parse_notebook, read_notebook
-from ..stripping import without_solutions
+from ..lessons import grade_id, grading, is_answer, is_check, read_notebook
+from ..stripping import has_statements, without_lecturers_notes, without_solutions
+from .marks import Question
 from .names import lesson_pattern
 
-#: A zip of the lessons of each release, which `.tools/keep_edition.py` writes.
-EDITIONS = Path(__file__).with_name("editions")
+BUNDLED_CHECK = re.compile(r'check\("\d\d[a-z]?\.\d+", \w+\)')
+#: Statements whose failure is only printed.
+UNHEARD = re.compile(r"(get_ipython\(\)\.(system|run_cell_magic)|doctest\.\w+|pytest\.main|ipytest\.run)\(")
 
 
-def grade_id(cell: NotebookNode) -> str:
-    return str(grading(cell).get("grade_id", ""))
-
-
-def is_answer(cell: NotebookNode) -> bool:
-    return bool(grading(cell).get("solution"))
-
-
-def is_check(cell: NotebookNode) -> bool:
-    return cell.cell_type == "code" and bool(grading(cell).get("grade")) and not is_answer(cell)
-
-
-def _ids(cells: Sequence[NotebookNode]) -> set[str]:
-    return {grade_id(cell) for cell in cells} - {""}
-
-
-def _texts(cells: Sequence[NotebookNode]) -> set[str]:
-    return {cell.source.rstrip() for cell in cells if not is_answer(cell)}
-
-
-def _title(cells: Sequence[NotebookNode]) -> str:
-    return next((cell.source.split("\n")[0] for cell in cells if cell.cell_type == "markdown"), "")
-
-
-class Edition:
-    """One version of a lesson: its `cells` with solutions and hidden tests, and the `blank` handed out."""
-
-    def __init__(self, notebook: NotebookNode) -> None:
-        # A copy is read `without_colab`, so a lecturer's own forms must lose their titles too.
-        self.cells = without_colab(notebook.cells)
-        self.blank = without_colab(without_solutions(notebook).cells)
-        self.exercises = [grade_id(cell) for cell in self.cells if is_check(cell)]
+def _fault_of(check: str) -> str:
+    """Why this check might pass whatever the answer is."""
+    python = as_python(without_wrapper(check))
+    if re.search(r"^\s*#.*AUTOTEST", check, re.MULTILINE):
+        return "uses AUTOTEST, which is not supported"
+    if not has_statements(python):
+        return "has no test, or has a syntax error"
+    module = ast.parse(python)
+    if any(UNHEARD.match(ast.unparse(node)) for node in ast.walk(module) if isinstance(node, ast.Expr)):
+        return "leaves its tests to a shell, a cell magic, doctest or pytest, whose failure is only printed"
+    ends_in_comparison = isinstance(getattr(module.body[-1], "value", None), ast.Compare)
+    if check.lstrip().startswith("%%capture") and ends_in_comparison:
+        return "ends in a comparison, whose result %%capture throws away"
+    return ""
 
 
 class Lesson:
-    """A lesson in all its `editions`, today's first. A `private` one is the lecturer's own."""
+    """The lecturer's `cells`, and beside each the `blank` one that students got.
 
-    def __init__(self, path: Path, private: bool) -> None:
-        self.path, self.private = path, private
-        self.editions = [Edition(read_notebook(path))]
-        self.exercises = self.editions[0].exercises
-        self._name = lesson_pattern([path.stem])
-        for archive in [] if private else sorted(EDITIONS.glob("*.zip")):
-            with ZipFile(archive) as released:
-                if path.name in released.namelist():
-                    self.editions.append(Edition(parse_notebook(released.read(path.name), path.name)))
+    `answers` has the ids of each question's answer cells. `names` are the global names that the lecturer's
+    code uses outside its checks. In a `bundled` lesson, every check is one of the package's.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path, notebook = path, read_notebook(path)
+        self.cells = without_colab(without_lecturers_notes(notebook).cells)
+        self.blank = without_colab(without_solutions(notebook).cells)
+        self.ids = set(map(grade_id, self.blank)) - {""}
+        self.questions: list[Question] = []
+        self.answers: dict[str, list[str]] = {}
+        self._find_questions()
+        given = [cell.source for cell in self.cells if cell.cell_type == "code" and not is_check(cell)]
+        code = [as_python(without_wrapper(source)) for source in given]
+        self.names = {name for python in code for name in names_bound(python) | names_read(python)}
+        self.imports = [statement for python in code for statement in imports_of(python)]
+        checks = [cell.source for cell in self.cells if is_check(cell)]
+        self.bundled = bool(checks) and all(map(BUNDLED_CHECK.fullmatch, checks))
+
+    def _find_questions(self) -> None:
+        task, answers, is_answered = "", [], False
+        for cell in self.blank:
+            name, is_task = grade_id(cell), grading(cell).get("task")
+            if is_task or (cell.cell_type == "markdown" and not is_answer(cell)):
+                task = cell.source
+            if is_answer(cell):
+                answers = [name] if is_answered else [*answers, name]
+                is_answered = False
+            if is_task or grading(cell).get("grade"):
+                most = float(grading(cell).get("points") or 0)
+                self.questions.append(Question(name, self.path.stem, most, not is_check(cell), task))
+                self.answers[name] = answers if is_check(cell) else [name]
+                is_answered = is_answered or is_check(cell)
 
     def likeness(self, file_name: str, cells: Sequence[NotebookNode]) -> tuple[int, bool, bool]:
         """How many of our exercises a copy has; failing that our title; failing that our file name.
 
         A notebook whose exercises are all somebody else's is not ours, whatever it is called.
         """
-        shared = len(_ids(cells) & _ids(self.editions[0].blank))
-        if _ids(cells) and not shared:
+        theirs = set(map(grade_id, cells)) - {""}
+        shared = len(theirs & self.ids)
+        if theirs and not shared:
             return 0, False, False
-        titled = _title(cells) in {_title(edition.blank) for edition in self.editions} - {""}
-        return shared, titled, bool(self._name.search(file_name))
-
-    def edition_of(self, cells: Sequence[NotebookNode]) -> Edition:
-        """The edition that a copy was made from: it has the copy's exercises, and differs from it least."""
-
-        def distance(edition: Edition) -> tuple[int, int]:
-            return len(_ids(cells) - _ids(edition.blank)), len(_texts(cells) ^ _texts(edition.blank))
-
-        related = [edition for edition in self.editions if _texts(cells) & _texts(edition.blank)]
-        return min(related, key=distance, default=self.editions[0])
+        titled = _title(cells) == _title(self.blank) != ""
+        return shared, titled, bool(lesson_pattern([self.path.stem]).search(file_name))
 
 
-def load_lessons(source: Path | None) -> list[Lesson]:
-    return [Lesson(path, private=source is not None) for path in find_lessons(source)]
+def _title(cells: Sequence[NotebookNode]) -> str:
+    return next((cell.source.split("\n")[0] for cell in cells if cell.source.startswith("# ")), "")
 
 
 def recognise(lessons: Sequence[Lesson], file_name: str, cells: Sequence[NotebookNode]) -> Lesson | None:
     """The lesson that a file is a copy of, if any."""
     lesson = max(lessons, key=lambda lesson: lesson.likeness(file_name, cells))
     return lesson if any(lesson.likeness(file_name, cells)) else None
+
+
+def require_sound_checks(lessons: Sequence[Lesson]) -> None:
+    names = [question.name for lesson in lessons for question in lesson.questions]
+    for lesson in lessons:
+        for question in lesson.questions:
+            if not question.name or names.count(question.name) > 1:
+                raise ValueError(f"In {lesson.path.name}, {question.name!r} needs a grade_id of its own.")
+        for cell in filter(is_check, lesson.cells):
+            if fault := _fault_of(cell.source):
+                raise ValueError(f"The check {grade_id(cell)} in {lesson.path.name} {fault}. Use `assert`.")
