@@ -249,7 +249,7 @@ def test_the_authors_meeting_saved_as_a_phone_saves_it(shared_data, command):
     assert sir > 20
 
 
-@pytest.mark.slow
+@pytest.mark.weekly
 @pytest.mark.parametrize("case", RECORDINGS)
 def test_every_method_runs_on_the_authors_mixtures(shared_data, command, case):
     (mixture,) = (shared_data / "recordings" / RECORDINGS[case]).glob("mixture/*.wav")

@@ -72,7 +72,7 @@ def address(folder):
         yield address
 
 
-@each_lesson(every_commit=["03b", "04"])
+@each_lesson(every_commit=["04", "17"])
 def test_lesson_in_jupyterlab(browser, address, lesson):
     assert driver.lesson_faults(browser, address(lesson.name)) == []
 

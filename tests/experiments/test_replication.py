@@ -73,7 +73,7 @@ def test_quick_run_replaces_an_earlier_one_without_the_recordings(speech, tmp_pa
     assert all(f"[{name}]" in talkers for name in NAMES)
 
 
-@pytest.mark.slow
+@pytest.mark.weekly
 def test_quick_run_writes_every_file(shared_data, tmp_path):
     command("replicate", "--out", tmp_path, "--quick", "--jobs", 1)
     assert {path.name for path in tmp_path.iterdir()} == set(replication.FILES)

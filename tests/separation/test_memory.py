@@ -25,7 +25,7 @@ print(iva.separate(audio, fs, n_iter=1, **options).sources.shape)
 """
 
 
-@pytest.mark.slow
+@pytest.mark.weekly
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
 @pytest.mark.parametrize(
     "arguments",
