@@ -5,8 +5,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .options import Source
-
 
 def lab(
     arguments: Annotated[list[str] | None, Argument(metavar="[DIR] [JUPYTERLAB OPTIONS]")] = None,
@@ -21,10 +19,24 @@ def lab(
 
 def init(
     folder: Annotated[Path, Argument(metavar="DIR")],
-    source: Source = None,
-    colab: Annotated[bool, Option("--colab", help="Add the cell that installs the course on Colab.")] = False,
+    source: Annotated[
+        Path | None, Option(help="Your lecturer's handout, as a folder or a zip, or your own course.")
+    ] = None,
+    lesson: Annotated[
+        list[str] | None,
+        Option(help="Add this lesson, such as 04. A new DIR then has no others. May be repeated."),
+    ] = None,
+    colab: Annotated[bool | None, Option(help="Add the cell that installs the course on Colab.")] = None,
+    solutions: Annotated[
+        bool, Option("--solutions", help="Write a lecturer's own copy of the course, with the solutions.")
+    ] = False,
 ) -> None:
-    """Write the student edition to DIR, or update it. Notebooks that you have changed are kept."""
+    """Write the lessons to DIR, or update them and keep your work. DIR remembers these options."""
     from ..course.edition import write_edition
 
-    print("\n".join(write_edition(folder, source, colab)) or f"{folder} is up to date.")
+    is_up_to_date = True
+    for line in write_edition(folder, source, colab, lesson or (), solutions):
+        print(line, flush=True)
+        is_up_to_date = False
+    if is_up_to_date:
+        print(f"{folder} is up to date.")

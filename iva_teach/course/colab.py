@@ -67,6 +67,10 @@ def _title_of(source: str) -> str:
     return "Run this cell"
 
 
+def without_title(code: str) -> str:
+    return _TITLE_LINE.sub("", code)
+
+
 def _collapse(cell: NotebookNode) -> None:
     """Colab ignores `source_hidden`. It hides the code of a form, and shows the form's title."""
     cell.metadata["cellView"] = "form"
@@ -78,7 +82,7 @@ def for_colab(notebook: NotebookNode) -> NotebookNode:
     """`notebook` with the installer before its first code, and its collapsed cells as Colab's forms."""
     notebook = deepcopy(notebook)
     places = [place for place, cell in enumerate(notebook.cells) if cell.cell_type == "code"]
-    if places:
+    if places and "\ndef install_course(" not in notebook.cells[places[0]].source:  # a handout may have it
         collapsed = {"jupyter": {"source_hidden": True}}
         notebook.cells.insert(places[0], new_code_cell(INSTALLER, id="install", metadata=collapsed))
     for cell in notebook.cells:

@@ -85,6 +85,18 @@ def read_notebook(path: Path) -> NotebookNode:
     return parse_notebook(path.read_bytes(), path.name)
 
 
+def read_whole(path: Path) -> NotebookNode:
+    """A notebook as it was saved, with its outputs, ids and metadata."""
+    try:
+        notebook = nbformat.convert(nbformat.reader.reads(path.read_text(encoding="utf-8-sig")), 4)
+        for cell in notebook.cells:
+            if not (isinstance(cell.cell_type, str) and isinstance(cell.source, str)):
+                raise TypeError("A cell has a type and a source, which are text.")
+    except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
+        raise ValueError(f"{path.name} is not a readable notebook.") from error
+    return notebook
+
+
 def grading(cell: NotebookNode) -> dict:
     """A cell's nbgrader metadata, which is empty outside the exercises."""
     found = cell.metadata.get("nbgrader")
