@@ -6,7 +6,7 @@ import shutil
 import time
 import unicodedata
 import zipfile
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 import pytest
 from handouts import command
@@ -221,7 +221,7 @@ CLASSES = {
 
 
 def zipped(folder):
-    return folder.with_name(shutil.make_archive(folder.with_name("download"), "zip", folder).split("/")[-1])
+    return Path(shutil.make_archive(folder.with_name("download"), "zip", folder))
 
 
 def zip_in_a_folder(folder):
@@ -259,7 +259,9 @@ def test_asking_for_the_layout_that_was_decided_changes_nothing(hand_in, kind):
         ([f"ana/{A}.ipynb", f"ana/{B}.ipynb"], {"ana": 2}),
         (["ana/course/homework.ipynb"], {"ana": 1}),
         ([f"ana/{A}.ipynb", "ben/essay.pdf"], {"ana": 1, "ben": 1}),
-        ([f"ana/{A}.ipynb", f"ben/{B}.ipynb", "data/speech.wav"], {"ana": 1, "ben": 1}),
+        ([f"ana/{A}.ipynb", f"ben/{A}.ipynb", "data/speech.wav"], {"ana": 1, "ben": 1}),
+        ([f"ana_{A}.ipynb", f"ben_{B}.ipynb"], {"ana": 1, "ben": 1}),
+        ([f"ana/{A}.ipynb", "ana/.iva-teach.json", f"ben_{A}.ipynb"], {"ana": 1, "ben": 1}),
         ([f"{A}.ipynb", f"{A}-Copy1.ipynb", f"{B}.ipynb", "scratch.ipynb", "tools.py"], {"in": 5}),
         ([f"{A}/{A}.ipynb", f"{B}/{B}.ipynb"], {"in": 2}),
         ([".iva-teach.json", f"{A}.ipynb", f"{A} (1).ipynb", f"{A}_v2.ipynb", f"old/{B}.ipynb"], {"in": 4}),
@@ -278,6 +280,7 @@ AMBIGUOUS = [
     ([f"{A}.ipynb", f"{A}_ana.ipynb"], {"one": ["in"], "files": [f"{A}.ipynb", "ana"]}),
     ([f"{A}.ipynb", f"ana/{A}.ipynb"], {"one": ["in"], "folders": [f"{A}.ipynb", "ana"]}),
     ([".iva-teach.json", f"{A}.ipynb", f"ana_{A}.ipynb", f"ben_{A}.ipynb"], {"one": ["in"]}),
+    ([f"week 1/{A}.ipynb", f"week 2/{B}.ipynb"], {"one": ["in"], "folders": ["week 1", "week 2"]}),
     ([f"x/ana/{A}.ipynb", f"x/ben/{B}.ipynb"], {"one": ["x"], "folders": ["ana", "ben"]}),
     ([f"x/ana/{A}.ipynb", "x/ben/essay.pdf"], {"one": ["x"], "folders": ["ana", "ben"]}),
     ([f"A/ana/{A}.ipynb", f"A/ben/{A}.ipynb", f"B/cy/{A}.ipynb"], {"folders": ["A", "B"]}),
@@ -290,6 +293,7 @@ AMBIGUOUS = [
     (["ana_hw4.ipynb", "ana_hw5.ipynb"], {"files": ["ana_hw4", "ana_hw5"]}),
     ([f"x_{A}.ipynb", f"x_{A}_a.ipynb", f"x_{A}_b.ipynb"], {"files": ["x", "x_a", "x_b"]}),
     ([f"x_{A}_a.ipynb", f"x_{B}_b.ipynb", f"y_{A}.ipynb"], {"files": ["x_a", "x_b", "y"]}),
+    ([f"{name}/{A}.ipynb" for name in (f"x_{A}_a", f"x_{A}_b", "y")], {"folders": ["x_a", "x_b", "y"]}),
     (["hw_4_11_a.ipynb", "hw_4_12_b.ipynb"], {"canvas": ["hw#4"], "files": ["hw_4_11_a", "hw_4_12_b"]}),
     (["ana_1_8_x.ipynb", "ben_2_9_x.ipynb", f"cy/{A}.ipynb"], {"canvas": ["ana#1", "ben#2"]}),
     ([f"Jo_1_assignsubmission_file/{A}.ipynb", f"cy/{A}.ipynb"], {"moodle": ["Jo#1"]}),
@@ -399,6 +403,23 @@ def test_a_folder_that_init_wrote_is_one_students(tmp_path):
     stems = [path.stem for path in find_lessons()]
     lesson_of = {file: file.path.stem if file.path.stem in stems else A for file in root.files if file.cells}
     assert list(Roster(root, "course", lesson_of, stems).students) == [Student("course")]
+
+
+def test_a_windows_zip_with_backslashes(tmp_path):
+    with zipfile.ZipFile(tmp_path / "class.zip", "w") as archive:
+        for name in ("ana", "ben"):
+            archive.writestr(f"{name}\\{A}.ipynb", notebook(A))
+    assert counts(roster_of(tmp_path / "class.zip")) == {"ana": 1, "ben": 1}
+
+
+def test_a_damaged_file_costs_only_its_own_student(hand_in):
+    damaged = {"ben.zip": "PK", f"cy_{A}.ipynb": "{"}
+    students = hand_in([f"ana/{A}.ipynb", *damaged], contents=damaged).students
+    assert {student.name: file.fault for student, (file,) in students.items()} == {
+        "ana": "",
+        "ben": "ben.zip is damaged or has a password",
+        "cy": f"cy_{A}.ipynb is not a readable notebook.",
+    }
 
 
 def test_a_huge_notebook_in_a_zip_is_not_read(tmp_path, monkeypatch):

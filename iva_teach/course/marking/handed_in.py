@@ -2,32 +2,30 @@
 
 import re
 import zlib
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from io import BytesIO, FileIO
 from pathlib import Path, PurePosixPath
-from typing import IO
 from unicodedata import normalize
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from nbformat import NotebookNode
 
 from ..lessons import parse_notebook
-from .names import RECEIPT
+from .names import RECEIPT, RECORD
 
-RECORD = ".iva-teach.json"  # which `init` leaves in a student's folder
-HIDDEN = re.compile(r"(^|/)(\.|__MACOSX|__pycache__)")
+HIDDEN = re.compile(rf"(^|/)(?!{re.escape(RECORD)}$)(\.|__MACOSX|__pycache__)")
 MOST_BYTES = 300_000_000  # of one notebook, or of one zip inside another
 MOST_NESTED_ZIPS = 3
 #: What a damaged, encrypted or oddly compressed zip raises.
-ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, RuntimeError)
+ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError)
 ZIP_FROM_UNIX, ZIP_UTF8_FLAG = 3, 0x800
 
 
 @dataclass(eq=False)
 class File:
-    """A notebook's `cells`, a platform's `receipt`, or else the `fault` that keeps the file unmarked."""
+    """A notebook's `cells`, the `receipt` that a program left, or else the `fault` that keeps it unmarked."""
 
     path: PurePosixPath
     cells: list[NotebookNode] | None = None
@@ -47,7 +45,6 @@ class Folder:
     path: PurePosixPath
     files: list[File] = field(default_factory=list)
     folders: dict[str, "Folder"] = field(default_factory=dict)
-    made_by_init: bool = False
 
     def at(self, path: PurePosixPath) -> "Folder":
         """The folder at `path` below this one, which is made if it is not there yet."""
@@ -62,12 +59,11 @@ class Folder:
     def all_files(self) -> list[File]:
         return [file for entry in self.entries() for file in entry.all_files()]
 
+    def notebooks(self) -> list[File]:
+        return [file for file in self.all_files() if file.meant_as_notebook]
 
-def notebooks(entry: File | Folder) -> list[File]:
-    return [file for file in entry.all_files() if file.meant_as_notebook]
 
-
-def _content(opener: Callable[[], IO[bytes]], name: str) -> bytes:
+def _content(opener: partial, name: str) -> bytes:
     with opener() as stream:
         content = stream.read(MOST_BYTES + 1)
     if len(content) > MOST_BYTES:
@@ -75,7 +71,7 @@ def _content(opener: Callable[[], IO[bytes]], name: str) -> bytes:
     return content
 
 
-def _add(root: Folder, path: PurePosixPath, opener: Callable[[], IO[bytes]], depth: int) -> None:
+def _add(root: Folder, path: PurePosixPath, opener: partial, depth: int) -> None:
     """Add the file at `path` or, if it is a zip, all that it holds."""
     file = File(path, fault=f"{path.name} is not a notebook, and was not marked")
     try:
@@ -106,33 +102,26 @@ def _path_of(member: ZipInfo) -> PurePosixPath:
 def _add_members(root: Folder, place: PurePosixPath, archive: ZipFile, depth: int) -> None:
     for member in sorted(archive.infolist(), key=_path_of):
         path = place / normalize("NFC", str(_path_of(member)))
-        if HIDDEN.search(str(path).removesuffix(RECORD)):
-            continue
-        if path.name == RECORD:
-            root.at(path.parent).made_by_init = True
-        elif member.is_dir():
+        if member.is_dir() and not HIDDEN.search(str(path)):
             root.at(path)
-        else:
+        elif not HIDDEN.search(str(path)):
             _add(root, path, partial(archive.open, member), depth)
 
 
 def _is_unpacked(archive: Path) -> bool:
     """Whether every notebook of a zip lies unchanged beside it, as unzipping leaves them."""
-    try:
-        with ZipFile(archive) as opened:
-            sums = {str(_path_of(member)): member.CRC for member in opened.infolist()}
-    except ZIP_FAULTS:
-        return False
-    names = [name for name in sums if name.endswith(".ipynb") and not HIDDEN.search(name)]
-    for folder in (archive.parent, archive.with_suffix("")):
-        copies = [(folder / name, sums[name]) for name in names]
-        if copies and all(path.is_file() and zlib.crc32(path.read_bytes()) == crc for path, crc in copies):
-            return True
+    with suppress(*ZIP_FAULTS), ZipFile(archive) as opened:
+        sums = {str(_path_of(member)): member.CRC for member in opened.infolist()}
+        names = [name for name in sums if name.endswith(".ipynb") and not HIDDEN.search(name)]
+        for folder in (archive.parent, archive.with_suffix("")):
+            found = (zlib.crc32(path.read_bytes()) for name in names if (path := folder / name).is_file())
+            if names and list(found) == [sums[name] for name in names]:
+                return True
     return False
 
 
 def _add_entries(root: Folder, place: PurePosixPath, folder: Path) -> None:
-    root.at(place).made_by_init = (folder / RECORD).exists()
+    root.at(place)
     for entry in sorted(entry for entry in folder.iterdir() if not HIDDEN.match(entry.name)):
         path = place / normalize("NFC", entry.name)
         if entry.is_dir():
@@ -143,11 +132,10 @@ def _add_entries(root: Folder, place: PurePosixPath, folder: Path) -> None:
 
 def _drop_what_init_wrote(folder: Folder) -> None:
     """That is `data/`, and the copies such as `earlier/04_lesson.xyz.ipynb` that an update keeps."""
-    if "earlier" in folder.folders and any(file.meant_as_notebook for file in folder.files):
-        earlier = folder.folders["earlier"]
-        earlier.files = [file for file in earlier.files if not file.path.match("*.*.ipynb")]
     for name, inner in list(folder.folders.items()):
-        if name in ("data", "earlier") and not notebooks(inner):
+        if name == "earlier" and any(file.meant_as_notebook for file in folder.files):
+            inner.files = [file for file in inner.files if not file.path.match("*.*.ipynb")]
+        if name in ("data", "earlier") and not inner.notebooks():
             del folder.folders[name]
         _drop_what_init_wrote(inner)
 
@@ -168,7 +156,7 @@ def read_handed_in(path: Path) -> Folder:
     else:
         _add(root, PurePosixPath(path.name), partial(FileIO, path), depth=0)
     _drop_what_init_wrote(root)
-    if not notebooks(root):
+    if not root.notebooks():
         faults = [file.fault for file in root.all_files()[:1]]
         raise ValueError(" ".join([f"There is no notebook in {path} or its subfolders.", *faults]))
     return root

@@ -1,14 +1,14 @@
 """Whose each file is. One layout is decided for the whole download, and one that is in doubt is refused."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from os.path import commonprefix
 
 import yaml
 
-from .handed_in import File, Folder, notebooks
-from .names import BLACKBOARD, COPY_MARK, ENDING, NAMING, NUMBER, Student, lesson_pattern, words
+from .handed_in import File, Folder
+from .names import BLACKBOARD, COPY_MARK, ENDING, NAMING, NUMBER, RECORD, Student, lesson_pattern, words
 
 PLATFORMS = ("moodle", "brightspace", "blackboard", "gradescope", "canvas")
 BY_HAND = {"folders": "students' folders", "files": "files named for students", "one": "one student's work"}
@@ -17,6 +17,7 @@ LAYOUTS = (*PLATFORMS, *BY_HAND)
 WORK_ENDINGS = (".py", ".json", ".zip", ".rar", ".7z", ".gz")
 Entry = File | Folder
 Claim = tuple[Student, Entry]
+LessonOf = Mapping[File, str]
 
 
 def _clash(triples: Iterable[tuple[Hashable, Hashable, Entry]]) -> list[Entry]:
@@ -63,12 +64,7 @@ class Roster:
     """`lesson_of` names the lesson of each file that is one. `owner` gets work that has no name on it."""
 
     def __init__(
-        self,
-        root: Folder,
-        owner: str,
-        lesson_of: Mapping[File, str],
-        stems: Sequence[str],
-        layout: str | None = None,
+        self, root: Folder, owner: str, lesson_of: LessonOf, stems: Sequence[str], layout: str | None = None
     ) -> None:
         if layout not in (None, *LAYOUTS):
             raise ValueError(f"There is no layout {layout!r}. Choose from {', '.join(LAYOUTS)}.")
@@ -84,18 +80,18 @@ class Roster:
         for student, entry in claims:
             self.students[student] += [file for file in entry.all_files() if file.receipt is None]
         taken = {file for files in self.students.values() for file in files}
-        self.passed_over = [file for file in root.all_files() if file not in taken and file.receipt is None]
-        if self.layout == "brightspace":
-            self.passed_over = [file for file in self.passed_over if file.path.name != "index.html"]
+        others = [file for file in root.all_files() if file not in taken and file.receipt is None]
+        self.passed_over = [f for f in others if (self.layout, f.path.name) != ("brightspace", "index.html")]
         kind = BY_HAND.get(self.layout, f"a download from {self.layout.title()}")
-        self.description = f"Read as {kind} (--layout {self.layout}), starting with {claims[0][0].name}."
+        self.description = f"Read as {kind} (--layout {self.layout})."
 
     def _lessons(self, entry: Entry) -> list[str]:
         return [self._lesson_of[file] for file in entry.all_files() if file in self._lesson_of]
 
     def _named(self, folder: Folder, platform: str) -> Iterator[Claim]:
         for entry in folder.entries():
-            found, lesson = NAMING[platform].match(entry.path.name), self._lesson_name.search(entry.path.name)
+            found = re.match(NAMING[platform], entry.path.name)
+            lesson = self._lesson_name.search(entry.path.name)
             # The 10 in ana_123456_10_descent is a lesson's number, and not one that Canvas gave a file.
             if found and not (platform == "canvas" and lesson and lesson.start() < found.end()):
                 name = f"anon_{found['id']}" if found["name"] == "anon" else found["name"]
@@ -113,18 +109,16 @@ class Roster:
         for platform in PLATFORMS:
             claims = self._claims(self._root, platform)
             claimed = {file for _, entry in claims for file in entry.all_files()}
-            strays = [file for file in notebooks(self._root) if file not in claimed]
+            strays = [file for file in self._root.notebooks() if file not in claimed]
             # Anybody may put two numbers in a name, so it takes two people side by side to be sure of Canvas.
             if platform == "canvas" and not _clash((e.path.parent, who.name, e) for who, e in claims):
                 copies = _clash(((who, lesson), e, e) for who, e in claims for lesson in self._lessons(e))
                 _refuse([] if strays else copies, "--layout canvas", "--layout files, or folders")
                 return None if strays else platform
             if claims and strays:
-                raise ValueError(
-                    f"The layout is ambiguous: {claims[0][1].path} is named as by {platform.title()}, but "
-                    f"{strays[0].path} is not. Give --layout {platform} to leave out what is not, or else "
-                    "--layout folders or --layout files."
-                )
+                first = f"{claims[0][1].path} is from {platform.title()} (--layout {platform} omits the rest)"
+                second = f"all were named by hand, as {strays[0].path} was (--layout folders or files)"
+                raise ValueError(f"The layout is ambiguous: either {first}, or {second}.")
             if platform == "moodle":
                 one_a_folder = {(who.name, e.path.parent): (who.name, who.id, e) for who, e in claims}
                 _refuse(_clash(one_a_folder.values()), "mark each download by itself", "--layout moodle")
@@ -146,18 +140,12 @@ class Roster:
     def _names(self, entries: Sequence[Entry]) -> dict[Entry, str]:
         """A file takes the first spelling of its name, and ana_04_lesson_v2 joins a plain ana_04_lesson."""
         labels = {entry: self._label(entry) for entry in entries}
-        endings: dict[Hashable, set[str]] = defaultdict(set)
-        for before, after in labels.values():
-            endings[words(before)].add(after)
-        names: dict[Entry, str] = {}
-        spellings: dict[Hashable, str] = {}
-        for entry, (before, after) in labels.items():
-            name = (
-                before if before and endings[words(before)] == {"", after} else f"{before}_{after}".strip("_")
-            )
-            first_spelling = spellings.setdefault(words(name), name)
-            names[entry] = name if name == entry.path.name else first_spelling
-        return names
+        variants = Counter(words(before) for before, after in set(labels.values()) if before and after)
+        plain = {words(before) for before, after in labels.values() if not after}
+        joined = {before for before in plain if variants[before] == 1}
+        names = {e: label[0] if words(label[0]) in joined else "_".join(label) for e, label in labels.items()}
+        first = {words(name): name.strip("_") for name in reversed(names.values())}
+        return {e: e.path.name if labels[e][0] == e.path.name else first[words(names[e])] for e in names}
 
     def _claims_by_hand(self, owner: str) -> list[Claim]:
         if self.layout == "one":
@@ -168,11 +156,12 @@ class Roster:
         names = self._names([entry for entry in entries if self._is_work(entry)])
         if not any(name or NUMBER.search(_stem(entry)) for entry, name in names.items()):
             return []
-        return [(Student(name or str(e.path)), e) for e, name in names.items() if name or notebooks(e)]
+        return [(Student(name or str(e.path)), e) for e, name in names.items() if name or self._lessons(e)]
 
     def _is_work(self, entry: Entry) -> bool:
-        named_as_work = entry.path.suffix.lower() in WORK_ENDINGS or self._lesson_name.search(entry.path.name)
-        return isinstance(entry, Folder) or entry.meant_as_notebook or bool(named_as_work)
+        if isinstance(entry, Folder) or entry.meant_as_notebook or self._lesson_name.search(entry.path.name):
+            return True
+        return entry.path.suffix.lower() in WORK_ENDINGS and entry.receipt is None
 
     def _layout_by_hand(self) -> str:
         """Only copies of the lessons are evidence, since a student's own folder may hold anything else."""
@@ -182,11 +171,12 @@ class Roster:
         copies = [(lesson, name, entry) for entry, name in names.items() for lesson in self._lessons(entry)]
         rivals = _clash(copy for copy in copies if copy[1])
         self._refuse_a_class_within(folders)
-        if self._top.made_by_init and not rivals:
+        if not rivals and any(file.path.name == RECORD for file in self._top.files):
             return "one"
         numbered = _clash((lesson, _stem(entry), entry) for lesson, name, entry in copies if not name)
         partly_named = _clash((None, bool(name), entry) for entry, name in names.items())
-        _refuse(numbered or partly_named, "--layout one", f"--layout {layout}")
+        like_weeks = [] if rivals else _clash((None, names[folder], folder) for folder in folders)
+        _refuse(numbered or partly_named or like_weeks, "--layout one", f"--layout {layout}")
         if not any(names.values()):
             return "one"
         if self._top is not self._root and not rivals:  # the wrapper may be the only student
@@ -197,22 +187,21 @@ class Roster:
         return layout
 
     def _kin(self, names: dict[Entry, str]) -> list[Entry]:
-        """Two entries whose names differ, but perhaps only in what is no part of a person's name."""
+        """Two entries that may be one person's: li and li_v2, li_hw4 and li_hw5, or li_04_a and li_04_b."""
         called = {words(name): entry for entry, name in names.items()}
         for name, entry in called.items():
             starts = [name[:count] for count in range(1, len(name)) if isinstance(entry, File)]
             for start in [*starts, words(NUMBER.sub("", names[entry]))]:
                 if start != name and start in called:
                     return [called[start], entry]
-        fronts = {entry: self._label(entry)[0] for entry in called.values() if isinstance(entry, File)}
-        renamed = _clash((None, self._lesson_of[e], e) for e, front in fronts.items() if front == _stem(e))
-        if renamed or len(set(map(words, fronts.values()))) == 1:
-            return renamed
-        return _clash((words(front), entry, entry) for entry, front in fronts.items() if front)
+        fronts = {entry: words(self._label(entry)[0]) for entry in called.values()}
+        renamed = [e for e, front in fronts.items() if isinstance(e, File) and front == words(_stem(e))]
+        alike = [(front, e, e) for e, front in fronts.items() if front] if len({*fronts.values()}) > 1 else []
+        return _clash((None, self._lesson_of[file], file) for file in renamed) or _clash(alike)
 
     def _refuse_a_class_within(self, folders: list[Folder]) -> None:
         """ana/old and ana/final have the shape of two students in a section, so the other folders decide."""
-        crowd: list[Entry] = []
+        crowd: list[Entry] = []  # the most copies of a lesson that one folder has under different names
         plain = []
         for folder in folders:
             copies = []
@@ -224,10 +213,6 @@ class Roster:
                 crowd = max(crowd, rivals, key=len)
             else:
                 plain.append(frozenset(copy[:2] for copy in copies))
-        names_nobody = not all(plain) or len(set(plain)) < len(plain)
-        if not names_nobody or len(crowd) > len(folders):
-            _refuse(
-                crowd,
-                "--layout folders",
-                "--layout files if they are named so, or mark each folder by itself",
-            )
+        settled = not all(plain) or len(set(plain)) < len(plain)  # a folder has no names, or two the same
+        if not settled or len(crowd) > len(folders):
+            _refuse(crowd, "--layout folders", "mark their folder by itself, or give --layout files")
