@@ -9,9 +9,8 @@ import zipfile
 from pathlib import Path, PurePosixPath
 
 import pytest
-from handouts import command
+from handouts import command, save, text
 
-from iva_teach.course.lessons import find_lessons
 from iva_teach.course.marking import handed_in
 from iva_teach.course.marking.handed_in import File, Folder, read_handed_in
 from iva_teach.course.marking.names import Student
@@ -53,11 +52,11 @@ def content_of(name):
     return notebook("Not a lesson" if "scratch" in name else B if name.endswith("5.ipynb") else lesson)
 
 
-def roster_of(path, layout=None, stems=STEMS):
+def roster_of(path, layout=None):
     root = read_handed_in(path)
     lesson_of = {file: file.cells[0].source for file in root.all_files() if file.cells}
     return Roster(
-        root, "in", {file: stem for file, stem in lesson_of.items() if stem in stems}, stems, layout
+        root, "in", {file: stem for file, stem in lesson_of.items() if stem in STEMS}, STEMS, layout
     )
 
 
@@ -184,7 +183,7 @@ CLASSES = {
     ),
     "the lesson's number alone": (
         "files",
-        {"Ana": ["Ana 04 shape.ipynb", "ana_05.ipynb"], "ben": ["ben_04.ipynb"]},
+        {"Ana": ["Ana 04 shape.ipynb", "ana_05.ipynb", f"{TEN}_Ana.ipynb"], "ben": ["ben_04.ipynb"]},
     ),
     "names alone": ("files", {"Jo Doe": ["Jo Doe.ipynb"], "Jo Roe": ["Jo Roe.ipynb"]}),
     "names that differ in a vowel sign": ("files", {"राम": [f"राम_{A}.ipynb"], "रीम": [f"रीम_{A}.ipynb"]}),
@@ -346,9 +345,9 @@ def test_each_member_of_a_gradescope_group_gets_its_work(hand_in):
     assert counts(hand_in([*group, f"submission_1/{A}.ipynb"], contents=group)) == {"No": 1, "Bo": 1}
 
 
-@pytest.mark.parametrize("text", ["", "[", "- a list", "submission_1: text", "submission_1: {a: b}"])
-def test_damaged_gradescope_metadata_is_named(hand_in, text):
-    damaged = {"submission_metadata.yml": text}
+@pytest.mark.parametrize("content", ["", "[", "- a list", "submission_1: text", "submission_1: {a: b}"])
+def test_damaged_gradescope_metadata_is_named(hand_in, content):
+    damaged = {"submission_metadata.yml": content}
     with pytest.raises(ValueError, match="submission_metadata.yml is damaged"):
         hand_in([*damaged, f"submission_1/{A}.ipynb"], contents=damaged)
 
@@ -397,12 +396,10 @@ def test_a_students_own_work_in_a_folder_called_earlier_is_marked(hand_in):
 
 
 def test_a_folder_that_init_wrote_is_one_students(tmp_path):
-    command("init", tmp_path / "course")
+    save(tmp_path / "source" / f"{A}.ipynb", [text(A)])
+    command("init", tmp_path / "course", "--source", tmp_path / "source")
     shutil.copy(tmp_path / "course" / f"{A}.ipynb", tmp_path / "course" / "my best try.ipynb")
-    root = read_handed_in(tmp_path / "course")
-    stems = [path.stem for path in find_lessons()]
-    lesson_of = {file: file.path.stem if file.path.stem in stems else A for file in root.files if file.cells}
-    assert list(Roster(root, "course", lesson_of, stems).students) == [Student("course")]
+    assert counts(roster_of(tmp_path / "course")) == {"in": 2}
 
 
 def test_a_windows_zip_with_backslashes(tmp_path):
