@@ -1,17 +1,16 @@
-"""The marks as a CSV, with a row a student and a column an exercise."""
+"""The sheet of marks: a CSV with a row a student and a column an exercise."""
 
 import csv
-import os
+import io
 import re
-import warnings
-from pathlib import Path
-from tempfile import gettempdir, mkstemp
 
-from ...saving import whole_file
-from ..marking.marker import Marker
-from ..marking.marks import ClassMarks, Status
+from ..marking.marks import ClassMarks, Question, Status, StudentMarks
+from . import keys
+from .totals import final_total, questions_with
+from .wording import as_number
 
-Row = list[str]
+BETWEEN_NOTES = " | "
+TO_MARK, TYPED = "TO MARK: ", "Typed: "
 
 
 def _as_text(text: str) -> str:
@@ -25,63 +24,46 @@ def _as_id(number: str) -> str:
     return number if re.fullmatch(r"[1-9]\d{0,14}", number) else _as_text(number)
 
 
-def _as_number(points: float | None) -> str:
-    return "" if points is None else f"{points:g}"
+def _notes(found: StudentMarks, final: StudentMarks) -> list[str]:
+    typed = [name for name, mark in found.marks.items() if final.marks[name].status is not mark.status]
+    settled = [f"{name}: {found.marks[name].note}" for name in typed]
+    notes = [note for note in found.notes if note not in settled]
+    if typed:
+        notes.insert(0, TYPED + ", ".join(typed))
+    if waiting := questions_with(final, Status.TO_MARK):
+        notes.insert(0, TO_MARK + ", ".join(waiting))
+    return notes
 
 
-def _rows(marks: ClassMarks) -> list[Row]:
-    """The header, and then the students."""
-    has_ids = any(each.student.id for each in marks.students)
-    names = [question.name for question in marks.questions]
-    rows = [["student", *(["id"] if has_ids else []), *names, "total", "notes"]]
-    for each in marks.students:
-        points = [each.marks[name].points for name in names]
-        is_open = any(mark.status in (Status.NO_MARK, Status.TO_MARK) for mark in each.marks.values())
-        total = None if is_open else sum(filter(None, points))
-        ids = [_as_id(each.student.id)] if has_ids else []
-        numbers = map(_as_number, [*points, total])
-        rows.append([_as_text(each.student.name), *ids, *numbers, _as_text(" | ".join(each.notes))])
-    return rows
+def _keys(questions: list[Question], found: StudentMarks, final: StudentMarks) -> str:
+    open_cells = {}
+    for question in questions:
+        mark = found.marks[question.name]
+        if keys.is_open(question, mark):
+            ours = "0" if final.marks[question.name].status is Status.NOT_ATTEMPTED else ""
+            open_cells[question.name] = keys.Key(keys.task_hash(question), keys.answer_hash(mark), ours)
+    return keys.write_keys(open_cells)
 
 
-def _write(rows: list[Row], path: Path) -> None:
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as sheet:  # Excel needs the "sig"
-        csv.writer(sheet, quoting=csv.QUOTE_ALL).writerows(rows)
-
-
-def _write_elsewhere(rows: list[Row], out: Path, tag: str) -> Path:
-    """Save the rows under a new name beside `out` or, failing that, among the temporary files."""
-
-    def write_in(folder: Path | str) -> Path:
-        handle, name = mkstemp(".csv", f"{out.stem}-{tag}-", folder)
-        os.close(handle)
-        _write(rows, Path(name))
-        return Path(name)
-
-    try:
-        return write_in(out.parent)
-    except OSError:
-        return write_in(gettempdir())
-
-
-def mark_class(marker: Marker, out: Path, timeout: int, jobs: int, overwrite: bool) -> int:
-    """Run the marker, write to `out` a row for each student, and return their number."""
-    try:
-        marker.run(timeout, jobs)
-    except BaseException:  # an interrupt too
-        if marker.found:
-            kept = _write_elsewhere(_rows(marker.marks()), out, "unfinished")
-            warnings.warn(f"Marking stopped early. The marks so far are in {kept}.", stacklevel=2)
-        raise
-    header, *rows = _rows(marker.marks())
-    try:
-        with whole_file(out, overwrite) as partial:
-            _write([header, *rows], partial)
-    except OSError as error:
-        kept = _write_elsewhere([header, *rows], out, "saved")
-        raise OSError(
-            f"{str(error).rstrip('.')}. Is it open in a spreadsheet? All the marks are in {kept}."
-        ) from error
-    if unmarked := sum(not row[header.index("total")] for row in rows):
-        warnings.warn(f"Students with no total: {unmarked}. See NO MARK in their notes.", stacklevel=2)
-    return len(rows)
+def sheet(found: ClassMarks, final: ClassMarks) -> bytes:
+    """`found` is what marking gave, and `final` is that with the typed marks."""
+    names = [question.name for question in found.questions]
+    has_ids = any(marked.student.id for marked in found.students)
+    rows = [["student", *(["id"] if has_ids else []), *names, "total", "notes", keys.HEADING]]
+    for before, after in zip(found.students, final.students):
+        student = after.student
+        rows.append(
+            [
+                _as_text(student.name),
+                *([_as_id(student.id)] if has_ids else []),
+                *(as_number(after.marks[name].points) for name in names),
+                as_number(final_total(after)),
+                _as_text(BETWEEN_NOTES.join(_notes(before, after))),
+                _as_text(_keys(found.questions, before, after)),
+            ]
+        )
+    if not any(row[-1] for row in rows[1:]):  # there is nothing to type
+        rows = [row[:-1] for row in rows]
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows)
+    return text.getvalue().encode("utf-8-sig", errors="replace")  # Excel needs the "sig"
