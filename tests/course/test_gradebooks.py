@@ -88,6 +88,12 @@ def test_a_translated_blackboard_is_read_by_its_order(capsys):
     assert 'shown as "Puntuación"' in said and "scaled" not in said
 
 
+def test_an_english_worksheet_is_read_in_any_order():
+    text = "Maximum grade,Full name,Grade,Identifier\n4,Zoë Ng,{},Participant 101\n4,Sam ONeil,{},Participant 102"
+    finish(ON_MOODLE, gradebook=export(text))
+    assert_grades(text, "3", "0")
+
+
 def test_anonymous_marking_on_moodle():
     text = "Identifier,Status,Grade,Maximum grade\nParticipant 101,Sent,{},4\nParticipant 102,Sent,{},4\n"
     finish(class_of({("Participant", "101"): 3, ("Participant", "102"): 1}, "moodle"), gradebook=export(text))
@@ -157,7 +163,13 @@ def test_two_students_never_share_a_row():
     ("text", "marks", "column", "message"),
     [
         (MOODLE.replace("Participant 1", "Participant 2"), ON_MOODLE, None, "this assignment's worksheet"),
-        (MOODLE.replace("10.00", '"Fail\nPass"'), ON_MOODLE, None, "uses a scale"),
+        (MOODLE.replace("10.00", "#REF!", 1), ON_MOODLE, None, 'row 2, has "#REF!"'),
+        (
+            MOODLE.replace("10.00", '"Fail\nPass"').replace("Maximum grade", "Scale"),
+            ON_MOODLE,
+            None,
+            "uses a scale",
+        ),
         (GERMAN_MOODLE.replace("10,00", '"gut\nschlecht"'), ON_MOODLE, None, "uses a scale"),
         (MOODLE, ON_CANVAS, None, "Mark Moodle's own download"),
         (CANVAS, ON_CANVAS, None, 'several columns.*"Quiz", "Homework 1"\\.'),
@@ -171,7 +183,7 @@ def test_two_students_never_share_a_row():
         ("", ON_MOODLE, None, "is empty"),
         ("PK\3\4\0\0", ON_MOODLE, None, "save it as CSV"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_what_cannot_be_filled_is_refused_before_marking(text, marks, column, message):
     with pytest.raises(ValueError, match=message):

@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from .table import Row, Table, number_in, readings
+from .wording import printable
 
 #: "Participant 123", in any language.
 MOODLE_PARTICIPANT = re.compile(r"(?P<word>[^\W\d][^\d,;\t]*)(?P<id>\d+)")
@@ -146,43 +148,62 @@ def _blackboard(table: Table, header: Row, wanted: str | None) -> Export | None:
     return Export("blackboard", table, column, entries, remarks)
 
 
-def _moodle_columns(header: Row, rows: list[Row]) -> list[Column]:
-    """Whatever the language, the grades stand just before a column that has the same number in each row."""
+def _moodle_header(table: Table) -> Row | None:
+    """Moodle translates every heading. In any language, the participants start in the row below them."""
+    rows = [row for row in table.rows if len(row.fields) > 3 and sum(map(bool, row.cells)) > 1]
+    for header, first in pairwise(rows):
+        if MOODLE_PARTICIPANT.fullmatch(first[header.column_of("Identifier") or 0]):
+            return header
+    return None
+
+
+def _moodle_columns(path: Path, header: Row, rows: list[Row]) -> list[Column]:
+    grades, maxima = header.column_of("Grade"), header.column_of("Maximum grade")
+    if grades is not None and maxima is not None:
+        for row in rows:
+            if number_in(row[maxima]) is None or number_in(row[maxima]) != number_in(rows[0][maxima]):
+                raise ValueError(
+                    f'{path}, row {row.number}, has "{printable(row[maxima])}" under "{header[maxima]}". '
+                    "That must be the same number in every row: download the worksheet again."
+                )
+        return [Column(grades, header[grades], header[grades], rows[0][maxima])]
+    # In another language, the grades stand just before a column that has the same number in each row.
     columns = []
     for position, heading in enumerate(header.cells):
-        maxima = {number_in(row[position + 1]) for row in rows}
-        holds_grades = all(not row[position] or number_in(row[position]) is not None for row in rows)
-        if len(maxima) == 1 and None not in maxima and (holds_grades or heading.casefold() == "grade"):
+        following = {number_in(row[position + 1]) for row in rows}
+        holds_numbers = all(not row[position] or number_in(row[position]) is not None for row in rows)
+        if holds_numbers and len(following) == 1 and None not in following and grades in (None, position):
             columns.append(Column(position, heading, heading, rows[0][position + 1]))
-    if (english := header.column_of("Grade")) is not None:
-        return [column for column in columns if column.position == english]
     return columns
 
 
 def _moodle(table: Table, wanted: str | None) -> Export | None:
-    """Moodle translates every heading, so its worksheet is known by the participants in its first column."""
-    filled = [row for row in table.rows if row[0] and row[1] and len(row.fields) > 3]
-    participants = [(row, found) for row in filled if (found := MOODLE_PARTICIPANT.fullmatch(row[0]))]
-    if not participants or participants[0][0] is filled[0]:
+    header = _moodle_header(table)
+    if header is None:
         return None
-    rows = [row for row, _ in participants]
-    header = filled[filled.index(rows[0]) - 1]
-    columns = _moodle_columns(header, rows)
+    ids = header.column_of("Identifier") or 0
+    participants = [
+        (row, found) for row in table.below(header) if (found := MOODLE_PARTICIPANT.fullmatch(row[ids]))
+    ]
+    columns = _moodle_columns(table.path, header, [row for row, _ in participants])
     if not columns:
         raise ValueError(
             f"{table.path} has no column of grades with one maximum beside it. If the assignment uses a "
             "scale, set its grade type to Point in Moodle. Then download the grading worksheet again."
         )
     column = _choose(columns, wanted, table.path)
+    names = header.column_of("Full name")
+    if names is None:  # translated, or anonymous
+        names = ids if header[ids + 1].casefold() == "status" else ids + 1
     can_change, remarks = header.column_of("Grade can be changed"), []
     if can_change is None:
         remarks.append("Locked grades are told only in an English worksheet. Moodle skips them on upload.")
     entries = [
         Entry(
             row.number,
-            name=row[0] if header[1].casefold() == "status" else row[1],  # anonymous marking
+            name=row[names],
             id=found["id"],
-            logins=[row[0], found["word"].strip(), *row.cells[2 : column.position]],
+            logins=[row[ids], found["word"].strip(), *row.cells[names + 1 : column.position]],
             grade=row[column.position],
             is_locked=can_change is not None and row[can_change].casefold() == "no",
         )

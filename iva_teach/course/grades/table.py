@@ -96,6 +96,6 @@ def readings(path: Path) -> Iterator[Table]:
 
 def number_in(text: str) -> float | None:
     """The value of a cell such as 7, 7.5 or 7,5. Anything else, a negative number too, gives None."""
-    if re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)", text):
+    if re.fullmatch(r"\+?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]\d\d)?", text):
         return float(text.replace(",", "."))
     return None
