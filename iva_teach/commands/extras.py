@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 EXTRAS = {
     "pdf": ["pypandoc", "typst"],
-    "mark": ["nbgrader"],
+    "mark": ["jinja2", "latex2mathml", "yaml"],
     "site": ["myst_nb", "sphinx_book_theme", "sphinx_revealjs"],
 }
 

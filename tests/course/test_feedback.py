@@ -7,13 +7,22 @@ from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
-from class_marks import CHECK, ESSAY, blank, class_of, finish, prepare, scored, wrote
-from nbformat.v4 import new_code_cell, new_output
+from class_marks import CHECK, ESSAY, blank, class_of, finish, prepare, scored, type_marks, wrote
+from handouts import cells_of, command, exercise, save
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from PIL import Image
 
 from iva_teach.course.marking.marks import Mark, Status
 
 FOLDER = Path("feedback")
+WRITTEN = {
+    "grade_id": "why",
+    "grade": True,
+    "solution": True,
+    "locked": False,
+    "points": 2,
+    "schema_version": 3,
+}
 MARKUP = '<script>alert(1)</script><img src=x onerror="alert(2)">'
 
 
@@ -92,6 +101,12 @@ def test_the_lecturers_page_gathers_the_answers_under_each_task():
     assert len(section.select("img")) == 1
 
 
+def test_a_formula_keeps_a_minus_at_the_start_of_a_line():
+    finish(class_of({"Zoë": [wrote("So `$x$`:\n$$\na % first\n- b\n$$\n- a list")]}, questions=[ESSAY]))
+    answer = read("marks-written.html").select_one(".answer")
+    assert [answer.select_one(tag).text for tag in ("code", "math", "li")] == ["$x$", "a−b", "a list"]
+
+
 @pytest.mark.parametrize("attachments", [None, "text", {"a.png": 3}, {"a.png": {"image/png": 3}}])
 def test_a_damaged_picture_or_formula_stops_nothing(attachments):
     mark = wrote(r"![](attachment:a.png) and $\left( x^$")
@@ -124,17 +139,15 @@ def test_pages_of_another_run_are_named(capsys):
 
 
 @pytest.mark.slow
-def test_a_browser_shows_pictures_and_formulas_and_fetches_nothing():
-    from browser import chromium
-
+def test_a_browser_shows_pictures_and_formulas_and_fetches_nothing(browser):
     text = (
         '![sketch](attachment:my%20sketch.png) <img src="attachment:b.png"> so $\\frac{1}{r}$' + " long" * 50
     )
     answer = wrote(text, attachments={"my sketch.png": png(), "b.png": png()})
     essay = replace(ESSAY, task="Is it 10<sup>3</sup> Hz? ![](data/figure.png)")
     finish(class_of({"Zoë": [answer]}, questions=[essay]), feedback=FOLDER)
-    with chromium() as browser:
-        page, fetched = browser.new_page(viewport={"width": 360, "height": 640}), []
+    with browser.new_page(viewport={"width": 360, "height": 640}) as page:
+        fetched = []
         page.on("request", lambda request: fetched.append(request.url))
         addresses = [path.resolve().as_uri() for path in (Path("marks-written.html"), *FOLDER.iterdir())]
         for address in addresses:
@@ -143,3 +156,25 @@ def test_a_browser_shows_pictures_and_formulas_and_fetches_nothing():
             assert page.locator("mfrac").is_visible() and page.locator(".task sup").is_visible()
             assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert fetched == addresses
+
+
+@pytest.mark.slow
+def test_the_command_from_a_moodle_download_to_the_worksheet(capsys):
+    essay = new_markdown_cell("Because.", metadata={"nbgrader": WRITTEN})
+    square = exercise("square", "f = lambda x: x * x", "assert f(3) == 9")
+    save(Path("source/homework.ipynb"), [*square, new_markdown_cell("Say why."), essay], paired=False)
+    command("init", "handout", "--source", "source")
+    cells = cells_of(Path("handout/homework.ipynb"))
+    cells[0].source, cells[-1].source = "f = lambda x: x**2", "It is a square."
+    save(Path("in/Zoë Ng_101_assignsubmission_file/homework.ipynb"), cells, paired=False)
+    worksheet = "Identifier,Full name,Grade,Maximum grade\nParticipant 101,Zoë Ng,{},100\n"
+    Path("Grades.csv").write_text(worksheet.format(""), "utf-8")
+    mark = ("mark", "in", "--source", "source", "--gradebook", "Grades.csv", "--feedback", FOLDER)
+    command(*mark)
+    assert Path("Grades-marked.csv").read_text("utf-8") == worksheet.format("")
+    assert "It is a square." in read("marks-written.html").text
+    type_marks("why", {"Zoë Ng": "1"})
+    command(*mark, "--written", "marks.csv")
+    assert Path("Grades-marked.csv").read_text("utf-8") == worksheet.format("75")
+    assert "Total: 3 of 4" in read(FOLDER / pages()[0]).text
+    assert capsys.readouterr().out.splitlines()[-1].split() == ["why", "1.00", "2", "0", "0"]

@@ -89,7 +89,7 @@ def test_a_translated_blackboard_is_read_by_its_order(capsys):
 
 
 def test_an_english_worksheet_is_read_in_any_order():
-    text = "Maximum grade,Full name,Grade,Identifier\n4,Zoë Ng,{},Participant 101\n4,Sam ONeil,{},Participant 102"
+    text = "Maximum grade,Full name,Grade,Identifier\n4,Ng,{},Participant 101\n4,Sam,{},Participant 102"
     finish(ON_MOODLE, gradebook=export(text))
     assert_grades(text, "3", "0")
 

@@ -93,9 +93,10 @@ def test_the_files_that_go_with_the_sheet_need_no_overwrite():
     assert not list(Path().glob("*earlier*"))
 
 
-def test_a_second_run_names_the_way_to_read_the_sheet():
-    with pytest.raises(FileExistsError, match="add --written marks.csv"):
-        prepare(homework())
+def test_a_second_run_replaces_only_the_sheet_that_it_reads():
+    Path("copy.csv").write_bytes(Path("marks.csv").read_bytes())
+    with pytest.raises(FileExistsError, match="marks.csv exists"):
+        prepare(homework(), written=["copy.csv"])
 
 
 @pytest.mark.parametrize("text", ["3", "-1", "good", "01-May", "nan", "1e0", "50%", "=1+1"])
@@ -249,6 +250,6 @@ def test_the_command_ends_with_each_exercises_mean_and_commonest_mistake(capsys)
     finish(class_of(students, questions=[CHECK, ESSAY]), out="other.csv")
     assert capsys.readouterr().out.splitlines()[-3:] == [
         "exercise  mean  maximum  not attempted  no mark  commonest mistake",
-        "weight    1.50        4              1        1  2 x [2Jwrong sign",
+        "weight    1.50        4              1        1  (2) [2Jwrong sign",
         "why          -        2              0        7",
     ]

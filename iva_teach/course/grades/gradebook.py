@@ -42,6 +42,8 @@ class Gradebook:
         self.our_most = sum(question.most for question in marks.questions)
         if self.our_most == 0:
             raise ValueError("The exercises carry no points, so there is nothing to put in a gradebook.")
+        numbers = [self.export.column.most, *(entry.grade for entry in self.export.entries)]
+        self.has_decimal_comma = any(re.fullmatch(r"\d+,\d+", number) for number in numbers)
         self.is_by_id = marks.layout == self.export.platform
         self.matches = match(self.export, marks.layout, [marked.student for marked in marks.students])
         if not self.matches.entries:
@@ -56,12 +58,8 @@ class Gradebook:
         return "Is it the gradebook of another course, or is the download anonymous?"
 
     def _as_grade(self, total: float) -> str:
-        """Moodle and Canvas read a decimal point in any language, so a comma needs one in the file."""
         text = as_number(min(round(total * self.most / self.our_most, 2), self.most))
-        numbers = [self.export.column.most, *(entry.grade for entry in self.export.entries)]
-        if any(re.fullmatch(r"\d+,\d+", number) for number in numbers):
-            return text.replace(".", ",")
-        return text
+        return text.replace(".", ",") if self.has_decimal_comma else text
 
     def _heading(self, n_filled: int) -> list[str]:
         export = self.export

@@ -1,13 +1,13 @@
 """Tasks and answers as HTML that needs no script and no other file. A student's text stays text."""
 
 import html
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, unquote
 from xml.etree.ElementTree import tostring
 
-from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
@@ -16,10 +16,22 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 
 PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
+CODE_OR_FORMULA = re.compile(r"(`++).*?\1|\\.|(?P<dollars>\$\$?+)(?:(?!\n\n).)+?(?P=dollars)", re.DOTALL)
+
+
+def _with_formulas_on_one_line(text: str) -> str:
+    """Jupyter finds formulas before lists, so a line of one that starts with a minus is no bullet."""
+
+    def joined(found: re.Match[str]) -> str:
+        return re.sub(r"((?<!\\)%.*)?\n", " ", found[0]) if found["dollars"] else found[0]
+
+    return CODE_OR_FORMULA.sub(joined, text)
 
 
 def _formula(tex: str, display: str) -> str:
     """MathML, which browsers set by themselves. What can't be converted is shown as it was typed."""
+    from latex2mathml.converter import convert_to_element  # the sheet alone needs no extra
+
     with suppress(Exception):  # the converter's errors have no common class
         formula = convert_to_element(tex, display=display)
         for element in formula.iter():
@@ -64,7 +76,8 @@ def _render_link(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
 def _reader(allow_html: bool) -> MarkdownIt:
     reader = MarkdownIt("js-default", {"html": allow_html})
     reader.use(dollarmath_plugin, double_inline=True, allow_labels=False).use(amsmath_plugin)
-    for kind in ("math_inline", "math_inline_double", "math_block", "amsmath"):
+    reader.disable("math_block")
+    for kind in ("math_inline", "math_inline_double", "amsmath"):
         reader.add_render_rule(kind, _render_formula)
     reader.add_render_rule("image", _render_picture)
     reader.add_render_rule("link_open", _render_link)
@@ -75,7 +88,7 @@ TASK_READER, ANSWER_READER = _reader(allow_html=True), _reader(allow_html=False)
 
 
 def task_html(task: str) -> Markup:
-    return Markup(TASK_READER.render(task, {"attachments": {}, "shown": set()}))
+    return Markup(TASK_READER.render(_with_formulas_on_one_line(task), {"attachments": {}, "shown": set()}))
 
 
 def answer_html(cell: NotebookNode) -> Markup:
@@ -86,7 +99,7 @@ def answer_html(cell: NotebookNode) -> Markup:
         "attachments": attachments if isinstance(attachments, dict) else {},
         "shown": set(),
     }
-    text = Markup(ANSWER_READER.render(cell.source, env))
+    text = Markup(ANSWER_READER.render(_with_formulas_on_one_line(cell.source), env))
     # These were put in by an <img> tag, which is shown as text.
     others = [
         name for name in env["attachments"] if name not in env["shown"] and name in unquote(cell.source)

@@ -70,11 +70,6 @@ class Results:
     def _claim(self, handed_in: Path) -> None:
         wanted = self.wanted
         inputs = [handed_in, wanted.gradebook] if wanted.gradebook else [handed_in]
-        if wanted.out.is_file() and not self.overwrite and self.has_written:
-            raise FileExistsError(
-                f"{wanted.out} exists already. To read the marks typed into it, add --written {wanted.out}. "
-                "Otherwise write somewhere else, or add --overwrite."
-            )
         claim_file(wanted.out, self.overwrite, inputs)
         if self.has_written:
             claim_file(self.written_page, self.overwrite, inputs)

@@ -17,7 +17,7 @@ def _commonest_mistake(question: Question, marks: list[Mark]) -> str:
     [(mistake, count)] = mistakes.most_common(1)
     if len(mistake) > LONGEST_MISTAKE:
         mistake = f"{mistake[:LONGEST_MISTAKE]}..."
-    return f"{count} x {mistake}"
+    return f"({count}) {mistake}"
 
 
 def _row(question: Question, marks: list[Mark]) -> list[str]:
