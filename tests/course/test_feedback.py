@@ -161,11 +161,11 @@ def test_a_browser_shows_pictures_and_formulas_and_fetches_nothing(browser):
 @pytest.mark.slow
 def test_the_command_from_a_moodle_download_to_the_worksheet(capsys):
     essay = new_markdown_cell("Because.", metadata={"nbgrader": WRITTEN})
-    square = exercise("square", "f = lambda x: x * x", "assert f(3) == 9")
+    square = exercise("square", "x * x", "assert square(3) == 9")
     save(Path("source/homework.ipynb"), [*square, new_markdown_cell("Say why."), essay], paired=False)
     command("init", "handout", "--source", "source")
     cells = cells_of(Path("handout/homework.ipynb"))
-    cells[0].source, cells[-1].source = "f = lambda x: x**2", "It is a square."
+    cells[1].source, cells[-1].source = "square = lambda x: x**2", "It is a square."
     save(Path("in/Zoë Ng_101_assignsubmission_file/homework.ipynb"), cells, paired=False)
     worksheet = "Identifier,Full name,Grade,Maximum grade\nParticipant 101,Zoë Ng,{},100\n"
     Path("Grades.csv").write_text(worksheet.format(""), "utf-8")
@@ -175,6 +175,6 @@ def test_the_command_from_a_moodle_download_to_the_worksheet(capsys):
     assert "It is a square." in read("marks-written.html").text
     type_marks("why", {"Zoë Ng": "1"})
     command(*mark, "--written", "marks.csv")
-    assert Path("Grades-marked.csv").read_text("utf-8") == worksheet.format("75")
-    assert "Total: 3 of 4" in read(FOLDER / pages()[0]).text
+    assert Path("Grades-marked.csv").read_text("utf-8") == worksheet.format("66.67")
+    assert "Total: 2 of 3" in read(FOLDER / pages()[0]).text
     assert capsys.readouterr().out.splitlines()[-1].split() == ["why", "1.00", "2", "0", "0"]
