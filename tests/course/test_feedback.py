@@ -159,7 +159,7 @@ def test_a_browser_shows_pictures_and_formulas_and_fetches_nothing(browser):
 
 
 @pytest.mark.slow
-def test_the_command_from_a_moodle_download_to_the_worksheet(capsys):
+def test_the_command_from_a_moodle_download_to_the_worksheet():
     essay = new_markdown_cell("Because.", metadata={"nbgrader": WRITTEN})
     square = exercise("square", "x * x", "assert square(3) == 9")
     save(Path("source/homework.ipynb"), [*square, new_markdown_cell("Say why."), essay], paired=False)
@@ -174,7 +174,7 @@ def test_the_command_from_a_moodle_download_to_the_worksheet(capsys):
     assert Path("Grades-marked.csv").read_text("utf-8") == worksheet.format("")
     assert "It is a square." in read("marks-written.html").text
     type_marks("why", {"Zoë Ng": "1"})
-    command(*mark, "--written", "marks.csv")
+    said = command(*mark, "--written", "marks.csv")
     assert Path("Grades-marked.csv").read_text("utf-8") == worksheet.format("66.67")
     assert "Total: 2 of 3" in read(FOLDER / pages()[0]).text
-    assert capsys.readouterr().out.splitlines()[-1].split() == ["why", "1.00", "2", "0", "0"]
+    assert said.splitlines()[-1].split() == ["why", "1.00", "2", "0", "0"]

@@ -123,6 +123,14 @@ def test_our_own_marks_are_not_read_back():
     assert [read_sheet()["Sam"][name] for name in ("weight", "why", "total")] == ["", "", ""]
 
 
+def test_the_zero_of_a_damaged_file_is_ours_too_and_can_be_typed_over():
+    damaged = [Mark(Status.MARKED, 0), Mark(Status.MARKED, 0)]
+    finish(homework(Sam=damaged, Ana=damaged), overwrite=True)
+    type_marks("why", {"Ana": "1"})
+    finish(homework(Sam=[scored(1), wrote()], Ana=damaged), **BACK)
+    assert column("why") == ["", "", "1"]
+
+
 def test_a_check_cannot_be_typed_over(capsys):
     type_marks("weight", {"Ana": "2"})
     finish(homework(), **BACK)

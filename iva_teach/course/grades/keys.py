@@ -8,7 +8,7 @@ from hashlib import sha256
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
-from ..marking.marks import Mark, Question, Status
+from ..marking.marks import Mark, Question
 
 HEADING = "marking key"
 
@@ -23,9 +23,7 @@ class Key(NamedTuple):
 
 def is_open(question: Question, mark: Mark) -> bool:
     """Whether a person may give this mark."""
-    if mark.status is Status.NOT_ATTEMPTED:
-        return question.is_written
-    return mark.status is not Status.MARKED
+    return question.is_written or mark.points is None
 
 
 def _hash(value: object) -> str:
@@ -41,9 +39,9 @@ def answer_hash(mark: Mark) -> str:
 
 
 def write_keys(keys: dict[str, Key]) -> str:
-    return urlencode({name: ".".join(key).rstrip(".") for name, key in keys.items()})
+    return urlencode({name: "-".join(key).rstrip("-") for name, key in keys.items()})
 
 
 def read_keys(text: str) -> dict[str, Key]:
     """A key that was damaged fits no task."""
-    return {name: Key(*f"{key}..".split(".")[:3]) for name, key in parse_qsl(text.removeprefix("'"))}
+    return {name: Key(*f"{key}--".split("-")[:3]) for name, key in parse_qsl(text.removeprefix("'"))}

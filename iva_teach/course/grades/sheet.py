@@ -25,7 +25,7 @@ def _as_id(number: str) -> str:
 
 
 def _notes(found: StudentMarks, final: StudentMarks) -> list[str]:
-    typed = [name for name, mark in found.marks.items() if final.marks[name].status is not mark.status]
+    typed = [name for name, mark in found.marks.items() if final.marks[name] is not mark]
     settled = [f"{name}: {found.marks[name].note}" for name in typed]
     notes = [note for note in found.notes if note not in settled]
     if typed:
@@ -40,13 +40,13 @@ def _keys(questions: list[Question], found: StudentMarks, final: StudentMarks) -
     for question in questions:
         mark = found.marks[question.name]
         if keys.is_open(question, mark):
-            ours = "0" if final.marks[question.name].status is Status.NOT_ATTEMPTED else ""
+            ours = as_number(mark.points) if final.marks[question.name] is mark else ""
             open_cells[question.name] = keys.Key(keys.task_hash(question), keys.answer_hash(mark), ours)
     return keys.write_keys(open_cells)
 
 
 def sheet(found: ClassMarks, final: ClassMarks) -> bytes:
-    """`found` is what marking gave, and `final` is that with the typed marks."""
+    """`found` is what marking gave, and `final` has the same `Mark` objects, but for those typed."""
     names = [question.name for question in found.questions]
     has_ids = any(marked.student.id for marked in found.students)
     rows = [["student", *(["id"] if has_ids else []), *names, "total", "notes", keys.HEADING]]

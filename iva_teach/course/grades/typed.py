@@ -161,9 +161,10 @@ class TypedSheet:
                 outcome.unused.append(f"{cell}, but {reason}")
                 continue
             question = self.questions[typed.question]
-            marks, points = marks_of[self.owners[typed.row.number].student], _points(typed.text, question)
+            owner, points = self.owners[typed.row.number], _points(typed.text, question)
+            marks = marks_of[owner.student]
             mark = marks[question.name]
-            if mark.status is Status.MARKED:
+            if mark is not owner.marks[question.name]:
                 if mark.points != points:
                     outcome.unused.append(f"{cell}, but {as_number(mark.points)} was read first")
             elif typed.key or points != mark.points:
