@@ -132,7 +132,7 @@ def rows(source, blank, tmp_path_factory):
         ("converted", (0, 1), "double: There is text in a Markdown or raw cell"),
         ("prose", (0, 0), "double: There is text in a Markdown or raw cell"),
         ("script", (0, 0), "script_one.py is not a notebook"),
-        ("both", (0, 0), "answers.json is not a notebook"),
+        ("both", (0, 0), "answers.json is not a readable notebook"),
         ("browser", (1, 1), ""),
     ],
 )

@@ -111,7 +111,7 @@ class Attempt:
             run, remark = again, "marked at the end, since it needs a cell below its check"
         if _errors(run):
             return self._failure(_errors(run), work, has_hidden_tests=HIDDEN_TESTS in check.cell.source)
-        result = next((output.data[RESULT] for output in run.outputs), {"points": None, "value": "nothing"})
+        result = run.outputs[-1].data[RESULT] if run.outputs else {"points": None, "value": "nothing"}
         if result["points"] is None:
             note = f"NO MARK: its check ends in {result['value']}, not in points from 0 to {question.most:g}"
             return Mark(Status.NO_MARK, answer=answer, note=note)

@@ -63,6 +63,9 @@ class Folder:
         return [file for file in self.all_files() if file.meant_as_notebook]
 
 
+Entry = File | Folder
+
+
 def _content(opener: partial, name: str) -> bytes:
     with opener() as stream:
         content = stream.read(MOST_BYTES + 1)

@@ -58,7 +58,8 @@ class Lesson:
         self.bundled = bool(checks) and all(map(BUNDLED_CHECK.fullmatch, checks))
 
     def _find_questions(self) -> None:
-        task, answers, is_answered = "", [], False
+        task, is_answered = "", False
+        answers: list[str] = []
         for cell in self.blank:
             name, is_task = grade_id(cell), grading(cell).get("task")
             if is_task or (cell.cell_type == "markdown" and not is_answer(cell)):

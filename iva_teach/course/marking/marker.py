@@ -71,7 +71,7 @@ class Marker:
         self.found: dict[File, tuple[dict[str, Mark], list[str]]] = {}
 
     def run(self, timeout: int, jobs: int) -> None:
-        files = [file for files in self.roster.students.values() for file in files]
+        files = dict.fromkeys(file for files in self.roster.students.values() for file in files)
         copies = [file for file in files if self.lesson_of.get(file) in self.lessons]
         in_parallel(lambda file: self.found.update({file: self._mark(file, timeout)}), copies, jobs)
 
@@ -110,7 +110,8 @@ class Marker:
         return marks, notes
 
     def _student_marks(self, student: Student, files: list[File]) -> StudentMarks:
-        marks, notes = {}, []
+        marks: dict[str, Mark] = {}
+        notes = []
         others = [file for file in files if file not in self.lesson_of]
         for file in others:
             if file.meant_as_notebook or DOCUMENT.fullmatch(file.path.suffix) or others == files:

@@ -7,12 +7,6 @@ from unicodedata import normalize
 
 #: The word before the time is "attempt", in the course's language.
 BLACKBOARD = re.compile(r"(?P<title_and_name>.+?_.+?)_[^\W\d_]+_\d{4}(-\d\d){5}(?=_|\.txt$|$)")
-NAMING = {
-    "moodle": r"(?P<name>.+?)(_(?P<id>\d+))?_assignsubmission_",
-    "brightspace": r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- [^-]*\d{4}",
-    "canvas": r"(LATE_)?(?P<name>[^_]+(_\D[^_]*)*?)(_LATE|_late)?_(?!20\d\d_\d\d?_)"  # a date is not two ids
-    r"(?P<id>[1-9]\d*|(?<=anon_)[^_]+)_([1-9]\d*_|(text|link)\.html$)",
-}
 RECORD = ".iva-teach.json"  # `init` leaves it in a student's folder
 RECEIPT = re.compile(rf"submission_metadata\.yml|{BLACKBOARD.pattern}\.txt|{re.escape(RECORD)}")
 #: What Colab, Jupyter, Windows, macOS and our own `init` add to the name of a copy.

@@ -30,10 +30,10 @@ def _places(lesson: Lesson, cells: Sequence[NotebookNode]) -> list[Place]:
     for cell in without_colab(cells):
         cell.source = cell.source.rstrip()
         name = grade_id(cell) if grade_id(cell) in lesson.ids else lost.get(cell.source, "")
-        if is_answer(cell):  # a lecturer's copy is stamped with its solutions, and an early one not at all
-            is_ours = is_stub(cell.source) and (is_untouched(cell) or STAMP not in cell.metadata)
-        else:
-            is_ours = is_untouched(cell)
+        is_ours = is_untouched(cell)
+        if is_answer(cell):  # a lecturer's copy is stamped with its solutions, and an old one not at all
+            is_early = lesson.bundled and STAMP not in cell.metadata
+            is_ours = is_stub(cell.source) and (is_ours or is_early)
         if cell.source:
             places.append(Place(cell, name, not is_ours and cell.source not in handed_out))
     return places
