@@ -40,7 +40,10 @@ def mark(folder, *options):
     out = folder.with_suffix(".csv")
     command("mark", folder, "--out", out, "--jobs", 2, *options)
     with out.open(encoding="utf-8-sig", newline="") as file:
-        return {row.pop("student"): row for row in csv.DictReader(file)}
+        rows = {row.pop("student"): row for row in csv.DictReader(file)}
+    for row in rows.values():
+        row.pop("marking key", None)  # test_typed_marks.py covers it
+    return rows
 
 
 def scored(row, *marks, note=""):
