@@ -46,6 +46,7 @@ def sheet(
     lesson: Annotated[str, Argument(help="A lesson's number, such as 07.")],
     seed: Seed,
     out: Out = None,
+    source: Source = None,
     solutions: WorkedSolutions = False,
     overwrite: Overwrite = False,
 ) -> None:
@@ -53,14 +54,18 @@ def sheet(
     require_extra("pdf")
     from ..course.publishing.sheets import sheet as make_sheet
 
-    _write(lambda: make_sheet(lesson, seed, solutions), out, f"sheet-{lesson}", solutions, overwrite)
+    _write(lambda: make_sheet(lesson, seed, solutions, source), out, f"sheet-{lesson}", solutions, overwrite)
 
 
 def exam(
-    seed: Seed, out: Out = None, solutions: WorkedSolutions = False, overwrite: Overwrite = False
+    seed: Seed,
+    out: Out = None,
+    source: Source = None,
+    solutions: WorkedSolutions = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write a two-hour paper on the core, with a formula sheet, as a PDF."""
     require_extra("pdf")
     from ..course.publishing.sheets import exam as make_exam
 
-    _write(lambda: make_exam(seed, solutions), out, "exam", solutions, overwrite)
+    _write(lambda: make_exam(seed, solutions, source), out, "exam", solutions, overwrite)

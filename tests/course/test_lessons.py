@@ -1,6 +1,7 @@
 """What every lesson keeps to. nbval runs the notebooks themselves."""
 
 import re
+import tomllib
 from importlib import import_module
 from pathlib import Path
 
@@ -9,11 +10,13 @@ import pytest
 from pair import paired
 from study_time import study_time, with_time
 
+from iva_teach.course.course_file import COURSE_FILE, read_course
 from iva_teach.course.lessons import lesson_number
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 SCRIPTS = sorted(NOTEBOOKS.glob("*.py"))
-WITH_EXERCISES = [script for script in SCRIPTS if re.match(r"(?!00)\d\d", script.name)]
+_, CORE, ELECTIVES, _ = read_course().parts
+WITH_EXERCISES = [NOTEBOOKS / f"{lesson.stem}.py" for lesson in CORE.lessons + ELECTIVES.lessons]
 CHECK = re.compile(r'^check\("(\d\d[a-z]?\.\d+)", (\w+)\)', re.MULTILINE)
 ANSWER = "<details><summary><b>Show the answer</b></summary>\n\n"
 PARTS = (
@@ -36,6 +39,11 @@ def contents(path):
         )
         for cell in jupytext.read(path).cells
     ]
+
+
+def test_the_course_file_lists_every_notebook_once_and_in_order():
+    parts = tomllib.loads((NOTEBOOKS / COURSE_FILE).read_text(encoding="utf-8"))["parts"]
+    assert [name for part in parts for name in part["lessons"]] == [script.stem for script in SCRIPTS]
 
 
 def test_every_notebook_has_a_script():

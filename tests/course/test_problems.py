@@ -1,22 +1,27 @@
 """What every problem keeps to. The files test_problems_NN.py check their answers."""
 
 import re
+import shutil
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
+from handouts import command, save, text
+from pypdf import PdfReader
 
+from iva_teach.course.course_file import read_course
 from iva_teach.course.lessons import find_lessons, lesson_number
 from iva_teach.course.problems.selection import (
-    CORE,
     exam_problems,
+    examined_lessons,
     lessons_with_problems,
     setters,
     sheet_problems,
 )
 from iva_teach.course.publishing.typesetting import as_typst
 
+CORE = examined_lessons(read_course())
 SETTERS = [setter for lesson in lessons_with_problems() for setter in setters(lesson)]
 each_problem = pytest.mark.parametrize("setter", SETTERS, ids=lambda setter: setter.__name__)
 
@@ -35,8 +40,11 @@ def solution(problem):
 
 
 def test_there_are_enough_for_every_lesson():
-    taught = [lesson_number(path) for path in find_lessons() if re.match(r"(?!00)\d\d_", path.name)]
+    _, core, electives, _ = read_course().parts
+    taught = [lesson_number(path) for path in core.lessons + electives.lessons]
+    taught.remove("10b")  # its one long exercise takes the place of a sheet
     assert [lesson for lesson in taught if len(setters(lesson)) < (3 if lesson in CORE else 1)] == []
+    assert len(CORE) == 10
     assert len({setter.__name__ for setter in SETTERS}) == len(SETTERS) >= 40
 
 
@@ -84,3 +92,46 @@ def test_an_exam_covers_the_core_in_two_hours_with_every_kind_of_problem(seed):
 def test_the_sheets_of_a_seed_do_not_give_its_exam_away():
     on_sheets = {question(problem) for lesson in CORE for problem in sheet_problems(lesson, 1)}
     assert sum(question(problem) in on_sheets for problem in exam_problems(1)) <= 3
+
+
+def own_course(folder, numbers, course_file=""):
+    for path in find_lessons(names=numbers):
+        shutil.copy(path, folder)
+    (folder / "course.toml").write_text(course_file, encoding="utf-8")
+    return folder
+
+
+@pytest.mark.parametrize("numbers", [CORE[:4], CORE[:7], lessons_with_problems()], ids=len)
+def test_an_exam_on_a_shorter_or_longer_core_keeps_to_it_and_still_takes_two_hours(tmp_path, numbers):
+    course = read_course(own_course(tmp_path, numbers, f"[[parts]]\ncore = true\nlessons = {numbers}"))
+    chosen = exam_problems(1, course)
+    lesson_of = {versions(setter)[0].title: number for number in numbers for setter in setters(number)}
+    examined = [lesson_of[problem.title] for problem in chosen]
+    assert examined == sorted(examined) and len(set(examined)) == min(len(numbers), len(chosen))
+    assert len({problem.title for problem in chosen}) == len(chosen)
+    assert 105 <= sum(problem.minutes for problem in chosen) <= 115
+
+
+@pytest.mark.parametrize("numbers", [["01"], ["A1"]])
+def test_an_exam_on_too_small_a_core_is_refused(tmp_path, numbers):
+    with pytest.raises(ValueError, match="cannot fill an exam"):
+        exam_problems(1, read_course(own_course(tmp_path, numbers)))
+
+
+def test_a_lesson_that_only_shares_a_number_with_ours_gets_none_of_our_problems(tmp_path):
+    own_course(tmp_path, ["01", "02"], '[[parts]]\ncore = true\nlessons = ["01", "02", "07"]')
+    save(tmp_path / "07_beamformers.ipynb", [text("# 07 · Beamformers")])
+    assert examined_lessons(read_course(tmp_path)) == ["01", "02"]
+    with pytest.raises(ValueError, match="07_beamformers.ipynb has no problems"):
+        command("sheet", "07", "--seed", 1, "--source", tmp_path, "--out", tmp_path / "sheet.pdf")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("paper", [["sheet", "07"], ["exam"]], ids=lambda paper: paper[0])
+def test_a_paper_bears_the_courses_names_as_text(tmp_path, paper):
+    names = {"title": "C# & *sound* `1` $x$", "code": "EE_5 <b>", "lecturer": 'Zoë "Z" @ng \\'}
+    own_course(tmp_path, CORE, "\n".join(f"{key} = '{name}'" for key, name in names.items()))
+    command(*paper, "--seed", 1, "--source", tmp_path, "--out", tmp_path / "paper.pdf")
+    first_page = " ".join(PdfReader(tmp_path / "paper.pdf").pages[0].extract_text().split())
+    assert all(name in first_page for name in names.values())
+    assert "Independent vector analysis" not in first_page

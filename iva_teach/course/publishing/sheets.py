@@ -7,10 +7,12 @@ from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
 from .. import problems
+from ..course_file import read_course
 from ..lessons import find_lessons, lesson_number, read_notebook
 from ..problems import Problem
-from ..problems.selection import EXAM_MINUTES, exam_problems, sheet_problems
-from .typesetting import Typesetter, call, literal, raw
+from ..problems.selection import EXAM_MINUTES, exam_problems, is_ours, sheet_problems
+from ..stripping import without_solutions
+from .typesetting import Typesetter, call, inline, literal, raw
 
 RUBRIC = (
     "The marks for each part stand in brackets. Show your working. You need no calculator: an answer may be "
@@ -34,14 +36,19 @@ def _problem(number: int, problem: Problem, solutions: bool, setter: Typesetter)
     return problem.fill("\n\n".join(blocks))
 
 
-def _pdf(title: str, rubric: str, chosen: Sequence[Problem], solutions: bool) -> bytes:
+def _as_text(words: str) -> str:
+    return inline(f"#{literal(words)}")
+
+
+def _pdf(title: str, byline: Sequence[str], rubric: str, chosen: Sequence[Problem], solutions: bool) -> bytes:
     formulas = raw("#pagebreak()") + (files(problems) / "formulas.md").read_text(encoding="utf-8")
     with TemporaryDirectory() as folder:
         setter = Typesetter(Path(folder))
         body = [
             _problem(number, problem, solutions, setter) for number, problem in enumerate(chosen, start=1)
         ]
-        return setter.pdf(title, "\n\n".join([f"# {title}", rubric, *body, formulas]))
+        opening = [f"# {_as_text(title)}", _as_text(" · ".join(filter(None, byline))), rubric]
+        return setter.pdf(title, "\n\n".join([*opening, *body, formulas]))
 
 
 def _seed_line(seed: int, solutions: bool) -> str:
@@ -49,23 +56,33 @@ def _seed_line(seed: int, solutions: bool) -> str:
     return f" Printed with seed {seed}." if solutions else ""
 
 
-def sheet(lesson: str, seed: int, solutions: bool = False) -> bytes:
-    path, *others = find_lessons(names=[lesson])
+def _title_of(lesson: Path) -> str:
+    prose = [cell for cell in without_solutions(read_notebook(lesson)).cells if cell.cell_type == "markdown"]
+    titles = [cell.source.partition("\n")[0] for cell in prose if cell.source.startswith("# ")]
+    return titles[0].removeprefix("# ") if titles else lesson.stem
+
+
+def sheet(lesson: str, seed: int, solutions: bool = False, source: Path | None = None) -> bytes:
+    course = read_course(source)
+    path, *others = find_lessons(source, [lesson])
     if others:
         raise ValueError(f"Several lessons start with {lesson!r}. Name one, such as {path.stem}.")
+    if not is_ours(path):
+        raise ValueError(f"{path.name} has no problems. They go with our lessons, under our file names.")
     chosen = sheet_problems(lesson_number(path), seed)
-    title = read_notebook(path).cells[0].source.partition("\n")[0].removeprefix("# ")
+    title = f"{'Solutions' if solutions else 'Problems'} {_title_of(path)}"
     marks, minutes = sum(problem.marks for problem in chosen), sum(problem.minutes for problem in chosen)
     rubric = f"{marks} marks, about {minutes} minutes. {RUBRIC}{_seed_line(seed, solutions)}"
-    return _pdf(f"{'Solutions' if solutions else 'Problems'} {title}", rubric, chosen, solutions)
+    return _pdf(title, [course.title, course.code, course.lecturer], rubric, chosen, solutions)
 
 
-def exam(seed: int, solutions: bool = False) -> bytes:
-    chosen = exam_problems(seed)
+def exam(seed: int, solutions: bool = False, source: Path | None = None) -> bytes:
+    course = read_course(source)
+    chosen = exam_problems(seed, course)
     marks = sum(problem.marks for problem in chosen)
     rubric = (
         f"**Time allowed: {EXAM_MINUTES // 60} hours.** Answer all {len(chosen)} questions, "
         f"for {marks} marks. {RUBRIC}{_seed_line(seed, solutions)}"
     )
-    title = f"Independent vector analysis: {'mark scheme' if solutions else 'examination'}"
-    return _pdf(title, rubric, chosen, solutions)
+    title = f"{course.title}: {'mark scheme' if solutions else 'examination'}"
+    return _pdf(title, [course.code, course.lecturer], rubric, chosen, solutions)
