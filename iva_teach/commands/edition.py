@@ -34,9 +34,5 @@ def init(
     """Write the lessons to DIR, or update them and keep your work. DIR remembers these options."""
     from ..course.edition import write_edition
 
-    is_up_to_date = True
     for line in write_edition(folder, source, colab, lesson or (), solutions):
         print(line, flush=True)
-        is_up_to_date = False
-    if is_up_to_date:
-        print(f"{folder} is up to date.")

@@ -23,9 +23,10 @@ from handouts import code, command, save, snapshot, text
 
 from iva_teach.course.edition import RECORD
 from iva_teach.course.edition.links import with_links_only_to
+from iva_teach.course.marking import trial
 
 HANDOUT, MINE, ONE = Path("handout"), Path("mine"), "01_one.ipynb"
-COURSE = Path("private course")
+COURSE, REAL_TRIAL = Path("private course"), trial.require_sound_exercises
 
 
 @pytest.fixture(autouse=True)
@@ -87,6 +88,21 @@ def test_a_student_follows_the_handout_week_by_week():
     assert lessons_in(MINE) == ["01", "02", "03"] and ANSWER in sources(MINE / ONE)
     assert sources(MINE / ONE)[-1] == "Go on to [the third](03_three.ipynb#Summary)."
     assert "only links or layout" in said and "corrected" not in said
+
+
+def test_naming_one_new_lesson_releases_no_other():
+    command("init", "whole", "--source", COURSE)
+    for name in ("04_ready.ipynb", "05_draft.ipynb"):
+        shutil.copy(COURSE / ONE, COURSE / name)
+    command("init", "whole", "--lesson", "04")
+    command("init", "whole")
+    assert lessons_in(Path("whole")) == ["01", "02", "03", "04"]
+
+
+def test_a_solution_that_fails_its_check_stops_its_release(monkeypatch):
+    monkeypatch.setattr(trial, "require_sound_exercises", REAL_TRIAL)
+    correct(COURSE / "03_three.ipynb", "42 * x", "41 * x")
+    refused("03_three.ipynb, your own solution fails", MINE, "--source", COURSE, "--lesson", "03")
 
 
 def test_a_link_that_arrives_does_not_double_a_cell_that_the_student_edited():

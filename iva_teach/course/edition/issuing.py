@@ -5,6 +5,7 @@ made from, even after JupyterLab has saved an old version over a new one. The li
 """
 
 import json
+import re
 from collections.abc import Container, Sequence
 from copy import deepcopy
 
@@ -29,8 +30,11 @@ def gist_of(cell: NotebookNode) -> str:
     return digest([cell.cell_type, text.rstrip(), cell.get("attachments") or {}])
 
 
-def is_heading(cell: NotebookNode) -> bool:
-    return cell.cell_type == "markdown" and cell.source.startswith("#")
+def headings_of(cell: NotebookNode) -> list[str]:
+    """Those of a cell that opens a section. A comment in a block of code is no heading."""
+    if cell.cell_type != "markdown" or not cell.source.startswith("#"):
+        return []
+    return re.findall(r"^#+ .*", cell.source.partition("```")[0], re.MULTILINE)
 
 
 def task_of(cells: Sequence[NotebookNode], answer: int) -> Sequence[NotebookNode]:
@@ -38,7 +42,7 @@ def task_of(cells: Sequence[NotebookNode], answer: int) -> Sequence[NotebookNode
     start = answer
     while start > 0 and not is_answer(cells[start - 1]) and not grading(cells[start - 1]).get("grade"):
         start -= 1
-        if is_heading(cells[start]):
+        if headings_of(cells[start]):
             break
     return cells[start:answer]
 

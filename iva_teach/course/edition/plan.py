@@ -94,10 +94,13 @@ def _choose_lessons(
         return sorted(asked) or None
     if source.is_handout and not is_known:
         return None  # in a copy of a handout, the choice was the lecturer's, and the new handout holds theirs
-    if record:
-        return None if record.lessons is None else sorted({*record.lessons, *asked})
-    # The choice was lost with the record. What the folder lacks may be held back, so it stays out.
-    return None if present == available else sorted(present | asked)
+    if record and record.lessons is not None:
+        return sorted({*record.lessons, *asked})
+    if record and not asked:
+        return None
+    # No choice is on record. What the folder has never had may be held back, so it stays out.
+    had = present | (available & record.files.keys()) if record else present
+    return None if had == available else sorted(had | asked)
 
 
 def choose_edition(request: Request, record: Record | None, path: Path, source: Source) -> Record:

@@ -6,13 +6,16 @@ from textwrap import shorten
 from nbformat import NotebookNode
 
 from ..lessons import grade_id, is_answer, is_check
-from .issuing import is_heading, task_of
+from .issuing import headings_of, task_of
 from .matching import Cells
 
 
+def _quoted(line: str) -> str:
+    return f'"{shorten(line.lstrip("# "), 60, placeholder="…")}"'
+
+
 def _opening(cell: NotebookNode) -> str:
-    first_line = cell.source.strip().partition("\n")[0].lstrip("# ")
-    return f'"{shorten(first_line, 60, placeholder="…")}"'
+    return _quoted(cell.source.strip().partition("\n")[0])
 
 
 class Changes:
@@ -27,8 +30,8 @@ class Changes:
         cell = self.lesson[place]
         if not is_answer(cell):
             return f"the cell {_opening(cell)}"
-        task = task_of(self.lesson, place)
-        return f"{_opening(task[0])} ({grade_id(cell)})" if task and is_heading(task[0]) else grade_id(cell)
+        headings = [line for before in task_of(self.lesson, place) for line in headings_of(before)]
+        return f"{_quoted(headings[-1])} ({grade_id(cell)})" if headings else grade_id(cell)
 
     def compare(self, originals: Cells, new_originals: Cells, successor: Mapping[int, int]) -> None:
         """Note how the lesson itself has changed."""

@@ -117,22 +117,8 @@ class _Folder:
         return [f"Updated {name}: {changes.summary}", *(f"  {remark}" for remark in remarks)]
 
 
-def _require_sound(paths: list[Path]) -> None:
-    from ..marking.trial import require_sound_exercises
-
-    require_sound_exercises(paths)
-
-
-def write_edition(
-    folder: Path,
-    source: Path | None = None,
-    colab: bool | None = None,
-    lessons: Sequence[str] = (),
-    solutions: bool = False,
-) -> Iterator[str]:
-    """Write or update `folder`, and yield what is done as it is done. A refusal comes before any writing."""
-    request, before = Request(folder, source, lessons, colab, solutions), read_record(folder)
-    origin = choose_source(request, before)
+def _update(request: Request, before: Record | None, origin: Path) -> Iterator[str]:
+    folder = request.folder
     with open_source(origin) as opened:
         record = choose_edition(request, before, origin, opened)
         new_lessons = lessons_to_issue(opened, record)
@@ -140,7 +126,9 @@ def write_edition(
         names = {path: path.relative_to(opened.folder).as_posix() for path in (*new_lessons, *others)}
         claim_folder(folder, [folder / name for name in names.values()], overwrite=True)
         if not record.solutions and not opened.is_handout and origin != our_course():
-            _require_sound(list(new_lessons))
+            from ..marking.trial import require_sound_exercises  # a student never needs its imports
+
+            require_sound_exercises(list(new_lessons))
 
         write_record(folder, record, origin)  # first, so that `init` alone finishes an interrupted run
         updating, files = _Folder(folder, record), {}
@@ -161,3 +149,20 @@ def write_edition(
         yield IF_OPEN
     if record.solutions and files != record.files:
         yield f"{folder} holds the solutions. Keep it from your students."
+
+
+def write_edition(
+    folder: Path,
+    source: Path | None = None,
+    colab: bool | None = None,
+    lessons: Sequence[str] = (),
+    solutions: bool = False,
+) -> Iterator[str]:
+    """Write or update `folder`, and yield what is done as it is done. A refusal comes before any writing."""
+    request, record = Request(folder, source, lessons, colab, solutions), read_record(folder)
+    origin = choose_source(request, record)
+    report = _update(request, record, origin)
+    # The source is named, since a new download may lie beside the one that the folder remembers.
+    compared_with = "" if origin == our_course() else f" with {origin}"
+    yield next(report, f"{folder} is up to date{compared_with}.")
+    yield from report
