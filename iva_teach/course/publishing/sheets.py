@@ -12,7 +12,7 @@ from ..lessons import find_lessons, lesson_number, read_notebook
 from ..problems import Problem
 from ..problems.selection import EXAM_MINUTES, exam_problems, is_ours, sheet_problems
 from ..stripping import without_solutions
-from .typesetting import Typesetter, call, inline, literal, raw
+from .typesetting import Typesetter, call, literal, raw
 
 RUBRIC = (
     "The marks for each part stand in brackets. Show your working. You need no calculator: an answer may be "
@@ -37,7 +37,8 @@ def _problem(number: int, problem: Problem, solutions: bool, setter: Typesetter)
 
 
 def _as_text(words: str) -> str:
-    return inline(f"#{literal(words)}")
+    """Markdown that sets `words` as they are, whatever signs they hold."""
+    return f"`#{literal(words)}`{{=typst}}"
 
 
 def _pdf(title: str, byline: Sequence[str], rubric: str, chosen: Sequence[Problem], solutions: bool) -> bytes:
