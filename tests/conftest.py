@@ -32,6 +32,12 @@ def pytest_collection_modifyitems(config, items):
         config.option.markexpr = "slow and not weekly"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_jupyter_data(tmp_path_factory):
+    """`init` notes each folder's source there."""
+    os.environ["JUPYTER_DATA_DIR"] = str(tmp_path_factory.mktemp("jupyter"))
+
+
 @pytest.fixture(scope="session")
 def browser():
     from browser import chromium

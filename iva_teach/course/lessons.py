@@ -68,11 +68,17 @@ def _as_written(saved: NotebookNode, number: int) -> NotebookNode:
     return cell
 
 
-def parse_notebook(content: bytes, name: str) -> NotebookNode:
-    """A notebook's cells alone, as they were before it was run: no outputs, and no jupytext pairing."""
+def parse_notebook(content: bytes, name: str, is_handed_in: bool = False) -> NotebookNode:
+    """A notebook's cells alone, as they were before it was run: no outputs, and no jupytext pairing.
+
+    One that is handed in keeps its outputs if a person is to mark a part of it.
+    """
     try:
         saved = nbformat.reader.reads(content.decode("utf-8-sig"))
         cells = [_as_written(cell, number) for number, cell in enumerate(saved.cells)]
+        if is_handed_in and any(map(is_written, cells)):
+            for cell, saved_cell in zip(cells, saved.cells):
+                cell.outputs = saved_cell.get("outputs", [])
     except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
         raise ValueError(f"{name} is not a readable notebook.") from error
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -113,3 +119,8 @@ def is_answer(cell: NotebookNode) -> bool:
 
 def is_check(cell: NotebookNode) -> bool:
     return cell.cell_type == "code" and bool(grading(cell).get("grade")) and not is_answer(cell)
+
+
+def is_written(cell: NotebookNode) -> bool:
+    """Whether a person marks it: nbgrader's manually graded answer, or its task."""
+    return bool(grading(cell).get("task") or grading(cell).get("grade")) and not is_check(cell)

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
-from .lessons import grading, is_answer, is_check
+from .lessons import grading, is_answer, is_check, is_written
 
 SOLUTION, HIDDEN_TESTS, MARK_SCHEME = "SOLUTION", "HIDDEN TESTS", "MARK SCHEME"
 CODE_STUB, TEXT_STUB = "raise NotImplementedError", "Your answer here."
@@ -53,18 +53,20 @@ def without_solution_regions(text: str, stub: str) -> str:
     return text
 
 
-def has_statements(code: str) -> bool:
-    """Whether `code` has anything but comments and a docstring."""
+def statements_of(node: ast.Module | ast.FunctionDef) -> list[ast.stmt]:
+    """All but its docstring."""
+    return node.body if ast.get_docstring(node) is None else node.body[1:]
+
+
+def _has_statements(code: str) -> bool:
     try:
-        module = ast.parse(code)
+        return bool(statements_of(ast.parse(code)))
     except SyntaxError:  # one of IPython's magics, for instance
         return True
-    statements = module.body if ast.get_docstring(module) is None else module.body[1:]
-    return bool(statements)
 
 
 def is_stub(code: str) -> bool:
-    """Whether `code` only defines things, and a function of it still does nothing but raise CODE_STUB."""
+    """Whether `code` only defines things, and one of its functions still begins with CODE_STUB."""
     try:
         module = ast.parse(code)
     except (SyntaxError, ValueError):
@@ -72,8 +74,7 @@ def is_stub(code: str) -> bool:
     if not all(isinstance(statement, ast.FunctionDef | ast.ClassDef) for statement in module.body):
         return False
     functions = [node for node in ast.walk(module) if isinstance(node, ast.FunctionDef)]
-    first_statements = [each.body[0 if ast.get_docstring(each) is None else 1 :][:1] for each in functions]
-    return any(ast.unparse(first) == CODE_STUB for found in first_statements for first in found)
+    return any(ast.unparse(first) == CODE_STUB for each in functions for first in statements_of(each)[:1])
 
 
 def _cut_to(cell: NotebookNode, source: str) -> None:
@@ -99,7 +100,7 @@ def without_lecturers_notes(notebook: NotebookNode) -> NotebookNode:
     """`notebook` with its solutions, but with no mark scheme and no cell whose Slide Type is Notes."""
     notebook = deepcopy(notebook)
     for cell in filter(is_speakers_note, notebook.cells):
-        if is_answer(cell) or grading(cell).get("grade") or grading(cell).get("task"):
+        if is_answer(cell) or is_check(cell) or is_written(cell):
             raise ValueError(
                 f"The cell {grading(cell).get('grade_id')} is part of an exercise, but its Slide Type is "
                 "Notes, which students never get. Change its Slide Type to Skip."
@@ -120,7 +121,7 @@ def without_solutions(notebook: NotebookNode) -> NotebookNode:
             source = stub
         else:
             source = without_solution_regions(cell.source, stub)
-        if is_check(cell) and f"BEGIN {HIDDEN_TESTS}" in cell.source and not has_statements(source):
+        if is_check(cell) and f"BEGIN {HIDDEN_TESTS}" in cell.source and not _has_statements(source):
             source = f"{ALL_HIDDEN}\n{source}"
         _cut_to(cell, source)
         if grading(cell):

@@ -26,6 +26,7 @@ CHECKS = {
     "sets_an_unset_global": ("OFFSET = 1\nassert shifted(2) == 3", 2),
     "sets_a_builtin": ("input = lambda: '4'\nassert asked() == 4", 2),
     "semicolon": ("### BEGIN HIDDEN TESTS\nf(2.0);\n### END HIDDEN TESTS", 2),
+    "awaits": ("import asyncio\nawait asyncio.sleep(0)\nassert f(10) == 1", 2),
     "partial": ("f(10.0)", 1),
     "captured_pass": ("%%capture\nassert f(10) == 1", 2),
     "captured_fail": ("%%capture\nassert f(10) == 7", 0),

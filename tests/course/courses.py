@@ -76,4 +76,4 @@ def lessons_in(folder):
 
 def skip_the_trial(monkeypatch):
     """The trial of a lecturer's exercises starts a kernel for each notebook."""
-    monkeypatch.setattr("iva_teach.course.marking.trial.require_sound_exercises", lambda paths: None)
+    monkeypatch.setattr("iva_teach.course.edition.trial.require_sound_exercises", lambda paths: None)

@@ -6,12 +6,12 @@ import pytest
 from handouts import cells_of, code, command, each_lesson, save, text
 
 from iva_teach.course.course_file import read_course
+from iva_teach.course.edition.trial import require_sound_exercises
 from iva_teach.course.lessons import find_lessons, grade_id, is_answer, is_check, lesson_number
 from iva_teach.course.marking.attempt import Attempt
 from iva_teach.course.marking.lesson import Lesson
 from iva_teach.course.marking.marker import Marker
 from iva_teach.course.marking.marks import Status
-from iva_teach.course.marking.trial import require_sound_exercises
 
 (FOUR,) = find_lessons(names=["04"])
 

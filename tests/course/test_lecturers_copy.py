@@ -17,7 +17,6 @@ OURS, THEIRS, HANDOUT, ONE = Path("release"), Path("my-course"), Path("handout")
 @pytest.fixture(autouse=True)
 def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
     skip_the_trial(monkeypatch)
     (write_course(OURS) / "course.toml").write_bytes(b'title = "Ours"')
     assert "Keep it from your students" in command("init", THEIRS, "--solutions", "--source", OURS)

@@ -36,7 +36,6 @@ PICTURE = {"a.png": {"image/png": "AAAA"}}
 @pytest.fixture(autouse=True)
 def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
     skip_the_trial(monkeypatch)
     command("init", "mine", "--source", write_course(Path("course")))
 

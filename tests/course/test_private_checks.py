@@ -7,12 +7,13 @@ import assignments
 import pytest
 from assignments import CHECKS, answer, check, metadata
 from handouts import cells_of, code, command, save, text
+from nbformat.v4 import new_output
 
+from iva_teach.course.edition.trial import require_sound_exercises
 from iva_teach.course.marking.attempt import Attempt
 from iva_teach.course.marking.lesson import Lesson
 from iva_teach.course.marking.marks import Status
 from iva_teach.course.marking.renaming import PREFIX, rename, spell_out_stars
-from iva_teach.course.marking.trial import require_sound_exercises
 from iva_teach.course.stamps import stamp
 
 F = answer("f_answer", "", "f = lambda x: x")
@@ -76,7 +77,10 @@ def test_a_check_means_the_same_under_other_names_and_leaves_the_students_alone(
     [
         ("### AUTOTEST f(3)", "AUTOTEST"),
         ("assert f(1)\n### BEGIN HIDDEN TESTS\n### HASHED AUTOTEST f(3)\n### END HIDDEN TESTS", "AUTOTEST"),
-        ('"""Tests come later."""\n# soon', "has no test"),
+        ('"""Tests come later."""\n# soon', "runs no test"),
+        ("def test_f():\n    assert f(1) == 2", "runs no test"),
+        ("assert (f(1) == 2, 'wrong')", "always true"),
+        ("f(1) == 2\nf(2) == 2", "throws away"),
         ("assert f(1) ==", "syntax error"),
         ("!pytest tests.py", "only printed"),
         ("%%writefile test.py\nassert f(1) == 2", "only printed"),
@@ -152,3 +156,12 @@ def test_written_answers_and_tasks_wait_for_a_person(tmp_path):
     marks = attempted(path, cells).marks
     assert [[cell.source for cell in mark.answer] for mark in marks.values()] == [["It doubles."], ["plot()"]]
     assert {mark.status for mark in marks.values()} == {Status.TO_MARK}
+
+
+def test_the_lecturer_sees_the_saved_output_of_code_that_a_person_marks(tmp_path):
+    cell = code("plot()", nbgrader=metadata("picture", solution=True, grade=True, points=1))
+    save(tmp_path / "source/hw.ipynb", [cell])
+    cell.outputs = [new_output("stream", name="stdout", text="It rises.\n")]
+    save(tmp_path / "in/ana/hw.ipynb", [cell])
+    command("mark", tmp_path / "in", "--source", tmp_path / "source", "--out", tmp_path / "m.csv")
+    assert "It rises." in (tmp_path / "m-written.html").read_text(encoding="utf-8")

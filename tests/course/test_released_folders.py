@@ -27,8 +27,7 @@ ONE = "01_one.ipynb"
 
 
 @pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch):
-    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
+def here(monkeypatch):
     skip_the_trial(monkeypatch)
 
 

@@ -21,9 +21,8 @@ from courses import (
 )
 from handouts import code, command, save, snapshot, text
 
-from iva_teach.course.edition import RECORD
+from iva_teach.course.edition import RECORD, trial
 from iva_teach.course.edition.links import with_links_only_to
-from iva_teach.course.marking import trial
 
 HANDOUT, MINE, ONE = Path("handout"), Path("mine"), "01_one.ipynb"
 COURSE, REAL_TRIAL = Path("private course"), trial.require_sound_exercises
@@ -32,7 +31,6 @@ COURSE, REAL_TRIAL = Path("private course"), trial.require_sound_exercises
 @pytest.fixture(autouse=True)
 def here(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
     skip_the_trial(monkeypatch)
     command("init", HANDOUT, "--source", write_course(COURSE), "--lesson", "01", "--lesson", "2")
 
@@ -161,8 +159,8 @@ def test_a_folder_that_its_owner_moves_still_knows_its_source_and_lessons():
 
 
 @pytest.mark.parametrize("has_record", [True, False])
-def test_a_handout_on_a_new_machine_releases_nothing_unasked(has_record):
-    shutil.rmtree("jupyter")
+def test_a_handout_on_a_new_machine_releases_nothing_unasked(monkeypatch, has_record):
+    monkeypatch.setenv("JUPYTER_DATA_DIR", "a new machine")
     if not has_record:
         (HANDOUT / RECORD).unlink()
     command("init", HANDOUT, "--source", COURSE)

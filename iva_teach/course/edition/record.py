@@ -18,7 +18,7 @@ from .. import lessons
 
 RECORD, RECORD_FORMAT = ".iva-teach.json", 2
 #: Format 1 holds only `files`. These are the digests of that table in each edition of our own course.
-OUR_PLAIN_RECORDS = ("6665bafb1968ee9d", "9bd50299fccb5f03")  # releases 0.2.0 and 0.3.0
+OUR_PLAIN_RECORDS = ("6665bafb1968ee9d", "8fa9187efe16f999", "9bd50299fccb5f03")  # 0.1.0 to 0.3.0
 OUR_COLAB_RECORDS = ("618226404d305824",)
 
 

@@ -16,7 +16,7 @@ from .issuing import originals_of
 from .source import has_our_id
 
 STUBS = (CODE_STUB, TEXT_STUB)
-#: The hash of the one released blank whose given code has changed since: that of 11.3, in release 0.2.0.
+#: The hash of the one released blank whose given code has changed since: that of 11.3, in release 0.1.0.
 OUTDATED_BLANK = "13cc774837c51878"
 
 

@@ -126,7 +126,7 @@ def _update(request: Request, before: Record | None, origin: Path) -> Iterator[s
         names = {path: path.relative_to(opened.folder).as_posix() for path in (*new_lessons, *others)}
         claim_folder(folder, [folder / name for name in names.values()], overwrite=True)
         if not record.solutions and not opened.is_handout and origin != our_course():
-            from ..marking.trial import require_sound_exercises  # a student never needs its imports
+            from .trial import require_sound_exercises  # a student never needs its imports
 
             require_sound_exercises(list(new_lessons))
 

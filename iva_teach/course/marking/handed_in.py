@@ -86,7 +86,7 @@ def _add(root: Folder, path: PurePosixPath, opener: partial, depth: int) -> None
         if RECEIPT.fullmatch(path.name):
             file.receipt = _content(opener, path.name)
         elif file.meant_as_notebook or path.suffix.lower() == ".json":  # as some browsers save a notebook
-            file = File(path, parse_notebook(_content(opener, path.name), path.name).cells)
+            file = File(path, parse_notebook(_content(opener, path.name), path.name, is_handed_in=True).cells)
     except ValueError as error:
         file.fault = str(error)
     except ZIP_FAULTS:

@@ -64,14 +64,15 @@ class Checks:
         rename(code, self.renamed)
         return code
 
-    def run(self, name: str, source: str, most: float) -> None:
+    async def run(self, name: str, source: str, most: float) -> None:
         """Run a check that is worth `most` points, unless it has passed, and publish its result."""
         if name in self.passed:
             return
         self.is_running, self.shell.ast_node_interactivity = True, "last_expr"
         start = unittest.TextTestResult.startTest
         with patch.object(unittest.TextTestResult, "startTest", autospec=True, side_effect=start) as started:
-            outcome = self.shell.run_cell(source, store_history=True)
+            python = self.shell.transform_cell(source)
+            outcome = await self.shell.run_cell_async(source, store_history=True, transformed_cell=python)
         self.is_running = False
         reports = {call.args[0] for call in started.call_args_list}
         for report in reports:  # unittest's runner only prints its failures

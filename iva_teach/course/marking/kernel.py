@@ -24,7 +24,7 @@ IN_KERNEL = f"__import__('importlib').import_module({in_kernel.__name__!r})"
 
 def check_cell(name: str, source: str, most: float) -> NotebookNode:
     """A cell that runs the check `source`, which is worth `most` points."""
-    return new_code_cell(f"{IN_KERNEL}.checks.run({name!r}, {source!r}, {most!r})")
+    return new_code_cell(f"await {IN_KERNEL}.checks.run({name!r}, {source!r}, {most!r})")
 
 
 class _Execute(NotebookClient):

@@ -9,12 +9,13 @@ from nbformat import NotebookNode
 
 from ..cell_code import as_python, imports_of, names_bound, names_read, without_wrapper
 from ..colab import without_colab
-from ..lessons import grade_id, grading, is_answer, is_check, read_notebook
-from ..stripping import has_statements, without_lecturers_notes, without_solutions
+from ..lessons import grade_id, grading, is_answer, is_check, is_written, read_notebook
+from ..stripping import statements_of, without_lecturers_notes, without_solutions
 from .marks import Question
 from .names import lesson_pattern
 
 BUNDLED_CHECK = re.compile(r'check\("\d\d[a-z]?\.\d+", \w+\)')
+DEFINITIONS = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
 #: Statements whose failure is only printed.
 UNHEARD = re.compile(r"(get_ipython\(\)\.(system|run_cell_magic)|doctest\.\w+|pytest\.main|ipytest\.run)\(")
 
@@ -24,14 +25,16 @@ def _fault_of(check: str) -> str:
     python = as_python(without_wrapper(check))
     if re.search(r"^\s*#.*AUTOTEST", check, re.MULTILINE):
         return "uses AUTOTEST, which is not supported"
-    if not has_statements(python):
-        return "has no test, or has a syntax error"
     module = ast.parse(python)
     if any(UNHEARD.match(ast.unparse(node)) for node in ast.walk(module) if isinstance(node, ast.Expr)):
         return "leaves its tests to a shell, a cell magic, doctest or pytest, whose failure is only printed"
-    ends_in_comparison = isinstance(getattr(module.body[-1], "value", None), ast.Compare)
-    if check.lstrip().startswith("%%capture") and ends_in_comparison:
-        return "ends in a comparison, whose result %%capture throws away"
+    if all(isinstance(each, DEFINITIONS) for each in statements_of(module)):
+        return "runs no test, or has a syntax error"
+    if any(isinstance(node, ast.Assert) and isinstance(node.test, ast.Tuple) for node in ast.walk(module)):
+        return "asserts a pair in brackets, which is always true"
+    unread = module.body if check.lstrip().startswith("%%capture") else module.body[:-1]
+    if any(isinstance(each, ast.Expr) and isinstance(each.value, ast.Compare) for each in unread):
+        return "throws away the result of a comparison"
     return ""
 
 
@@ -61,15 +64,15 @@ class Lesson:
         task, is_answered = "", False
         answers: list[str] = []
         for cell in self.blank:
-            name, is_task = grade_id(cell), grading(cell).get("task")
-            if is_task or (cell.cell_type == "markdown" and not is_answer(cell)):
+            name = grade_id(cell)
+            if cell.cell_type == "markdown" and not is_answer(cell):
                 task = cell.source
             if is_answer(cell):
                 answers = [name] if is_answered else [*answers, name]
                 is_answered = False
-            if is_task or grading(cell).get("grade"):
+            if is_check(cell) or is_written(cell):
                 most = float(grading(cell).get("points") or 0)
-                self.questions.append(Question(name, self.path.stem, most, not is_check(cell), task))
+                self.questions.append(Question(name, self.path.stem, most, is_written(cell), task))
                 self.answers[name] = answers if is_check(cell) else [name]
                 is_answered = is_answered or is_check(cell)
 
@@ -103,5 +106,5 @@ def require_sound_checks(lessons: Sequence[Lesson]) -> None:
             if not question.name or names.count(question.name) > 1:
                 raise ValueError(f"In {lesson.path.name}, {question.name!r} needs a grade_id of its own.")
         for cell in filter(is_check, lesson.cells):
-            if fault := _fault_of(cell.source):
+            if grading(cell).get("points") and (fault := _fault_of(cell.source)):
                 raise ValueError(f"The check {grade_id(cell)} in {lesson.path.name} {fault}. Use `assert`.")

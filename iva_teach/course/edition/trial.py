@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import lessons
+from ..marking.attempt import Attempt
+from ..marking.lesson import Lesson, require_sound_checks
 from ..running import in_parallel
 from ..stamps import stamp
-from .attempt import Attempt
-from .lesson import Lesson, require_sound_checks
 
 TIMEOUT = 600  # seconds for one cell
 
