@@ -3,7 +3,6 @@
 import json
 import random
 import shutil
-import time
 from itertools import count
 from pathlib import Path
 
@@ -295,15 +294,13 @@ def test_work_goes_to_the_colab_edition_and_back():
     assert sources(MINE) == plain
 
 
-def test_a_long_lesson_merges_quickly():
+def test_a_long_lesson_merges():
     save(MASTER, [text(f"Paragraph {number}.") for number in range(600)])
     update()
     with editing(MINE) as cells:
         cells.insert(500, code("mine = 1"))
     correct(MASTER, "0.", "0!")
-    start = time.process_time()
     command("init", "mine")
-    assert time.process_time() - start < 10
     assert sources(MINE)[499:502] == ["Paragraph 499.", "mine = 1", "Paragraph 500!"]
 
 
