@@ -14,8 +14,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .precision import MOST_ROUNDING, PRECISION_HINT, rounding_noise
+
 SEED = 0  # fixed, so that the same answer always gets the same mark
 TRIALS = 20
+NOISE_MARGIN = 10  # an error is put down to rounding only within this multiple of the noise
 
 NAN_HINT = "Your answer holds NaN. Look for 0/0, ∞ − ∞, or a root, power or log of a negative number."
 COMPLEX_HINT = "It is right for real inputs, but these are complex: look for a missing conjugate or `abs`."
@@ -37,6 +40,7 @@ class Exercise:
     `mistakes` maps a hint to a wrong solution that earns it, and `advice` meets any other wrong answer.
     Where several answers are right, `canonical` maps them all to one, for instance by removing a phase.
     `special_cases` are arguments that are always tried, since random ones might miss them.
+    `tolerance` is relative. An answer that misses it only by its own rounding is told so.
     """
 
     inputs: Callable[[np.random.Generator], Arguments]
@@ -47,26 +51,47 @@ class Exercise:
     tolerance: float = 1e-6
     special_cases: Sequence[Arguments] = ()
 
-    def agree(self, answer: Any, expected: Any, equal_nan: bool = False) -> bool:
+    def agree(self, answer: Any, expected: Any, equal_nan: bool = False, slack: Any = 0) -> bool:
         if not _is_numeric(answer) or _shape(answer) != _shape(expected):
             return False
-        got, wanted = _entries(self.canonical(answer)), _entries(self.canonical(expected))
-        return np.allclose(got, wanted, rtol=self.tolerance, atol=self.tolerance * 1e-4, equal_nan=equal_nan)
+        got, wanted, atol = self._compared(answer), self._compared(expected), self.tolerance * 1e-4 + slack
+        return np.allclose(got, wanted, rtol=self.tolerance, atol=atol, equal_nan=equal_nan)
+
+    def _compared(self, answer: Any) -> NDArray:
+        return _entries(self.canonical(answer))
 
     def fault(self, function: Callable[..., Any], rng: np.random.Generator) -> str | None:
         """What is wrong with `function` on the inputs that `rng` gives, or None if nothing is."""
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
             cases = [self.inputs(rng) for _ in range(TRIALS)] + list(self.special_cases)
             answers = [_call(function, case) for case in cases]
-            if self._match(answers, self.solution, cases):
+            if all(self.agree(answer, _call(self.solution, case)) for answer, case in zip(answers, cases)):
                 return None
             return self._hint(function, answers, cases)
 
     def _match(
-        self, answers: list[Any], known: Callable[..., Any], cases: list[Arguments], equal_nan: bool = False
+        self,
+        function: Callable[..., Any],
+        answers: list[Any],
+        known: Callable[..., Any],
+        cases: list[Arguments],
+        equal_nan: bool = False,
     ) -> bool:
-        """Whether these are the answers that the `known` function gives."""
-        return all(self.agree(answer, _call(known, case), equal_nan) for answer, case in zip(answers, cases))
+        """Whether the `answers` of `function` are those of the `known` one, apart from its own rounding."""
+        sizes = np.abs(_entries(answers))
+        largest = sizes[np.isfinite(sizes)].max(initial=0)
+        for answer, case in zip(answers, cases):
+            wanted = _call(known, case)
+            if self.agree(answer, wanted, equal_nan):
+                continue
+            if not self.agree(answer, wanted, equal_nan, slack=MOST_ROUNDING * largest):
+                return False
+            if not self.agree(answer, wanted, equal_nan, slack=NOISE_MARGIN * self._noise(function, case)):
+                return False
+        return True
+
+    def _noise(self, function: Callable[..., Any], case: Arguments) -> NDArray:
+        return rounding_noise(lambda *nudged: self._compared(_call(function, nudged)), case)
 
     def _hint(self, function: Callable[..., Any], answers: list[Any], cases: list[Arguments]) -> str:
         if any(answer is None for answer in answers):
@@ -74,8 +99,10 @@ class Exercise:
         if not all(map(_is_numeric, answers)):
             return "Your answer holds something other than numbers. Return numbers, or arrays of them."
         for hint, mistake in self.mistakes.items():
-            if self._match(answers, mistake, cases, equal_nan=True):
+            if self._match(function, answers, mistake, cases, equal_nan=True):
                 return hint
+        if self._match(function, answers, self.solution, cases):
+            return PRECISION_HINT
         advice = COMPLEX_HINT if self._right_for_real_inputs(function, cases) else self.advice
         if any(np.isnan(_entries(answer)).any() for answer in answers):
             return f"{NAN_HINT} {advice}"
@@ -92,7 +119,7 @@ class Exercise:
         real_cases = [tuple(map(_without_imaginary_part, case)) for case in cases]
         try:
             answers = [_call(function, case) for case in real_cases]
-            return self._match(answers, self.solution, real_cases)
+            return self._match(function, answers, self.solution, real_cases)
         except Exception:  # the task promised no such inputs
             return False
 

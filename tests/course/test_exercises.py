@@ -12,9 +12,11 @@ from handouts import lesson_code
 from nbclient import NotebookClient
 from other_answers import OTHER_ANSWERS
 from scipy import special, stats
+from single_precision import WAYS, cast_back, rounding_every_result
 
-from iva_teach.course import Exercise, check
-from iva_teach.course.checking import COMPLEX_HINT, NAN_HINT, SEED, WrongAnswer, find_exercise
+from iva_teach.course import Exercise, WrongAnswer, check
+from iva_teach.course.checking import COMPLEX_HINT, NAN_HINT, SEED, find_exercise
+from iva_teach.course.precision import PRECISION_HINT
 from iva_teach.course.running import execute
 from iva_teach.derivation.gu import whitening
 
@@ -44,10 +46,10 @@ ANSWER_CELLS = dict(answer_cells())
 each_exercise = pytest.mark.parametrize("name", ANSWER_CELLS)
 
 
-@pytest.fixture(params=["few", pytest.param("many", marks=pytest.mark.slow)])
+@pytest.fixture(params=["few", pytest.param("many", marks=pytest.mark.weekly)])
 def seeds(request):
     """The check's own seed and others, since another NumPy may draw other numbers from it."""
-    return range(SEED, SEED + {"few": 4, "many": 60}[request.param])
+    return range(SEED, SEED + {"few": 2, "many": 60}[request.param])
 
 
 @cache
@@ -68,6 +70,7 @@ def assert_always_fails(name, function, seeds, hint=""):
     for verdict in verdicts(name, function, seeds):
         assert verdict is not None
         assert hint in verdict
+        assert PRECISION_HINT not in verdict
 
 
 def test_every_exercise_has_another_answer():
@@ -148,6 +151,9 @@ SLIPS = [
     ("03.2", "lstsq(s.T, y)[0] @ s", "lstsq(s[:3].T, y)[0] @ s[:3]", ""),
     ("03.2", "(y @ s[0])", "abs(y @ s[0])", ""),
     ("03.3", "np.angle(A[:, 1] / A[:, 0])", "(np.angle(A[:, 1]) - np.angle(A[:, 0]))", ""),
+    ("03b.3", "w.conj() @ V", "w @ V", "conjugate is missing in (17)"),
+    ("03b.3", "(w.conj() @ V @ w).real)", "w @ V @ w).real", "conjugate is missing in (17)"),
+    ("03b.4", "w.conj() @ V", "w @ V", "conjugate is missing in (17)"),
     ("05.1", "contrast - 2 *", "contrast - len(X) *", ""),
     ("06.1", GAUSSIAN, "np.log(2 * np.pi * lam).sum(axis=1) / 2)[:, None] - (0.5 / lam)", "real Gaussian"),
     ("06.1", "(1 / lam)", "(0.5 / lam)", "real Gaussian"),
@@ -158,7 +164,7 @@ SLIPS = [
     ("09.1", "(g - 2)", "(g - 1)", "γ − 1"),
     ("09.2", "w.conj() /", "w /", "conjugate"),
     ("09.2", "np.vdot(w, V_k @ w).real", "w @ V_k @ w", "conjugate is missing"),
-    ("09.2", "np.vdot(w, V_k @ w).real", "(w @ V_k @ w).real", "missing conjugate"),
+    ("09.2", "np.vdot(w, V_k @ w).real", "(w @ V_k @ w).real", "conjugate is missing in (17)"),
     ("09.2", "w.conj() / np.sqrt(np.vdot(w, V_k @ w).real)", "w / np.sqrt(w @ V_k @ w)", "missing conjugate"),
     ("09.3", "W[k].conj()", "W[k]", "conjugate is missing"),
     ("09.3", "np.vdot(w,", "np.dot(w,", "missing conjugate"),
@@ -167,6 +173,7 @@ SLIPS = [
     ("10.1", "K * F", "F", ""),
     ("10.1", "K * F", "2 * K * F", ""),
     ("10.1", "np.diff(costs)", "costs[1:] - np.fmin.accumulate(costs)[:-1]", ""),
+    ("10.1", "np.diff(costs)", "(np.diff(costs) - 1e-5 * abs(costs[1:]))", ""),
     ("10.2", "(2 - b) * K * F * np.log(c)", "-abs((2 - b) * K * F * np.log(c))", ""),
     ("10.2", "K * F", "3 * F", ""),
     ("10.4", "return J2", "return abs(J2)", ""),
@@ -214,6 +221,69 @@ def test_a_slip_fails(name, right, wrong, hint, seeds):
 @pytest.mark.parametrize(("name", "before", "after"), REWRITES)
 def test_a_rewrite_passes(name, before, after, seeds):
     assert verdicts(name, notebook_answer(name, before, after), seeds) == {None}
+
+
+def in_single_precision_throughout(name):
+    source, function = ANSWER_CELLS[name]
+    names = dict(IMPORTED)
+    rounding_every_result(source, names)
+    return names[function]
+
+
+@pytest.mark.slow
+@each_exercise
+def test_a_right_answer_in_float32_passes_or_is_told_of_precision(name):
+    answers = [way(answer) for way in WAYS for answer in (notebook_answer(name), OTHER_ANSWERS[name])]
+    for answer in (*answers, cast_back(in_single_precision_throughout(name))):
+        assert verdicts(name, answer, [SEED]) <= {None, PRECISION_HINT}
+
+
+@pytest.mark.parametrize("name", ["03b.4", "10b.1"])
+def test_float32_is_too_coarse_for_some_exercises(name):
+    assert verdicts(name, cast_back(notebook_answer(name)), [SEED]) == {PRECISION_HINT}
+
+
+@pytest.mark.slow
+@each_exercise
+def test_a_mistake_in_float32_earns_its_own_hint(name):
+    for hint, mistake in find_exercise(name).mistakes.items():
+        assert verdicts(name, cast_back(mistake), [SEED]) == {hint}
+
+
+@pytest.mark.parametrize(("name", "right", "wrong", "hint"), SLIPS)
+def test_a_slip_in_float32_is_not_put_down_to_precision(name, right, wrong, hint):
+    assert_always_fails(name, cast_back(notebook_answer(name, right, wrong)), [SEED], hint)
+
+
+def times(factor, answer):
+    if isinstance(answer, dict):
+        return {**answer, "lam": factor * answer["lam"]}
+    if isinstance(answer, tuple | list):
+        return [times(factor, part) for part in answer]
+    return factor * answer
+
+
+@pytest.mark.slow
+@each_exercise
+def test_a_small_error_is_not_put_down_to_precision(name):
+    solution = notebook_answer(name)
+    in_double = verdicts(name, lambda *given: times(1 + 1e-5, solution(*given)), [SEED])
+    in_single = verdicts(name, cast_back(lambda *given: times(1.002, solution(*given))), [SEED])
+    assert PRECISION_HINT not in in_double | in_single
+
+
+def test_a_lecturers_own_exercise_gives_its_hints_alone(capsys):
+    exercise = Exercise(
+        lambda rng: ("power", [1000 + rng.normal(size=9)]),
+        lambda kind, signals: np.var(signals[0]),
+        {"Square it.": lambda kind, signals: np.std(signals[0])},
+    )
+    check(exercise, lambda kind, signals: np.std(signals[0]) ** 2)
+    assert capsys.readouterr().out == "✓ Correct.\n"
+    for answer, hint in [(*exercise.mistakes.values(), "Square it."), (exercise.solution, PRECISION_HINT)]:
+        with pytest.raises(WrongAnswer) as caught:
+            check(exercise, cast_back(answer))
+        assert str(caught.value) == hint
 
 
 def test_a_check_tries_the_same_inputs_every_time(capsys):

@@ -6,12 +6,15 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 from scipy import special
+from single_precision import cast_back
 
 import iva_teach as iva
-from iva_teach.course import check
-from iva_teach.course.checking import SEED, WrongAnswer
+from iva_teach.course import WrongAnswer, check
+from iva_teach.course.checking import SEED
+from iva_teach.course.precision import PRECISION_HINT
 from iva_teach.course.whole_loop import first_fault
-from iva_teach.course.whole_loop.verdict import SIZES, problem
+from iva_teach.course.whole_loop.faults import TITLES
+from iva_teach.course.whole_loop.running import SIZES, problem
 
 #: A student's program is made of these lines. It shares no code with the check.
 LINES = {
@@ -40,6 +43,7 @@ LINES = {
     "store": "W[:, k] = w.conj()",
     "J": "costs.append(-special.logsumexp(np.log(pi)[..., None] + log_p, axis=1).sum() / T "
     "- 2 * np.log(abs(np.linalg.det(W))).sum())",
+    "never": "iteration = None",
     "keep": "q0, lam0, rho0, W0, P0 = q, lam, rho, W.copy(), P",
 }
 START = "sizes D R I P split gain pi lam rho p J"
@@ -54,7 +58,8 @@ def program(loop=LOOP, start=START, row=ROW, edits=(), rows="range(K)", times="r
     for name, right, wrong in edits:
         assert right in lines[name]
         lines[name] = lines[name].replace(right, wrong)
-    lines["rows"] = f"for k in {rows}: " + "; ".join(lines[name] for name in row.split())
+    each_row = "; ".join(lines[name] for name in row.split())
+    lines |= {"rows": f"for k in {rows}: {each_row}", "first_row": f"k = 0; {each_row}"}
     body = [*(lines[name] for name in start.split()), f"for iteration in {times}:"]
     body += [*(f"    {lines[name]}" for name in loop.split()), "    pass", end]
     names = {"np": np, "special": special}
@@ -66,11 +71,15 @@ def edited(name, right, wrong, **options):
     return program(edits=[(name, right, wrong)], **options)
 
 
-@pytest.fixture(params=["one", pytest.param("many", marks=pytest.mark.slow)])
+@pytest.fixture(params=["one", pytest.param("many", marks=pytest.mark.weekly)])
 def faults(request):
     """A program's verdicts on the check's own seed, or on others, from which another NumPy might draw."""
     seeds = {"one": [SEED], "many": range(SEED + 1, SEED + 9)}[request.param]
     return lambda function: [first_fault(function, np.random.default_rng(seed)) for seed in seeds]
+
+
+def verdict(function):
+    return first_fault(function, np.random.default_rng(SEED))
 
 
 def cases(table):
@@ -89,7 +98,28 @@ def test_the_programs_here_are_the_librarys_algorithm():
 @pytest.mark.slow
 def test_every_order_of_the_four_updates_passes(order, e_step):
     steps = ["p q", *order] if e_step == "first" else [*order, "p q"]
-    assert first_fault(program(" ".join([*steps, "p J"])), np.random.default_rng(SEED)) is None
+    assert verdict(program(" ".join([*steps, "p J"]))) is None
+
+
+def one_source_at_a_time(X, gamma, n_iter):
+    """Each source has its E-step, its M-steps and its row before the next source has any."""
+    names = {"np": np, "special": special, "X": X, "gamma": gamma}
+
+    def run(steps):
+        exec("\n".join(LINES[step] for step in steps.split()), names)
+
+    run(START)
+    for _, k in product(range(n_iter), range(len(X))):
+        names["k"] = k
+        for step in ("q", "pi", "lam", "rho"):
+            kept = names[step].copy()
+            run(step)
+            kept[k] = names[step][k]
+            names[step] = kept
+        run(f"phi V_k {ROW} P p")
+        if k == len(X) - 1:
+            run("J")
+    return names
 
 
 RIGHT = {
@@ -103,6 +133,25 @@ RIGHT = {
     "V in turn": program("q pi lam rho phi rows P p J", row=f"V_k {ROW}"),
     "P after each row": program("q pi lam rho rows p J", row=f"phi V_k {ROW} P"),
     "every V before each row": program("q pi lam rho rows P p J", row=f"P phi V {ROW}"),
+    "an E-step before each row": program("q pi lam rho rows P p J", row=f"P p q phi V_k {ROW}"),
+    "an E-step after each row": program("q pi lam rho rows J", row=f"phi V_k {ROW} P p q"),
+    "E-steps before the rows alone": program("rows P pi lam rho p J", row=f"P p q phi V_k {ROW}"),
+    "E-steps after the rows alone": program("pi lam rho rows J", row=f"phi V_k {ROW} P p q"),
+    "E-steps and every V around rows in a new order": program(
+        "q rho rows lam pi p J", row=f"p q phi V {ROW} P p q phi V", rows="np.roll(range(K), iteration)"
+    ),
+    "M-steps between two rows": program(
+        "q first_row pi lam rho rows p J", row=f"phi V_k {ROW} P", rows="range(1, K)"
+    ),
+    "one source at a time": one_source_at_a_time,
+    "a new order in each iteration": program(
+        "q pi rho' lam rho phi V rows P p J",
+        start=f"never {START}",
+        edits=[
+            ("rho'", "(2 / g)", "(2 / g) if iteration == 1 else rho"),
+            ("rho", "(2 / g)", "(2 / g) if iteration != 1 else rho"),
+        ],
+    ),
     "P and log p of the old W returned": program(
         "P p q pi lam rho phi V rows P' p' J'",
         edits=[("P'", "P =", "P2 ="), ("p'", "log_p", "l2"), ("p'", "P[", "P2["), ("J'", "log_p", "l2")],
@@ -143,6 +192,19 @@ SLIPS = [
     ("D", "1e-4", "0", "R", "second term"),
     ("R", "np.diag(d)", "np.eye(K)", "R", "identity"),
     ("R", "x = X.", "x = X.conj().", "R", "wrong side"),
+    ("R", ":].conj()", ":]", "R", "conjugate is missing"),
+    (
+        "R",
+        "x[..., :, None] * x[..., None, :].conj()",
+        "(x[..., None] * x[..., None, :]).real",
+        "R",
+        "conjugate is",
+    ),
+    ("R", "R = xx", "R = xx.real", "R", "imaginary"),
+    ("D", "abs(X) ** 2", "(X**2).real", "R", "conjugate is missing"),
+    ("scale", "w.conj(), V[k], w)", "w, V[k], w).real", "(17)", "conjugate is missing"),
+    ("scale", "w.conj(), V[k], w))", "w, V[k], w)).real", "(17)", "conjugate is missing"),
+    ("scale", "w.conj(), V[k], w)", "w, V[k], w).real.__abs__()", "(17)", "conjugate is missing"),
     ("P", "W, R,", "W, xx,", "P", "leaves out the loading"),
     ("P", "W, R, W.conj()", "W.conj(), R, W", "P", "wrong side"),
     ("P", "W.conj()).real", "W).real", "P", "conjugate is missing"),
@@ -217,26 +279,54 @@ UNKNOWN = [
     ("J", "np.linalg.det(W))).sum()", "np.linalg.det(W))).mean()", "(6)"),
 ]
 #: An error must be named whatever the order around it.
-ORDERS = [LOOP, "phi V rows P rho pi lam p q J"]
+ORDERS = {"E first": LOOP, "E last": "phi V rows P rho pi lam p q J"}
+each_order = pytest.mark.parametrize("order", ["E first", pytest.param("E last", marks=pytest.mark.slow)])
 
 
-def assert_blamed(verdicts, blamed, words, recognised=True):
+def label(name):
+    """The last word of a part's title, such as "(15)"."""
+    return TITLES.get(name, name).split()[-1] if name else ""
+
+
+def assert_blamed(verdicts, blamed, words, suspected=""):
     for fault in verdicts:
         assert fault is not None
-        assert (fault.blamed, fault.recognised) == (tuple(blamed.split()), recognised), fault.message
+        assert (label(fault.blamed), label(fault.suspected)) == (blamed, suspected), fault.message
         assert words in fault.message
 
 
-@pytest.mark.parametrize("loop", ORDERS, ids=["E first", "E last"])
+@each_order
 @pytest.mark.parametrize(("name", "right", "wrong", "blamed", "words"), SLIPS)
-def test_a_usual_slip_is_named(name, right, wrong, blamed, words, loop, faults):
-    assert_blamed(faults(edited(name, right, wrong, loop=loop)), blamed, words)
+def test_a_usual_slip_is_named(name, right, wrong, blamed, words, order, faults):
+    assert_blamed(faults(edited(name, right, wrong, loop=ORDERS[order])), blamed, words)
 
 
-@pytest.mark.parametrize("loop", ORDERS, ids=["E first", "E last"])
-@pytest.mark.parametrize(("name", "right", "wrong", "blamed"), UNKNOWN)
-def test_an_unknown_slip_is_placed_and_the_doubt_admitted(name, right, wrong, blamed, loop, faults):
-    assert_blamed(faults(edited(name, right, wrong, loop=loop)), blamed, "cannot tell", recognised=False)
+@each_order
+@pytest.mark.parametrize(("name", "right", "wrong", "suspected"), UNKNOWN)
+def test_an_unknown_slip_is_placed_and_the_doubt_admitted(name, right, wrong, suspected, order, faults):
+    assert_blamed(faults(edited(name, right, wrong, loop=ORDERS[order])), "", "cannot tell", suspected)
+
+
+@pytest.mark.slow
+@cases(RIGHT)
+def test_a_right_program_in_float32_is_told_of_precision(case):
+    assert verdict(cast_back(case)).message == PRECISION_HINT
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "right", "wrong", "blamed", "words"), SLIPS)
+def test_a_usual_slip_is_named_in_float32(name, right, wrong, blamed, words):
+    fault = verdict(cast_back(edited(name, right, wrong)))
+    if (name, wrong) == ("rho", "** G"):  # this ρ overflows float32, so it cannot be reproduced
+        assert_blamed([fault], "", "NaN", suspected=blamed)
+    else:
+        assert_blamed([fault], blamed, words)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "right", "wrong", "suspected"), UNKNOWN)
+def test_an_unknown_slip_is_placed_in_float32(name, right, wrong, suspected):
+    assert_blamed([verdict(cast_back(edited(name, right, wrong)))], "", "cannot tell", suspected)
 
 
 def without(step):
@@ -253,6 +343,8 @@ def with_start(name, right, wrong):
 
 
 BARE = "abs(np.einsum('fka,aft->kft', W, X))[:, None] ** 2"
+UNSURE = "A step is given a stale value, and the check cannot tell which."
+STALE_COST = "(6), but it is given stale"
 WRONG = {
     "no P": (without("P"), "P", "missing"),
     "no log p": (without("p"), "(3)", "missing"),
@@ -264,57 +356,78 @@ WRONG = {
     "no W": (without("rows"), "(16)", "No row"),
     "one row": (program(rows="range(1)"), "(16)", "row 2"),
     "(17) alone": (edited("solve", "np.linalg.inv(W @ V[k])[:, :, k]", "W[:, k].conj()"), "(16)", "No row"),
-    "no cost": (without("J"), "(6)", "n_iter + 1"),
-    "no first cost": (program(start=START.removesuffix(" J")), "(6)", "n_iter + 1"),
+    "no cost": (without("J"), "", "n_iter + 1"),
+    "no first cost": (program(start=START.removesuffix(" J")), "", "n_iter + 1"),
     "an empty loop": (program(""), "(8)", "missing"),
     "only the E-step": (program("p q"), "(10)", "missing"),
-    "old λ in (12)": (copied("q pi lam rho' phi V rows P p J", "rho", "lam[", "lam0["), "(11) (12)", "old λ"),
-    "old ρ in (11)": (copied("q pi rho lam' phi V rows P p J", "lam", "rho[", "rho0["), "(11) (12)", "old ρ"),
-    "old q in (10)": (copied("q pi' lam rho phi V rows P p J", "pi", "q.", "q0."), "(8) (10)", "old q"),
-    "old q in (15)": (copied("q pi lam rho phi' V rows P p J", "phi", "q[", "q0["), "(8) (15)", "old q"),
+    "old λ in (12)": (copied("q pi lam rho' phi V rows P p J", "rho", "lam[", "lam0["), "", UNSURE),
+    "old ρ in (11)": (copied("q pi rho lam' phi V rows P p J", "lam", "rho[", "rho0["), "", UNSURE),
+    "old q in (10)": (copied("q pi' lam rho phi V rows P p J", "pi", "q.", "q0."), "", UNSURE),
+    "old q in (15)": (copied("q pi lam rho phi' V rows P p J", "phi", "q[", "q0["), "", UNSURE),
     "old q in (11)": (
         program("keep q pi lam' rho phi V rows P p J", edits=[("lam'", "q[", "q0["), ("lam'", "q.", "q0.")]),
-        "(8) (11)",
-        "old q",
+        "",
+        UNSURE,
     ),
     "the split for ever in (15)": (
         program("q pi lam rho phi' V rows P p J", f"{START} keep", edits=[("phi'", "q[", "q0[")]),
-        "(15)",
-        "stale q",
+        "",
+        UNSURE,
     ),
     "the first P for ever in (12)": (
         program("q pi lam rho' phi V rows P p J", f"{START} keep", edits=[("rho'", "P[", "P0[")]),
-        "(12)",
-        "stale P",
+        "",
+        "(12), but its input is stale",
     ),
-    "V before the M-steps, W after": (program("q phi V pi lam rho rows P p J"), "(11) (15)", "old λ"),
-    "old P in the M-steps": (program("q phi V rows pi lam rho P p J"), "(11) (15)", "old P"),
-    "old P in a last E-step": (program("pi lam rho phi V rows p q P p J"), "(8) (15)", "old P"),
-    "old P in a first E-step": (program("p q P pi lam rho phi V rows p J"), "(8)", "stale P"),
-    "old P in the cost": (program("P p q pi lam rho phi V rows p J"), "(6)", "stale"),
-    "the E-step's log p in the cost": (program("p q pi lam rho phi V rows P J"), "(6)", "stale"),
-    "the cost before the updates": (program("J q pi lam rho phi V rows P p"), "(6)", "stale"),
+    "V before the M-steps, W after": (program("q phi V pi lam rho rows P p J"), "", UNSURE),
+    "an E-step between V and its row": (
+        program("q pi lam rho phi V rows P p J", row=f"p q {ROW}"),
+        "",
+        UNSURE,
+    ),
+    "old P in the E-step after each row": (program(LOOP, row=f"phi V_k {ROW} p q"), "", UNSURE),
+    "old P in the M-steps": (program("q phi V rows pi lam rho P p J"), "", UNSURE),
+    "old P in a last E-step": (program("pi lam rho phi V rows p q P p J"), "", UNSURE),
+    "old P in a first E-step": (
+        program("p q P pi lam rho phi V rows p J"),
+        "",
+        "(8), but its input is stale",
+    ),
+    "old P in the cost": (program("P p q pi lam rho phi V rows p J"), "", STALE_COST),
+    "the last row's old P in the cost": (
+        program("P p q pi lam rho rows p J", row=f"P p q phi V_k {ROW}"),
+        "",
+        STALE_COST,
+    ),
+    "the E-step's log p in the cost": (program("p q pi lam rho phi V rows P J"), "", STALE_COST),
+    "the cost before the updates": (program("J q pi lam rho phi V rows P p"), "", STALE_COST),
+    "the M-steps again for each row": (
+        program("rows J", row=f"q pi lam rho phi V_k {ROW} P p"),
+        "",
+        "runs once",
+    ),
+    "λ and ρ twice": (program("q pi lam rho lam rho phi V rows P p J"), "", "runs once"),
     "old W in the second row": (
         program(f"keep {LOOP}", edits=[("solve", "W @", "W0 @")]),
         "(16)",
         "old W",
     ),
-    "π before the E-step": (program("pi q lam rho phi V rows P p J"), "order", "middle"),
-    "the E-step after the M-steps": (program("pi lam rho p q phi V rows P p J"), "order", "middle"),
+    "π before the E-step": (program("pi q lam rho phi V rows P p J"), "", "middle"),
+    "the E-step after the M-steps": (program("pi lam rho p q phi V rows P p J"), "", "middle"),
     "no loading in (12) alone": (
         copied("q pi lam rho' phi V rows P p J", "rho", "P[:, None]", BARE),
         "P",
-        "as computed for (12)",
+        "as computed for the update of ρ",
     ),
     "a wrong (3) for the E-step alone": (
         copied("p' q pi lam rho phi V rows P p J", "p", " + special.gammaln(2 / G + 1)", ""),
         "(3)",
-        "as computed for (8)",
+        "as computed for the E-step",
     ),
     "a wrong E-step that a right one overwrites": (
         copied("q' pi lam rho phi V rows P p q J", "q", "np.log(pi)[..., None] + ", ""),
         "(8)",
-        "as computed for (10)",
+        "as computed for the update of π",
     ),
     "a wrong (11) in the start alone": (with_start("lam", " ** (2 / g)", ""), "(11)", "start"),
     "a wrong P in the start alone": (with_start("P", "W, R,", "W, xx,"), "P", "start"),
@@ -338,7 +451,7 @@ WRONG = {
         "underflows",
     ),
     "underflow in a last E-step": (
-        edited("q", " - a.max(1, keepdims=True)", "", loop=ORDERS[1]),
+        edited("q", " - a.max(1, keepdims=True)", "", loop=ORDERS["E last"]),
         "(8)",
         "underflows",
     ),
@@ -358,9 +471,9 @@ def test_a_missing_step_or_a_stale_value_is_named(case, faults):
 
 def test_a_program_written_in_the_lessons_stages_is_told_its_next_step():
     steps = ["q", "pi", "lam", "rho", "phi V", "rows"]
-    for done, label in enumerate(["(8)", "(10)", "(11)", "(12)", "(15)", "(16)"]):
-        fault = first_fault(program(" ".join([*steps[:done], "P p J"])), np.random.default_rng(SEED))
-        assert_blamed([fault], label, "missing")
+    for done, missing in enumerate(["(8)", "(10)", "(11)", "(12)", "(15)", "(16)"]):
+        fault = verdict(program(" ".join([*steps[:done], "P p J"])))
+        assert_blamed([fault], missing, "missing")
 
 
 def valid_results(X, gamma):
@@ -372,26 +485,78 @@ def valid_results(X, gamma):
                 yield program(" ".join(steps))(X, gamma, 3)["W"]
 
 
-@pytest.mark.parametrize("count", [60, pytest.param(1500, marks=pytest.mark.slow)])
-def test_right_lines_in_any_order_pass_only_if_valid_and_no_formula_is_doubted(count):
+def shuffled_loop(rng, rows="phi V rows"):
+    extra = rng.choice(["P p", "P p q", "p", "P"], rng.integers(5))
+    steps = rng.permutation(["q", "pi", "lam", "rho", rows, "P", "p", *extra])
+    return " ".join([rng.choice(["", "q"]), *steps, rng.choice(["J", "P p J", "P p J"])])
+
+
+def shuffled_options(rng):
+    """Right lines in any order, both in the iteration and around each row."""
+    before, after = rng.choice(["", "P", "q", "p q", "P p", "P p q", "P p q"], 2)
+    row = f"{before} phi {rng.choice(['V', 'V_k'])} {ROW} {after}"
+    rows = rng.choice(["range(K)", "reversed(range(K))", "np.roll(range(K), iteration)"])
+    return {"loop": shuffled_loop(rng, "rows"), "row": row, "rows": rows}
+
+
+@pytest.mark.parametrize(
+    "count", [pytest.param(60, marks=pytest.mark.slow), pytest.param(1500, marks=pytest.mark.weekly)]
+)
+def test_right_lines_in_any_order_pass_only_if_valid(count):
     rng = np.random.default_rng(0)
     X, gamma = problem(rng, *SIZES[0])
     valid, passed = np.array(list(valid_results(X, gamma))), 0
     for _ in range(count):
-        extra = rng.choice(["P p", "P p q", "p", "P"], rng.integers(5))
-        steps = rng.permutation(["q", "pi", "lam", "rho", "phi V rows", "P", "p", *extra])
-        loop = " ".join([rng.choice(["", "q"]), *steps, rng.choice(["J", "P p J", "P p J"])])
-        fault = first_fault(program(loop), np.random.default_rng(SEED))
-        if fault:
-            assert not fault.blamed or any(x in fault.message for x in ("stale", "middle")), (loop, fault)
+        loop = shuffled_loop(rng)
+        if fault := verdict(program(loop)):
+            assert (fault.blamed, fault.suspected) == (None, None), loop
         else:
             passed += 1
             assert np.abs(valid - program(loop)(X, gamma, 3)["W"]).max((1, 2, 3)).min() < 1e-8, loop
     assert 0 < passed < count
 
 
+few_and_many = pytest.mark.parametrize("count", [10, pytest.param(400, marks=pytest.mark.weekly)])
+
+
+@few_and_many
+def test_any_order_that_keeps_the_lessons_two_rules_passes(count):
+    rng = np.random.default_rng(1)
+    for _ in range(count):
+        e_steps = rng.choice(["", "p q"], 7)
+        e_steps[rng.choice([0, 4])] = "p q"
+        updates = [*rng.permutation(["pi", "lam", "rho", "rows"]), "p J"]
+        loop = " ".join(f"{e_step} {update}" for e_step, update in zip(e_steps, updates))
+        row = f"{e_steps[5]} phi {rng.choice(['V', 'V_k'])} {ROW} P {e_steps[6]}"
+        start, rows = rng.choice([START, f"{START} q"]), rng.choice(["range(K)", "reversed(range(K))"])
+        assert verdict(program(loop, start, row, rows=rows)) is None, (loop, start, row, rows)
+
+
+@few_and_many
+def test_right_formulas_are_never_blamed_however_stale_their_values(count):
+    rng = np.random.default_rng(2)
+    for _ in range(count):
+        options = shuffled_options(rng)
+        if fault := verdict(program(**options)):
+            assert (fault.blamed, fault.suspected) == (None, None), options
+            assert "stale" in fault.message
+
+
+@few_and_many
+def test_one_wrong_formula_in_any_order_fails_and_no_other_is_blamed(count):
+    rng = np.random.default_rng(3)
+    # A row may form its own V alone, and leave the other sources' at zero.
+    errors = [error[:4] for error in (*SLIPS, *UNKNOWN) if error[0] != "V" and error[1] != "V[k]"]
+    for _ in range(count):
+        *edit, wrong_part = errors[rng.integers(len(errors))]
+        options = shuffled_options(rng)
+        fault = verdict(edited(*edit, **options))
+        assert fault is not None, (edit, options)
+        assert label(fault.blamed or fault.suspected) in ("", wrong_part), (edit, options, fault)
+
+
 def test_a_slip_in_a_start_that_has_no_loop_yet_is_named():
-    fault = first_fault(edited("lam", "g / 2 * u", "u", loop="J"), np.random.default_rng(SEED))
+    fault = verdict(edited("lam", "g / 2 * u", "u", loop="J"))
     assert_blamed([fault], "(11)", "factor γ/2")
 
 
@@ -410,7 +575,7 @@ WRONG_STARTS = {
 @cases(WRONG_STARTS)
 def test_a_wrong_start_is_named(case, faults):
     function, words = case
-    assert_blamed(faults(function), "start", words, recognised=False)
+    assert_blamed(faults(function), "start", words)
 
 
 UNCLEAR = {
@@ -430,7 +595,7 @@ UNCLEAR = {
 def test_where_it_cannot_tell_it_says_so(case, faults):
     function, words = case
     verdicts = faults(function)
-    assert_blamed(verdicts, "", words, recognised=False)
+    assert_blamed(verdicts, "", words)
     assert all("cannot tell" in fault.message for fault in verdicts)
 
 

@@ -40,8 +40,12 @@ def _matrices_and_row(rng: Generator) -> tuple[NDArray, NDArray, int]:
 def _new_row(W: NDArray, V: NDArray, k: int, slip: str = "") -> NDArray:
     """(16) and (17), in one bin or in a stack of them, perhaps with a `slip`."""
     w = inv(V @ W if slip == "V W" else W @ V)[..., k]
-    power = np.einsum("...a,...ab,...b->...", w if slip == "wᵀVw" else w.conj(), V, w)[..., None]
-    w = w / {"no (17)": 1, "no root": power}.get(slip, np.sqrt(power))
+    left = w if slip in CONJUGATE_SLIPS else w.conj()
+    power = np.einsum("...a,...ab,...b->...", left, V, w)[..., None]
+    if slip == "real of wᵀVw":
+        power = power.real
+    divisors = {"no (17)": 1, "no root": power, "real of root": np.sqrt(power).real}
+    w = w / divisors.get(slip, np.sqrt(power))
     return w if slip == "w stored" else w.conj()
 
 
@@ -91,6 +95,12 @@ ROW_SLIPS = {
     "V W": "The order of the product matters: (16) has W V, not V W.",
     "no (17)": "The length of w is not set. After (16), divide w by √(wᴴVw), as in (17).",
     "no root": "(17) divides by the square root of wᴴVw.",
+}
+NO_CONJUGATE = "A conjugate is missing in (17): it has wᴴVw, not wᵀVw."
+CONJUGATE_SLIPS = {
+    "wᵀVw": NO_CONJUGATE,
+    "real of wᵀVw": f"{NO_CONJUGATE} That is not real, and its `.real` can be negative.",
+    "real of root": f"{NO_CONJUGATE} Its root is not real, and `.real` only hides that.",
 }
 LOOP_SLIPS = {
     "real W": "W has lost its imaginary parts. Make the identity matrices with dtype=complex.",
@@ -148,17 +158,17 @@ EXERCISES = {
     "03b.3": Exercise(
         _matrices_and_row,
         _updated,
-        {
-            **{hint: partial(_updated, slip=slip) for slip, hint in ROW_SLIPS.items()},
-            "A conjugate is missing in (17): it has wᴴVw, not wᵀVw.": partial(_updated, slip="wᵀVw"),
-        },
+        {hint: partial(_updated, slip=slip) for slip, hint in (ROW_SLIPS | CONJUGATE_SLIPS).items()},
         "Solve (W V) w = e_k, divide w by √(wᴴVw), store its conjugate in row k, and return the whole of W.",
         canonical=without_phase,
     ),
     "03b.4": Exercise(
         _mixture_and_count,
         _separated,
-        {hint: partial(_separated, slip=slip) for slip, hint in (ROW_SLIPS | LOOP_SLIPS).items()},
+        {
+            hint: partial(_separated, slip=slip)
+            for slip, hint in (ROW_SLIPS | CONJUGATE_SLIPS | LOOP_SLIPS).items()
+        },
         "Go through the recipe line by line. The weights come from Y, each V from X, and X must never "
         "change (Y = X is not a copy). Projection back comes once, after the last iteration.",
         special_cases=[(WITH_A_SILENT_FRAME, 2)],

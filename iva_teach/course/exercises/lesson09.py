@@ -62,6 +62,11 @@ def _normalised_with_no_conjugate(W: NDArray, V: NDArray, k: int) -> NDArray:
     return _with_filter(W, k, w / np.sqrt(w @ V @ w))
 
 
+def _normalised_by_a_real_part(W: NDArray, V: NDArray, k: int) -> NDArray:
+    w = _direction(W, V, k)
+    return _with_filter(W, k, w / np.sqrt((w @ V @ w).real))
+
+
 def _fall(W: NDArray, V: NDArray, k: int) -> float:
     every_V = np.array([[V]] * len(W))  # the other rows' terms cancel, whatever their V
     before, after = demixing_bound(np.array([W, _updated(W, V, k)]), every_V)
@@ -109,6 +114,9 @@ EXERCISES = {
                 lambda W, V, k: _with_filter(W, k, _best_filter(W, V, k).conj())
             ),
             "A conjugate is missing in (17): it has wᴴVw, not wᵀVw.": _normalised_with_no_conjugate,
+            "A conjugate is missing in (17): it has wᴴVw. The real part of wᵀVw can be negative.": (
+                _normalised_by_a_real_part
+            ),
             "The direction is right. Now set the length by (17).": (
                 lambda W, V, k: _with_filter(W, k, _direction(W, V, k))
             ),

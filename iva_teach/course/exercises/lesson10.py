@@ -15,8 +15,10 @@ def _faulty_run(rng: Generator) -> tuple[NDArray, int, int]:
     K, F = few(rng), int(rng.integers(500, 2000))
     allowance = ROUNDING * K * F
     falls = -rng.uniform(1, 9, few(rng))
-    changes = rng.permutation([*falls, 0, 20, 0.9 * allowance, 1.1 * allowance])
-    costs = rng.uniform(-100, 100) + np.cumsum([0, *changes])
+    changes = rng.permutation([*falls, 0, 20])
+    place = rng.integers(len(changes) + 1)
+    costs = np.cumsum([0, *np.insert(changes, place, rng.permutation([0.9, 1.1]) * allowance)])
+    costs += rng.uniform(-0.2, 0.2) - costs[place]  # the small rises are near 0, where float32 sees them too
     return np.insert(costs, rng.integers(len(costs) + 1, size=2), np.nan), K, F
 
 

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from ..checking import Exercise
 from ..whole_loop import WholeLoop, rows
-from ..whole_loop.equations import EQUATIONS, arguments_of, first_guess
-from ..whole_loop.history import N_ITER, Slip, slips_of
-from ..whole_loop.verdict import SIZES, problem, slip_fault
+from ..whole_loop.faults import slipped
+from ..whole_loop.formulas import arguments_of, first_guess, update_lam, update_rho
+from ..whole_loop.running import N_ITER, SIZES, problem
+from ..whole_loop.slips import SLIPS, Slip, formula_of
 from .common import shares, sizes
 
 
@@ -21,7 +22,7 @@ def _cggmm(X: NDArray, gamma: NDArray, n_iter: int, slip: Slip | None = None) ->
 
     def compute(*names: str) -> None:
         for name in names:
-            formula = slip.formula if slip and slip.name == name else EQUATIONS[name].formula
+            formula = formula_of(name, slip)
             arrays[name] = formula(*(arrays[read] for read in arguments_of(formula)))
 
     compute("R", "P", "pi", "lam", "rho", "log_p", "cost")
@@ -30,15 +31,15 @@ def _cggmm(X: NDArray, gamma: NDArray, n_iter: int, slip: Slip | None = None) ->
         compute("q", "pi", "lam", "rho", "V")
         W, V = arrays["W"], arrays["V"]
         for k in range(len(X)):
-            row = rows.solve_row(W, rows.Move(W, W, V), k)
-            W[:, k] = row / np.sqrt(rows.quadratic_form(row, V[k]))[:, None]
+            w = rows.right_direction(rows.Turn(k, W, W, V))
+            W[:, k] = w.conj() / rows.right_divisor(w, V[k])[:, None]
         compute("P", "log_p", "cost")
         costs.append(arrays["cost"])
     return {**arrays, "costs": costs}
 
 
 #: The first slip of each equation. They include the planted errors of the lesson, other than that in (17).
-_SLIPS = [slips_of(name)[0] for name in EQUATIONS]
+_SLIPS = [Slip(name, next(iter(slips))) for name, slips in SLIPS.items()]
 
 
 def _one_component(rng: Generator) -> tuple[NDArray, NDArray, NDArray, NDArray, float]:
@@ -64,8 +65,8 @@ def _trusting(
 ) -> tuple[NDArray, NDArray, NDArray]:
     pi = q @ trust / (len(trust) if wrong == "pi" else trust.sum())
     counts = q if wrong == "lam" else q * trust
-    lam = EQUATIONS["lam"].formula(P[None], counts[None], rho[None], gamma)
-    new_rho = EQUATIONS["rho"].formula(P[None], lam, gamma)[0]
+    lam = update_lam(P[None], counts[None], rho[None], gamma)
+    new_rho = update_rho(P[None], lam, gamma)[0]
     if wrong == "rho":
         new_rho = new_rho * trust ** (2 / gamma[:, None])
     return pi, lam[0], new_rho
@@ -75,7 +76,7 @@ EXERCISES = {
     "10b.1": WholeLoop(
         lambda rng: (*problem(rng, *SIZES[0]), N_ITER),
         _cggmm,
-        {slip_fault(slip).message: partial(_cggmm, slip=slip) for slip in _SLIPS},
+        {slipped(*slip).message: partial(_cggmm, slip=slip) for slip in _SLIPS},
     ),
     "10b.2": Exercise(
         _one_component,

@@ -3,11 +3,12 @@
 The program returns all its arrays, and is run for 0, 1, 2 and 3 iterations. Each array is then compared
 with what its equation gives from the program's *own* other arrays, so a fault shows only where it is made.
 Whether an equation was given the old or the new value of each input tells the order of the steps.
+Sources meet only in (16), so each is judged apart, and may have an order of its own.
 
-`equations` has the formulas and their usual slips, `history` tries them on a program's arrays, `rows`
-does so for (16) and (17), and `verdict` goes through the algorithm box and words the first fault.
+`running` collects the arrays, and `history` tries the `formulas` and their `slips` on them. `steps`, `rows`,
+`order` and `costs` each look for one kind of fault, and `verdict` calls them in the order of the box.
 """
 
-from .verdict import Fault, WholeLoop, first_fault
+from .verdict import WholeLoop, first_fault
 
-__all__ = ["Fault", "WholeLoop", "first_fault"]
+__all__ = ["WholeLoop", "first_fault"]

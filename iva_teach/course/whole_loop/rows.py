@@ -1,112 +1,141 @@
 """The row updates: (16) fixes a row's direction, and (17) its length. Its phase is free."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
+from functools import cache
 from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
+from numpy.linalg import norm
 from numpy.typing import NDArray
 
-from .history import agree
+from .faults import STALE, Fault, slipped, unexplained
+from .history import OLD, History, fresh_readings
 
-TOLERANCE = 1e-5  # wider than elsewhere, because solving magnifies a rounding error in V
+#: The V that a row is solved with is that of the old row, though the program may form it again later.
+READINGS = tuple(reading for reading in fresh_readings("V") if reading.W == OLD)
 
 
-class Move(NamedTuple):
-    """W before and after one iteration, (F, K, K), and the V that it should have used, (K, F, K, K)."""
+class Turn(NamedTuple):
+    """What the update of row k can read: W as it is then, W as the iteration began, and every V."""
 
-    old: NDArray
-    new: NDArray
+    k: int
+    W: NDArray
+    old_W: NDArray
     V: NDArray
 
 
-#: Gives row k, (F, K), from the W of that moment, the `Move` and k.
-Solver = Callable[[NDArray, Move, int], NDArray]
+#: A Direction gives w, (…, F, K). A Divisor takes that and V_k, and gives what to divide it by.
+Direction = Callable[[Turn], NDArray]
+Divisor = Callable[[NDArray, NDArray], NDArray]
 
 
-def _row(matrix: NDArray, k: int) -> NDArray:
-    """wᴴ, for w = matrix⁻¹ e_k. A singular matrix gives a wrong row, and no error."""
-    return np.linalg.pinv(matrix)[:, :, k].conj()
+def _solved(matrix: NDArray, k: int) -> NDArray:
+    """matrix⁻¹ e_k. A singular matrix gives NaN, and no error."""
+    is_singular = np.linalg.det(matrix) == 0
+    return np.linalg.inv(np.where(is_singular[..., None, None], np.nan, matrix))[..., k]
 
 
-def solve_row(W: NDArray, move: Move, k: int) -> NDArray:
-    return _row(W @ move.V[k], k)
+def _form(left: NDArray, V_k: NDArray, right: NDArray) -> NDArray:
+    return np.einsum("...i,...ij,...j->...", left, V_k, right)
 
 
-def quadratic_form(row: NDArray, V_k: NDArray) -> NDArray:
-    return np.einsum("fi,fij,fj->f", row, V_k, row.conj()).real
+def right_direction(turn: Turn) -> NDArray:
+    return _solved(turn.W @ turn.V[turn.k], turn.k)
 
 
-DIRECTION_SLIPS: dict[str, Solver] = {
+def right_divisor(w: NDArray, V_k: NDArray) -> NDArray:
+    return np.sqrt(_form(w.conj(), V_k, w).real)
+
+
+DIRECTION_SLIPS: dict[str, Direction] = {
     "Every row is solved with the old W. Put each new row into W before you solve for the next.": (
-        lambda W, move, k: solve_row(move.old, move, k)
+        lambda turn: right_direction(turn._replace(W=turn.old_W))
     ),
-    "A conjugate is missing. (16) gives w, and row k of W is wᴴ.": (
-        lambda W, move, k: solve_row(W, move, k).conj()
-    ),
+    "A conjugate is missing. (16) gives w, and row k of W is wᴴ.": lambda turn: right_direction(turn).conj(),
     "Every row is solved with the first source's V. Row k needs V[k].": (
-        lambda W, move, k: _row(W @ move.V[0], k)
+        lambda turn: _solved(turn.W @ turn.V[0], turn.k)
     ),
     "Every row is solved with the last source's V. Row k needs V[k].": (
-        lambda W, move, k: _row(W @ move.V[-1], k)
+        lambda turn: _solved(turn.W @ turn.V[-1], turn.k)
     ),
-    "The product is the wrong way round. Solve with W V.": lambda W, move, k: _row(move.V[k] @ W, k),
+    "The product is the wrong way round. Solve with W V.": (
+        lambda turn: _solved(turn.V[turn.k] @ turn.W, turn.k)
+    ),
     "You take row k of the inverse. (WV)⁻¹ e_k is its column k.": (
-        lambda W, move, k: _row((W @ move.V[k]).mT, k)
+        lambda turn: _solved((turn.W @ turn.V[turn.k]).mT, turn.k)
     ),
-    "W has lost its imaginary part. Create it with dtype=complex.": (
-        lambda W, move, k: solve_row(W, move, k).real
-    ),
+    "W has lost its imaginary part. Create it with dtype=complex.": lambda turn: right_direction(turn).real,
 }
-#: Each gives what is 1 for a row that was scaled in this wrong way.
-LENGTH_SLIPS: dict[str, Callable[[NDArray, NDArray], NDArray]] = {
-    "You scale w to length 1. Divide it by √(wᴴVw).": lambda row, V_k: np.linalg.norm(row, axis=-1),
-    "A conjugate is missing from wᴴVw.": (
-        lambda row, V_k: np.abs(np.einsum("fi,fij,fj->f", row.conj(), V_k, row.conj()))
-    ),
-    "The conjugate in wᴴVw is on the wrong side.": lambda row, V_k: quadratic_form(row.conj(), V_k),
-}
+NO_CONJUGATE = "A conjugate is missing from wᴴVw. You have wᵀVw, which is not real."
+DIVISOR_SLIPS: list[tuple[str, Divisor]] = [
+    ("That step is missing. Divide w by √(wᴴVw).", lambda w, V_k: np.ones(1)),
+    ("The square root is missing.", lambda w, V_k: right_divisor(w, V_k) ** 2),
+    ("You scale w to length 1. Divide it by √(wᴴVw).", lambda w, V_k: norm(w, axis=-1)),
+    ("The conjugate in wᴴVw is on the wrong side.", lambda w, V_k: right_divisor(w.conj(), V_k)),
+    (NO_CONJUGATE, lambda w, V_k: np.sqrt(_form(w, V_k, w))),
+    (NO_CONJUGATE, lambda w, V_k: np.sqrt(_form(w, V_k, w)).real),
+    (NO_CONJUGATE, lambda w, V_k: np.sqrt(_form(w, V_k, w).real)),
+    (NO_CONJUGATE, lambda w, V_k: np.sqrt(np.abs(_form(w, V_k, w).real))),
+]
 
 
-def are_parallel(got: NDArray, wanted: NDArray) -> bool:
-    """Whether, in every bin, one row is a complex multiple of the other."""
-    got, wanted = (row / np.linalg.norm(row, axis=-1, keepdims=True) for row in (got, wanted))
+def _are_parallel(got: NDArray, wanted: NDArray, tolerance: float) -> NDArray:
+    """Whether one vector is a complex multiple of the other."""
+    got, wanted = (row / norm(row, axis=-1, keepdims=True) for row in (got, wanted))
     across = got - wanted * np.sum(wanted.conj() * got, axis=-1, keepdims=True)
-    return bool(np.all(np.abs(across) < TOLERANCE))
+    return np.all(np.abs(across) < tolerance, axis=-1)
 
 
-def _solved_in_turn(move: Move, order: Sequence[int], solver: Solver) -> Iterator[tuple[int, NDArray]]:
-    """What `solver` gives for each row, when the program's own earlier rows are in place."""
-    W = move.old.astype(complex)
-    for k in order:
-        yield k, solver(W, move, k)
-        W[:, k] = move.new[:, k]
+def fitting_rows(
+    history: History, n: int, direction: Direction = right_direction, divisor: Divisor | None = right_divisor
+) -> NDArray:
+    """Whether these formulas give each row, (K, READINGS). With no divisor, any length will do."""
+    old_W, new_W = history.states[n - 1]["W"], history.states[n]["W"]
+    V = history.compute_each("V", READINGS, n, None)
+    tolerance = 10 * history.tolerance  # solving magnifies a rounding error in V
+
+    @cache
+    def fitting(k: int, earlier: tuple[int, ...]) -> NDArray:
+        W = np.where(np.isin(history.sources, earlier)[:, None], new_W, old_W)
+        got, w = new_W[:, k].conj(), direction(Turn(k, W, old_W, V))
+        fits = _are_parallel(got, w, tolerance) | ~np.isfinite(got).all(axis=-1)
+        if divisor:
+            lengths = norm(w, axis=-1) / np.abs(divisor(w, V[k]))
+            fits &= np.isclose(norm(got, axis=-1), lengths, rtol=tolerance, atol=0, equal_nan=True)
+        return fits.all(axis=-1) & np.isfinite(V[k]).all(axis=(1, 2, 3))
+
+    found = np.zeros((len(V), len(READINGS)), dtype=bool)
+    for order in permutations(history.sources):
+        if all(fitting(k, order[:place]).any() for place, k in enumerate(order)):
+            found |= [fitting(k, order[: order.index(k)]) for k in history.sources]
+    return found
 
 
-def are_explained(
-    moves: Sequence[Move], solver: Solver, same: Callable[[NDArray, NDArray], bool] = are_parallel
-) -> bool:
-    """Whether each move is what `solver` gives, with the rows taken in some order."""
-    return all(
-        any(
-            all(same(move.new[:, k], row) for k, row in _solved_in_turn(move, order, solver))
-            for order in permutations(range(len(move.V)))
-        )
-        for move in moves
+def row_fault(history: History) -> Fault | None:
+    def explains(direction: Direction, divisor: Divisor | None) -> bool:
+        return all(fitting_rows(history, n, direction, divisor).any() for n in history.iterations)
+
+    if explains(right_direction, right_divisor):
+        return None
+    first, last = history.states[0]["W"], history.states[history.iterations[-1]]["W"]
+    if has_right_direction := explains(right_direction, None):
+        for words, divisor in DIVISOR_SLIPS:
+            if explains(right_direction, divisor):
+                return slipped("length", words)
+    elif _are_parallel(last, first, history.tolerance).all():
+        words = "Either the row update, (16), is missing, or it has W * V where it needs W @ V."
+        return Fault(f"No row of W ever changes its direction. {words}", blamed="direction")
+    elif still := [k for k in history.sources if history.agree(last[:, k], first[:, k])]:
+        return slipped("direction", f"It is missing for row {still[0] + 1}, which never changes.")
+    else:
+        for words, direction in DIRECTION_SLIPS.items():
+            if explains(direction, None):
+                return slipped("direction", words)
+    if not np.isfinite(last).all():
+        return None  # it may only have been handed NaN, which is reported next
+    return (
+        STALE
+        if fitting_rows(history, 1).any()
+        else unexplained("length" if has_right_direction else "direction")
     )
-
-
-def are_scaled(moves: Sequence[Move], measure: Callable[[NDArray, NDArray], NDArray]) -> bool:
-    """Whether `measure` is 1 for every new row."""
-    sizes = [measure(move.new[:, k], V_k) for move in moves for k, V_k in enumerate(move.V)]
-    return agree(np.array(sizes), np.ones(1), TOLERANCE)
-
-
-def are_divided_by(moves: Sequence[Move], power: float) -> bool:
-    """Whether every new row is that of (16) over (wᴴVw)^power. (17) has the power ½."""
-
-    def solver(W: NDArray, move: Move, k: int) -> NDArray:
-        row = solve_row(W, move, k)
-        return row / quadratic_form(row, move.V[k])[:, None] ** power
-
-    return are_explained(moves, solver, lambda got, wanted: agree(got, wanted, TOLERANCE))
