@@ -16,6 +16,12 @@ from browser import RAW_LATEX, TIME_NEXT_PICTURE, chromium, unfold_all
 from bs4 import BeautifulSoup
 from PIL import Image
 
+from iva_teach.course.course_file import read_course
+from iva_teach.course.publishing.executed import run_lesson
+from iva_teach.course.publishing.notes import book
+from iva_teach.course.publishing.slides import deck
+from iva_teach.course.publishing.website import write_site
+
 LAPTOP, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 844}
 RAW_ON_PAPER = re.compile(r".{0,30}(?:\\[a-zA-Z]{2,}|\$\$|«|\{=typst\}|</?details|\]\([\w.]+\.ipynb).{0,30}")
 PICTURE = "box => box.querySelector('img').decode().then(() => box.querySelector('img').src)"
@@ -23,6 +29,7 @@ GO_TO_SLIDE = "node => window.Reveal?.slide(Reveal.getIndices(node.closest('sect
 HAS_SOUND = """player => new Promise(resolve => {
     player.onloadedmetadata = () => resolve(player.duration > 0);
     player.onerror = () => resolve(false);
+    setTimeout(() => resolve(player.duration > 0), 30000);
     player.load();
 })"""
 #: What is wrong with the present slide. Text is measured as it stands on the screen, after any scaling.
@@ -51,7 +58,8 @@ SLIDE_FAULTS = """() => {
 }"""
 #: Formulas that reach past the screen, with no notice under them that there is more.
 CUT_UNMARKED = """() => [...document.querySelectorAll('main mjx-container > svg')].filter(formula => {
-    const box = formula.closest('.math, .iva-formula, .iva-value, .iva-why, .iva-heading');
+    const box = formula.closest(
+        'div.math, .iva-displayed, .iva-long, .iva-formula, .iva-value, .iva-why, .iva-heading');
     const edge = Math.min(innerWidth, box?.getBoundingClientRect().right ?? Infinity);
     return formula.checkVisibility({visibilityProperty: true}) && !formula.closest('.iva-cut')
         && formula.getBoundingClientRect().right > edge + 3;
@@ -155,6 +163,18 @@ def page_faults(browser, path, pictures=None):
         faults += text_faults(opened) + widget_faults(opened.page)
         faults += deck_faults(opened.page, pictures) if opened.is_deck else phone_faults(opened.page)
         return [f"{path.name}: {fault}" for fault in opened.faults + faults]
+
+
+def publish(lesson, folder, paper=False):
+    """Run a lesson once, and write its page, its deck and perhaps its notes. Returns their paths."""
+    course, run = read_course(lesson.parent), run_lesson(lesson, screen=True, paper=paper)
+    paths = {"site": folder / f"site/notebooks/{lesson.stem}.html", "deck": folder / "deck.html"}
+    write_site(folder / "site", course, [run])
+    paths["deck"].write_text(deck(course, run), encoding="utf-8")
+    if paper:
+        paths["notes"] = folder / "notes.pdf"
+        paths["notes"].write_bytes(book(course, [run]))
+    return paths
 
 
 def site_pages(site):

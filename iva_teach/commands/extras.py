@@ -3,9 +3,9 @@
 from importlib.util import find_spec
 
 EXTRAS = {
-    "pdf": ["pypandoc", "typst"],
+    "pdf": ["html5lib", "mdit_py_plugins", "pypandoc", "typst"],
     "mark": ["jinja2", "latex2mathml", "yaml"],
-    "site": ["myst_nb", "sphinx_book_theme", "sphinx_revealjs"],
+    "site": ["html5lib", "myst_parser", "sphinx_book_theme", "sphinx_revealjs"],
 }
 
 

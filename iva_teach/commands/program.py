@@ -41,6 +41,8 @@ def main() -> None:
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]  # not every console has γ
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], standalone_mode=False))
+    except KeyboardInterrupt:  # outside a command. Within one, typer gives the same status
+        sys.exit(130)
     except typer.TyperException as error:
         fault = _usage_fault(error)
     except MemoryError:

@@ -11,25 +11,14 @@ import pytest
 from handouts import SMALL_LESSON, code, save, text
 from playwright.sync_api import expect
 
-from iva_teach.course.publishing.executed import run_lesson
-from iva_teach.course.publishing.slides import deck
-from iva_teach.course.publishing.website import write_site
-
 pytestmark = pytest.mark.slow
-
-
-def publish(lesson, folder):
-    run = run_lesson(lesson, screen=True)
-    write_site(folder / "site", [run])
-    (folder / "deck.html").write_text(deck(run), encoding="utf-8")
-    return {"site": folder / f"site/notebooks/{lesson.stem}.html", "deck": folder / "deck.html"}
 
 
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
     """The small lesson as a page of a site, and as a deck."""
     folder = tmp_path_factory.mktemp("small")
-    return publish(save(folder / "source/small.ipynb", SMALL_LESSON), folder)
+    return pages.publish(save(folder / "source/small.ipynb", SMALL_LESSON), folder)
 
 
 @pytest.fixture(params=["site", "deck"])
@@ -112,7 +101,7 @@ def test_each_thing_is_on_the_slide_where_it_belongs(page):
     assert slide_of("row 0") < slide_of("row 20") <= slide_of("row 39")
     assert page.locator("tbody tr").count() == 41
     assert page.locator(".slides a").all_text_contents() == ["A far link"]
-    assert "See the next" in slides[0]
+    assert "See the next" in slides[1]
 
 
 @in_the_deck
@@ -136,9 +125,9 @@ def test_answers_are_hidden_until_asked_for(page):
 
 @on_the_site
 def test_a_cut_equation_says_so(page):
-    expect(page.locator("div.math.iva-cut")).to_have_count(0)
+    expect(page.locator(".iva-displayed.iva-cut")).to_have_count(0)
     assert pages.phone_faults(page) == []
-    expect(page.locator("div.math.iva-cut")).to_have_count(1)
+    expect(page.locator(".iva-displayed.iva-cut")).to_have_count(1)
     page.locator(".iva-cut").evaluate_all("boxes => boxes.forEach(box => box.classList.remove('iva-cut'))")
     assert page.evaluate(pages.CUT_UNMARKED) == 1
 
@@ -165,9 +154,9 @@ def test_search_shows_no_tex(browser, small):
 
 
 BAD_HTML = """
-<a href="gone.html">a</a> <a href="../index.html#gone">b</a> <audio src="data:,"></audio>
+<a href="bad.ipynb#gone">a</a> <audio src="data:,"></audio>
 <img alt="" src="http://127.0.0.1:9/far.png"> <span style="font-size:9px">small</span>
-<div style="width:1500px;height:900px;position:relative">wide</div>
+<div style="width:1500px;height:900px;position:relative" class="iva-derivation">wide, and never shrunk</div>
 """
 DEAF = """
 from iva_teach.views.explorer import Explorer, slider
@@ -179,7 +168,7 @@ Explorer(canvas(height=1)[0], lambda a: "", {"a": slider("a", 1, 3, 2)}, "Nothin
 def test_a_bad_lesson_fails_every_check(browser, tmp_path):
     cells = [text(source) for source in ("# Bad", "An open $\\alpha", "$\\nosuchcommand$", "$\\frac{1}{2$")]
     cells += [text(BAD_HTML), text("$$" + "x + " * 70 + "x$$"), code(DEAF)]
-    publish(save(tmp_path / "source/bad.ipynb", cells), tmp_path)
+    pages.publish(save(tmp_path / "source/bad.ipynb", cells), tmp_path)
     on_site = [
         *pages.dead_links(tmp_path / "site"),
         *pages.page_faults(browser, tmp_path / "site/notebooks/bad.html"),
@@ -187,7 +176,7 @@ def test_a_bad_lesson_fails_every_check(browser, tmp_path):
     in_deck = pages.page_faults(browser, tmp_path / "deck.html")
     both = ["no sound", "far.png", "alpha", "unknown command", "brace|frac", "one picture at both ends"]
     for faults, more in (
-        (on_site, ["to gone.html", "#gone", "scrolls sideways"]),
+        (on_site, ["#gone", "scrolls sideways"]),
         (in_deck, ["text of 9 px", r"a formula of \d+ px", "does not fit"]),
     ):
         for expected in both + more:

@@ -13,10 +13,12 @@ from io import BytesIO, StringIO
 import browser as driver
 import pages
 import pytest
+from bs4 import BeautifulSoup
 from handouts import each_lesson
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from iva_teach.course.course_file import read_course
 from iva_teach.course.lessons import HOME, find_lessons
 from iva_teach.course.publishing.executed import run_lessons
 from iva_teach.course.publishing.notes import book
@@ -47,13 +49,13 @@ def runs():
 def site(runs, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site") / "site été"
     with redirect_stderr(StringIO()) as warnings:
-        write_site(folder, runs)
+        write_site(folder, read_course(), runs, guides=True)
     assert warnings.getvalue() == ""
     return folder
 
 
 def test_the_book_is_set_cleanly(runs):
-    reader = PdfReader(BytesIO(book(runs)))
+    reader = PdfReader(BytesIO(book(read_course(), runs)))
     chapters = [entry.title.split()[0] for entry in reader.outline if not isinstance(entry, list)]
     assert chapters[: len(LESSONS)] == [lesson.stem.partition("_")[0] for lesson in LESSONS]
     for number, page in enumerate(reader.pages, start=1):
@@ -62,7 +64,8 @@ def test_the_book_is_set_cleanly(runs):
 
 @all_lessons
 def test_a_lessons_deck(browser, runs, lesson, tmp_path):
-    (tmp_path / "slides.html").write_text(deck(runs[LESSONS.index(lesson)]), encoding="utf-8")
+    slides = deck(read_course(), runs[LESSONS.index(lesson)])
+    (tmp_path / "slides.html").write_text(slides, encoding="utf-8")
     assert pages.page_faults(browser, tmp_path / "slides.html") == []
 
 
@@ -71,6 +74,12 @@ def test_the_site_is_whole_and_small_and_holds_no_solution(site):
     assert sum(path.stat().st_size for path in site.rglob("*")) < 250e6
     assert not [path for path in pages.site_pages(site) if b"### BEGIN SOLUTION" in path.read_bytes()]
     assert not [path for path in pages.site_pages(site) if str(HOME).encode() in path.read_bytes()]
+
+
+def test_our_site_has_the_guides_less_their_solutions_and_the_reference(site):
+    guide = BeautifulSoup((site / "docs/marking.html").read_bytes(), "html.parser").text
+    assert "def weight(r)" in guide and "1 / (1 + r**2)" not in guide and "np.log1p" not in guide
+    assert b"minimal_distortion" in (site / "reference/derivation.html").read_bytes()
 
 
 @all_lessons

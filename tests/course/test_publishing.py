@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 import pytest
-from bs4 import BeautifulSoup
 from handouts import code, command, exercise, save, snapshot, text
 from nbformat.v4 import new_notebook
 from PIL import Image
@@ -39,9 +38,11 @@ def source(tmp_path):
 
 def test_slides_follow_the_metadata_and_hold_neither_solutions_nor_the_authors_audio(source, tmp_path):
     out = tmp_path / "tiny.html"
-    printed = command("slides", source / "tiny.ipynb", "--out", out, "--no-open")
+    printed = command("slides", "tiny", "--source", source, "--out", out, "--no-open")
     head, body = out.read_text(encoding="utf-8").rsplit("</head>", 1)
-    assert body.count("iva-break") == 5  # three that the lesson asks for, and two round the key figure
+    assert (
+        body.count("iva-break") == 6
+    )  # the title's, three that the lesson asks for, two round the key figure
     assert 'alt="A rising line"' in body and "NotImplementedError" in body and "stands in.\nbundled<" in body
     for absent in ("424242", "An aside", "import", "worried", WIDGET):
         assert absent not in body
@@ -53,7 +54,7 @@ def test_slides_follow_the_metadata_and_hold_neither_solutions_nor_the_authors_a
 
 def test_an_error_in_a_callback_stops_the_build(tmp_path):
     callback = "import ipywidgets; b = ipywidgets.Button(); b.on_click(lambda _: 1 / 0); b.click()"
-    with pytest.raises(ValueError, match=r"bad\.ipynb failed.*ZeroDivisionError"):
+    with pytest.raises(ValueError, match=r"bad\.ipynb, cell 1 failed.*ZeroDivisionError"):
         run_lesson(save(tmp_path / "bad.ipynb", [code(callback)]))
 
 
@@ -81,8 +82,9 @@ def test_plumbing_is_told_from_the_code_that_teaches():
     cells = {
         "import numpy as np\nfrom iva_teach.views import lesson04, listen": "",
         "# Hear it\nlisten({'a': x})": "",
-        "y = W @ x  # demix\nalt = 'A plot'\nlesson04.explore(\n y\n).named({})": "y = W @ x  # demix",
-        "draw(y, alt='A plot')\nassert y.size": "assert y.size",
+        "y = W @ x  # demix\nlesson04.explore(\n y\n).named({})": "y = W @ x  # demix",
+        "alt = 300\npressure(alt=alt)": "alt = 300\npressure(alt=alt)",
+        "import os; y = 1": "import os; y = 1",
         "%time y = 1": "%time y = 1",
     }
     others = [
@@ -119,16 +121,9 @@ def test_rebuilding_the_site_removes_its_old_pages_and_solutions_and_nothing_els
     page = (site / "notebooks/tiny.html").read_text(encoding="utf-8")
     assert "424242" in page and "got 848484" in page
     assert Image.open(site / re.search(r'src="../(media/[^"]+)', page)[1]).size == (900, 100)
-    assert (
-        "return 1 / (1 + r**2)"
-        in BeautifulSoup((site / "docs/marking.html").read_bytes(), "html.parser").text
-    )
     (site / "CNAME").write_bytes(b"mine")
     extra.unlink()
     command("site", site, "--source", source)
     files = snapshot(site)
     assert files["CNAME"] == b"mine" and "notebooks/extra.html" not in files
     assert not [name for name, content in files.items() if b"424242" in content or b"848484" in content]
-    guide = BeautifulSoup(files["docs/marking.html"], "html.parser").text
-    assert "def weight(r)" in guide and "1 / (1 + r**2)" not in guide and "np.log1p" not in guide
-    assert b"minimal_distortion" in files["reference/derivation.html"]

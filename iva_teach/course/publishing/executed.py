@@ -1,6 +1,8 @@
 """A lesson with its outputs, ready for a page that has no kernel."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,8 +20,39 @@ KEY_FIGURE = "key-figure"
 NEEDS_KERNEL = "These controls need a running notebook: open this lesson in JupyterLab to use them."
 
 
+def has_tag(cell: NotebookNode, tag: str) -> bool:
+    """As in Jupyter Book, remove_cell is remove-cell."""
+    return tag in (given.replace("_", "-") for given in cell.metadata.get("tags", ()))
+
+
 def is_key_figure(cell: NotebookNode) -> bool:
-    return KEY_FIGURE in cell.metadata.get("tags", ())
+    return has_tag(cell, KEY_FIGURE)
+
+
+def place_of(cell: NotebookNode, lesson: Path) -> str:
+    """Where the lecturer finds a cell: all the cells of their own file count, from 1."""
+    return f"{lesson.name}, cell {cell.metadata['number']}"
+
+
+@contextmanager
+def naming(place: str) -> Iterator[None]:
+    """A refusal from within says where its cause is."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{place}: {error}") from error
+
+
+def read_for_publishing(path: Path, solutions: bool = False) -> NotebookNode:
+    """A lesson less all that is private. Each cell that is left knows its number."""
+    strip = without_lecturers_notes if solutions else without_solutions
+    notebook, kept = read_notebook(path), []
+    for number, cell in enumerate(notebook.cells, start=1):
+        cell.metadata["number"] = number
+        with naming(place_of(cell, path)):
+            kept += strip(NotebookNode(cells=[cell])).cells
+    notebook.cells = kept
+    return notebook
 
 
 @dataclass(frozen=True)
@@ -45,21 +78,21 @@ def run_lesson(
     setup = BUNDLED_SPEECH_ONLY
     if screen or paper:
         setup += f"import iva_teach.views.published as _published; _published.show_for({screen}, {paper})"
-    strip = without_lecturers_notes if solutions else without_solutions
-    notebook = strip(read_notebook(path))
+    notebook = read_for_publishing(path, solutions)
     if to_key_figure:
         last = [is_key_figure(cell) for cell in notebook.cells].index(True)
         del notebook.cells[last + 1 :]
     running = new_notebook()  # it shares the lesson's cells, which get the outputs
-    running.cells = [new_code_cell(setup)]
+    running.cells = [new_code_cell(setup, metadata={"number": 0})]
     running.cells += [cell for cell in notebook.cells if solutions or not grading(cell).get("grade")]
+    client = NotebookClient(running, timeout=1800, allow_errors=True, coalesce_streams=True)
     try:
-        execute(NotebookClient(running, timeout=1800, allow_errors=True, coalesce_streams=True), path.parent)
+        execute(client, path.parent, only_public_data=True)
     except (CellTimeoutError, DeadKernelError) as error:
         raise ValueError(f"{path.name} did not finish: {str(error).splitlines()[0]}") from error
     for cell in running.cells:
         if cell.cell_type == "code":
-            cell.outputs = [output for output in cell.outputs if _prepare(output, cell, path.name)]
+            cell.outputs = [output for output in cell.outputs if _prepare(output, cell, path)]
     return Run(path, notebook)
 
 
@@ -70,12 +103,12 @@ def run_lessons(
     return in_parallel(lambda path: run_lesson(path, solutions, screen, paper), paths)
 
 
-def _prepare(output: NotebookNode, cell: NotebookNode, lesson: str) -> bool:
+def _prepare(output: NotebookNode, cell: NotebookNode, lesson: Path) -> bool:
     """Fit an output for a page, and say whether it belongs on one."""
-    if output.output_type == "error" and "raises-exception" not in cell.metadata.get("tags", ()):
-        raise ValueError(f"{lesson} failed at {cell.source[:50]!r}: {describe(output)}")
+    if output.output_type == "error" and not has_tag(cell, "raises-exception"):
+        raise ValueError(f"{place_of(cell, lesson)} failed at {cell.source[:50]!r}: {describe(output)}")
     if output.get("name") == "stderr":
-        print(f"Warning from {lesson}: {output.text.strip()}", file=sys.stderr)
+        print(f"Warning from {lesson.name}: {output.text.strip()}", file=sys.stderr)
         return False
     data = output.get("data", {})
     if data.pop(live.WIDGET, None):

@@ -1,118 +1,138 @@
 """The course, or some of its lessons, as a book."""
 
-import re
 from collections.abc import Sequence
 from importlib.metadata import version
+from os.path import normpath
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nbformat import NotebookNode
+from bs4 import Tag
 
-from ..lessons import find_lessons, grading, lesson_number, read_notebook
-from .executed import Run, run_lessons
-from .plumbing import without_plumbing
-from .printed_outputs import is_hidden, output_markdown
-from .typesetting import Typesetter, call, inline, literal, raw
+from ..course_file import Course, read_course
+from ..lessons import find_lessons, is_check, lesson_number
+from .executed import Run, naming, read_for_publishing, run_lessons
+from .markup import code_block, element, take_summary
+from .media import local_file
+from .outline import byline, parts_of
+from .paper import Paper
+from .printed_formulas import translate_formulas
+from .reading import Cell, read_lesson
+from .typesetting import Typesetter, literal, place_mark
 
-GLOSSARY, BIBLIOGRAPHY = "A1_notation", "A6_bibliography"
-ENTRY = re.compile(r"^- \*\*(?P<key>.+?)\.?\*\*.*\n?", re.MULTILINE)  # of the glossary or the bibliography
-LINK = re.compile(r"\[(?P<words>[^][\n]*)\]\((?P<file>[\w./-]+)(#[^)]*)?\)")
-DETAILS = re.compile(r"</?details>|<summary>.*?</summary>")
-MARKERS = re.compile(r"^ *### (BEGIN|END) SOLUTION\n?", re.MULTILINE)
-PREFACE = """
-These notes are made from the notebooks of the iva_teach course. A *cell* is a block of code, and those
-that only draw a picture or check a number are left out. Where a notebook has a widget, the notes show the
-settings that the text discusses. A sound is marked ♪. Each line of a derivation has a question, a reason,
-and its value on a small example; to work through one, cover all below the question.
-The answers to the predictions are at the end of each lesson.
-"""
+LOOK_UP = {"A1_notation": "Glossary", "A6_bibliography": "Bibliography"}
+MARKERS = ("### BEGIN SOLUTION", "### END SOLUTION")
+Lessons = dict[Path, list[Cell]]
 
 
-def _label(name: str) -> str:
-    return "to-" + re.sub(r"[^a-z0-9]+", "-", name.lower())
+def _roots(cells: list[Cell]) -> list[Tag]:
+    return [root for cell in cells for root in cell.content]
 
 
-def _anchor(name: str) -> str:
-    return inline(f"#metadata(none)<{_label(name)}>")
+def _entries(cells: list[Cell]) -> dict[str, Tag]:
+    """The items of the glossary or of the bibliography, by the bold words with which each begins."""
+    keys = (key for root in _roots(cells) for key in root.select("li > strong, li > p > strong"))
+    return {
+        key.get_text().removesuffix("."): key.find_parents("li")[0]
+        for key in keys
+        if not key.previous_sibling
+    }
 
 
-def _chapter(lesson: Path, notebook: NotebookNode, setter: Typesetter) -> str:
-    """A lesson as Markdown. What it hides until asked for goes to its end."""
-    body: list[str] = []
-    answers: list[str] = []
-    follows_an_answer = False
-
-    def add(text: str, hidden: bool) -> None:
-        nonlocal follows_an_answer
-        if hidden and not follows_an_answer:
-            number = len(answers) + 1
-            asked, answered = f"{lesson.stem} asked {number}", f"{lesson.stem} answered {number}"
-            body.append(
-                f"*See answer {number}, on {inline(f'#page-of(<{_label(answered)}>)')}.*{_anchor(asked)}"
-            )
-            back = inline(f"#page-of(<{_label(asked)}>)")
-            answers.append(f"### Answer {number}, from {back}{_anchor(answered)}")
-        if hidden:
-            answers[-1] += f"\n\n{text}"
-        else:
-            body.append(text)
-        follows_an_answer = hidden
-
-    for cell, code in zip(notebook.cells, without_plumbing(notebook)):
-        if cell.cell_type == "markdown":
-            add(DETAILS.sub("", cell.source).strip(), hidden=cell.source.startswith("<details>"))
-        elif cell.cell_type == "code" and (grading(cell).get("solution") or not grading(cell).get("grade")):
-            if code:
-                add(f"````python\n{MARKERS.sub('', code).rstrip()}\n````", hidden=False)
-            for output in cell.outputs:
-                add(output_markdown(output, setter), is_hidden(output))
-    ending = ["## Answers", *answers] if answers else []
-    text = "\n\n".join([raw(f"#metadata(none)<{_label(lesson.stem)}>"), *body, *ending])
-    return call(f"chapter({literal(lesson_number(lesson))})", text)
-
-
-def _look_up_chapter(lesson: Path, notebook: NotebookNode, text: str) -> str:
+def _look_up_chapter(path: Path, text: str) -> list[Cell]:
     """The glossary or the bibliography, with only the entries that `text` uses."""
-    prose = "\n\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    used = [entry[0].strip() for entry in ENTRY.finditer(prose) if entry["key"].lower() in text.lower()]
-    title = "Glossary" if lesson.stem == GLOSSARY else "Bibliography"
-    return call(f"chapter({literal(title)})", "\n".join([f"# {title}\n", *used])) if used else ""
+    entries = _entries(read_lesson(Run(path, read_for_publishing(path)), paper=True))
+    used = [entry for key, entry in entries.items() if key.lower() in text.lower()]
+    content = element("div", element("h1", LOOK_UP[path.stem]), element("ul", *used))
+    return [Cell.of_ours(content, path)] if used else []
 
 
-def _with_cross_references(text: str, lessons: Sequence[Path]) -> str:
-    """Links lead to a lesson's chapter or to a work's entry. One to what the book lacks is plain text."""
-    cited = {link["words"] for link in LINK.finditer(text) if Path(link["file"]).stem == BIBLIOGRAPHY}
-    targets = {lesson.stem for lesson in lessons}
-
-    def mark_entry(entry: re.Match[str]) -> str:
-        if entry["key"] not in cited or entry["key"] in targets:
-            return entry[0]
-        targets.add(entry["key"])
-        return f"- {_anchor(entry['key'])}{entry[0][2:]}"
-
-    def relink(link: re.Match[str]) -> str:
-        found = [name for name in (link["words"], Path(link["file"]).stem) if name in targets]
-        if found:
-            return f"[{link['words']}](#{_label(found[0])})"
-        return link["words"] if link["file"].endswith((".ipynb", ".md")) else link[0]
-
-    return LINK.sub(relink, ENTRY.sub(mark_entry, text))
+def _cross_refer(lessons: Lessons, chosen: list[Path]) -> None:
+    """Links lead to a lesson's chapter or to a work's entry. One to what the book lacks stays plain text."""
+    targets = {
+        Path(normpath(path)): f"lesson-{number}" for number, path in enumerate(lessons) if path in chosen
+    }
+    works = {}
+    for path, cells in lessons.items():
+        if LOOK_UP.get(path.stem) == "Bibliography":
+            for number, (key, entry) in enumerate(_entries(cells).items()):
+                entry["iva-label"] = works[Path(normpath(path)), key] = f"work-{number}"
+    for path, cells in lessons.items():
+        for link in (link for root in _roots(cells) for link in root.select("a[href]")):
+            file = local_file(str(link["href"]), path.parent)
+            if file and (target := works.get((file, link.get_text())) or targets.get(file)):
+                link["iva-target"] = target
 
 
-def book(runs: list[Run], source: Path | None = None, solutions: bool = False) -> bytes:
+def _reference(words: str, label: str, other: str) -> list[Tag | str]:
+    """`words`, and then the page of the label `other`."""
+    return [element("span", words, **{"iva-label": label}), element("span", **{"iva-page-of": other})]
+
+
+def _move_answers_to_end(cells: list[Cell], name: str, path: Path) -> list[Cell]:
+    """What is hidden until asked for goes to the chapter's end. Answers that follow each other are one."""
+    answers: list[Cell] = []
+    number, follows_an_answer = 0, False
+    for cell in cells:
+        follows_an_answer = follows_an_answer and not cell.teaching_code
+        for block in (block for root in cell.content for block in root.find_all(True, recursive=False)):
+            if block.name != "details":
+                follows_an_answer = False
+                continue
+            answer = element("div")
+            if summary := take_summary(block):
+                block.insert(0, element("p", element("b", *summary.contents)))
+            if not follows_an_answer:
+                number += 1
+                asked, answered = f"{name}-asked-{number}", f"{name}-answered-{number}"
+                pointer = element("i", *_reference(f"See answer {number}, on ", asked, answered), ".")
+                block.insert_before(element("p", pointer))
+                answer.append(element("h3", *_reference(f"Answer {number}, from ", answered, asked)))
+            answer.append(block)
+            answers.append(Cell(cell.written, cell.place, "", "", [answer]))
+            follows_an_answer = True
+    heading = [Cell.of_ours(element("div", element("h2", "Answers")), path)] if answers else []
+    return [*cells, *heading, *answers]
+
+
+def _cell_typst(cell: Cell, paper: Paper) -> str:
+    code = "\n".join(line for line in cell.teaching_code.split("\n") if line.strip() not in MARKERS)
+    listing = [element("div", code_block(code, "python"))] if code else []
+    with naming(cell.place):
+        return place_mark(cell.place) + "".join(map(paper.blocks, [*listing, *cell.content]))
+
+
+def _chapter(path: Path, cells: list[Cell], name: str, part: str, paper: Paper) -> str:
+    """`part` names the part of the course that begins with this chapter, if one does."""
+    cells = [cell for cell in cells if not is_check(cell.written)]
+    translate_formulas(cells)
+    body = "".join(_cell_typst(cell, paper) for cell in _move_answers_to_end(cells, name, path))
+    return f"#chapter({literal(lesson_number(path))}, {literal(part)})[#metadata(none)<{name}>{body}]\n"
+
+
+def book(course: Course, runs: list[Run], solutions: bool = False) -> bytes:
     """The PDF of lessons that were run for paper. A few get their part of the glossary and bibliography."""
-    lessons = [run.path for run in runs]
-    look_up = [path for path in find_lessons(source) if path.stem in (GLOSSARY, BIBLIOGRAPHY)]
-    look_up = [path for path in look_up if path not in lessons]
+    parts = parts_of(course, runs)
+    lessons = {run.path: read_lesson(run, paper=True) for _, members in parts for run in members}
+    chosen = list(lessons)
+    text = " ".join(root.get_text() for cells in lessons.values() for root in _roots(cells))
+    for path in course.lessons:
+        if path.stem in LOOK_UP and path not in chosen and (cells := _look_up_chapter(path, text)):
+            lessons[path] = cells
+    _cross_refer(lessons, chosen)
+    part_names = {members[0].path: name for name, members in parts}
+    subtitle = "Lecture notes, with solutions" if solutions else "Lecture notes"
+    front = (course.title, byline(course), f"{subtitle} · iva_teach {version('iva_teach')}")
     with TemporaryDirectory() as folder:
-        setter = Typesetter(Path(folder))
-        text = "".join(_chapter(run.path, run.notebook, setter) for run in runs)
-        text += "".join(_look_up_chapter(path, read_notebook(path), text) for path in look_up)
-        subtitle = f"Lecture notes{', with solutions' * solutions} · iva_teach {version('iva_teach')}"
-        front = call(f"front-matter({literal(subtitle)})", PREFACE)
-        return setter.pdf("Independent vector analysis", front + _with_cross_references(text, lessons))
+        paper = Paper(Typesetter(Path(folder)))
+        chapters = [
+            _chapter(path, cells, f"lesson-{number}", part_names.get(path, ""), paper)
+            for number, (path, cells) in enumerate(lessons.items())
+        ]
+        opening = f"{place_mark('course.toml')}#front-matter({', '.join(map(literal, front))})\n"
+        return paper.setter.book(course.title, opening + "".join(chapters))
 
 
 def notes(source: Path | None = None, names: Sequence[str] = (), solutions: bool = False) -> bytes:
     """Run the lessons, and return their `book`."""
-    return book(run_lessons(find_lessons(source, names), solutions, paper=True), source, solutions)
+    course = read_course(source)
+    return book(course, run_lessons(find_lessons(source, names), solutions, paper=True), solutions)

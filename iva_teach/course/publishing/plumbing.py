@@ -25,12 +25,7 @@ def _callee(expression: ast.expr) -> str:
 def _is_plumbing(statement: ast.stmt, views: set[str]) -> bool:
     if isinstance(statement, ast.Import | ast.ImportFrom):
         return True
-    if isinstance(statement, ast.Expr | ast.Assign) and _callee(statement.value) in views:
-        return True
-    if isinstance(statement, ast.Assign) and ast.unparse(statement.targets[0]) == "alt":
-        return True
-    has_alt = any(isinstance(node, ast.keyword) and node.arg == "alt" for node in ast.walk(statement))
-    return has_alt and not isinstance(statement, ast.FunctionDef | ast.ClassDef)
+    return isinstance(statement, ast.Expr | ast.Assign) and _callee(statement.value) in views
 
 
 def without_plumbing(notebook: NotebookNode) -> list[str]:
@@ -52,9 +47,11 @@ def _teaching_code(cell: NotebookNode, views: set[str]) -> str:
     if is_skipped and any(isinstance(each, ast.Import | ast.ImportFrom) for each in _statements(cell)):
         return ""  # the imports' cell, which may also seed the random numbers
     left_out: set[int] = set()
+    needed: set[int] = set()  # a line may hold a statement of each kind
     for statement in _statements(cell):
-        if _is_plumbing(statement, views):
-            left_out.update(range(statement.lineno, (statement.end_lineno or 0) + 1))
+        numbers = range(statement.lineno, (statement.end_lineno or 0) + 1)
+        (left_out if _is_plumbing(statement, views) else needed).update(numbers)
+    left_out -= needed
     lines = [line for number, line in enumerate(cell.source.split("\n"), 1) if number not in left_out]
     only_comments = all(line.lstrip().startswith("#") or not line.strip() for line in lines)
     return "" if only_comments else "\n".join(lines).strip("\n")

@@ -1,11 +1,13 @@
-"""Markdown with TeX in it, set as a PDF: pandoc turns it into Typst, which needs no TeX installed."""
+"""Setting a PDF with Typst, which needs no TeX. pandoc translates formulas, and the sheets' Markdown."""
 
+import json
 import re
 import shutil
 import subprocess
-from base64 import b64decode
 from io import BytesIO
+from itertools import starmap
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import pypandoc
@@ -13,8 +15,11 @@ import typst
 from PIL import Image
 
 from .assets import TEMPLATES
+from .media import SVG, decode, open_picture
 
 MARKDOWN = "commonmark+tex_math_dollars+pipe_tables+raw_attribute+smart"
+FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
+PLACE = "// From "
 LARGEST_PNG = 150_000  # bytes; a larger picture is a spectrogram or the like, which JPEG suits
 
 
@@ -32,9 +37,9 @@ def raw(code: str) -> str:
     return f"\n\n```{{=typst}}\n{code}\n```\n\n"
 
 
-def inline(code: str) -> str:
-    """Typst code, within a paragraph of Markdown."""
-    return f"`{code}`{{=typst}}"
+def place_mark(place: str) -> str:
+    """A comment in Typst, by which a fault in the lines that follow is traced to `place`."""
+    return f"\n\n{PLACE}{' '.join(place.split())}\n"
 
 
 def call(function: str, *contents: str) -> str:
@@ -51,33 +56,79 @@ class Typesetter:
 
     def store(self, url: str) -> str:
         """Save a picture that is given as a data URL. Returns its file's name, as a Typst string."""
-        header, _, encoded = url.partition(",")
-        content, ending = b64decode(encoded), re.split("[/+;]", header)[1]
-        if ending == "png" and len(content) > LARGEST_PNG:
-            stream = BytesIO()
-            Image.open(BytesIO(content)).convert("RGB").save(stream, "jpeg", quality=88, subsampling=0)
-            content, ending = stream.getvalue(), "jpeg"
+        kind, content = decode(url)
+        ending = "svg"
+        if kind != SVG:
+            content, ending = _for_typst(content)
         self._pictures += 1
         name = f"picture{self._pictures}.{ending}"
         (self.folder / name).write_bytes(content)
         return literal(name)
 
     def pdf(self, title: str, markdown: str) -> bytes:
-        opening = f'#import "paper.typ": *\n#show: paper.with({literal(title)})\n'
+        """Set Markdown of our own, which may hold `raw` Typst."""
+        body = "#show table.cell.where(y: 0): strong\n"
+        body += _pandoc(markdown, MARKDOWN, "typst", "--fail-if-warnings")  # or TeX would be left raw
+        return self._compile(title, body, ignore_system_fonts=True)
+
+    def book(self, title: str, body: str) -> bytes:
+        """Set Typst as PDF/A, in which a character that no font has is an error, and not an empty box."""
+        return self._compile(title, f"#set document(date: auto)\n{body}", pdf_standards=["a-2b"])
+
+    def _compile(self, title: str, body: str, **options: Any) -> bytes:
+        source = f'#import "paper.typ": *\n#show: paper.with({literal(title)})\n{body}'
         shutil.copy(TEMPLATES / "paper.typ", self.folder)
-        (self.folder / "main.typ").write_text(opening + as_typst(markdown), encoding="utf-8")
-        fonts = Path(matplotlib.get_data_path(), "fonts", "ttf")  # DejaVu Sans, for rare characters
+        (self.folder / "main.typ").write_text(source, encoding="utf-8")
+        fonts = self.folder / "fonts"  # for rare characters. The last resort would draw any as a box
+        shutil.copytree(FONTS, fonts, ignore=shutil.ignore_patterns("LastResort*"), dirs_exist_ok=True)
         try:
-            return typst.compile(self.folder / "main.typ", font_paths=[fonts], ignore_system_fonts=True)
+            return typst.compile(self.folder / "main.typ", font_paths=[fonts], **options)
         except typst.TypstError as error:
-            raise ValueError(f"The PDF could not be set: {error.diagnostic}") from error
+            raise ValueError(_explained(error, source)) from error
 
 
-def as_typst(markdown: str) -> str:
-    """pandoc would leave a formula that it cannot read as raw TeX, so that is an error."""
-    command = [pypandoc.get_pandoc_path(), "--from", MARKDOWN, "--to", "typst", "--wrap=none"]
-    command += [f"--lua-filter={TEMPLATES / 'formulas.lua'}", "--fail-if-warnings"]
-    done = subprocess.run(command, input=markdown, capture_output=True, encoding="utf-8")
+def _explained(error: typst.TypstError, source: str) -> str:
+    """Typst's message, after the place that was last marked above the picture or the line at fault."""
+    above = []
+    if picture := re.search(r"picture\d+\.\w+", error.diagnostic):
+        above = source.partition(literal(picture[0]))[0].split("\n")
+    elif line := re.search(r"main\.typ:(\d+)", error.diagnostic):
+        above = source.split("\n")[: int(line[1])]
+    places = [text.removeprefix(PLACE) for text in above if text.startswith(PLACE)]
+    if not places:
+        return f"The PDF could not be set: {error.diagnostic}"
+    cure = " Install a font that has it, or leave it out." if "font" in error.message else ""
+    return f"{places[-1]}: This cannot be set on paper: {error.message}.{cure}"
+
+
+def _for_typst(content: bytes) -> tuple[bytes, str]:
+    """A picture in a format that Typst reads, and of a size that suits a book, with its file's ending."""
+    picture = open_picture(content)
+    if picture.format == "JPEG" or (picture.format == "PNG" and len(content) <= LARGEST_PNG):
+        return content, picture.format.lower()
+    on_white = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
+    stream = BytesIO()
+    on_white.convert("RGB").save(stream, "jpeg", quality=88, subsampling=0)
+    return stream.getvalue(), "jpeg"
+
+
+def _pandoc(text: str, reader: str, writer: str, *options: str) -> str:
+    command = [pypandoc.get_pandoc_path(), "--from", reader, "--to", writer, "--wrap=none"]
+    command += [f"--lua-filter={TEMPLATES / 'formulas.lua'}", *options]
+    done = subprocess.run(command, input=text, capture_output=True, encoding="utf-8")
     if done.returncode:
         raise ValueError(f"The text could not be set: {done.stderr.strip()[:1500]}")
     return done.stdout
+
+
+def _formula_block(tex: str, is_displayed: bool) -> dict[str, Any]:
+    kind = "DisplayMath" if is_displayed else "InlineMath"
+    return {"t": "Plain", "c": [{"t": "Math", "c": [{"t": kind}, tex]}]}
+
+
+def formulas_as_typst(formulas: list[tuple[str, bool]]) -> list[str | None]:
+    """Each formula comes with whether it is displayed. One that pandoc cannot read gives None."""
+    document = {"pandoc-api-version": [1, 23], "meta": {}, "blocks": list(starmap(_formula_block, formulas))}
+    blocks = json.loads(_pandoc(json.dumps(document), "json", "json"))["blocks"]
+    written = [block["c"][0]["c"][1] for block in blocks]
+    return [None if re.match(r"(#displayed\[)?\\\$", each) else each for each in written]

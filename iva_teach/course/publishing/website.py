@@ -1,25 +1,24 @@
-"""The static site: the README, the executed lessons, the docs and a reference, built by Sphinx."""
+"""The static site, built by Sphinx: the executed lessons and, for our course, the docs and a reference."""
 
+import json
 import re
 import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
-from copy import deepcopy
 from importlib.metadata import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import nbformat
-
 from ...saving import claim_folder
+from ..course_file import Course, read_course
 from ..lessons import HOME, find_lessons
 from ..running import in_parallel
 from ..stripping import without_solution_regions
 from .assets import TEMPLATES, mathjax
-from .executed import KEY_FIGURE, Run, is_key_figure, run_lessons
-from .media import with_media_in_files
-from .plumbing import without_plumbing
+from .executed import KEY_FIGURE, Run, run_lessons
+from .lesson_page import write_lesson_page
+from .outline import byline, parts_of
 
 #: Marks a folder as a site of ours, and lists the files that the next build may remove.
 MANIFEST = ".iva-teach-site"
@@ -49,57 +48,72 @@ def _write_reference(folder: Path) -> None:
         (folder / f"{package}.rst").write_text(text, encoding="utf-8")
 
 
-def _write_lesson(run: Run, pages: Path) -> None:
-    lesson, notebook = run.path, deepcopy(run.notebook)
-    for cell, teaching_code in zip(notebook.cells, without_plumbing(notebook)):
-        if cell.cell_type == "markdown":
-            cell.source = _unlink_absent(cell.source, pages / "notebooks")
-        elif not teaching_code:
-            cell.metadata.tags = [*cell.metadata.get("tags", ()), "hide-input"]
-        shown = [output.data for output in cell.get("outputs", ()) if "text/html" in output.get("data", {})]
-        for data in shown:
-            data["text/html"] = with_media_in_files(data["text/html"], pages / "extra/media", "../media")
-        if shown and is_key_figure(cell):
-            shown[0]["text/html"] = f'<div id="{KEY_FIGURE}"></div>{shown[0]["text/html"]}'
-    nbformat.write(notebook, pages / "notebooks" / lesson.name)
+def _as_text(words: str) -> str:
+    """Markdown in which `words` can only be text."""
+    return re.sub(r"[!-/:-@\[-`{-~]", lambda sign: f"&#{ord(sign[0])};", " ".join(words.split()))
 
 
-def _front_page(lessons: list[Path]) -> str:
+def _contents(caption: str, entries: list[str], is_hidden: bool) -> str:
+    """A group of pages in the sidebar, and unless `is_hidden`, in the text too."""
+    options = [f":caption: {json.dumps(caption, ensure_ascii=False)}"] if caption else []
+    options += [":hidden:"] if is_hidden else [":maxdepth: 1"]
+    return "\n".join(["~~~{toctree}", *options, "", *entries, "~~~\n"])
+
+
+def _lesson_contents(course: Course, runs: list[Run], is_hidden: bool) -> list[str]:
+    return [
+        _contents(name, [f"notebooks/{run.path.name}" for run in members], is_hidden)
+        for name, members in parts_of(course, runs)
+    ]
+
+
+def _our_front_page(course: Course, runs: list[Run], pages: Path) -> list[str]:
     """The README, with links to where a reader should begin under its first paragraph."""
     readme = HOME / "README.md"
     text = readme.read_text(encoding="utf-8") if readme.exists() else metadata("iva_teach")["Description"]
     title, opening, rest = text.split("\n\n", 2)
-    present = {lesson.name for lesson in lessons}
+    present = {run.path.name for run in runs}
     doors = "".join(
         f'<a href="notebooks/{Path(name).stem}.html{place}">{words}</a>'
         for name, place, words in DOORS
         if name in present
     )
     parts = [title, opening, f'<p class="iva-doors">{doors}</p>', rest]
-    for caption, folder in {"Lessons": "notebooks", "Guides": "docs", "Reference": "reference"}.items():
-        parts.append(f"```{{toctree}}\n:caption: {caption}\n:hidden:\n:glob:\n\n{folder}/*\n```\n")
-    return "\n\n".join(parts)
+    parts += _lesson_contents(course, runs, is_hidden=True)
+    for caption, files in {"Guides": "docs/*.md", "Reference": "reference/*.rst"}.items():
+        entries = [path.relative_to(pages).as_posix() for path in sorted(pages.glob(files))]
+        parts.append(_contents(caption, entries, is_hidden=True))
+    return parts
 
 
-def _write_pages(pages: Path, runs: list[Run], solutions: bool) -> None:
-    """Lay out Sphinx's input as the repository is laid out, so that relative links hold."""
-    lessons = [run.path for run in runs]
-    shutil.copytree(TEMPLATES / "site", pages)
-    shutil.copytree(TEMPLATES / "shared", pages / "static", dirs_exist_ok=True)
-    shutil.copy(mathjax(), pages / "static" / "mathjax.js")
+def _write_our_pages(course: Course, runs: list[Run], pages: Path, solutions: bool) -> None:
     shutil.copytree(HOME / "docs", pages / "docs")
-    (pages / "extra/media").mkdir(parents=True)
-    (pages / "notebooks").mkdir()
-    for lesson in lessons:
-        (pages / "notebooks" / lesson.name).touch()  # so that links to it are kept
-    in_parallel(lambda run: _write_lesson(run, pages), runs)
     _write_reference(pages / "reference")
-    (pages / "index.md").write_text(_front_page(lessons), encoding="utf-8")
+    (pages / "index.md").write_text("\n\n".join(_our_front_page(course, runs, pages)), encoding="utf-8")
     for page in pages.rglob("*.md"):
         text = _unlink_absent(page.read_text(encoding="utf-8"), page.parent)
         if not solutions:  # the guide to marking has an assignment that a lecturer may set as it stands
             text = PYTHON_BLOCK.sub(lambda block: without_solution_regions(block[0], LEFT_OUT), text)
         page.write_text(text, encoding="utf-8")
+
+
+def _write_pages(pages: Path, course: Course, runs: list[Run], solutions: bool, guides: bool) -> None:
+    """Lay out Sphinx's input as the repository is laid out, so that relative links hold."""
+    shutil.copytree(TEMPLATES / "site", pages)
+    shutil.copytree(TEMPLATES / "shared", pages / "static", dirs_exist_ok=True)
+    shutil.copy(mathjax(), pages / "static" / "mathjax.js")
+    (pages / "title.txt").write_text(course.title, encoding="utf-8")
+    (pages / "extra/media").mkdir(parents=True)
+    (pages / "notebooks").mkdir()
+    for run in runs:
+        (pages / "notebooks" / run.path.name).touch()  # so that links to it are kept
+    in_parallel(lambda run: write_lesson_page(run, pages), runs)
+    if guides:
+        _write_our_pages(course, runs, pages, solutions)
+    else:
+        front = [f"# {_as_text(course.title)}", _as_text(byline(course))]
+        front += _lesson_contents(course, runs, is_hidden=False)
+        (pages / "index.md").write_text("\n\n".join(front), encoding="utf-8")
 
 
 def _files(folder: Path) -> set[str]:
@@ -114,12 +128,17 @@ def _claim_site(folder: Path) -> None:
         )
 
 
-def write_site(folder: Path, runs: list[Run], solutions: bool = False) -> None:
-    """Set lessons that were run for the screen. An earlier build is replaced, and others' files stay."""
+def write_site(
+    folder: Path, course: Course, runs: list[Run], solutions: bool = False, guides: bool = False
+) -> None:
+    """Set lessons that were run for the screen. An earlier build is replaced, and others' files stay.
+
+    With `guides`, it is the package's own site, with its README, docs and reference.
+    """
     manifest = folder / MANIFEST
     with TemporaryDirectory() as scratch:
         pages, html = Path(scratch, "pages"), Path(scratch, "html")
-        _write_pages(pages, runs, solutions)
+        _write_pages(pages, course, runs, solutions, guides)
         print("Setting the pages…", flush=True)
         command = [sys.executable, "-m", "sphinx", "--quiet", "-d", Path(scratch, "trees"), pages, html]
         sphinx = subprocess.run(list(map(str, command)), capture_output=True, text=True, errors="replace")
@@ -139,4 +158,6 @@ def build_site(
 ) -> None:
     """Run the lessons, and write their site in `folder`."""
     _claim_site(folder)
-    write_site(folder, run_lessons(find_lessons(source, names), solutions, screen=True), solutions)
+    course = read_course(source)
+    runs = run_lessons(find_lessons(source, names), solutions, screen=True)
+    write_site(folder, course, runs, solutions, guides=source is None)

@@ -18,6 +18,19 @@ local function replace(text, pairs)
   return text
 end
 
+-- Only the mathematics is mended, and not the words in its strings, as in "in parallel".
+local function mend(typst)
+  local strings = {}
+  typst = typst:gsub('cancel%(upright%("colour (%x+)"%)', 'coloured("%1", ')  -- see printed_formulas.py
+  typst = typst:gsub('cancel%(upright%("frame"%)', "framed(")
+  typst = typst:gsub("\\\\", "\3"):gsub('\\"', "\2"):gsub('"[^"]*"', function(words)
+    table.insert(strings, words)
+    return "\1" .. #strings .. "\1"
+  end)
+  typst = replace(typst, AFTER):gsub("\1(%d+)\1", function(number) return strings[tonumber(number)] end)
+  return (typst:gsub("\2", '\\"'):gsub("\3", "\\\\"))
+end
+
 -- A column with no alignment of its own would be centred.
 function Table(grid)
   grid.colspecs = grid.colspecs:map(function(column)
@@ -33,6 +46,6 @@ function Math(formula)
   formula.text = replace(formula.text, BEFORE)
   local typst = pandoc.write(pandoc.Pandoc(pandoc.Plain(formula)), "typst", {wrap_text = "none"})
   typst = typst:gsub("%s+$", "")
-  typst = replace(typst, AFTER)
+  typst = mend(typst)
   return pandoc.RawInline("typst", is_displayed and "#displayed[" .. typst .. "]" or typst)
 end

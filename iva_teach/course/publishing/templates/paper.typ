@@ -35,7 +35,6 @@
   show table: set par(justify: false)
   show table: set text(size: 10pt)
   show table: whole-if-short
-  show table.cell.where(y: 0): strong
   show heading: set text(fill: blue, hyphenate: false)
   show heading: set par(justify: false)
   show heading: set block(above: 1.5em, below: 0.9em)
@@ -51,32 +50,74 @@
   body
 }
 
-#let front-matter(subtitle, preface) = {
+#let front-matter(title, byline, subtitle) = {
   page(numbering: none, align(horizon)[
-    #text(size: 34pt, fill: blue, weight: "bold")[Independent vector analysis]
+    #par(justify: false, text(size: 34pt, fill: blue, weight: "bold", hyphenate: false, title))
     #v(0.3em)
+    #if byline != "" { par(justify: false, text(size: 20pt, byline)) }
     #text(size: 16pt, subtitle)
     #v(4em)
-    #preface
+    These notes are made from the notebooks of the course. A _cell_ is a block of code, and those that only
+    draw a picture or check a number are left out. Where a notebook has a widget, the notes show the settings
+    that the text discusses. A sound is marked ♪. Each line of a derivation has a question, a reason, and its
+    value on a small example; to work through one, cover all below the question. The answers to the
+    predictions are at the end of each lesson.
   ])
-  show outline.entry.where(level: 1): set block(above: 1.1em)
-  show outline.entry.where(level: 1): set text(weight: "bold")
+  show outline.entry.where(level: 1): entry => if entry.element.func() == figure {
+    block(above: 1.8em, sticky: true, text(size: 12pt, fill: blue, weight: "bold", entry.element.caption.body))
+  } else {
+    set block(above: 1.1em)
+    set text(weight: "bold")
+    entry
+  }
   page(columns: 2, {
     set text(size: 9.5pt)
     set par(justify: false)
-    outline(depth: 2, indent: 1.2em)
+    outline(depth: 2, indent: 1.2em, target: selector(heading).or(figure.where(kind: "part")))
   })
 }
 
-// Figures are numbered within their lesson, as 04.2.
-#let chapter(number, body) = {
+// Figures are numbered within their lesson, as 04.2. The first chapter of a part has that part's name above it.
+#let chapter(number, part, body) = {
   pagebreak(weak: true)
+  if part != "" {
+    show figure: named => align(left, text(size: 13pt, fill: luma(80), smallcaps(part)))
+    figure(none, kind: "part", supplement: none, caption: part)
+  }
   counter(figure.where(kind: image)).update(0)
   set figure(numbering: count => [#number.#count])
   body
 }
 
-#let picture(file, caption) = block(breakable: false, figure(image(file, width: 100%, alt: caption), caption: caption))
+// A picture takes its share of the text's width, as far as its place and the page's height allow.
+#let sized(file, alt, share) = layout(place => {
+  let width = calc.min(share * 16.8cm, place.width)
+  let height = measure(image(file, width: width)).height
+  image(file, width: width * calc.min(1, 21cm / height), alt: alt)
+})
+
+#let picture(file, caption, share) = block(breakable: false, width: 100%, {
+  let drawn = sized(file, caption, share)
+  if caption == "" { align(center, drawn) } else { figure(drawn, kind: image, caption: caption) }
+})
+
+#let inset-picture(file, alt, share) = box(sized(file, alt, share))
+
+// A table whose longest words would not fit side by side is set in smaller type.
+#let fitted-table(..parts) = layout(place => {
+  let narrowest = measure({ show " ": linebreak(); table(..parts) }).width
+  let ratio = calc.min(1, place.width / calc.max(narrowest, 1pt))
+  show table.cell: set text(size: 10pt * ratio)
+  align(center, table(inset: 5pt * ratio, ..parts))
+})
+
+#let alert(colour, body) = block(width: 100%, inset: 8pt, fill: colour.lighten(88%), stroke: (left: 2pt + colour), body)
+
+#let quotation(body) = block(inset: (left: 10pt, y: 3pt), stroke: (left: 2pt + luma(200)), body)
+
+#let framed(formula) = box(stroke: 0.5pt, inset: (x: 3pt), outset: (y: 4pt), $display(formula)$)
+
+#let coloured(colour, formula) = text(fill: rgb(if type(colour) == str { colour } else { colour.text }), formula)
 
 // A widget: a panel for each setting that the prose discusses. Side by side, they would be too small to read.
 #let settings(caption, ..panels) = figure(kind: image, caption: caption, {

@@ -1,20 +1,26 @@
 """Sphinx's settings for the site."""
 
 import re
+import sys
+from html import escape
+from pathlib import Path
 from typing import Any
 
-project = html_title = "iva_teach"
-extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "sphinx.ext.githubpages"]
+HERE = Path(__file__).parent
+sys.path.append(str(HERE))
 
-nb_execution_mode = "off"  # the lessons arrive executed
+project = "iva_teach"
+html_title = (HERE / "title.txt").read_text(encoding="utf-8")
+extensions = ["myst_parser", "lesson_parser", "sphinx.ext.githubpages"]
+if (HERE / "reference").is_dir():
+    extensions += ["sphinx.ext.autodoc", "sphinx.ext.viewcode"]
+
 myst_enable_extensions = ["amsmath", "dollarmath"]
 myst_dmath_double_inline = True
 myst_dmath_allow_labels = False
 myst_heading_anchors = 4
-nb_code_prompt_show = "Show the code behind this"
-nb_code_prompt_hide = "Hide the code"
 exclude_patterns = ["extra"]
-suppress_warnings = ["myst.header", "mystnb.unknown_mime_type"]  # what is for paper is passed over
+suppress_warnings = ["myst.header"]
 mathjax_path = "mathjax.js"
 
 default_role = "code"
@@ -26,6 +32,7 @@ viewcode_follow_imported_members = False
 
 html_theme = "sphinx_book_theme"
 html_theme_options = {
+    "logo": {"text": escape(html_title)},  # the theme takes this as HTML
     "use_download_button": False,
     "use_fullscreen_button": False,
     "navbar_persistent": [],
@@ -45,5 +52,6 @@ def _escape(app: Any, kind: str, name: str, thing: Any, options: Any, lines: lis
 
 
 def setup(app: Any) -> None:
-    app.set_html_assets_policy("always")  # Sphinx cannot see the TeX in a derivation, which is raw HTML
-    app.connect("autodoc-process-docstring", _escape)
+    app.set_html_assets_policy("always")  # Sphinx cannot see the TeX in a lesson, which is raw HTML
+    if "sphinx.ext.autodoc" in extensions:
+        app.connect("autodoc-process-docstring", _escape)

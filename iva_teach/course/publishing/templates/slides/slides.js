@@ -1,7 +1,6 @@
 // Deals the blocks out on to slides that they fit, at full size, and then starts reveal.js.
 MathJax = {
-  tex: {inlineMath: [["$", "$"], ["\\(", "\\)"]]},
-  options: {enableMenu: false, ignoreHtmlClass: "mathjax_ignore|tex2jax_ignore"},
+  options: {enableMenu: false},
   startup: {pageReady: () => MathJax.startup.defaultPageReady().then(present)},
 };
 
@@ -9,16 +8,11 @@ const ALONE = ".iva-derivation, .iva-frames";
 const CONTROLS = "audio, button, input, select, summary";
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const overflows = body => body.scrollHeight > body.clientHeight + 1;
+const isTooWide = body => body.scrollWidth > body.clientWidth + 1;
 
-// A hidden answer is open on a slide, but never on that of its question.
 function* flatten(blocks) {
   for (const block of blocks) {
-    if (block.matches("details")) {
-      block.querySelector("summary")?.remove();
-      yield element("hr", {className: "iva-break"});
-      yield element("h3", {className: "iva-answer", textContent: "Answer"});
-      yield* flatten([...block.children]);
-    } else if (block.matches(".iva-still")) {
+    if (block.matches(".iva-still")) {
       yield* flatten([...block.children]);
     } else if (block.matches("style")) {
       document.head.append(block);
@@ -53,13 +47,19 @@ function cut(block, body) {
 
 // A slide of a few words has them larger, as far as its formulas leave room.
 function enlarge(body) {
-  if (body.querySelector(`pre, img, table, audio, ${ALONE}`)) return;
+  if (body.querySelector(`pre, img, table, audio, .iva-title-slide, ${ALONE}`)) return;
   const formulas = [...body.querySelectorAll("mjx-container > svg")];
   for (const size of ["34px", "30px", "27px", ""]) {
     body.style.fontSize = size;
     const widths = [body.scrollWidth, ...formulas.map(formula => formula.width.baseVal.value)];
     if (!overflows(body) && Math.max(...widths) <= body.clientWidth) return;
   }
+}
+
+// What can be neither cut nor moved is made smaller, so that none of it is lost.
+function shrink(body, blocks, isCut) {
+  for (let zoom = 0.95; isCut(body) && zoom > 0.05; zoom *= 0.95)
+    for (const block of blocks.filter(block => !block.matches(ALONE))) block.style.zoom = zoom;
 }
 
 // A browser would break the line between a formula and the full stop after it.
@@ -94,6 +94,7 @@ function deal() {
     if (block.matches("h1, h2")) topic = block.textContent;
     if (!body || block.matches(ALONE)) newSlide();
     body.append(block);
+    shrink(body, [block], isTooWide);
     if (block.matches(ALONE)) {
       body = null;
     } else if (overflows(body) && body.children.length > 1 && !onlyHeadings) {
@@ -107,12 +108,13 @@ function deal() {
     } else if (overflows(body)) {
       const rest = cut(block, body);
       if (rest) queue.unshift(rest);
-      if (block.matches("img")) block.style.height = `${block.height - body.scrollHeight + body.clientHeight}px`;
+      if (block.matches("img.iva-figure")) block.style.height = `${block.height - body.scrollHeight + body.clientHeight}px`;
       body = null;
     }
   }
   source.remove();
   deck.querySelectorAll(".iva-body").forEach(enlarge);
+  deck.querySelectorAll(".iva-body").forEach(body => shrink(body, [...body.children], overflows));
   deck.querySelectorAll(".iva-footer > :last-child").forEach((number, index, all) => {
     number.textContent = `${index + 1} / ${all.length}`;
   });
@@ -137,7 +139,7 @@ function showOnlyThisSlide() {
 }
 
 function present() {
-  document.querySelectorAll("mjx-container:not([display])").forEach(keepPunctuation);
+  document.querySelectorAll(".math:not(.iva-displayed)").forEach(keepPunctuation);
   deal();
   for (const controls of document.querySelectorAll(".iva-controls, .iva-lines, audio"))
     controls.dataset.preventSwipe = "";

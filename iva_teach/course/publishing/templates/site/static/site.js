@@ -4,13 +4,13 @@ window.addEventListener("load", async () => {
   const watcher = new ResizeObserver(entries => {
     for (const {target} of entries) target.classList.toggle("iva-cut", target.scrollWidth > target.clientWidth + 2);
   });
-  const wide = "div.math, .iva-formula, .iva-value, .pst-scrollable-table-container, .text_html";
+  const wide = "div.math, .iva-displayed, .iva-formula, .iva-value, .pst-scrollable-table-container, .iva-output";
   document.querySelectorAll(wide).forEach(box => watcher.observe(box));
 
   // A formula in a sentence gets a line of its own if it is longer than a line.
   function setLongFormulasApart() {
     const isLong = box => box.querySelector("svg")?.width.baseVal.value > box.closest("p, li, td, div").clientWidth;
-    const long = [...document.querySelectorAll("span.math")].filter(isLong);
+    const long = [...document.querySelectorAll("span.math:not(.iva-displayed, .iva-formula *, .iva-value *)")].filter(isLong);
     for (const box of long) {
       box.classList.add("iva-long");
       watcher.observe(box);
@@ -27,7 +27,7 @@ document.addEventListener("DOMContentLoaded", () => {
   Search.htmlToText = (html, anchor) => {
     const page = new DOMParser().parseFromString(html, "text/html");
     page.querySelectorAll(".math").forEach(formula => formula.replaceWith("…"));
-    page.querySelectorAll(".iva-derivation, .cell_input, pre").forEach(block => block.remove());
+    page.querySelectorAll(".iva-derivation, .iva-code, pre").forEach(block => block.remove());
     return htmlToText(page.documentElement.outerHTML, anchor);
   };
 }, {capture: true});

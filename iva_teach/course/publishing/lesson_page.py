@@ -1,0 +1,78 @@
+"""A lesson's page of the site, as HTML. The templates' lesson_parser.py cuts it into sections for Sphinx."""
+
+import shutil
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+
+from bs4 import Tag
+
+from ..stripping import public_data
+from .executed import KEY_FIGURE, Run, has_tag, is_key_figure, naming
+from .markup import code_block, element
+from .media import local_file, with_media_in_files
+from .reading import Cell, read_lesson
+
+
+def _folded(content: Tag, label: str) -> Tag:
+    return element("details", element("summary", label), content, class_="iva-folded-cell")
+
+
+def _relink(link: Tag, folder: Path, pages: Path) -> None:
+    """A link leads to a lesson's page, or to a copy of a file in data/. Any other file stays off the site."""
+    file = local_file(str(link["href"]), folder.absolute())
+    if not file:
+        return
+    if not file.is_file():
+        link.unwrap()
+    elif (
+        file.suffix == ".ipynb"
+        and file.parent.samefile(folder)
+        and (pages / "notebooks" / file.name).exists()
+    ):
+        fragment = urlsplit(str(link["href"])).fragment
+        link["href"] = f"{quote(file.stem)}.html#{fragment}".removesuffix("#")
+    elif public := [path for path in public_data(folder) if path.name == file.name and path.samefile(file)]:
+        name = public[0].relative_to(folder)
+        (pages / "extra" / name.parent).mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, pages / "extra" / name)
+        link["href"] = f"../{quote(name.as_posix())}"
+    else:
+        link.unwrap()
+
+
+def _code_cell(cell: Cell) -> Tag:
+    whole = element("div", class_="iva-cell")
+    if cell.code:
+        code = element("div", code_block(cell.code), class_="iva-code")
+        is_shown = cell.teaching_code and not has_tag(cell.written, "hide-input")
+        whole.append(code if is_shown else _folded(code, "Show the code behind this"))
+    for root in cell.content:
+        root["class"] = "iva-output"
+        whole.append(_folded(root, "Show the output") if has_tag(cell.written, "hide-output") else root)
+    if cell.content and is_key_figure(cell.written):
+        cell.content[0].insert(0, element("div", id=KEY_FIGURE))
+    return whole
+
+
+def _cell_html(cell: Cell) -> str:
+    if cell.written.cell_type == "code":
+        holder = element("div", _code_cell(cell))
+    else:
+        holder = element("div", *(block for root in cell.content for block in list(root.children)))
+        for table in holder.select("table"):
+            table["class"] = "table"
+            table.wrap(element("div", class_="pst-scrollable-table-container", tabindex="-1"))
+    if has_tag(cell.written, "hide-cell"):
+        return str(_folded(holder, "Show this cell"))
+    return holder.decode_contents()
+
+
+def write_lesson_page(run: Run, pages: Path) -> None:
+    """The page takes the notebook's own name, so that the guides' links to the notebook find it."""
+    html = ""
+    for cell in read_lesson(run):
+        with naming(cell.place):
+            for link in (link for root in cell.content for link in root.select("a[href]")):
+                _relink(link, run.path.parent, pages)
+            html += with_media_in_files(_cell_html(cell), pages / "extra/media", "../media")
+    (pages / "notebooks" / run.path.name).write_text(html, encoding="utf-8")
