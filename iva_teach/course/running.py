@@ -52,7 +52,8 @@ class OwnKernel(AsyncKernelManager):
             provisioners = [kernel.provisioner for kernel in cls.made]
         for provisioner in filter(None, provisioners):
             with suppress(OSError, AssertionError):  # it has just ended, or is yet to start
-                run_sync(provisioner.kill)()
+                if run_sync(provisioner.poll)() is None:
+                    run_sync(provisioner.kill)()
 
 
 def _copy_data(source: Path, folder: Path, only_public: bool) -> None:

@@ -49,7 +49,7 @@ def test_it_prints_no_traceback_and_leaves_no_kernel_and_no_file(tmp_path, argum
         while not kernels(source) and program.poll() is None:
             time.sleep(0.05)
         os.killpg(program.pid, signal.SIGINT)
-        _, printed = program.communicate(timeout=60)
+        _, printed = program.communicate(timeout=30)
     assert (program.returncode, printed) == (130, b"")
     assert_gone(kernels(source))
     assert list(work.iterdir()) == []

@@ -77,11 +77,12 @@ def test_the_formulas_are_found_whole(markdown):
 
 @pytest.mark.slow
 def test_jupyterlab_shows_the_same(browser, tmp_path):
-    save(tmp_path / "cases.ipynb", [*map(text, CASES), text("$last$")], paired=False)
+    save(tmp_path / "cases.ipynb", [*map(text, CASES), text(r"\$5 and \$6")], paired=False)
     with driver.jupyterlab(tmp_path) as address:
         lab, _ = driver.open_lesson(browser, address("cases.ipynb"))
         cells = lab.locator(".jp-MarkdownOutput")
-        cells.nth(len(CASES)).locator("mjx-container").wait_for(state="attached")
+        # The one difference that we keep: JupyterLab finds a formula between two escaped dollars.
+        cells.nth(len(CASES)).locator("mjx-container").wait_for(state="attached", timeout=60_000)
         theirs = {markdown: cell.evaluate(OUTLINE) for markdown, cell in zip(CASES, cells.all())}
         lab.close()
     with browser.new_page() as page:

@@ -1,4 +1,4 @@
-"""A lecturer drops a lesson and adds one, as docs/publishing.md says to."""
+"""A course with most of our lessons dropped, and the lesson of docs/publishing.md added, by the commands."""
 
 import shutil
 

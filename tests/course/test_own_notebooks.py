@@ -220,7 +220,7 @@ def two_lessons(tmp_path_factory):
     folder = tmp_path_factory.mktemp("two")
     (folder / "course.toml").write_text(COURSE, encoding="utf-8")
     lessons = [
-        save(folder / "a_last.ipynb", [text("No title.")]),
+        save(folder / "a_last.ipynb", [tagged("# Folded", "hide-cell"), text("No title.")]),
         save(folder / "b_é (1).ipynb", [text("# First")]),
     ]
     return read_course(folder), list(map(unrun, lessons))

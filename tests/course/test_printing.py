@@ -106,7 +106,7 @@ def test_links_lead_to_chapters_and_to_entries_and_only_what_is_used_is_listed(b
 def test_plumbing_and_solutions_are_left_out_and_text_stays_text(book, source, tmp_path):
     printed = all_words(book)
     assert not re.search("import|424242|Explorer|BEGIN", printed) and "NotImplementedError" in printed
-    assert printed.count(ODD) == 2
+    assert ODD in printed and r"\ ` ``` *b* <c> @d" in printed.partition(ODD)[2]  # printed, and in a table
     command("notes", "--source", source, "--lesson", "other", "--solutions", "--out", tmp_path / "with.pdf")
     assert "424242" in all_words(tmp_path / "with.pdf") and "BEGIN" not in all_words(tmp_path / "with.pdf")
 

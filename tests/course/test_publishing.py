@@ -26,7 +26,7 @@ LESSON = [
     text("A picture", "subslide"),
     code(EXPLORER, tags=["key-figure"]),
     code("from iva_teach.acoustics.recordings import recording_or\nprint(recording_or('real 1', 'bundled'))"),
-    code("import sys; print('wor' + 'ried', file=sys.stderr)"),
+    code("import sys\nprint('wor' + 'ried', file=sys.stderr)"),
     *exercise("f", "424242 * x", "print('got', f(2))"),
 ]
 

@@ -106,7 +106,7 @@ def from_markdown(text: str) -> Tag:
             lifted.append(piece[1:-3] + piece[-2:] if piece.startswith("\\\\") else piece)
             piece = f"@{len(lifted) - 1}\ue000@"
         pieces.append(piece)
-    html = _markdown.render("".join(pieces))
+    html = _markdown.render("".join(pieces)).rstrip()
     root = parse(LIFTED.sub(lambda found: escape(lifted[int(found[1])]), html))
     for tag in root.select("script, style"):
         tag.decompose()

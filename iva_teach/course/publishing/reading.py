@@ -111,13 +111,11 @@ def _finish(root: Tag, cell: NotebookNode, folder: Path) -> None:
         gather_paragraphs(holder)
 
 
-def _give_title(cells: list[Cell], run: Run) -> None:
-    """A lesson whose first heading is not a title is called after its file."""
-    headings = [
-        tag for cell in cells for root in cell.content for tag in root.select(":scope > :is(h1, h2, h3)")
-    ]
-    if not headings or headings[0].name != "h1":
-        cells.insert(0, Cell.of_ours(element("div", element("h1", run.path.stem)), run.path))
+def _headings(cells: list[Cell]) -> list[Tag]:
+    """Those of the lesson's own text, and not of an output or a folded cell."""
+    texts = [cell for cell in cells if cell.written.cell_type == "markdown"]
+    roots = [root for cell in texts if not has_tag(cell.written, "hide-cell") for root in cell.content]
+    return [heading for root in roots for heading in root.select(":scope > :is(h1, h2, h3)")]
 
 
 def read_lesson(run: Run, paper: bool = False) -> list[Cell]:
@@ -136,9 +134,12 @@ def read_lesson(run: Run, paper: bool = False) -> list[Cell]:
                 _finish(root, cell, run.path.parent)
         code = cell.source if cell.cell_type == "code" and not hides_source else ""
         cells.append(Cell(cell, place, code, teaching_code if code else "", content))
-    _give_title(cells, run)
+    headings = _headings(cells)
+    if not headings or headings[0].name != "h1":
+        cells.insert(0, Cell.of_ours(element("div", element("h1", run.path.stem)), run.path))
     return cells
 
 
 def title_of(cells: list[Cell]) -> Tag:
-    return next(title for cell in cells for root in cell.content for title in root.select(":scope > h1"))
+    """`read_lesson` calls a lesson after its file, if its first heading is not a title."""
+    return _headings(cells)[0]
