@@ -128,8 +128,9 @@ def test_a_cut_equation_says_so(page):
     expect(page.locator(".iva-displayed.iva-cut")).to_have_count(0)
     assert pages.phone_faults(page) == []
     expect(page.locator(".iva-displayed.iva-cut")).to_have_count(1)
-    page.locator(".iva-cut").evaluate_all("boxes => boxes.forEach(box => box.classList.remove('iva-cut'))")
-    assert page.evaluate(pages.CUT_UNMARKED) == 1
+    unmark = "document.querySelector('.iva-displayed').classList.remove('iva-cut')"
+    # In one step, or the page would mark it again.
+    assert page.evaluate(f"() => {{ {unmark}; return ({pages.CUT_UNMARKED})(); }}") == 1
 
 
 @on_the_site
