@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from nbformat import NotebookNode
 
-STAMP = "iva_teach_stamp"  # a key of the cell's metadata
+STAMP, NOTE = "iva_teach_stamp", "iva_teach_note"  # keys of the cell's metadata
 
 
 def hash_of(cell: NotebookNode) -> str:
@@ -18,3 +18,8 @@ def stamp(cell: NotebookNode) -> None:
 
 def is_untouched(cell: NotebookNode) -> bool:
     return cell.metadata.get(STAMP) == hash_of(cell)
+
+
+def is_inits_note(cell: NotebookNode) -> bool:
+    """Whether an update put it there, to explain the cell beside it."""
+    return cell.metadata.get(NOTE) == hash_of(cell)

@@ -15,6 +15,7 @@ from iva_teach.course.marking.lesson import Lesson
 from iva_teach.course.marking.marks import Status
 from iva_teach.course.marking.renaming import PREFIX, rename, spell_out_stars
 from iva_teach.course.stamps import stamp
+from iva_teach.course.unsound_checks import fault_of
 
 F = answer("f_answer", "", "f = lambda x: x")
 
@@ -81,6 +82,12 @@ def test_a_check_means_the_same_under_other_names_and_leaves_the_students_alone(
         ("def test_f():\n    assert f(1) == 2", "runs no test"),
         ("assert (f(1) == 2, 'wrong')", "always true"),
         ("f(1) == 2\nf(2) == 2", "throws away"),
+        ("f(3) == 9;  # quietly", "throws away"),
+        ("for x in range(4):\n    f(x) == x * x", "throws away"),
+        ("np.allclose(f(3), 9)\nprint('ok')", "throws away"),
+        ("assert [f(x) == x * x for x in range(5)]", "always true"),
+        ("try:\n    assert f(3) == 9\nexcept AssertionError:\n    print('FAIL')", "passes whatever"),
+        ("print(1 if f(3) == 9 else 0)", "passes whatever"),
         ("assert f(1) ==", "syntax error"),
         ("!pytest tests.py", "only printed"),
         ("%%writefile test.py\nassert f(1) == 2", "only printed"),
@@ -165,3 +172,86 @@ def test_the_lecturer_sees_the_saved_output_of_code_that_a_person_marks(tmp_path
     save(tmp_path / "in/ana/hw.ipynb", [cell])
     command("mark", tmp_path / "in", "--source", tmp_path / "source", "--out", tmp_path / "m.csv")
     assert "It rises." in (tmp_path / "m-written.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "score = 0\ntry:\n    assert f(1) == 1\n    score += 1\nexcept AssertionError:\n    pass\nscore",
+        "with pytest.raises(TypeError):\n    f(1) < 'a'",
+        "with patch('builtins.input'):\n    assert f(1) == 1",
+        "if f(1) != 1:\n    raise ValueError",
+        "np.testing.assert_array_equal(f(x) > 0, True);",
+        "try:\n    assert f(1) == 1\nfinally:\n    print('done')",
+        "try:\n    assert f(1) == 1\nexcept AssertionError:\n    print('no')\n    raise",
+        "np.allclose(f(1), 1)  # é; or not",
+    ],
+)
+def test_a_check_that_can_fail_is_understood(source):
+    assert fault_of(source) == ""
+
+
+def test_a_handout_is_refused_as_the_source_of_marks(tmp_path):
+    save(tmp_path / "source/hw.ipynb", [text("# Homework")])
+    command("init", tmp_path / "handout", "--source", tmp_path / "source")
+    with pytest.raises(ValueError, match="handout is a student edition"):
+        command("mark", tmp_path / "handout", "--source", tmp_path / "handout", "--out", tmp_path / "m.csv")
+
+
+def test_a_rewritten_duplicate_of_a_check_is_the_students_code_and_an_edited_check_is_named(tmp_path):
+    g = answer("g_answer", "", "g = abs")
+    path = save(
+        tmp_path / "hw.ipynb", [F, check("f", "assert f(1) == 1"), g, check("g", "assert g(-1) == 1")]
+    )
+    cells = handed_out(path)
+    cells.insert(2, deepcopy(cells[1]))
+    cells[2].source, cells[3].source, cells[4].source = "helper = abs", "g = helper", "pass"
+    attempt = attempted(path, cells)
+    assert [mark.points for mark in attempt.marks.values()] == [0, 2]
+    assert attempt.notes == ["the locked cell g differs from yours, which was run instead"]
+
+
+def test_a_check_that_needs_a_correction_which_the_copy_lacks_gives_no_mark(tmp_path):
+    path = save(tmp_path / "hw.ipynb", [code("small = 1"), F, check("f", "assert f(small) == 1")])
+    cells = handed_out(path)
+    cells[1].source = "f = abs"
+    save(path, [code("small, big = 1, 5"), F, check("f", "assert f(big) == 5")])
+    assert attempted(path, cells).marks["f"].status is Status.NO_MARK
+
+
+@pytest.fixture
+def essay(tmp_path):
+    """A question and its answer cell, a task, and a last line."""
+    why, task = text("Because."), text("Draw it.")
+    why.metadata.nbgrader = metadata("why", solution=True, grade=True, points=1)
+    task.metadata.nbgrader = metadata("draw", task=True, locked=True, points=3)
+    return save(tmp_path / "source/hw.ipynb", [text("Say why."), why, task, text("The end.")])
+
+
+def answers_in(path, cells):
+    return [[cell.source for cell in mark.answer] for mark in attempted(path, cells).marks.values()]
+
+
+def test_a_written_answer_is_shown_under_its_own_question_wherever_it_was_typed(essay):
+    question, why, task, end = handed_out(essay)
+    typed_in, asked_in = deepcopy(task), deepcopy(question)
+    typed_in.source += " Drawn."
+    asked_in.source += " So."
+    assert answers_in(essay, [question, why, text("More."), typed_in, end]) == [
+        ["More."],
+        ["Draw it. Drawn."],
+    ]
+    assert answers_in(essay, [asked_in, why, task, end]) == [["Say why. So."], []]
+    assert answers_in(essay, [question, text("Retyped."), task, end])[0] == ["Retyped."]
+    assert answers_in(essay, [question, why, task, end, text("Q1: so.")])[0] == ["Q1: so."]
+
+
+def test_written_answers_from_two_copies_are_told_apart(essay, tmp_path):
+    for name in ("draft", "final"):
+        cells = handed_out(essay)
+        cells[1].source = f"My {name} answer."
+        save(tmp_path / f"in/ana/{name}.ipynb", cells)
+    command("mark", tmp_path / "in", "--source", essay.parent, "--out", tmp_path / "m.csv", "--layout", "one")
+    page = (tmp_path / "m-written.html").read_text(encoding="utf-8")
+    places = [page.index(words) for words in ("From draft.ipynb", "My draft", "From final.ipynb", "My final")]
+    assert places == sorted(places)

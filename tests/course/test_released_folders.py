@@ -116,12 +116,16 @@ def test_answers_in_a_revised_copy_are_found(release, old, course):
         correct(course / name)
     answer(old / "02_two.ipynb", f"{ANSWER}, the first")
     release.command("init", old, "--source", course)
+    for path in old.glob("*.revised-*.ipynb"):
+        with editing(path) as cells:
+            cells.insert(5, code("helper = abs"))
     revised = {path: answer(path) for path in old.glob("*.revised-*.ipynb")}
 
     said = command("init", old, "--source", course)
 
     assert "f_answer was taken from 01_one.revised-" in said and "has another answer to f_answer" in said
-    assert (sources(old / ONE)[5], sources(old / "02_two.ipynb")[5]) == (ANSWER, f"{ANSWER}, the first")
+    assert sources(old / ONE)[5:7] == ["helper = abs", ANSWER]
+    assert sources(old / "02_two.ipynb")[5] == f"{ANSWER}, the first"
     assert len(revised) == 2 and {path: path.read_bytes() for path in revised} == revised
 
 

@@ -184,6 +184,7 @@ CLASSES = {
         "files",
         {"Ana": ["Ana 04 shape.ipynb", "ana_05.ipynb", f"{TEN}_Ana.ipynb"], "ben": ["ben_04.ipynb"]},
     ),
+    "numbered groups": ("files", {f"group-{n}": [f"{A}_group-{n}.ipynb"] for n in "12"}),
     "names alone": ("files", {"Jo Doe": ["Jo Doe.ipynb"], "Jo Roe": ["Jo Roe.ipynb"]}),
     "names that differ in a vowel sign": ("files", {"राम": [f"राम_{A}.ipynb"], "रीम": [f"रीम_{A}.ipynb"]}),
     "folders": (

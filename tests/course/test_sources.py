@@ -241,3 +241,15 @@ def test_a_fault_in_a_lesson_is_named_and_stops_only_its_own_release():
     save(COURSE / "03_three.ipynb", [text("# Three"), code("### BEGIN SOLUTION\n42")])
     assert "up to date" in command("init", HANDOUT)
     refused("In 03_three.ipynb: .* no partner", HANDOUT, "--lesson", "03")
+
+
+def test_data_that_is_made_private_leaves_the_handout():
+    (COURSE / "data/.private").mkdir()
+    (COURSE / "data/café.csv").rename(COURSE / "data/.private/café.csv")
+    assert "Removed data/café.csv" in command("init", HANDOUT)
+    assert not (HANDOUT / "data/café.csv").exists()
+
+
+def test_a_private_folder_with_no_markers_is_never_taken_for_a_students():
+    save(Path("private/hw.ipynb"), [code("f = abs", nbgrader={"grade_id": "f_answer", "solution": True})])
+    refused("holds the solutions", Path("private"))

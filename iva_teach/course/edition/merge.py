@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from ..lessons import grade_id, is_answer
-from ..stamps import STAMP, is_untouched
+from ..stamps import NOTE, STAMP, hash_of, is_untouched
 from .issuing import ISSUE, gist_of
 from .matching import Cells, in_original_order, origins, successors
 from .report import Changes
@@ -36,6 +36,7 @@ def _note(words: str, quoted: NotebookNode | None = None) -> NotebookNode:
         language = "python" if quoted.cell_type == "code" else ""
         words = f"{words}\n\n{fence}{language}\n{quoted.source}\n{fence}"
     note = new_markdown_cell(words)
+    note.metadata[NOTE] = hash_of(note)
     del note["id"]
     return note
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from ..colab import for_colab
-from ..lessons import find_lessons, read_whole, read_with_derivations
+from ..lessons import find_lessons, grading, read_whole, read_with_derivations
 from ..stamps import STAMP
 from ..stripping import without_solutions
 from .issuing import issue_of, issued
@@ -39,6 +39,11 @@ def _holds_a_course(folder: Path) -> bool:
     if any((our_course() / path.name).exists() for path in notebooks_in(folder)):
         return True
     return any(issue_of(notebook) or is_students(notebook) for notebook in _readable_notebooks(folder))
+
+
+def _is_a_source(notebook: NotebookNode) -> bool:
+    """An answer cell with no markers is a solution too."""
+    return shows_solutions(notebook) or any(map(grading, notebook.cells))
 
 
 def choose_source(request: Request, record: Record | None) -> Path:
@@ -75,7 +80,7 @@ def _wants_solutions(request: Request, record: Record | None) -> bool:
         was_written_so = any(issue.solutions for issue in issues)
         if was_written_so and not request.solutions:
             raise ValueError(f"{folder} holds the solutions. Add --solutions, or name another folder.")
-        if not issues and not is_for_students and any(map(shows_solutions, notebooks)):
+        if not issues and not is_for_students and any(map(_is_a_source, notebooks)):
             raise ValueError(
                 f"{folder} holds the solutions, and `init` did not write it. Name another folder."
             )

@@ -66,6 +66,13 @@ def is_students(notebook: NotebookNode) -> bool:
     )
 
 
+def is_handout(folder: Path) -> bool:
+    """Whether `init` wrote this folder, or a notebook in it, for students."""
+    record = read_record(folder)
+    issues = filter(None, (issue_of(read_whole(path)) for path in notebooks_in(folder)))
+    return bool(record and not record.solutions) or any(not issue.solutions for issue in issues)
+
+
 def _is_as_handed_out(path: Path, record: Record | None) -> bool:
     """Whether a notebook holds nothing but what `init` wrote. Outputs don't count: none is passed on."""
     notebook = read_whole(path)

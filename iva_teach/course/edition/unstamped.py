@@ -62,18 +62,26 @@ def with_revised_answers(copy: NotebookNode, path: Path, lesson: NotebookNode) -
     revised = path.parent.glob(f"{escape(path.stem)}.revised-*.ipynb")
     for other in sorted(revised, key=lambda other: other.stat().st_mtime, reverse=True):
         try:
-            theirs = _answers(read_whole(other).cells, lesson)
+            cells = read_whole(other).cells
         except ValueError:
             remarks.append(f"{other.name} cannot be read, so nothing was taken from it.")
             continue
-        for answer in theirs:
+        was_numbered = any(map(has_our_id, cells))
+        added = [cell for cell in cells if was_numbered and not has_our_id(cell) and not grade_id(cell)]
+        for answer in _answers(cells, lesson):
             name = grade_id(answer)
             answered = [cell.source for cell in _answers(copy.cells, lesson) if grade_id(cell) == name]
             places = [place for place, cell in enumerate(copy.cells) if grade_id(cell) == name]
             if not answered:
                 place = places[0] if places else len(copy.cells)
-                copy.cells[place : place + 1] = [answer]
-                remarks.append(f"Your answer {name} was taken from {other.name}.")
+                present = {cell.source for cell in copy.cells}
+                above = cells[: cells.index(answer)]
+                helpers = [cell for cell in added if cell in above and cell.source not in present]
+                copy.cells[place : place + 1] = [*helpers, answer]
+                remarks.append(
+                    f"Your answer {name} was taken from {other.name}, with the cells that you added above "
+                    "it. Other edits stay in that file."
+                )
             elif answer.source not in answered:
                 remarks.append(f"{other.name} has another answer to {name}, which stays there.")
     return remarks

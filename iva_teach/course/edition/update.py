@@ -37,7 +37,7 @@ class _Folder:
         self.path, self.record = path, record
         self.has_merged = False
 
-    def _is_untouched(self, name: str) -> bool:
+    def is_untouched(self, name: str) -> bool:
         return hash_of_file(self.path / name) == self.record.files.get(name)
 
     def _was_deleted_for_good(self, name: str) -> bool:
@@ -64,7 +64,7 @@ class _Folder:
             return [f"Wrote {name}"]
         if new_hash in (self.record.files.get(name), hash_of_file(path)):
             return []
-        if self._is_untouched(name):
+        if self.is_untouched(name):
             _copy(new, path)
             return [f"Updated {name}"]
         if self.record.solutions:
@@ -97,7 +97,7 @@ class _Folder:
     def _merge_into(self, name: str, copy: NotebookNode, lesson: NotebookNode) -> list[str]:
         path, issue, was_stamped = self.path / name, issue_of(copy), has_stamps(copy)
         remarks = [] if was_stamped else with_revised_answers(copy, path, lesson)
-        is_untouched = self._is_untouched(name) and not remarks
+        is_untouched = self.is_untouched(name) and not remarks
         if not was_stamped:
             stamp_all_but_the_work(copy, lesson)
         originals = issue.originals if issue and was_stamped else inferred_originals(copy, lesson)
@@ -140,8 +140,12 @@ def _update(request: Request, before: Record | None, origin: Path) -> Iterator[s
                 files[name] = hash_of_file(path)
                 yield from updating.update_file(name, path, files[name])
     for name in sorted(record.files.keys() - files.keys()):
-        if (folder / name).exists():
-            yield f"{name} is no longer in the source. It stays here until you delete it."
+        is_given_data = name.startswith("data/") and ".." not in Path(name).parts and not record.solutions
+        if is_given_data and (folder / name).is_file() and updating.is_untouched(name):
+            (folder / name).unlink()  # it may have been made private
+            yield f"Removed {name}, which is no longer in the source."
+        elif (folder / name).exists():
+            yield f"{name} is no longer in the source. Until you delete it, copies of this folder have it."
         elif record.solutions:
             files[name] = record.files[name]  # so that it stays deleted if it returns
     write_record(folder, replace(record, files=files), origin)

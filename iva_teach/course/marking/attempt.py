@@ -2,24 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from ..cell_code import as_python, imports_of, names_bound, names_read
-from ..lessons import is_answer, is_check
+from ..lessons import is_check
 from ..running import describe
 from ..stamps import STAMP
 from ..stripping import HIDDEN_TESTS
 from .in_kernel import RESULT
 from .kernel import check_cell, run_cells
 from .lesson import BUNDLED_CHECK, Lesson
-from .marks import Mark, Question, Status
+from .marks import NOT_ATTEMPTED, Mark, Question, Status
 from .restoring import Place, restored
+from .work import work_at, written_mark
 
 MOST_OTHER_ERRORS = 3
-NOT_ATTEMPTED = Mark(Status.NOT_ATTEMPTED, 0, hint="Not attempted.", note="Not attempted.")
 
 
 def _errors(cell: NotebookNode) -> list[NotebookNode]:
@@ -56,9 +55,14 @@ class Attempt:
         is_untouched = not any(place.is_students for place in self.places)
         if self.checks and not (self.may_skip and is_untouched):
             run_cells(self._cells_to_run(), self.lesson, timeout)
-        for question in self.lesson.questions:
-            read = self._written_mark if question.is_written else self._checked_mark
-            self.marks[question.name] = replace(read(question))
+        questions = self.lesson.questions
+        work = {each.name: work_at(each, self.lesson, self.places, self.is_stamped) for each in questions}
+        for question in questions:
+            if question.is_written:
+                mark = written_mark(question, self.places, work)
+            else:
+                mark = self._checked_mark(question, work[question.name])
+            self.marks[question.name] = replace(mark)
         self._take_notes()
 
     def _cells_to_run(self) -> list[NotebookNode]:
@@ -79,27 +83,7 @@ class Attempt:
         imports = new_code_cell("\n".join(self.lesson.imports))
         return [imports, *(self.ran[place] for place in code), *self.retried.values()]
 
-    def _work_at(self, question: Question) -> list[Place]:
-        """What the student wrote from a question's answer to its check, and in the new cells around them."""
-        names = {question.name, *self.lesson.answers[question.name]}
-        found = [index for index, place in enumerate(self.places) if place.name in names]
-        if not found:
-            return []
-        near = self.places[found[0] : found[-1] + 1]
-        if self.is_stamped or question.is_written:  # otherwise an earlier edition's cells would look new
-            near = [*reversed(_new_cells(self.places[: found[0]][::-1])), *near]
-            near += _new_cells(self.places[found[-1] + 1 :])
-        return [place for place in near if place.is_students and place.name in {"", *names}]
-
-    def _written_mark(self, question: Question) -> Mark:
-        """Only an untouched answer cell is known to be no answer. A task may have been done anywhere."""
-        work = [place.cell for place in self._work_at(question)]
-        if not work and any(place.name == question.name and is_answer(place.cell) for place in self.places):
-            return NOT_ATTEMPTED
-        return Mark(Status.TO_MARK, answer=work)
-
-    def _checked_mark(self, question: Question) -> Mark:
-        work = self._work_at(question)
+    def _checked_mark(self, question: Question, work: list[Place]) -> Mark:
         answer = [place.cell for place in work]
         if not (check := self.checks.get(question.name)):
             return Mark(Status.ABSENT, note="not in this copy, which may be an earlier edition")
@@ -110,6 +94,14 @@ class Attempt:
         if again and again.outputs and (not _errors(again) or all(map(_says_blank, _errors(run)))):
             run, remark = again, "marked at the end, since it needs a cell below its check"
         if _errors(run):
+            blanks = [
+                self.ran[place] for place in self.ran if place.name in self.lesson.answers[question.name]
+            ]
+            if not work and any(_says_blank(error) for blank in blanks for error in _errors(blank)):
+                return NOT_ATTEMPTED
+            if _errors(run)[0].ename == "NameError" and self._predates_a_correction():
+                note = f"NO MARK: {describe(_errors(run)[0])}, in a copy from before you corrected its code"
+                return Mark(Status.NO_MARK, answer=answer, note=note)
             return self._failure(_errors(run), work, has_hidden_tests=HIDDEN_TESTS in check.cell.source)
         result = run.outputs[-1].data[RESULT] if run.outputs else {"points": None, "value": "nothing"}
         if result["points"] is None:
@@ -119,6 +111,12 @@ class Attempt:
             hint = "It passes only some of the tests." if result["points"] else "Its check gave no points."
             return Mark(Status.MARKED, result["points"], answer, hint, note=hint)
         return Mark(Status.MARKED, question.most, answer, note=remark)
+
+    def _predates_a_correction(self) -> bool:
+        """Whether a private check may need given code that this copy never had."""
+        today = {cell.source for cell in self.lesson.blank}
+        given = [place.cell for place in self.ran if not place.name and not place.is_students]
+        return not self.lesson.bundled and any(cell.source not in today for cell in given)
 
     def _failure(self, errors: list[NotebookNode], work: list[Place], has_hidden_tests: bool) -> Mark:
         own_errors = [error for place in work if place in self.ran for error in _errors(self.ran[place])]
@@ -139,8 +137,8 @@ class Attempt:
                 hints.append("It fails a test. Some of the tests are hidden.")  # the error may quote one
             else:
                 hints.append(describe(error))
-        note = ", ".join(dict.fromkeys(map(describe, errors)))
-        return Mark(Status.MARKED, 0, answer, ", ".join(dict.fromkeys(hints)), note)
+        note = " · ".join(dict.fromkeys(map(describe, errors)))
+        return Mark(Status.MARKED, 0, answer, " · ".join(dict.fromkeys(hints)), note)
 
     def _take_notes(self) -> None:
         names = [place.name for place in self.places]
@@ -150,6 +148,9 @@ class Attempt:
                     self.notes.append(f"{names.count(name)} copies of the cell {name}")
                 elif name not in names and self.marks[question.name].status is not Status.ABSENT:
                     self.notes.append(f"the cell {name} is missing")
+        for place in self.places:
+            if place.was_edited and place.cell.cell_type == "code":
+                self.notes.append(f"the locked cell {place.name} differs from yours, which was run instead")
         told = " ".join(mark.note for mark in self.marks.values())
         others = [cell for place, cell in self.ran.items() if place.name not in self.checks]
         errors = [describe(error) for cell in others for error in _errors(cell) if not _says_blank(error)]
@@ -160,7 +161,3 @@ class Attempt:
         is_changed = self.is_stamped and any(place.is_students for place in self.places)
         if is_changed and not any(mark.answer for mark in self.marks.values()):
             self.notes.append(f"{self.lesson.path.stem}: only cells away from the exercises were changed")
-
-
-def _new_cells(places: list[Place]) -> list[Place]:
-    return list(takewhile(lambda place: place.is_students and not place.name, places))

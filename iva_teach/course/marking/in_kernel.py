@@ -76,7 +76,10 @@ class Checks:
         self.is_running = False
         reports = {call.args[0] for call in started.call_args_list}
         for report in reports:  # unittest's runner only prints its failures
-            assert report.wasSuccessful(), "a test failed under unittest"
+            endings = [trace.strip().split("\n")[-1] for _, trace in report.errors + report.failures]
+            if set(endings) == {"NotImplementedError"}:
+                raise NotImplementedError
+            assert report.wasSuccessful(), f"a test failed under unittest: {''.join(endings[:1])}"
         is_report = bool(reports) and isinstance(outcome.result, unittest.TestProgram | unittest.TestResult)
         points = points_from(None if is_report else outcome.result, most) if outcome.success else 0
         publish_display_data({RESULT: {"points": points, "value": repr(outcome.result)[:80]}})

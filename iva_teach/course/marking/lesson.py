@@ -1,6 +1,5 @@
 """A notebook that copies are marked against."""
 
-import ast
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,32 +9,12 @@ from nbformat import NotebookNode
 from ..cell_code import as_python, imports_of, names_bound, names_read, without_wrapper
 from ..colab import without_colab
 from ..lessons import grade_id, grading, is_answer, is_check, is_written, read_notebook
-from ..stripping import statements_of, without_lecturers_notes, without_solutions
+from ..stripping import without_lecturers_notes, without_solutions
+from ..unsound_checks import fault_of
 from .marks import Question
 from .names import lesson_pattern
 
 BUNDLED_CHECK = re.compile(r'check\("\d\d[a-z]?\.\d+", \w+\)')
-DEFINITIONS = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
-#: Statements whose failure is only printed.
-UNHEARD = re.compile(r"(get_ipython\(\)\.(system|run_cell_magic)|doctest\.\w+|pytest\.main|ipytest\.run)\(")
-
-
-def _fault_of(check: str) -> str:
-    """Why this check might pass whatever the answer is."""
-    python = as_python(without_wrapper(check))
-    if re.search(r"^\s*#.*AUTOTEST", check, re.MULTILINE):
-        return "uses AUTOTEST, which is not supported"
-    module = ast.parse(python)
-    if any(UNHEARD.match(ast.unparse(node)) for node in ast.walk(module) if isinstance(node, ast.Expr)):
-        return "leaves its tests to a shell, a cell magic, doctest or pytest, whose failure is only printed"
-    if all(isinstance(each, DEFINITIONS) for each in statements_of(module)):
-        return "runs no test, or has a syntax error"
-    if any(isinstance(node, ast.Assert) and isinstance(node.test, ast.Tuple) for node in ast.walk(module)):
-        return "asserts a pair in brackets, which is always true"
-    unread = module.body if check.lstrip().startswith("%%capture") else module.body[:-1]
-    if any(isinstance(each, ast.Expr) and isinstance(each.value, ast.Compare) for each in unread):
-        return "throws away the result of a comparison"
-    return ""
 
 
 class Lesson:
@@ -106,5 +85,5 @@ def require_sound_checks(lessons: Sequence[Lesson]) -> None:
             if not question.name or names.count(question.name) > 1:
                 raise ValueError(f"In {lesson.path.name}, {question.name!r} needs a grade_id of its own.")
         for cell in filter(is_check, lesson.cells):
-            if grading(cell).get("points") and (fault := _fault_of(cell.source)):
+            if grading(cell).get("points") and (fault := fault_of(cell.source)):
                 raise ValueError(f"The check {grade_id(cell)} in {lesson.path.name} {fault}. Use `assert`.")

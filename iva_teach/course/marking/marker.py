@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from nbformat.v4 import new_raw_cell
+
+from ..edition.source import is_handout
 from ..lessons import find_lessons
 from ..running import in_parallel
-from .attempt import NOT_ATTEMPTED, Attempt
+from .attempt import Attempt
 from .handed_in import File, read_handed_in
 from .lesson import Lesson, recognise, require_sound_checks
-from .marks import ClassMarks, Mark, Question, Status, StudentMarks
+from .marks import NOT_ATTEMPTED, ClassMarks, Mark, Question, Status, StudentMarks
 from .names import Student
 from .roster import Roster
 
@@ -19,7 +22,7 @@ from .roster import Roster
 DOCUMENT = re.compile(r"\.(py|json|zip|rar|7z|gz|pdf|html|md|txt|docx?|odt|png|jpe?g)", re.IGNORECASE)
 
 
-def _best(question: Question, marks: list[Mark]) -> Mark:
+def _best(question: Question, marks: dict[File, Mark]) -> Mark:
     """A mark that could not be told may be the highest, so only full marks beat it."""
 
     def merit(mark: Mark) -> tuple[bool, bool, float, bool, bool]:
@@ -27,10 +30,16 @@ def _best(question: Question, marks: list[Mark]) -> Mark:
         is_there = mark.status is not Status.ABSENT
         return mark.points == question.most, is_open, mark.points or 0, bool(mark.answer), is_there
 
-    best = max(marks, key=merit)
-    if best.status is Status.TO_MARK:  # a person picks the best of these
-        return replace(best, answer=list({cell.source: cell for m in marks for cell in m.answer}.values()))
-    return best
+    best = max(marks.values(), key=merit)
+    versions = {
+        tuple(cell.source for cell in mark.answer): file for file, mark in marks.items() if mark.answer
+    }
+    if best.status is not Status.TO_MARK or len(versions) < 2:
+        return best
+    answer = []
+    for file in versions.values():  # a person picks the best of these
+        answer += [new_raw_cell(f"From {file.path.name}:"), *marks[file].answer]
+    return replace(best, answer=answer)
 
 
 def _same_for_all(lesson: Lesson, mark: Mark) -> dict[str, Mark]:
@@ -47,6 +56,11 @@ class Marker:
         names: Sequence[str] = (),
         layout: str | None = None,
     ) -> None:
+        if source and is_handout(source):
+            raise ValueError(
+                f"{source} is a student edition, which has no hidden tests. Give --source the folder with "
+                "your solutions."
+            )
         course, chosen = list(map(Lesson, find_lessons(source))), find_lessons(source, names)
         self.lessons = [lesson for lesson in course if lesson.questions and lesson.path in chosen]
         if not self.lessons:
@@ -97,12 +111,14 @@ class Marker:
             return _same_for_all(lesson, nothing), [f"{stem}: not handed in"]
         if any(file not in self.found for file in copies):
             return _same_for_all(lesson, Mark(Status.NO_MARK)), [f"NO MARK: the run stopped before {stem}"]
-        found = [self.found[file] for file in copies]
-        marks = {q.name: _best(q, [each[q.name] for each, _ in found]) for q in lesson.questions}
+        marks = {
+            question.name: _best(question, {file: self.found[file][0][question.name] for file in copies})
+            for question in lesson.questions
+        }
         notes = [f"{name}: {mark.note}" for name, mark in marks.items() if mark.note]
         if {mark.status for mark in marks.values()} - {Status.ABSENT} == {Status.NOT_ATTEMPTED}:
             notes = [f"{stem}: not attempted", *(note for note in notes if NOT_ATTEMPTED.note not in note)]
-        notes += [note for _, notes_on_copy in found for note in notes_on_copy]
+        notes += [note for file in copies for note in self.found[file][1]]
         if len(copies) > 1:
             notes.append(f"{stem}: each exercise has its best mark of {len(copies)} copies")
         elif stem not in copies[0].path.name:

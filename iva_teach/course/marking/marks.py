@@ -46,6 +46,9 @@ class Mark:
     note: str = ""
 
 
+NOT_ATTEMPTED = Mark(Status.NOT_ATTEMPTED, 0, hint="Not attempted.", note="Not attempted.")
+
+
 @dataclass
 class StudentMarks:
     """A mark for every question, by its name. `notes` are for the lecturer, and include each mark's own."""

@@ -7,7 +7,7 @@ from nbformat import NotebookNode
 
 from ..colab import without_colab
 from ..lessons import grade_id, grading, is_answer, is_check
-from ..stamps import STAMP, is_untouched
+from ..stamps import STAMP, is_inits_note, is_untouched
 from ..stripping import is_stub
 from .lesson import Lesson
 
@@ -19,6 +19,7 @@ class Place:
     cell: NotebookNode
     name: str
     is_students: bool
+    was_edited: bool = False  # and is now restored
 
 
 def _places(lesson: Lesson, cells: Sequence[NotebookNode]) -> list[Place]:
@@ -34,7 +35,7 @@ def _places(lesson: Lesson, cells: Sequence[NotebookNode]) -> list[Place]:
         if is_answer(cell):  # a lecturer's copy is stamped with its solutions, and an old one not at all
             is_early = lesson.bundled and STAMP not in cell.metadata
             is_ours = is_stub(cell.source) and (is_ours or is_early)
-        if cell.source:
+        if cell.source and not is_inits_note(cell):
             places.append(Place(cell, name, not is_ours and cell.source not in handed_out))
     return places
 
@@ -61,9 +62,14 @@ def restored(lesson: Lesson, cells: Sequence[NotebookNode]) -> list[Place]:
         answers = lesson.answers[name] if is_check(ours) else []
         answered_at = [index for index, place in enumerate(places) if place.name in answers]
         if found:
-            for index in found[:-1]:  # as under nbgrader, the last copy is the real one
+            # Of duplicates, the real one is the last that is unedited. The others are the student's cells.
+            previous = max(found, key=lambda index: (not places[index].is_students, index))
+            for index in found:
                 places[index].name = ""
-            places[previous] = original
+            theirs, places[previous] = places[previous], original
+            original.was_edited = theirs.is_students and theirs.cell.source != ours.source
+            if original.was_edited and ours.cell_type != "code":  # it may hold the answer to a task
+                places.insert(previous + 1, theirs)
         elif answered_at or not answers:
             previous = max([previous, *answered_at]) + 1
             places.insert(previous, original)

@@ -100,7 +100,8 @@ class Roster:
             parts = re.split(rf"(?<![^\W_])(?=\d){number}(?![^\W_])", _stem(entry))
         if len(parts) == 1:
             return _stem(entry), ""
-        return "".join(parts[:-1]).strip(" _-."), NUMBER.sub("", parts[-1]).strip(" _-.")
+        after = "" if NUMBER.fullmatch(parts[-1]) else parts[-1]  # the -1 of group-1 is no mark of a copy
+        return "".join(parts[:-1]).strip(" _-."), after.strip(" _-.")
 
     def _names(self, entries: Iterable[Entry]) -> dict[Entry, str]:
         """The name on each entry. A lone ana_04_lesson_v2 joins a plain ana_04_lesson."""
