@@ -1,6 +1,5 @@
 """A course's `course.toml`: its title, code and lecturer, and its parts with their lessons."""
 
-import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +9,8 @@ from . import lessons
 from .lessons import find_lessons, lesson_number
 
 COURSE_FILE = "course.toml"
-COURSE_KEYS = {"title": str, "code": str, "lecturer": str, "parts": list}
-PART_KEYS = {"name": str, "core": bool, "lessons": list}
+COURSE_KEYS: dict[str, type] = {"title": str, "code": str, "lecturer": str, "parts": list}
+PART_KEYS: dict[str, type] = {"name": str, "core": bool, "lessons": list}
 EXAMPLES = {str: '"text in quotes"', bool: "true or false", list: "a list"}
 
 
@@ -67,12 +66,8 @@ def _read_table(path: Path) -> dict[str, Any]:
     return table
 
 
-def _digits(lesson: Path) -> str:
-    return re.sub(r"(?<=\d)[a-z]$", "", lesson_number(lesson))
-
-
 def _parts(tables: list[dict[str, Any]], notebooks: list[Path]) -> list[Part]:
-    """A lesson that no part lists follows the one with its digits, as 09b follows 09, or else comes last."""
+    """A lesson that no part lists goes by its number, as 09b follows 09. With no number, it comes last."""
     unplaced, parts = list(notebooks), []
     for table in tables:
         part = Part(table.get("name", ""), table.get("core", False), [])
@@ -81,16 +76,17 @@ def _parts(tables: list[dict[str, Any]], notebooks: list[Path]) -> list[Part]:
             part.lessons.extend(found)
             unplaced = [path for path in unplaced if path not in found]
         parts.append(part)
-    others = Part("", False, [])
+    first, last = Part("", False, []), Part("", False, [])
     for lesson in unplaced:
-        for part in parts:
-            before = [place for place, path in enumerate(part.lessons) if _digits(path) == _digits(lesson)]
-            if before:
-                part.lessons.insert(before[-1] + 1, lesson)
-                break
+        earlier = [(path, part) for part in parts for path in part.lessons if path.name < lesson.name]
+        if not lesson.name[0].isdigit() or not any(part.lessons for part in parts):
+            last.lessons.append(lesson)
+        elif earlier:
+            path, part = max(earlier, key=lambda pair: pair[0].name)
+            part.lessons.insert(part.lessons.index(path) + 1, lesson)
         else:
-            others.lessons.append(lesson)
-    return [part for part in (*parts, others) if part.lessons]
+            first.lessons.append(lesson)
+    return [part for part in (first, *parts, last) if part.lessons]
 
 
 def read_course(source: Path | None = None) -> Course:

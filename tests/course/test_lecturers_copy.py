@@ -7,6 +7,7 @@ import pytest
 from courses import answer, correct, editing, lessons_in, skip_the_trial, sources, with_id, write_course
 from handouts import cells_of, code, command, save, snapshot
 
+from iva_teach.course.course_file import read_course
 from iva_teach.course.edition import RECORD
 from iva_teach.course.lessons import LESSONS, find_lessons
 from iva_teach.course.stamps import is_untouched
@@ -102,3 +103,25 @@ def test_no_flag_turns_one_kind_of_folder_into_the_other(has_record):
         with pytest.raises(ValueError, match="student edition|holds the solutions"):
             command("init", *arguments)
     assert snapshot(Path()) == before
+
+
+def test_a_lesson_that_no_part_lists_goes_by_its_number(tmp_path):
+    for stem in (
+        "00_welcome",
+        "01_blind_separation",
+        "09b_mine",
+        "11_other_priors",
+        "A1_notation",
+        "project",
+    ):
+        save(tmp_path / "own" / f"{stem}.ipynb", [])
+    parts = [
+        (part.name, [path.name[:2] for path in part.lessons]) for part in read_course(tmp_path / "own").parts
+    ]
+    assert parts == [
+        ("", ["00"]),
+        ("The core", ["01", "09"]),
+        ("Electives", ["11"]),
+        ("Appendices", ["A1"]),
+        ("", ["pr"]),
+    ]

@@ -103,7 +103,7 @@ class Attempt:
                 note = f"NO MARK: {describe(_errors(run)[0])}, in a copy from before you corrected its code"
                 return Mark(Status.NO_MARK, answer=answer, note=note)
             return self._failure(_errors(run), work, has_hidden_tests=HIDDEN_TESTS in check.cell.source)
-        result = run.outputs[-1].data[RESULT] if run.outputs else {"points": None, "value": "nothing"}
+        result: dict = run.outputs[-1].data[RESULT] if run.outputs else {"points": None, "value": "nothing"}
         if result["points"] is None:
             note = f"NO MARK: its check ends in {result['value']}, not in points from 0 to {question.most:g}"
             return Mark(Status.NO_MARK, answer=answer, note=note)
