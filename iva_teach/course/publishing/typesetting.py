@@ -67,8 +67,7 @@ class Typesetter:
 
     def pdf(self, title: str, markdown: str) -> bytes:
         """Set Markdown of our own, which may hold `raw` Typst."""
-        body = "#show table.cell.where(y: 0): strong\n"
-        body += _pandoc(markdown, MARKDOWN, "typst", "--fail-if-warnings")  # or TeX would be left raw
+        body = f"#show table.cell.where(y: 0): strong\n{as_typst(markdown)}"
         return self._compile(title, body, ignore_system_fonts=True)
 
     def book(self, title: str, body: str) -> bytes:
@@ -119,6 +118,11 @@ def _pandoc(text: str, reader: str, writer: str, *options: str) -> str:
     if done.returncode:
         raise ValueError(f"The text could not be set: {done.stderr.strip()[:1500]}")
     return done.stdout
+
+
+def as_typst(markdown: str) -> str:
+    """pandoc would leave a formula that it cannot read as raw TeX, so that is an error."""
+    return _pandoc(markdown, MARKDOWN, "typst", "--fail-if-warnings")
 
 
 def _formula_block(tex: str, is_displayed: bool) -> dict[str, Any]:
