@@ -23,10 +23,10 @@ def pytest_collection_modifyitems(config, items):
     """Notebooks outside the core are slow tests, unless asked for by name."""
     from iva_teach.course.course_file import read_course
 
-    core = {path.name for path in read_course().core}
-    for item in items:
-        name = item.path.name
-        if name.endswith(".ipynb") and name not in core and not any(name in given for given in config.args):
+    notebooks = [item for item in items if item.path.suffix == ".ipynb"]
+    core = {path.name for path in read_course().core} if notebooks else set()
+    for item in notebooks:
+        if item.path.name not in core and not any(item.path.name in given for given in config.args):
             item.add_marker(pytest.mark.slow)
     if config.option.markexpr == "slow":  # a weekly test in a slow module is weekly
         config.option.markexpr = "slow and not weekly"

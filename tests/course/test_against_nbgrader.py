@@ -66,6 +66,7 @@ def test_the_example_course_of_nbgraders_guide(tmp_path):
     assert differences(tmp_path) == {("bitdiddle", "sum_of_squares_application"): NBGRADERS_BLANK}
 
 
+@pytest.mark.weekly
 def test_nbgraders_own_tampered_submissions(tmp_path):
     (tmp_path / "source/ps1").mkdir(parents=True)
     shutil.copy(FILES / "submitted-unchanged.ipynb", tmp_path / "source/ps1/p1.ipynb")

@@ -140,7 +140,8 @@ def test_deleted_cells_go_back_to_their_places_and_a_students_settings_change_no
 def test_a_copy_with_no_trace_of_an_exercise_gets_no_mark(tmp_path):
     save(tmp_path / "source/hw.ipynb", [F, check("f", "assert f(1)")])
     save(tmp_path / "in/ana/hw.ipynb", [code("f = abs")])
-    command("mark", tmp_path / "in", "--source", tmp_path / "source", "--out", tmp_path / "m.csv")
+    with pytest.warns(UserWarning, match="no total: 1"):
+        command("mark", tmp_path / "in", "--source", tmp_path / "source", "--out", tmp_path / "m.csv")
     assert b'"ana","","","NO MARK: hw.ipynb: it has none' in (tmp_path / "m.csv").read_bytes()
 
 

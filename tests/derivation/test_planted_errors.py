@@ -79,7 +79,7 @@ each_error = pytest.mark.parametrize("error", ERRORS.values(), ids=ERRORS)
 def copy(tmp_path):
     """A folder with the package, the equations' tests and nothing else."""
     shutil.copytree(ROOT / "iva_teach", tmp_path / "iva_teach", ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("conftest.py", "oracles.py", "problems.py"):
+    for name in ("conftest.py", "oracles.py", "problems.py", "releases.py"):
         shutil.copy(ROOT / "tests" / name, tmp_path)
     others = shutil.ignore_patterns("__pycache__", Path(__file__).name)
     shutil.copytree(Path(__file__).parent, tmp_path / "equations", ignore=others)
