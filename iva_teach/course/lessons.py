@@ -44,6 +44,11 @@ def is_collapsed(cell: NotebookNode) -> bool:
     return cell.cell_type == "code" and bool(cell.metadata.get("jupyter", {}).get("source_hidden"))
 
 
+def is_prose_check(cell: NotebookNode) -> bool:
+    """Whether a cell only guards what the prose says. It runs in the author's tests, and nowhere else."""
+    return "prose-check" in cell.metadata.get("tags", ())
+
+
 def is_derivation(cell: NotebookNode) -> bool:
     return cell.cell_type == "code" and bool(re.search(r"^@unfold\(", cell.source, re.MULTILINE))
 
