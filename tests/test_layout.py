@@ -20,6 +20,8 @@ LAYERS = {
     "experiments": {"derivation", "acoustics", "methods", "separation"},
     "views": {"derivation", "acoustics", "methods", "separation", "experiments"},
 }
+#: A comparison draws itself in a notebook. The last test here shows that the import waits until then.
+LAZY_VIEW = ("comparison.py", ("iva_teach", "views", "comparison", "show_comparison"))
 #: All that a view may take from the other layers.
 FOR_VIEWS = (
     # The types of the results that it is given
@@ -70,7 +72,8 @@ def imported_by(layer):
 def test_imports_run_one_way(layer):
     allowed = {("iva_teach", other) for other in LAYERS[layer] | {layer, "saving"}}
     ours = [(file, name) for file, name in imported_by(layer) if name[0] == "iva_teach"]
-    assert [(file, name) for file, name in ours if name[:2] not in allowed] == []
+    upwards = [(file, name) for file, name in ours if name[:2] not in allowed]
+    assert [found for found in upwards if found != LAZY_VIEW] == []
 
 
 @pytest.mark.parametrize("layer", [layer for layer in LAYERS if layer != "views"])

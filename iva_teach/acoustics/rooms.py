@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from numbers import Integral
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +14,13 @@ from .speech import BUNDLED, FS, VOICES, voice
 #: The talkers' directions in the simulations of Tang et al., in degrees from the microphones' axis.
 EXP_1, EXP_2 = (45, 135), (45, 60)
 MOST_CHANNELS = 64  # a measured response with more has surely been given as (taps, channel)
+
+
+def _require_numbers(name: str, value: Any) -> None:
+    """Refuse anything but a number, or a sequence of them."""
+    numbers = np.asarray(value)
+    if numbers.dtype.kind not in "iuf" or np.isnan(numbers).any():
+        raise ValueError(f"{name} takes numbers, not {value!r}.")
 
 
 @dataclass(frozen=True)
@@ -31,16 +40,27 @@ class Room:
     mics: Sequence[Sequence[float]] | NDArray | None = None
 
     def __post_init__(self) -> None:
+        for name in ("size", "rt60", "spacing", "distance"):
+            _require_numbers(name, getattr(self, name))
+        if np.shape(self.size) != (3,) or min(self.size) <= 0:
+            raise ValueError(f"size must be a length, a width and a height in metres, not {self.size!r}.")
         object.__setattr__(self, "size", tuple(self.size))  # a list could not be a key of the cache
         if not 0 <= self.rt60 <= 2:
             raise ValueError(f"rt60 must be from 0 to 2 seconds, not {self.rt60}.")
-        if self.mics is not None:
+        if self.distance <= 0:
+            raise ValueError(f"distance must be more than 0 metres, not {self.distance}.")
+        if self.mics is None:
+            if not isinstance(self.n_mics, Integral) or self.n_mics < 1:
+                raise ValueError(f"n_mics must be a whole number of at least 1, not {self.n_mics!r}.")
+            advice = "Lower spacing, which is in metres (10 cm is 0.1), or enlarge the room."
+        else:
             if not len(self.mics) or any(np.shape(mic) not in ((2,), (3,)) for mic in self.mics):
                 raise ValueError("Give mics as one (x, y) or (x, y, z) for each microphone, in metres.")
             object.__setattr__(self, "mics", tuple((*map(float, mic), 0.0)[:3] for mic in self.mics))
             object.__setattr__(self, "n_mics", len(self.mics))
-            for microphone in self.microphones:
-                self._inside(microphone, "A microphone", "Give mics in metres from the room's centre.")
+            advice = "Give mics in metres from the room's centre."
+        for microphone in self.microphones:
+            self._inside(microphone, "A microphone", advice)
 
     @property
     def centre(self) -> NDArray:
@@ -90,6 +110,7 @@ class Scene:
     noise_angle: float | None = None
     speech: str = ""
     talkers: tuple[str, ...] = ()
+    dry: NDArray | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,8 +126,11 @@ class NoiseSource:
     response: NDArray | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        if (self.angle is None) == (self.response is None):
-            raise ValueError("Give the noise source either an angle or a measured response.")
+        if np.ndim(self.audio) != 1:
+            raise ValueError(f"The noise must be mono audio, (samples,), not {np.shape(self.audio)}.")
+        if self.angle is not None and self.response is not None:
+            raise ValueError("Give the noise source either an angle or a measured response, not both.")
+        _require_numbers("snr_db", self.snr_db)
 
 
 @lru_cache(maxsize=128)
@@ -142,22 +166,28 @@ def _image(name: str, audio: NDArray, response: NDArray, n_mics: int) -> NDArray
         )
     if not np.isfinite(audio).all():
         raise ValueError(f"{name} holds NaN or infinity. Replace those samples.")
-    if not np.any(audio) or not response[0, : len(audio)].any():
-        raise ValueError(f"{name} is silent at microphone 0. Give it some sound.")
+    if not np.any(audio):
+        raise ValueError(f"{name} is silent. Give it some sound.")
+    if not response[0, : len(audio)].any():
+        raise ValueError(
+            f"{name} never reaches microphone 0: its response is silent for as long as it lasts."
+        )
     return oaconvolve(audio[None], response, axes=1)[:, : len(audio)]
 
 
 def _noise_image(noise: NoiseSource, room: Room | None, fs: int, speech: NDArray) -> NDArray:
     """The noise source at each microphone, at its level against the talkers' `speech` (channel, sample)."""
     n_mics, n = speech.shape
-    if np.ndim(noise.audio) != 1 or len(noise.audio) < n:
-        raise ValueError(f"The noise must be mono audio, as long as the talkers: ({n},) or more.")
+    if len(noise.audio) < n:
+        raise ValueError(f"The noise must be as long as the talkers: {n} samples or more.")
     if noise.response is not None:
         response = noise.response
-    elif room is not None:
-        response = impulse_response(room, noise.angle, fs)
+    elif room is None:
+        raise ValueError("Among measured responses, the noise source needs a response too.")
+    elif noise.angle is None:
+        raise ValueError("Give the noise source either an angle or a measured response.")
     else:
-        raise ValueError("Among measured responses, the noise source needs a response too, not an angle.")
+        response = impulse_response(room, noise.angle, fs)
     image = _image("The noise", noise.audio[:n], response, n_mics)
     return image * speech[0].std() / image[0].std() * 10 ** (-noise.snr_db / 20)
 
@@ -187,8 +217,15 @@ def simulate(
     if not 0 < len(talkers) == n_places or any(np.ndim(talker) != 1 for talker in talkers):
         place = "response" if measured else "angle"
         raise ValueError(f"Give one {place} for each talker, and each talker as mono audio, (samples,).")
-    if levels_db is not None and len(levels_db) != len(talkers):
-        raise ValueError("Give one level for each talker.")
+    if not isinstance(room, Room):
+        raise ValueError(f"room must be a Room, such as Room(rt60=0.3), not {room!r}.")
+    _require_numbers("angles", angles)
+    if snr_db is not None:
+        _require_numbers("snr_db", snr_db)
+    if levels_db is not None:
+        _require_numbers("levels_db", levels_db)
+        if np.shape(levels_db) != (len(talkers),):
+            raise ValueError("Give one level for each talker.")
     if noise is not None and not isinstance(noise, NoiseSource):
         raise ValueError("Give the noise as NoiseSource(audio, angle, snr_db).")
     if responses is None:
@@ -206,7 +243,8 @@ def simulate(
         background += np.random.default_rng(seed).normal(0, speech.std() * 10 ** (-snr_db / 20), speech.shape)
     if noise is not None:
         background += _noise_image(noise, None if measured else room, fs, speech)
-    scene = Scene(speech + background, images[:, 0].copy(), fs, images, background)
+    dry = gains[:, None] * np.array([talker[:n] for talker in talkers])
+    scene = Scene(speech + background, images[:, 0].copy(), fs, images, background, dry=dry)
     if measured:
         return scene
     return replace(scene, room=room, angles=tuple(angles), noise_angle=noise.angle if noise else None)

@@ -47,6 +47,7 @@ def compare(
     scenes: Iterable[Scene],
     *,
     refine: bool = False,
+    dry_references: bool = False,
     jobs: int = -1,
     progress: bool = True,
     **options: Any,
@@ -66,6 +67,8 @@ def compare(
     """
     if not isinstance(jobs, Integral) or jobs == 0:
         raise ValueError(f"jobs must be a number of processes, or -1 for one a core, not {jobs!r}.")
+    if not isinstance(dry_references, bool):
+        raise ValueError(f"dry_references must be True or False, not {dry_references!r}.")
     separators, refined = {}, []
     for name, entry in _named(methods).items():
         try:
@@ -76,11 +79,11 @@ def compare(
             refined.append(name)
 
     if isinstance(scenes, Scenes) and len(scenes):  # the workers simulate these
-        tasks = [Task(recipe.scene, [*separators.values()]) for recipe in scenes.recipes]
+        tasks = [Task(recipe.scene, [*separators.values()], dry_references) for recipe in scenes.recipes]
         voices = [(recipe.speech, tuple(recipe.cast.names)) for recipe in scenes.recipes]
     else:
         scenes = _checked(scenes)
-        tasks = [Task(scene, [*separators.values()]) for scene in scenes]
+        tasks = [Task(scene, [*separators.values()], dry_references) for scene in scenes]
         voices = [(scene.speech or OWN_SPEECH, scene.talkers) for scene in scenes]
     by_scene = run_tasks(tasks, "Comparing", jobs, progress)
     outcomes = dict(zip(separators, zip(*by_scene)))
@@ -104,6 +107,8 @@ def compare(
         refined=tuple(refined),
         failures=tuple(failures),
         warnings=tuple(warned),
+        seconds={name: np.array([run.seconds for run in runs]) for name, runs in outcomes.items()},
+        dry_references=dry_references,
     )
     for sentence in comparison.troubles():
         warnings.warn(sentence, ComparisonWarning, stacklevel=2)

@@ -1,14 +1,14 @@
 """What `compare` returns: every score, the paired intervals, and all that went wrong. Lesson 13."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from textwrap import shorten
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
-from .intervals import interval, signed
+from .intervals import ROUNDING, interval, signed
 
 MEASURES = ("sdr", "sir", "sar")
 FEW_TALKERS = 10
@@ -40,29 +40,36 @@ class Comparison:
     refined: tuple[str, ...] = ()
     failures: tuple[Incident, ...] = ()
     warnings: tuple[Incident, ...] = ()
-
-    #: Draws it for a notebook. This layer cannot import the views, so the package's __init__ sets it.
-    as_html: ClassVar[Callable[["Comparison"], str]]
+    seconds: dict[str, NDArray] = field(default_factory=dict)
+    dry_references: bool = False
 
     @property
     def n_scenes(self) -> int:
         return len(next(iter(self.sdr.values())))
 
+    def _values(self, method: str, measure: str) -> NDArray:
+        if measure not in (*MEASURES, "seconds"):
+            raise ValueError(f"Unknown measure {measure!r}. Choose from {', '.join(MEASURES)}, seconds.")
+        values = getattr(self, measure)
+        if method not in values:
+            raise ValueError(f"Unknown method {method!r}. Choose from {', '.join(map(repr, values))}.")
+        return values[method]
+
+    def _interval(self, values: NDArray) -> tuple[float, float, float]:
+        if self.n_scenes < 2:
+            raise ValueError("One scene gives no interval. Compare on at least two, and better on forty.")
+        return interval(values)
+
+    def mean(self, method: str, measure: str = "sdr") -> tuple[float, float, float]:
+        return self._interval(self._values(method, measure))
+
     def differences(self, a: str, b: str, measure: str = "sdr") -> NDArray:
         """Method a's score less method b's, for each scene."""
-        if measure not in MEASURES:
-            raise ValueError(f"Unknown measure {measure!r}. Choose from {', '.join(MEASURES)}.")
-        scores = getattr(self, measure)
-        for name in (a, b):
-            if name not in scores:
-                raise ValueError(f"Unknown method {name!r}. Choose from {', '.join(map(repr, scores))}.")
-        return scores[a] - scores[b]
+        return self._values(a, measure) - self._values(b, measure)
 
     def difference(self, a: str, b: str, measure: str = "sdr") -> tuple[float, float, float]:
         """The mean of the `differences`, and the ends of its paired 95% t interval."""
-        if self.n_scenes < 2:
-            raise ValueError("One scene gives no interval. Compare on at least two, and better on forty.")
-        return interval(self.differences(a, b, measure))
+        return self._interval(self.differences(a, b, measure))
 
     def failed_scenes(self, method: str) -> list[int]:
         return [failure.scene for failure in self.failures if failure.method == method]
@@ -74,6 +81,7 @@ class Comparison:
             "method",
             "SDR (dB)",
             "SIR (dB)",
+            "time (s)",
             "failures",
             f"SDR lead of {first} [95% interval]",
             "verdict",
@@ -82,12 +90,20 @@ class Comparison:
         for name in self.sdr:
             means = [f"{scores[name].mean():z.2f}".replace("-", "−") for scores in (self.sdr, self.sir)]
             lead = ["", ""] if name == first or self.n_scenes < 2 else self._lead(first, name)
-            rows.append([name, *means, str(len(self.failed_scenes(name))), *lead])
+            time = f"{np.median(self.seconds[name]):.2f}" if name in self.seconds else ""
+            rows.append([name, *means, time, str(len(self.failed_scenes(name))), *lead])
         return header, rows
 
     def _lead(self, a: str, b: str) -> list[str]:
         mean, low, high = self.difference(a, b)
-        verdict = f"{a} is ahead" if low > 0 else f"{b} is ahead" if high < 0 else "cannot be told"
+        if low >= ROUNDING:
+            verdict = f"{a} is ahead"
+        elif high <= -ROUNDING:
+            verdict = f"{b} is ahead"
+        elif max(abs(low), abs(high)) < ROUNDING:
+            verdict = "no difference"
+        else:
+            verdict = "cannot be told"
         return [f"{signed(mean)} [{signed(low)}, {signed(high)}]", verdict]
 
     def setting(self) -> str:
@@ -97,6 +113,8 @@ class Comparison:
             text += f" With only {len(self.talkers)} talkers, an interval says little about other voices."
         elif self.talkers:
             text += f" Talkers: {len(self.talkers)}."
+        if self.dry_references:
+            text += " References: dry."
         return f"{text} Refined: {', '.join(self.refined) or 'none'}."
 
     def troubles(self) -> list[str]:
@@ -109,11 +127,17 @@ class Comparison:
                 groups[incident.method, incident.kind].append(incident)
             for (method, kind), (first, *others) in groups.items():
                 message = shorten(first.message, 300, placeholder=" […]").rstrip(".")
+                cause = f"{kind}: {message}" if message else kind
                 sentences.append(
                     f"{method} {verb} on {1 + len(others)} of {self.n_scenes} scenes, first on scene "
-                    f"{first.scene}, with {kind}{': ' if message else ''}{message}.{ending}"
+                    f"{first.scene}, with {cause}.{ending}"
                 )
         return sentences
+
+    def as_html(self) -> str:
+        from ..views.comparison import show_comparison  # Matplotlib loads only when a notebook asks
+
+        return show_comparison(self).data
 
     def __repr__(self) -> str:
         header, rows = self.table()
@@ -122,4 +146,4 @@ class Comparison:
         return "\n".join([*lines, self.setting(), *self.troubles()])
 
     def _repr_html_(self) -> str:
-        return Comparison.as_html(self)
+        return self.as_html()

@@ -1,12 +1,13 @@
 """The one harness, under `compare` and `replicate` alike: run methods on scenes in parallel, and score."""
 
+import time
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pickle import PicklingError
 
 from numpy.typing import NDArray
-from tqdm import tqdm
+from tqdm.auto import tqdm
 
 from ..acoustics.rooms import Scene
 from ..acoustics.scores import Scores, score
@@ -31,6 +32,7 @@ class Task:
 
     scene: Scene | Callable[[], Scene]
     separators: Sequence[Separator]
+    dry_references: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,7 @@ class Outcome:
     """The scores `before` and `after` one run. After a `failure` they are the same: nothing was separated.
 
     A failure is its error's kind and message. `warnings` holds the first message of each kind.
+    `seconds` is how long the method ran, by the clock, without the scoring.
     """
 
     before: Scores
@@ -46,6 +49,7 @@ class Outcome:
     details: Row = field(default_factory=dict)
     failure: tuple[str, str] | None = None
     warnings: Mapping[str, str] = field(default_factory=dict)
+    seconds: float = 0
 
 
 def _attempt(separator: Separator, scene: Scene, before: Scores) -> Outcome:
@@ -54,18 +58,34 @@ def _attempt(separator: Separator, scene: Scene, before: Scores) -> Outcome:
         warnings.simplefilter("ignore")
         for kind in (UserWarning, RuntimeWarning):
             warnings.simplefilter("always", kind)
+        started = time.perf_counter()
         try:
-            outputs = separator(scene)
+            try:
+                outputs = separator(scene)
+            finally:
+                seconds = time.perf_counter() - started
             earlier = {n: score(scene.references, sources) for n, sources in outputs.earlier.items()}
             outcome = Outcome(before, score(scene.references, outputs.sources), earlier, outputs.details)
         except Exception as error:
             outcome = Outcome(before, before, failure=(type(error).__name__, str(error)))
-    return replace(outcome, warnings={w.category.__name__: str(w.message) for w in reversed(caught)})
+    first_of_each_kind = {w.category.__name__: str(w.message) for w in reversed(caught)}
+    return replace(outcome, warnings=first_of_each_kind, seconds=seconds)
+
+
+def _with_dry_references(scene: Scene) -> Scene:
+    if scene.dry is None or scene.dry.shape != scene.references.shape:
+        raise ValueError(
+            "dry_references needs each talker's voice with no room, as the scene's `dry`, in the shape of "
+            "its references. `simulate` and `random_scenes` provide it."
+        )
+    return replace(scene, references=scene.dry)
 
 
 def _run_task(number: int, task: Task) -> list[Outcome]:
     try:
         scene = task.scene if isinstance(task.scene, Scene) else task.scene()
+        if task.dry_references:
+            scene = _with_dry_references(scene)
         before = score(scene.references, scene.mixture[[0] * len(scene.references)])
     except ValueError as error:
         raise ValueError(f"Scene {number} cannot be used. {error}") from error

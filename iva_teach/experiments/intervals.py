@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 POSITIVE = (0, np.inf)
+ROUNDING = 1e-4  # a smaller difference between two scores comes from the arithmetic
 
 
 def interval(values: ArrayLike) -> tuple[float, float, float]:
@@ -19,12 +20,14 @@ def verdict(low: float, high: float, claimed: tuple[float, float] = POSITIVE) ->
     """Whether the interval lies inside the `claimed` range, outside it, or neither."""
     if claimed[0] < low and high < claimed[1]:
         return "replicates"
-    return "does not" if high <= claimed[0] or low >= claimed[1] else "cannot be told"
+    if high <= claimed[0] or low >= claimed[1]:
+        return "does not"
+    return "cannot be told"
 
 
 def signed(number: float) -> str:
     """A number with its sign and two decimals, or with more if two would hide which side of zero it is on."""
-    if number == 0:
+    if abs(number) < ROUNDING:
         return "0.00"
     text = f"{number:+.2f}" if abs(number) >= 0.01 else f"{number:+.1g}"
     return text.replace("-", "−")

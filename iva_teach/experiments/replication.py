@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from numpy.typing import NDArray
-from tqdm import tqdm
+from tqdm.auto import tqdm
 
 from ..acoustics.recordings import RECORDINGS, OutOfReach, recording
 from ..acoustics.speech import BUNDLED

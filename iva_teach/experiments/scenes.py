@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..acoustics.rooms import Room, Scene, simulate
+from ..acoustics.rooms import NoiseSource, Room, Scene, simulate
 from ..acoustics.speech import FS
 from ..methods.options import require_count, require_number
 from .corpus import LONGEST, Cast, Speech, casts, load_speech
@@ -29,10 +29,18 @@ class Recipe:
     levels_db: Sequence[float] | None = None
     snr_db: float | None = None
     seed: int = 0
+    noise: NoiseSource | None = None
 
     def scene(self) -> Scene:
-        options: dict[str, Any] = {"levels_db": self.levels_db, "snr_db": self.snr_db, "seed": self.seed}
-        scene = simulate(self.cast.mixed(), self.angles, self.room, **options)
+        scene = simulate(
+            self.cast.mixed(),
+            self.angles,
+            self.room,
+            levels_db=self.levels_db,
+            snr_db=self.snr_db,
+            seed=self.seed,
+            noise=self.noise,
+        )
         return replace(scene, speech=self.speech, talkers=tuple(self.cast.names))
 
 
@@ -89,6 +97,31 @@ def _random_angles(rng: np.random.Generator, n: int) -> tuple[float, ...]:
     return tuple(rng.permutation(angles).tolist())
 
 
+def _check_noise(noise: NoiseSource, n_samples: int) -> None:
+    if not isinstance(noise, NoiseSource) or noise.response is not None:
+        raise ValueError("Give the noise as NoiseSource(audio, snr_db=10), with or without an angle.")
+    if len(noise.audio) < n_samples:
+        raise ValueError(
+            f"The noise has {len(noise.audio)} samples, and a scene has {n_samples}. "
+            "Give a longer noise, at 16 kHz, or lower seconds."
+        )
+
+
+def _random_noise(
+    rng: np.random.Generator, noise: NoiseSource, n_samples: int, talker_angles: Sequence[float]
+) -> NoiseSource:
+    """A stretch of the noise. If it has no angle, it gets one as far from the talkers as they must be."""
+    start = rng.integers(len(noise.audio) - n_samples, endpoint=True)
+    stretch = replace(noise, audio=noise.audio[start : start + n_samples])
+    if noise.angle is not None:
+        return stretch
+    candidates = np.arange(181)
+    in_front = np.abs((np.array(talker_angles) + 180) % 360 - 180)  # a line of microphones hears −θ as θ
+    clearance = np.abs(candidates[:, None] - in_front).min(axis=1)
+    clear = candidates[clearance >= min(LEAST_APART, clearance.max())]
+    return replace(stretch, angle=int(rng.choice(clear)))
+
+
 def random_scenes(
     n: int,
     seconds: float = 10,
@@ -100,6 +133,7 @@ def random_scenes(
     room: Room | None = None,
     angles: Sequence[float] | None = None,
     snr_db: float | None = None,
+    noise: NoiseSource | None = None,
 ) -> Scenes:
     """`n` scenes for `compare`, each with its own talkers, room and angles. More scenes extend fewer.
 
@@ -124,6 +158,9 @@ def random_scenes(
     require_count("n_sources", n_sources, 2, MOST_SOURCES)
     if room is not None and (not isinstance(room, Room) or room.n_mics < n_sources):
         raise ValueError(f"room must be a Room with {n_sources} microphones or more, not {room!r}.")
+    n_samples = round(seconds * FS)
+    if noise is not None:
+        _check_noise(noise, n_samples)
     voices = _long_enough(load_speech(speech, least=n_sources), talkers, seconds, n_sources)
 
     recipes = []
@@ -134,5 +171,8 @@ def random_scenes(
         noise_seed = int(rng.integers(2**32))
         if angles is not None:
             its_angles = tuple(angles)
-        recipes.append(Recipe(cast, room or its_room, its_angles, voices.source, None, snr_db, noise_seed))
+        recipe = Recipe(cast, room or its_room, its_angles, voices.source, snr_db=snr_db, seed=noise_seed)
+        if noise is not None:  # drawn last, so that the rest of the scene is as it would be without it
+            recipe = replace(recipe, noise=_random_noise(rng, noise, n_samples, its_angles))
+        recipes.append(recipe)
     return Scenes(recipes, voices.source)

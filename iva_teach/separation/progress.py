@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Self
 
-from tqdm import tqdm
+from tqdm.auto import tqdm
 
 PATIENCE_SECONDS = 3
 LEARNING = 80  # per cent of the bar. Filtering the whole recording is the rest.
@@ -25,7 +25,9 @@ class Progress:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: Any) -> None:
+    def __exit__(self, error_type: type | None, *_: Any) -> None:
+        if error_type is None:
+            self.applied(1)  # a notebook draws an unfinished bar in red
         self.bar.close()
 
     def ticker(self, n_steps: int) -> Callable[[], Any]:

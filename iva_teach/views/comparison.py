@@ -11,6 +11,7 @@ from .source import show_table
 from .style import GREY, INK, RED, Picture, canvas, picture, styled
 
 LONGEST_NAME = 24  # characters on an axis. The table has the whole name.
+NARROWEST = 0.01  # dB on each side of zero, so that rounding errors are not spread across the plot
 
 
 def _short(name: str) -> str:
@@ -42,6 +43,8 @@ def plot_differences(comparison: Comparison, measure: str = "sdr") -> Picture:
                 bar = axes.errorbar(mean, row + 0.15, xerr=high - mean, fmt="D", color=RED, capsize=4)
                 marks["mean and 95% interval"] = bar
         axes.set_yticks(range(len(rivals)), [f"over {_short(name)}" for name in rivals], parse_math=False)
+        axes.update_datalim([(-NARROWEST, 0), (NARROWEST, 0)])
+        axes.autoscale_view()
         axes.set_ylim(len(rivals) - 0.5, -0.5)
         axes.set_xlabel(f"lead of {_short(first)} in {measure.upper()} (dB)", parse_math=False)
         figure.legend(marks.values(), marks, loc="outside upper right", ncols=3, frameon=False)

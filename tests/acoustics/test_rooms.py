@@ -128,6 +128,11 @@ TAPS, HISS = np.ones((2, 100)), np.arange(8000.0)
         ({"responses": [TAPS, TAPS], "angles": (10, 20)}, "Leave those out"),
         ({"responses": [TAPS, TAPS], "noise": iva.NoiseSource(HISS, 90)}, "needs a response"),
         ({"noise": HISS}, "NoiseSource"),
+        ({"noise": iva.NoiseSource(HISS)}, "either an angle or a measured response"),
+        ({"room": (4, 3, 2.5)}, "room must be a Room"),
+        ({"angles": (45, np.nan)}, "angles takes numbers"),
+        ({"levels_db": (0, np.nan)}, "levels_db takes numbers"),
+        ({"snr_db": np.nan}, "snr_db takes numbers"),
         ({"noise": iva.NoiseSource(HISS[:100], 90)}, "as long as"),
         ({"noise": iva.NoiseSource(0 * HISS, 90)}, "noise is silent"),
         ({"room": iva.Room(distance=5)}, "outside the room"),
@@ -143,6 +148,31 @@ def test_impossible_responses_noises_and_places_are_refused(noises, options, mes
 def test_impossible_microphones_are_refused(mics):
     with pytest.raises(ValueError, match="Give mics"):
         iva.Room(mics=mics)
+
+
+@pytest.mark.parametrize(
+    "options, message",
+    [
+        ({"spacing": 10}, "A microphone is outside the room.*Lower spacing, which is in metres"),
+        ({"spacing": np.nan}, "spacing takes numbers"),
+        ({"rt60": "0.3"}, "rt60 takes numbers"),
+        ({"size": (4, 3)}, "size must be"),
+        ({"size": 4}, "size must be"),
+        ({"size": (4, 3, 1)}, "enlarge the room"),
+        ({"n_mics": 2.5}, "n_mics must be"),
+        ({"distance": -1}, "distance must be"),
+    ],
+)
+def test_an_impossible_room_is_refused_when_it_is_made(options, message):
+    with pytest.raises(ValueError, match=message):
+        iva.Room(**options)
+
+
+def test_the_dry_voices_are_the_images_less_the_room(noises, rng):
+    responses = rng.normal(size=(2, 2, 30))
+    scene = iva.simulate(noises, responses=responses, levels_db=(0, -6))
+    for dry, response, reference in zip(scene.dry, responses, scene.references):
+        assert_allclose(np.convolve(dry, response[0])[: len(dry)], reference, atol=1e-12)
 
 
 def test_impossible_scenes_are_refused(noises):

@@ -6,6 +6,7 @@ import threading
 from dataclasses import replace
 from importlib import import_module, reload
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from scipy import signal, stats
 
 import iva_teach as iva
 from iva_teach.course.running import execute
+from iva_teach.experiments import harness
 
 QUICK = {"n_iter": 8, "jobs": 1, "progress": False}
 GAUSSIAN = """
@@ -67,6 +69,44 @@ def test_the_interval_is_scipys_paired_one(table, measure):
     expected = (np.mean(a - b), *stats.ttest_rel(a, b).confidence_interval(0.95))
     assert_allclose(table.difference("mine", "laplace", measure), expected)
     assert table.difference("mine", "laplace") == table.difference("mine", "laplace", "sdr")
+
+
+def test_one_means_interval_is_scipys(table):
+    sirs = table.sir["laplace"]
+    expected = (sirs.mean(), *stats.ttest_1samp(sirs, 0).confidence_interval(0.95))
+    assert_allclose(table.mean("laplace", "sir"), expected)
+
+
+@pytest.mark.filterwarnings("ignore::iva_teach.ComparisonWarning")
+def test_each_method_is_charged_its_own_time_and_not_the_scoring(scenes, monkeypatch):
+    clock = SimpleNamespace(now=0)
+
+    def taking(seconds, function):
+        def slow(*arguments):
+            clock.now += seconds
+            return function(*arguments)
+
+        return slow
+
+    monkeypatch.setattr(harness, "time", SimpleNamespace(perf_counter=lambda: clock.now))
+    monkeypatch.setattr(harness, "score", taking(100, iva.score))
+    methods = {"idle": taking(2, lambda mixture, fs: mixture), "failing": taking(5, lambda *_: 1 / 0)}
+    result = iva.compare(methods, scenes[:2], **QUICK)
+    assert result.seconds["idle"].tolist() == [2, 2]
+    assert result.difference("failing", "idle", "seconds") == (3, 3, 3)
+
+
+def test_dry_references_reward_the_removal_of_echoes(rng):
+    talkers, responses = rng.normal(size=(2, 8000)), np.zeros((2, 2, 1001))
+    responses[..., 0] = responses[..., 1000] = 1  # one echo, as loud as the direct sound
+    scene = iva.simulate(talkers, responses=responses)
+    methods = {"dry": lambda *_: talkers, "echoing": lambda *_: scene.references}
+    assert iva.compare(methods, [scene], **QUICK).differences("echoing", "dry") > 50
+    result = iva.compare(methods, [scene], dry_references=True, **QUICK)
+    assert result.sdr["dry"] > 50 and abs(result.sdr["echoing"]) < 2
+    assert "References: dry." in repr(result)
+    with pytest.raises(ValueError, match="Scene 0 cannot be used. dry_references needs"):
+        iva.compare(methods, [replace(scene, dry=None)], dry_references=True, **QUICK)
 
 
 def test_a_users_prior_runs_as_the_built_in_one_does(table):
@@ -131,16 +171,21 @@ def test_bad_outputs_are_failures_and_no_run_can_change_another(table, scenes):
 
 def test_a_notebooks_class_runs_in_other_processes_and_its_warning_comes_back(table, tmp_path):
     cells = [
-        GAUSSIAN + "class UpsideDown(Gaussian):\n    def weights(self, power): return self.variance",
+        "import ipywidgets\nwidgets = []\nipywidgets.Widget.on_widget_constructed(widgets.append)\n"
+        + GAUSSIAN
+        + "class UpsideDown(Gaussian):\n    def weights(self, power): return self.variance",
         "import iva_teach as iva\nscenes = iva.random_scenes(3, seconds=2, seed=1, room=iva.Room())",
         "table = iva.compare({'mine': Gaussian(), 'wrong': UpsideDown()}, scenes, n_iter=8, jobs=2)\ntable",
         "print(*table.sdr['mine'])",
+        "result = iva.separate(scenes[0].mixture, 16000, n_iter=2, progress=True)",
+        "print(*(widget.bar_style for widget in widgets if hasattr(widget, 'bar_style')))",
     ]
     notebook = new_notebook(cells=[new_code_cell(cell) for cell in cells])
     execute(NotebookClient(notebook, timeout=300), tmp_path)
-    *streams, shown = notebook.cells[2].outputs
-    stderr = "".join(stream.text for stream in streams)
-    assert "3/3" in stderr and "wrong warned on 3 of 3 scenes" in stderr
+    stderr = "".join(output.get("text", "") for cell in notebook.cells for output in cell.get("outputs", ()))
+    assert "wrong warned on 3 of 3 scenes" in stderr and "%|" not in stderr
+    assert notebook.cells[5].outputs[0].text.split() == ["success", "success"]
+    shown = notebook.cells[2].outputs[-1]
     assert all(part in shown.data["text/html"] for part in ("<table", "<img", "DescentWarning", "synthetic"))
     assert_allclose(np.array(notebook.cells[3].outputs[0].text.split(), float), table.sdr["mine"], atol=1e-6)
 
@@ -198,6 +243,7 @@ def test_the_result_says_which_speech_it_used(table, scenes):
         (["gauss"], {"n_iter": -1}, "n_iter"),
         (["gauss"], {"overlap": 1}, "overlap"),
         (["gauss"], {"refine": "no"}, "True or False"),
+        (["gauss"], {"dry_references": "no"}, "True or False"),
         (["gauss"], {"jobs": 0}, "jobs"),
     ],
 )

@@ -1,6 +1,7 @@
 """Random scenes: that they are seeded, varied and honest about their speech."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -45,6 +46,20 @@ def test_what_is_given_is_fixed_and_the_scene_is_what_it_says():
     assert abs(np.corrcoef(scenes[0].noise[0], scenes[1].noise[0])[0, 1]) < 0.01
 
 
+def test_a_noise_source_keeps_clear_of_the_talkers_and_changes_nothing_else(rng):
+    fan = iva.NoiseSource(rng.normal(size=48000), snr_db=6)
+    quiet, noisy = (iva.random_scenes(100, 1, room=OPEN_AIR, noise=noise) for noise in (None, fan))
+    assert np.array_equal(quiet[3].images, noisy[3].images)
+    assert 20 * np.log10(quiet[3].mixture[0].std() / noisy[3].noise[0].std()) == pytest.approx(6)
+    gaps = [abs(recipe.noise.angle - angle) for recipe in noisy.recipes for angle in recipe.angles]
+    assert min(gaps) == 30
+    assert len({recipe.noise.audio[0] for recipe in noisy.recipes}) > 90
+
+    behind = iva.random_scenes(50, 1, angles=(270, 330), noise=fan).recipes
+    assert all(abs(recipe.noise.angle - 90) >= 30 for recipe in behind)
+    assert iva.random_scenes(1, 1, room=OPEN_AIR, noise=replace(fan, angle=200))[0].noise_angle == 200
+
+
 def test_a_folder_is_named_and_short_talkers_are_left_out_openly(tmp_path):
     write_untidy_speech(tmp_path)
     assert iva.random_scenes(1, 5, speech=str(tmp_path)).speech == f"the folder {tmp_path}"
@@ -72,6 +87,8 @@ def test_a_folder_is_named_and_short_talkers_are_left_out_openly(tmp_path):
         ({"n_sources": 3, "angles": (1, 2)}, "one angle for each"),
         ({"n_sources": 3, "room": OPEN_AIR}, "3 microphones"),
         ({"snr_db": np.nan}, "snr_db"),
+        ({"noise": np.ones(160000)}, "NoiseSource"),
+        ({"noise": iva.NoiseSource(np.ones(100))}, "longer noise"),
     ],
 )
 def test_bad_input_is_refused(options, message):

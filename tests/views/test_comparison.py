@@ -18,12 +18,15 @@ def made_up(scores, speech="made up", **more):
 def test_the_table_shows_enough_digits_to_explain_each_verdict():
     spread = np.array([-1, 0, 1])  # whose interval is ±2.4841
     leads = {"mine": 0 * spread, "just": 2.487 + spread, "nearly": 2.48 + spread, "better": spread - 5}
-    _, rows = made_up({name: 10 - lead for name, lead in leads.items()}).table()
+    leads["same"] = 2e-13 + 1e-14 * spread
+    scores = {name: 10 - lead for name, lead in leads.items()}
+    _, rows = made_up(scores, seconds={"mine": np.array([9, 0.25, 0.2])}).table()
     assert rows == [
-        ["mine", "10.00", "10.00", "0", "", ""],
-        ["just", "7.51", "7.51", "0", "+2.49 [+0.003, +4.97]", "mine is ahead"],
-        ["nearly", "7.52", "7.52", "0", "+2.48 [−0.004, +4.96]", "cannot be told"],
-        ["better", "15.00", "15.00", "0", "−5.00 [−7.48, −2.52]", "better is ahead"],
+        ["mine", "10.00", "10.00", "0.25", "0", "", ""],
+        ["just", "7.51", "7.51", "", "0", "+2.49 [+0.003, +4.97]", "mine is ahead"],
+        ["nearly", "7.52", "7.52", "", "0", "+2.48 [−0.004, +4.96]", "cannot be told"],
+        ["better", "15.00", "15.00", "", "0", "−5.00 [−7.48, −2.52]", "better is ahead"],
+        ["same", "10.00", "10.00", "", "0", "0.00 [0.00, 0.00]", "no difference"],
     ]
 
 
@@ -34,6 +37,12 @@ def test_the_plot_has_every_difference_and_marks_the_failed_ones(monkeypatch):
     dots, crosses, bar = axes.collections
     assert dots.get_offsets()[:, 0].tolist() == [1, 3] and crosses.get_offsets()[:, 0].tolist() == [-6]
     assert np.allclose(bar.get_segments()[0][:, 0], table.difference("a", "b")[1:])
+
+
+def test_the_plot_does_not_magnify_rounding_errors(monkeypatch):
+    monkeypatch.setattr(view, "picture", lambda figure, alt: figure)
+    (axes,) = view.plot_differences(made_up({"a": [5, 7], "b": [5 - 2e-13, 7 - 3e-13]})).axes
+    assert np.ptp(axes.get_xlim()) > 0.01
 
 
 @pytest.mark.filterwarnings("error")
@@ -47,5 +56,5 @@ def test_names_stay_text(name):
 
 def test_one_method_or_one_scene_can_be_shown():
     assert "<img" not in made_up({"a": [1, 2]})._repr_html_()
-    assert made_up({"a": [1], "b": [2]}).table()[1][1] == ["b", "2.00", "2.00", "0", "", ""]
+    assert made_up({"a": [1], "b": [2]}).table()[1][1] == ["b", "2.00", "2.00", "", "0", "", ""]
     assert "<img" in made_up({"a": [1], "b": [2]})._repr_html_()

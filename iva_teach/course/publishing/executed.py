@@ -18,6 +18,8 @@ from ..stripping import without_lecturers_notes, without_solutions
 
 KEY_FIGURE = "key-figure"
 NEEDS_KERNEL = "These controls need a running notebook: open this lesson in JupyterLab to use them."
+#: A progress bar is then text on stderr, which is kept off the page, and not a widget.
+BARS_AS_TEXT = "import tqdm.auto as _auto, tqdm.std as _std; _auto.tqdm = _std.tqdm"
 
 
 def has_tag(cell: NotebookNode, tag: str) -> bool:
@@ -75,7 +77,7 @@ def run_lesson(
     Any error stops it, even one in a widget's callback, which fails no cell. Text on stderr is passed on
     as a warning, and kept off the page.
     """
-    setup = BUNDLED_SPEECH_ONLY
+    setup = BARS_AS_TEXT + BUNDLED_SPEECH_ONLY
     if screen or paper:
         setup += f"import iva_teach.views.published as _published; _published.show_for({screen}, {paper})"
     notebook = read_for_publishing(path, solutions)
