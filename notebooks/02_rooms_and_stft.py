@@ -11,16 +11,16 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 02 · Rooms and the STFT
 #
-# **Question.** The method of lesson 01 separated two voices that a matrix had mixed, and failed in a room. What does a room do to a sound, and when can we treat it as a matrix after all?
+# **Question.** The method of lesson 01 failed in a room. What does a room do to a sound, and when can we treat it as a matrix after all?
 #
 # **Aims.** You need no acoustics or signal processing. By the end you can
 #
 # - describe a room by its impulse responses;
 # - compute a short-time Fourier transform (STFT), and read a spectrogram;
-# - derive one mixing matrix for each frequency, and write down its columns for a room with no echoes;
+# - derive one mixing matrix for each frequency;
 # - measure how good that description is, and choose a frame length.
 #
-# **Time.** About 95 minutes to read, and 55 for the exercises.
+# **Time.** About 85 minutes to read, and 55 for the exercises.
 
 # %% slideshow={"slide_type": "skip"}
 import numpy as np
@@ -35,11 +35,9 @@ from iva_teach.views import lesson02, listen, pipeline, plot_spectrograms, show_
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# In [lesson 01](01_blind_separation.ipynb), two sources $s_1$ and $s_2$ gave the microphone signals $\mathbf{x} = \mathbf{A}\mathbf{s} = \mathbf{a}_1 s_1 + \mathbf{a}_2 s_2$, where $\mathbf{a}_1$ and $\mathbf{a}_2$ are the columns of the mixing matrix $\mathbf{A}$. Each talker's samples lay on one line, along that talker's column. So a demixing matrix $\mathbf{W}$ could cancel one talker in each of the outputs $\mathbf{y} = \mathbf{W}\mathbf{x}$. We found it blindly, from the mixture alone, up to the order and scale of the sources.
+# In [lesson 01](01_blind_separation.ipynb), the microphones recorded $\mathbf{x} = \mathbf{A}\mathbf{s}$. Each talker's samples lay on one line, along that talker's column of the mixing matrix $\mathbf{A}$, so a demixing matrix $\mathbf{W}$ could cancel one talker in each of the outputs $\mathbf{y} = \mathbf{W}\mathbf{x}$.
 #
-# We also need complex numbers, with $\mathrm{j}^2 = -1$. The number $r e^{\mathrm{j}\alpha} = r\cos\alpha + \mathrm{j}\,r\sin\alpha$ is an arrow in the plane, whose length $r$ is its *modulus* and whose angle $\alpha$ is its *phase*. Multiplying by it stretches another arrow by $r$, and turns it anticlockwise by $\alpha$. Conjugation reverses the phase, and $\mathbf{w}^{\mathsf H}$ is the conjugate transpose of a vector $\mathbf{w}$.
-#
-# This lesson covers the room, and the transform that splits a sound into its frequencies and puts it together again. Equations (1) and (2) are numbered as in [Tang et al. (2020)](A6_bibliography.ipynb), the paper that the course follows.
+# We now need complex numbers. Picture $r e^{\mathrm{j}\alpha}$ as an arrow, whose length $r$ is its **magnitude** and whose angle $\alpha$ is its *phase*. Multiplying by it stretches another arrow by $r$, and turns it anticlockwise by $\alpha$. We write $\mathbf{w}^{\mathsf H}$ for the conjugate transpose of $\mathbf{w}$.
 
 # %%
 pipeline("room", "stft", "inverse")
@@ -47,18 +45,18 @@ pipeline("room", "stft", "inverse")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What a room does to a sound
 #
-# Here is the simulated room that most of the course uses. A talker's direction $\theta$ is measured at the centre of the microphones, from the line through them. So 0° is on the side of microphone 2, 90° is straight ahead, and 180° is on the side of microphone 1.
+# Here is the course's simulated room. A talker's direction $\theta$ is measured from the line through the microphones: 0° is on the side of microphone 2, and 90° is straight ahead.
 
 # %% tags=["key-figure"]
 lesson02.draw_room()
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Two things happen here that a matrix of gains cannot describe. First, sound takes time to travel. It covers 343 metres in a second, and we record 16,000 samples in a second, so each metre delays it by about 47 samples. The close-up shows that the two microphones get different delays. If they are a distance $d$ apart, the path to microphone 1 is longer by about $d\cos\theta$. Ours are 10 cm apart. For talker 1 the extra path is 7 cm, so microphone 2 receives the voice 3.3 samples earlier.
+# Two things happen here that a matrix of gains cannot describe. First, sound takes time to travel: at 343 metres and 16,000 samples a second, each metre delays it by about 47 samples. If the microphones are a distance $d$ apart, the path to microphone 1 is longer by about $d\cos\theta$. Ours are 10 cm apart, so talker 1 has an extra path of 7 cm, and reaches microphone 2 first by 3.3 samples.
 #
-# Second, the walls, floor and ceiling reflect sound. After the direct sound come its echoes, and then echoes of those, ever denser and fainter.
+# Second, the walls reflect sound. After the direct sound come its echoes, ever denser and fainter.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We can record all of this by making one click at the talker's place: a single sample of height 1. What a microphone then picks up is the **impulse response** $h[\tau]$, the gain of whatever arrives $\tau$ samples late. The next cell simulates it for talker 1.
+# We can record all of this by making one click at the talker's place: a single sample of height 1. What a microphone then picks up is the **impulse response** $h[\tau]$, the gain of whatever arrives $\tau$ samples late. Here is talker 1's.
 
 # %%
 fs = 16000  # samples a second
@@ -66,14 +64,12 @@ h = impulse_response(iva.Room(rt60=0.3), angle=45)  # (microphone, delay)
 lesson02.plot_response(h)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# On the left, each dot is a sample, and the click reaches microphone 2 about three samples before microphone 1. (The simulator adds 2.5 ms to every path, and draws a delay that falls between two samples as a small ripple.) On the right, the echoes die away.
+# On the left, the click reaches microphone 2 about three samples early. (The simulator adds 2.5 ms to every path, and a delay that falls between two samples makes a ripple.) On the right, the echoes die away on a scale of **decibels** (dB), which is $10\log_{10}$ of a ratio of powers: twice the power is about 3 dB, and a tenth is −10 dB.
 #
-# Sounds differ so much in power, the mean of their squared samples, that we compare them on a logarithmic scale. A ratio of two powers in **decibels** (dB) is $10\log_{10}$ of that ratio. Equal powers give 0 dB, twice the power is about 3 dB, a tenth is −10 dB, and a hundredth is −20 dB.
-#
-# The time that the echoes take to fade by 60 dB is the **reverberation time**, or RT60. We asked the simulator for 0.3 s, which is like a furnished room. The course's usual setting is 0.13 s, a room with very little echo. These are nominal values, which the simulator meets only roughly.
+# The time that they take to fade by 60 dB is the **reverberation time**, or RT60. We asked the simulator for 0.3 s, like a furnished room, and it meets that roughly. The course's usual 0.13 s has very little echo.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The impulse response tells us what the room does to *any* sound, because a sound is a row of clicks, one for each sample. Take a tiny room with $h = (1, 0, 0.5)$: the direct sound, and one echo of half the size two samples later. Let the source be $s = (4, 2, -2)$.
+# The impulse response tells us what the room does to *any* sound, because a sound is a row of clicks. Take the source $s = (4, 2, -2)$, and a tiny room with $h = (1, 0, 0.5)$: the direct sound, and one echo two samples later.
 #
 # | Sample $n$ | 0 | 1 | 2 | 3 | 4 |
 # | :-- | --: | --: | --: | --: | --: |
@@ -86,45 +82,45 @@ lesson02.plot_response(h)
 # $$x[n] = \sum_\tau h[\tau]\,s[n-\tau].$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# SciPy's `fftconvolve` computes this sum quickly. We use it to send a voice to both microphones, and check one sample against the formula. Listen for the echoes, which make the voice sound more distant. (`shared_gain=False` sets each player's volume separately.)
+# SciPy's `fftconvolve` computes this sum quickly. Listen for the echoes, which make the voice sound more distant.
 
 # %%
 s = np.array([iva.voice("ljspeech", seconds=6), iva.voice("john", seconds=6)])  # (source, sample)
 image = np.array([fftconvolve(h[0], s[0]), fftconvolve(h[1], s[0])])  # (microphone, sample)
 
 n, tau = 30000, np.arange(h.shape[1])
-assert np.isclose(image[0, n], np.sum(h[0, tau] * s[0, n - tau]))
+assert np.isclose(image[0, n], np.sum(h[0, tau] * s[0, n - tau])), "Sample n differs from the formula."
 listen({"the source": s[0], "at microphone 1": image[0]}, shared_gain=False)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# One talker as the microphones record them, echoes included, is called a **source image**. The mixture is the sum of all the source images. With $K$ talkers, and an impulse response $h_{mk}$ from talker $k$ to microphone $m$, it is
+# One talker as the microphones record them, echoes included, is a **source image**, and the mixture is the sum of the images. With an impulse response $h_{mk}$ from talker $k$ to microphone $m$, it is
 #
 # $$x_m[n] = \sum_{k=1}^{K} \sum_\tau h_{mk}[\tau]\,s_k[n-\tau].$$
 #
-# This is a **convolutive mixture**. Each of the four unknown gains of lesson 01 has become a list of thousands. We need a way of looking at sound in which convolution is simple.
+# This is a **convolutive mixture**. Each of the four unknown gains of lesson 01 has become a list of thousands.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What a room does to a tone
 #
-# There is one kind of sound for which it is simple: a pure tone. We write a tone as the **complex exponential** $s[n] = e^{\mathrm{j}\omega n}$. This is an arrow of length 1 that turns by the angle $\omega$ at every sample. Its real part, $\cos\omega n$, is the tone that a loudspeaker would play.
+# Convolution is simple for one kind of sound, a pure tone. We write it as the **complex exponential** $s[n] = e^{\mathrm{j}\omega n}$, an arrow that turns by the angle $\omega$ at every sample. A loudspeaker would play its real part, $\cos\omega n$.
 #
-# The picture has $\omega = \pi/4$, so one turn takes eight samples. At 16,000 samples a second that makes 2000 turns a second, a frequency of 2000 hertz (Hz), or 2 kHz. In general, a tone of $\nu$ hertz has $\omega = 2\pi\nu/16000$.
+# A tone of $\nu$ turns a second, or hertz (Hz), has $\omega = 2\pi\nu/16000$. The picture has $\omega = \pi/4$, so one turn takes eight samples, and the frequency is 2 kHz.
 
 # %%
 lesson02.plot_tone()
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We use the complex form because it turns a delay into a multiplication. A tone delayed by $\tau$ samples is $e^{\mathrm{j}\omega(n-\tau)} = e^{-\mathrm{j}\omega\tau}\,e^{\mathrm{j}\omega n}$, the same arrow turned back by $\omega\tau$. **A delay gives a negative phase.**
+# The complex form turns a delay into a multiplication. A tone delayed by $\tau$ samples is $e^{\mathrm{j}\omega(n-\tau)} = e^{-\mathrm{j}\omega\tau}\,e^{\mathrm{j}\omega n}$, the same arrow turned back by $\omega\tau$. **A delay gives a negative phase.**
 #
-# Send the pictured tone through our tiny room. The echo is two samples late, which is a quarter of a turn, and a quarter turn back is a multiplication by $-\mathrm{j}$. The microphone therefore records $s[n] - 0.5\,\mathrm{j}\,s[n]$, which is the tone times $1 - 0.5\,\mathrm{j}$. At 4 kHz the same echo is half a turn late, and the factor is $1 - 0.5 = 0.5$.
+# Send the pictured tone through our tiny room. The echo is two samples late, and a quarter turn back is a multiplication by $-\mathrm{j}$, so the microphone records the tone times $1 - 0.5\,\mathrm{j}$. At 4 kHz the same echo is half a turn late, and the factor is $1 - 0.5 = 0.5$.
 #
-# Any room behaves in this way, since each of its echoes contributes one such term:
+# In any room, each echo contributes one such term:
 #
 # $$x[n] = \sum_\tau h[\tau]\,e^{\mathrm{j}\omega(n-\tau)} = a(\omega)\,s[n], \qquad a(\omega) = \sum_\tau h[\tau]\,e^{-\mathrm{j}\omega\tau}.$$
 #
 # The complex number $a(\omega)$ is the room's **frequency response**. At any one frequency, all the echoes together amount to a single gain, as in lesson 01.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check the numbers quoted about the room, the tiny room and the tone.
 room = iva.Room()
 assert (room.size[:2], room.spacing, room.distance, room.rt60) == ((4.45, 3.55), 0.1, 1, 0.13)
@@ -134,24 +130,24 @@ arrivals = np.abs(h).argmax(axis=1)
 assert arrivals[0] - arrivals[1] == 3 and abs(arrivals.mean() - fs / 343 - 0.0025 * fs) < 1
 assert np.allclose(10 * np.log10([2, 0.1, 0.01]), [3, -10, -20], atol=0.02)
 assert np.allclose(np.convolve([1, 0, 0.5], [4, 2, -2]), [4, 2, 0, 1, -1])
-for hertz, gain in [(2000, 1 - 0.5j), (4000, 0.5)]:
-    tone = np.exp(2j * np.pi * hertz / fs * np.arange(16))
-    assert np.allclose(np.convolve([1, 0, 0.5], tone)[2:16], gain * tone[2:])
+for tone_hertz, tone_gain in [(2000, 1 - 0.5j), (4000, 0.5)]:
+    tone = np.exp(2j * np.pi * tone_hertz / fs * np.arange(16))
+    assert np.allclose(np.convolve([1, 0, 0.5], tone)[2:16], tone_gain * tone[2:])
 assert np.allclose(np.fft.rfft([0, 1, 0, -1]), [0, -2j, 0])
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The short-time Fourier transform
 #
-# Speech is not a steady tone, but any short piece of it can be written as a sum of tones. To measure how much of the tone $\omega$ a piece holds, we multiply its samples by $e^{-\mathrm{j}\omega n}$ and add them up. This turns each sample back by the angle through which that tone has advanced. If the tone is present, the terms line up and their sum is large, while other tones cancel.
+# Speech is not a steady tone, but any short piece of it is a sum of tones. To measure the tone $\omega$ in a piece, we multiply the samples by $e^{-\mathrm{j}\omega n}$ and add them up. This turns each sample back by the angle through which that tone has advanced, so its terms line up, while those of other tones cancel.
 #
-# Try a piece of four samples, $(0, 1, 0, -1)$, which make one cycle of a sine wave with $\omega = \pi/2$. At that frequency the multipliers are $(1, -\mathrm{j}, -1, \mathrm{j})$, and the sum is $-\mathrm{j} - \mathrm{j} = -2\mathrm{j}$. At $\omega = \pi$ they are $(1, -1, 1, -1)$, and the sum is $-1 + 1 = 0$. The sum is large for the tone that is there, and zero for the one that is absent.
+# Try $(0, 1, 0, -1)$, one cycle of a sine wave with $\omega = \pi/2$. At that frequency the multipliers are $(1, -\mathrm{j}, -1, \mathrm{j})$, and the sum is $-\mathrm{j} - \mathrm{j} = -2\mathrm{j}$. At $\omega = \pi$ they are $(1, -1, 1, -1)$, and the sum is $-1 + 1 = 0$, because that tone is absent.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The tones in speech keep changing, so we repeat this measurement on one short piece after another. That is the **short-time Fourier transform**, or STFT. It has three steps, which the picture shows on a vowel.
+# Repeating this measurement on one short piece after another gives the **short-time Fourier transform**, or STFT. The picture shows its three steps on a vowel.
 #
-# 1. Cut out a **frame** of $N$ consecutive samples. Each frame starts a **hop** of $N/2$ samples after the last, so the frames overlap.
-# 2. Multiply the frame by a **window** $g$ that fades it in and out. A sudden cut would act like a click, and add tones that the voice does not have. We use the Hann window, $g[n] = \sin^2(\pi n/N)$ inside the frame and 0 outside it.
-# 3. Measure the tones that make 0, 1, 2, …, $N/2$ turns in a frame. Each of these $F = N/2 + 1$ frequencies is called a **bin**. The last is at 8 kHz, where a cycle takes just two samples. A faster cosine has the same samples as a slower one, so it would tell us nothing new.
+# 1. Cut out a **frame** of $N$ samples. Each frame starts a **hop** of $N/2$ samples after the last.
+# 2. Multiply it by a **window** $g$ that fades it in and out, since a sudden cut would add tones that the voice does not have. We use the Hann window, $g[n] = \sin^2(\pi n/N)$ inside the frame and 0 outside it.
+# 3. Measure the tones that make 0, 1, 2, …, $N/2$ turns in a frame. Each of these $F = N/2 + 1$ frequencies is a **bin**. The last is at 8 kHz, because any faster cosine has the same samples as a slower one.
 
 # %% jupyter={"source_hidden": true}
 # Draw the three steps, for a stretch of a vowel.
@@ -162,7 +158,7 @@ lesson02.plot_framing(s[0, 8000:], N=512)
 #
 # $$x_{ft} = \sum_n g[n]\;x[n_t + n]\;e^{-\mathrm{j}\omega_f n}.$$
 #
-# Each $x_{ft}$ is one complex number. Its modulus says how strong the tone of bin $f$ is during frame $t$, and its phase says where in its cycle that tone begins. In NumPy, `np.fft.rfft` does step 3 for all the bins at once.
+# The magnitude of $x_{ft}$ says how strong the tone of bin $f$ is during frame $t$, and its phase says where in its cycle that tone begins. `np.fft.rfft` does step 3 for all the bins at once.
 
 
 # %%
@@ -177,17 +173,18 @@ def plain_stft(x, N):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The library's `iva.STFT` does the same, but pads the signal with zeros so that its ends are covered too. This gives it one extra frame at each end here. It also has an inverse, which you will write in exercise 02.2. We check that the two transforms agree, and that the inverse returns the sound exactly. The STFT loses nothing.
+# The library's `iva.STFT` does the same, but pads the signal with zeros, which here adds a frame at each end. It loses nothing: its inverse, which you will write in exercise 02.2, returns the sound exactly.
 
 # %%
-stft = iva.STFT(512)
-S = stft.forward(s[0])  # (F, T)
-assert np.allclose(S[:, 1:-1], plain_stft(s[0], 512))
-assert np.allclose(stft.inverse(S, len(s[0])), s[0])
+short_stft = iva.STFT(512)
+S = short_stft.forward(s[0])  # (F, T)
+plain = plain_stft(s[0], short_stft.frame)
+assert np.allclose(S[:, 1 : 1 + plain.shape[1]], plain), "plain_stft differs from the library's STFT."
+assert np.allclose(short_stft.inverse(S, len(s[0])), s[0]), "The inverse did not return the sound."
 print("(F, T) =", S.shape)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# A picture of the power $|x_{ft}|^2$ in decibels is a **spectrogram**. Time runs to the right, frequency runs upwards, and bright means loud. Here are the two sounds that you played above.
+# A picture of the power $|x_{ft}|^2$ in decibels is a **spectrogram**. Here are the two sounds that you played above.
 
 # %% jupyter={"source_hidden": true}
 # Draw the spectrograms of the source and of its image, at equal power.
@@ -197,9 +194,9 @@ plot_spectrograms(
 )
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# A vowel is a stack of stripes. These are its *harmonics*, the tones at whole multiples of the voice's pitch, its lowest frequency. A hiss such as "s" is a cloud near the top. The room smears every sound to the right, into the pause that follows it.
+# A vowel is a stack of stripes, its *harmonics*, at whole multiples of the voice's pitch. An "s" is a cloud near the top. The room smears every sound to the right, into the pause that follows it.
 #
-# **Predict.** The frame length $N$ is ours to choose. The widget shows two seconds of the voice, below 2 kHz. What will happen to the harmonics when the frames are very short? What will happen to the syllables when they are very long?
+# **Predict.** The frame length $N$ is ours to choose. What will happen to the harmonics when the frames are very short, and to the syllables when they are very long?
 
 # %% jupyter={"source_hidden": true}
 # Show the spectrogram for each frame length.
@@ -208,17 +205,17 @@ lesson02.explore_frames(s[0, : 2 * fs]).named({"N": 64}, {"N": 8192})
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# The bins are $16000/N$ hertz apart. At $N = 64$ that is 250 Hz, too coarse to tell the harmonics apart, although the timing is sharp. At $N = 8192$ the bins are 2 Hz apart, but a frame lasts half a second, and the syllables and pauses run together. A longer frame gives more bins and fewer frames.
+# The bins are $16000/N$ hertz apart. At $N = 64$ that is 250 Hz, too coarse to tell the harmonics apart, although the timing is sharp. At $N = 8192$ it is 2 Hz, but a frame lasts half a second, and the syllables run together.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "skip"}
-# **A good place to pause.** So far: a room convolves each source with an impulse response. For a steady tone, that is a multiplication by one complex number. The STFT describes any sound by its tones, frame by frame.
+# **A good place to pause.** So far: a room convolves each source with an impulse response, which for a steady tone is one complex gain. The STFT describes any sound by its tones.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## One mixing matrix for each bin
 #
-# A room multiplies a tone by $a(\omega)$, and the STFT splits a sound into tones. So we may hope that the room simply multiplies each entry $s_{ft}$ of the source's STFT by $a(\omega_f)$. This is not quite true, because echoes carry some of each frame's sound over into later frames. The derivation shows exactly what we have to neglect. It takes one talker, one microphone, and a frame that starts at $n_t = 0$. As before, $h$ is the impulse response and $g$ the window.
+# A room multiplies a tone by $a(\omega)$, so we may hope that it multiplies each entry $s_{ft}$ of the source's STFT by $a(\omega_f)$. This is not quite true, because echoes carry some of each frame's sound into later frames. The derivation shows what we must neglect, for one talker, one microphone, and a frame that starts at $n_t = 0$.
 
 
 # %% jupyter={"source_hidden": true}
@@ -264,7 +261,7 @@ def narrowband(lines):
         r"= \sum_\tau h[\tau]\,\new{e^{-\mathrm{j}\omega_f \tau}} \sum_n g[n+\tau]\,s[n]\,e^{-\mathrm{j}\omega_f n}",
         sum(h[tau] * turn(tau) * np.sum(g(n + tau) * s(n) * turn(n)) for tau in delays),
         ask="Which part of the exponential can leave the inner sum?",
-        hint="The exponential of a sum is a product of exponentials.",
+        hint=r"Split it into a factor with $n$ and a factor with $\tau$.",
         why=r"The factor $e^{-\mathrm{j}\omega_f \tau}$ does not depend on $n$. So far everything is exact.",
     )
     lines.step(
@@ -285,45 +282,41 @@ def narrowband(lines):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# So $x_{ft} \approx a(\omega_f)\,s_{ft}$, provided that the frame is long compared with the echoes. With several talkers, their terms add. Stack the STFTs of the $K$ microphones into a vector $\mathbf{x}_{ft}$, and those of the $K$ sources into $\mathbf{s}_{ft}$. Let entry $(m, k)$ of the matrix $\mathbf{A}_f$ be the frequency response from talker $k$ to microphone $m$ at $\omega_f$. Then
+# So $x_{ft} \approx a(\omega_f)\,s_{ft}$, provided that the frame is long compared with the echoes. With several talkers, their terms add. Stack the $K$ microphones into a vector $\mathbf{x}_{ft}$ and the $K$ sources into $\mathbf{s}_{ft}$, and let entry $(m, k)$ of $\mathbf{A}_f$ be the frequency response from talker $k$ to microphone $m$ at $\omega_f$. Then
 #
 # $$\mathbf{x}_{ft} = \mathbf{A}_f\,\mathbf{s}_{ft}. \qquad (1)$$
 #
-# This is the **narrowband approximation**, although it is usually written with an equals sign. The matrix $\mathbf{A}_f$ has no index $t$, because we assume that nobody moves. Each bin is now an instantaneous mixture like that of lesson 01, with a complex mixing matrix of its own, and with the $T$ frames as its samples.
+# This is the **narrowband approximation**, usually written with an equals sign. $\mathbf{A}_f$ has no index $t$, because we assume that nobody moves. Each bin is now an instantaneous mixture like that of lesson 01, with its own complex mixing matrix, and with the $T$ frames as its samples.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Steering vectors
 #
-# A column of $\mathbf{A}_f$ is called a **steering vector**. It says how one talker arrives at all the microphones in that bin. As in lesson 01, a blind method cannot know its scale, so we may divide it by its first entry.
+# A column of $\mathbf{A}_f$ is a **steering vector**: it says how one talker arrives at all the microphones in that bin. A blind method cannot know its scale, so we may divide it by its first entry.
 #
-# Without echoes we can write it down from the drawing of the room. Both microphones receive the talker about equally loudly, but microphone 2 is *earlier* by $d\cos\theta/343$ seconds. A delay gives a negative phase, so a lead gives a positive one. At a frequency of $\nu$ hertz, the steering vector is
+# Without echoes, both microphones receive the talker about equally loudly, but microphone 2 is *earlier* by $d\cos\theta/343$ seconds, and a lead gives a positive phase. So at $\nu$ hertz, the steering vector is
 #
 # $$\mathbf{a} \approx \begin{bmatrix} 1 \\ e^{+\mathrm{j}\,2\pi\nu\, d\cos\theta / 343} \end{bmatrix}.$$
 #
-# The plus sign depends on two conventions: our STFT multiplies by $e^{-\mathrm{j}\omega n}$, and 0° is on the side of microphone 2. With the wrong sign, a talker at 45° would appear to be at 135°.
+# The plus sign rests on two conventions: our STFT multiplies by $e^{-\mathrm{j}\omega n}$, and 0° is on the side of microphone 2.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# For example, sound travels 34.3 cm during one cycle of a 1 kHz tone. At 45° the extra path of 7.07 cm is 0.206 of a cycle, so the phase should be +74°. We test this against the simulator, by comparing the two microphones in the loudest frame of the bin at 1 kHz. `iva.simulate` takes a list of voices and a list of their directions, and does the convolutions for us. An RT60 of 0 removes the walls.
+# For example, sound travels 34.3 cm during one cycle at 1 kHz. At 45° the extra path of 7.07 cm is 0.206 of a cycle, so the phase should be +74°. We test this with `iva.simulate`, which convolves each voice for its direction. An RT60 of 0 removes the walls.
 
 # %%
-rows = []
+phases = []
 for theta in (45, 90, 135):
     recording = iva.simulate([s[0]], [theta], iva.Room(rt60=0)).mixture
-    X = iva.STFT(4096).forward(recording)  # (microphone, F, T)
-    x_1, x_2 = X[:, 256]  # code counts bins from 0, so this is 256 × 16000 / 4096 = 1000 Hz
+    x_1, x_2 = iva.STFT(4096).forward(recording)[:, 256]  # the bin at 256 × 16000 / 4096 = 1000 Hz
     t = np.argmax(np.abs(x_1))  # the loudest frame
     measured = np.angle(x_2[t] / x_1[t], deg=True)
     predicted = 360 * 1000 * 0.1 * np.cos(np.radians(theta)) / 343
-    assert abs(measured - predicted) < 2
-    rows.append((theta, predicted, measured))
-show_table(["direction θ (°)", "predicted phase (°)", "measured phase (°)"], rows, "z.0f")
+    phases.append((theta, predicted, measured))
+show_table(["direction θ (°)", "predicted phase (°)", "measured phase (°)"], phases, "z.0f")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The formula and its sign agree with the simulator. The next widget shows all the bins. On the left is that phase, the lead of microphone 2, for each talker. It is proportional to the frequency, rising for talker 1 and falling for talker 2, and it wraps round at ±180°. (The curl near 8 kHz is an error of the simulator.)
+# The widget shows all the bins. On the left is each talker's phase, which is proportional to the frequency and wraps round at ±180°. (The curl near 8 kHz is the simulator's.) On the right is the angle between the two steering vectors, whose cosine is $|\mathbf{a}_1^{\mathsf H}\mathbf{a}_2|$ when both have length 1. Where that angle is zero, $\mathbf{A}_f$ has no inverse.
 #
-# On the right is the angle between the two steering vectors, like that between the arms of the cross in lesson 01. With both scaled to length 1, its cosine is $|\mathbf{a}_1^{\mathsf H}\mathbf{a}_2|$. Where the angle is zero, one vector is a multiple of the other, and $\mathbf{A}_f$ has no inverse.
-#
-# Low frequencies are hard to separate, since a wave several metres long is almost the same at both microphones, wherever it comes from. The bins near 2.4, 4.9 and 7.3 kHz are hard too, because there the two talkers' phases differ by whole turns. This is called *spatial aliasing*.
+# Low frequencies are hard to separate, since a wave several metres long is almost the same at both microphones. So are the bins near 2.4, 4.9 and 7.3 kHz, where the two talkers' phases differ by whole turns. This is called *spatial aliasing*.
 #
 # **Predict.** Which bins will be hard if talker 2 moves to 60°, close to talker 1? And what will echoes do to the straight lines?
 
@@ -347,54 +340,57 @@ lesson02.explore_columns(mixing).named({"second": 60}, {"rt60": 0.3})
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# With talker 2 at 60°, the two lines part slowly. The steering vectors stay within 10° of each other up to about 900 Hz, a band that holds most of this voice's power. With talker 2 at 135°, they had parted that far by about 130 Hz. Close talkers are harder to separate.
+# With talker 2 at 60°, the steering vectors stay within 10° of each other up to about 900 Hz, a band that contains most of this voice's power. At 135° they had parted that far by 130 Hz. Close talkers are harder to separate.
 #
-# Echoes scatter the points, because each echo adds a term from another direction. At an RT60 of 0.3 s, a talker's direction says little about any one bin. This is why we shall learn each matrix from the recording, and not compute it from the geometry.
+# Echoes scatter the points, because each adds a term from another direction. This is why we shall learn each matrix from the recording, and not compute it from the geometry.
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check the numbers quoted about the steering vectors and the widgets.
+assert all(abs(row[2] - row[1]) < 2 for row in phases)
 assert np.isclose(mixing((45, 135), 0.3)[30, 1, 0], np.sum(h[1] * np.exp(-2j * np.pi * 30 * tau / 1024)))
-assert (round(100 * extra_path, 2), round(extra_path / 0.343, 3), round(rows[0][1])) == (7.07, 0.206, 74)
+assert (round(100 * extra_path, 2), round(extra_path / 0.343, 3), round(phases[0][1])) == (7.07, 0.206, 74)
 assert (fs / 64, round(fs / 8192), round(8192 / fs, 1)) == (250, 2, 0.5)
-hertz, apart = iva.STFT(4096).frequencies(fs), {}
-for angle in (60, 135):
-    unit = mixing((45, angle), 0, 4096)
+bin_hertz, apart = iva.STFT(4096).frequencies(fs), {}
+for second in (60, 135):
+    unit = mixing((45, second), 0, 4096)
     unit /= np.linalg.norm(unit, axis=1, keepdims=True)
-    apart[angle] = np.degrees(np.arccos(np.abs(np.vecdot(unit[..., 0], unit[..., 1])).clip(0, 1)))
-edges = [hertz[(hertz > 50) & (apart[angle] > 10)][0] for angle in (60, 135)]
+    apart[second] = np.degrees(np.arccos(np.abs(np.vecdot(unit[..., 0], unit[..., 1])).clip(0, 1)))
+edges = [bin_hertz[(bin_hertz > 50) & (degrees > 10)][0] for degrees in apart.values()]
 assert np.allclose(edges, [900, 130], rtol=0.1)
-assert np.all(np.interp([2400, 4900, 7300], hertz, apart[135]) < 6)
-assert np.sum(np.abs(S[stft.frequencies(fs) < 900]) ** 2) > 0.6 * np.sum(np.abs(S) ** 2)
+assert np.all(np.interp([2400, 4900, 7300], bin_hertz, apart[135]) < 6)
+assert np.sum(np.abs(S[short_stft.frequencies(fs) < 900]) ** 2) > 0.6 * np.sum(np.abs(S) ** 2)
 dry, echoing = (mixing((45,), rt60)[..., 0] for rt60 in (0, 0.3))
 assert np.median(np.abs(np.angle(echoing[:, 1] / echoing[:, 0] * dry[:, 0] / dry[:, 1], deg=True))) > 30
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How wrong is (1)?
 #
-# To judge the narrowband approximation $\mathbf{x}_{ft} = \mathbf{A}_f\,\mathbf{s}_{ft}$, we should ask what separation needs from it. In lesson 01 we could cancel a talker because all that talker's samples lay on one line. We need the same here. Write $\mathbf{c}_{ft}$ for the STFT of one source image, a vector with an entry for each microphone. Within a bin, the $\mathbf{c}_{ft}$ of all the frames should be complex multiples of a single vector. Whatever lies off that line will leak through when we cancel the line.
+# In lesson 01 we could cancel a talker because all that talker's samples lay on one line, and we need the same from the narrowband approximation. Write $\mathbf{c}_{ft}$ for the STFT of one source image. Within a bin, the $\mathbf{c}_{ft}$ of all the frames should be complex multiples of a single vector, since whatever lies off that line will leak through when we cancel it.
 #
-# The picture shows talker 1 alone in the bin at 500 Hz, with a point for each frame. A pair of complex numbers does not fit on a page. So we have turned microphone 2's values back by its phase lead, and drawn only the real parts.
+# The picture has a point for each frame of talker 1 at 500 Hz. To fit two complex numbers on a page, we remove microphone 2's phase lead and draw the real parts.
 
 # %% jupyter={"source_hidden": true}
 # Draw one bin of talker 1's image, without and with echoes.
 open_air = impulse_response(iva.Room(rt60=0), 45)
 direct_image = fftconvolve(open_air, s[:1], axes=1)
 one_bin = {"no walls": direct_image, "RT60 of 0.3 s": image}
-lesson02.plot_one_bin({title: stft.forward(pair)[:, 500 * 512 // fs] for title, pair in one_bin.items()})
+lesson02.plot_one_bin(
+    {title: iva.STFT(512).forward(pair)[:, 16] for title, pair in one_bin.items()}
+)  # 500 Hz
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# With no walls, the frames lie on a line, like one arm of the cross in lesson 01. With echoes they scatter, because each frame also holds earlier speech that is arriving from other directions. We would like one number for the size of that scatter.
+# With no walls, the frames lie on a line. With echoes they scatter, because each frame also contains earlier speech that is arriving from other directions.
 #
-# Take a bin with only two frames, whose vectors are $(3, 3)$ and $(1, -1)$. Their energies, or squared lengths, are 18 and 2. The best line runs along $(1, 1)$. It holds all of the first frame and none of the second, so it misses 2 parts in 20, which is 10% or −10 dB.
+# To measure the scatter, take a bin with only two frames, $(3, 3)$ and $(1, -1)$, whose energies, or squared lengths, are 18 and 2. The best line runs along $(1, 1)$. It captures all of the first frame and none of the second, so it misses 2 parts in 20, or −10 dB.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# In lesson 01, the eigenvalues of a covariance matrix gave a cloud's spread in its widest and narrowest directions. They do the same here. In the example, the matrix $\sum_t \mathbf{c}_{ft}\mathbf{c}_{ft}^{\mathsf H}$ has the rows $(10, 8)$ and $(8, 10)$, and its eigenvalues are 18 and 2. In general, the larger eigenvalue is the energy along the best line, and the smaller is the energy off it. If the smaller is zero, all the frames lie on one line, and the matrix has rank one. We add up over the bins, and define the **rank-one error**:
+# In this example, $\sum_t \mathbf{c}_{ft}\mathbf{c}_{ft}^{\mathsf H}$ has the rows $(10, 8)$ and $(8, 10)$, and its eigenvalues are 18 and 2. As with a covariance in lesson 01, the larger is the energy along the best line, and the smaller is the energy off it. If the smaller is zero, the matrix has rank one. Adding up over the bins gives the **rank-one error**:
 #
 # $$\text{rank-one error} = \frac{\sum_f \text{smaller eigenvalue in bin } f}{\sum_f \text{both eigenvalues in bin } f}.$$
 #
-# With two microphones it is at most a half, or −3 dB, which would mean that the talker has no direction at all.
+# It is at most a half, or −3 dB, for a talker with no direction at all.
 
 
 # %%
@@ -407,27 +403,15 @@ def rank_one_error(image, N):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Why not simply compare the two sides of (1), using the true source and the true $\mathbf{A}_f$? The next cell tries both measures in a room with no walls, at $N = 512$.
+# Why not simply compare the two sides of (1)? Here are both measures with no walls, at $N = 512$.
 
 # %% jupyter={"source_hidden": true}
-# Compare the two measures with no walls, and check the example worked by hand.
-two_frames = np.array([[3, 1], [3, -1]])
-assert (two_frames @ two_frames.T).tolist() == [[10, 8], [8, 10]]
-assert np.allclose(np.linalg.eigvalsh(two_frames @ two_frames.T), [2, 18])
-
-arrivals = np.abs(open_air).argmax(axis=1)
-assert np.all((arrivals >= 85) & (arrivals < 90)) and np.allclose(512 / arrivals, 6, atol=0.2)
-
-left_side = stft.forward(direct_image[:, : 6 * fs])
-right_side = mixing((45,), 0, 512)[..., 0].T[..., None] * S
+# Compare the two measures with no walls.
+left_side = iva.STFT(512).forward(direct_image[:, : s.shape[1]])
+right_side = mixing((45,), 0, 512)[..., 0].T[..., None] * iva.STFT(512).forward(s[0])
 difference = 10 * np.log10(np.sum(np.abs(left_side - right_side) ** 2) / np.sum(np.abs(left_side) ** 2))
 off_the_line = rank_one_error(direct_image, 512)
 delayed = rank_one_error(np.pad(direct_image, ((0, 0), (200, 0))), 512)
-assert (
-    abs(10 ** (difference / 10) - 1 / 3) < 0.04
-    and abs(off_the_line + 39) < 0.5
-    and abs(delayed - off_the_line) < 0.5
-)
 show_table(
     ["measure", "error (dB)"],
     [
@@ -437,15 +421,25 @@ show_table(
     ],
 )
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
-# The first row says that the two sides of (1) differ by about a third of the recorded energy. That looks very poor, and yet the image is of rank one to within −39 dB. The difference is large because the sound reaches the microphones nearly 90 samples late, which is a sixth of this frame. So a frame of the recording holds a different stretch of speech from the same frame of the source.
-#
-# But a blind method never sees the source. A voice that arrives late at both microphones gives the same recording as a voice that was spoken later, and we are content to recover that later voice. So a delay common to both microphones does not count, as the last row confirms. What counts is the spread of the delays: between the microphones, and above all between the direct sound and its echoes.
+# %% tags=["prose-check"]
+# Check the example worked by hand, and the numbers quoted about the two measures.
+two_frames = np.array([[3, 1], [3, -1]])
+assert (two_frames @ two_frames.T).tolist() == [[10, 8], [8, 10]]
+assert np.allclose(np.linalg.eigvalsh(two_frames @ two_frames.T), [2, 18])
+lateness = np.abs(open_air).argmax(axis=1)
+assert np.all((lateness >= 85) & (lateness < 90)) and np.allclose(512 / lateness, 6, atol=0.2)
+assert abs(10 ** (difference / 10) - 1 / 3) < 0.04
+assert abs(off_the_line + 39) < 0.5 and abs(delayed - off_the_line) < 0.5
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The next widget measures the rank-one error in rooms with echoes. On the left, one frame is shaded against the decay of the impulse response. On the right, the error is traced as you lengthen the frame. **Listen** plays the parts of the image that lie on and off the line.
+# The two sides of (1) differ by a third of the recorded energy, and yet the image is of rank one to within −39 dB. The sound arrives nearly 90 samples late, a sixth of this frame, so the frames of the recording and of the source contain different stretches of speech.
 #
-# **Predict.** Speech is often analysed in frames of 512 samples, or 32 ms. At an RT60 of 0.3 s, will that bring the error under 1%, or −20 dB? If not, how long must the frame be?
+# But a blind method never sees the source, and we are content to recover the voice a little late. So a delay common to both microphones does not count, as the last row confirms. What counts is the *spread* of the delays, above all between the direct sound and its echoes.
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# The widget shades one frame against the impulse response, and traces the rank-one error as you lengthen the frame. **Listen** plays the parts on and off the line.
+#
+# **Predict.** Speech is often analysed in frames of 512 samples. At an RT60 of 0.3 s, will that bring the error under 1%, or −20 dB? If not, how long must the frame be?
 
 
 # %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
@@ -458,14 +452,11 @@ def on_and_off(image, N):
 
 
 # %% jupyter={"source_hidden": true}
-# Measure the rank-one error of talker 1 in four rooms, and check the numbers quoted about it.
+# Measure the rank-one error of talker 1 in four rooms.
 responses = {rt60: impulse_response(iva.Room(rt60=rt60), 45) for rt60 in (0.13, 0.2, 0.3, 0.5)}
 images = {rt60: fftconvolve(pair, s[:1], axes=1) for rt60, pair in responses.items()}
 lengths = [256, 512, 1024, 2048, 4096, 8192, 16384]
 errors = {rt60: [rank_one_error(images[rt60], N) for N in lengths] for rt60 in images}
-assert abs(errors[0.3][1] + 10) < 0.5 and errors[0.3][5] < -21 and errors[0.3][4] > -19.5
-assert abs(errors[0.13][4] + 28) < 0.5
-assert np.all(np.diff(list(errors.values()), axis=0) > 0) and np.all(np.diff(list(errors.values())) < 0)
 
 first_microphone = {rt60: pair[0] for rt60, pair in responses.items()}
 widget = lesson02.explore_error(
@@ -473,15 +464,21 @@ widget = lesson02.explore_error(
 )
 widget.named({"N": 512}, {"N": 8192}, {"rt60": 0.13, "N": 4096})
 
+# %% tags=["prose-check"]
+# Check the numbers quoted about the rank-one error.
+assert abs(errors[0.3][1] + 10) < 0.5 and errors[0.3][5] < -21 and errors[0.3][4] > -19.5
+assert abs(errors[0.13][4] + 28) < 0.5
+assert np.all(np.diff(list(errors.values()), axis=0) > 0) and np.all(np.diff(list(errors.values())) < 0)
+
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# No. At 512 samples the error is still about −10 dB, or 10%. It first falls under 1% at 8192 samples, which is half a second and longer than the RT60 itself. Separation in a room needs much longer frames than most other speech processing.
+# No: it is still about −10 dB. It first falls under 1% at 8192 samples, which is half a second and longer than the RT60 itself. Separation needs much longer frames than most speech processing.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# In every room the error falls as the frame grows, and at every frame length it rises with the RT60. The course usually follows Tang et al. in taking $N = 4096$, or 256 ms, with an RT60 of 0.13 s. The rank-one error is then −28 dB.
+# The error falls as the frame grows, and rises with the RT60. The course follows [Tang et al. (2020)](A6_bibliography.ipynb) in taking $N = 4096$ and an RT60 of 0.13 s, where it is −28 dB.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Demixing, bin by bin
@@ -490,17 +487,17 @@ widget.named({"N": 512}, {"N": 8192}, {"rt60": 0.13, "N": 4096})
 #
 # $$\mathbf{y}_{ft} = \mathbf{W}_f\,\mathbf{x}_{ft}. \qquad (2)$$
 #
-# Row $k$ of $\mathbf{W}_f$ is written $\mathbf{w}_k^{\mathsf H}$, where $\mathbf{w}_k$ is the demixing vector of output $k$ in that bin. (By convention the vector is a column, and the row holds its conjugates.) The output is $y_{ft}^k = \mathbf{w}_k^{\mathsf H}\mathbf{x}_{ft}$, in which the raised $k$ is an index and not a power. The inverse STFT then turns each output back into a sound.
+# Row $k$ of $\mathbf{W}_f$ is written $\mathbf{w}_k^{\mathsf H}$, where the column $\mathbf{w}_k$ is the demixing vector of output $k$. That output is $y_{ft}^k = \mathbf{w}_k^{\mathsf H}\mathbf{x}_{ft}$, in which the raised $k$ is an index. The inverse STFT turns it back into a sound.
 #
-# For example, near 1.2 kHz and without echoes, our talkers have phases of +90° and −90°. Their steering vectors are $(1, \mathrm{j})$ and $(1, -\mathrm{j})$. The row $\mathbf{w}_1^{\mathsf H} = (0.5, -0.5\,\mathrm{j})$ gives talker 1 the gain $0.5 + 0.5 = 1$, and talker 2 the gain $0.5 - 0.5 = 0$.
+# For example, near 1.2 kHz and without echoes, our talkers have the steering vectors $(1, \mathrm{j})$ and $(1, -\mathrm{j})$. The row $\mathbf{w}_1^{\mathsf H} = (0.5, -0.5\,\mathrm{j})$ gives talker 1 the gain $0.5 + 0.5 = 1$, and talker 2 the gain $0.5 - 0.5 = 0$.
 #
-# In code, (2) is `Y[:, f] = W[f] @ X[:, f]` for each bin `f`. The library does all the bins in one product. The arrays keep the shapes below throughout the course.
+# In code, (2) is `Y[:, f] = W[f] @ X[:, f]`. The library does all the bins at once, with the shapes that the whole course uses.
 
 # %% slideshow={"slide_type": "subslide"}
 show_source(demix)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Is (1) good enough to separate voices? We make the two source images in the usual room, and add them. Then, for once, we use our knowledge of the room: `mixing` computes the true $\mathbf{A}_f$ from the impulse responses, and we set $\mathbf{W}_f = \mathbf{A}_f^{-1}$. Listen for one talker in each output.
+# Is (1) good enough to separate voices? For once we use our knowledge of the room: `mixing` computes the true $\mathbf{A}_f$ from the impulse responses, and we set $\mathbf{W}_f = \mathbf{A}_f^{-1}$.
 
 # %%
 image_1 = iva.simulate([s[0]], [45]).mixture  # (microphone, sample)
@@ -509,61 +506,60 @@ mixture = image_1 + image_2
 
 stft = iva.STFT(4096)
 X = stft.forward(mixture)  # (K, F, T)
-W = np.linalg.inv(mixing((45, 135), rt60=0.13, N=4096))  # (F, K, K)
+W = np.linalg.inv(mixing((45, 135), rt60=0.13, N=stft.frame))  # (F, K, K)
 y = stft.inverse(demix(W, X), mixture.shape[1])  # (output, sample)
 listen({"microphone 1": mixture[0], "output 1": y[0], "output 2": y[1]}, shared_gain=False)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# To measure the result, we send each source image through $\mathbf{W}_f$ alone. In each output we take the power of the wanted talker over that of the other, in decibels (the SIR of lesson 00), and we average the two outputs.
-#
-# The table does this for four frame lengths. Beside $\mathbf{A}_f^{-1}$ it shows a blind method, which sees only the mixture. You will build that method in [lesson 03b](03b_first_separator.ipynb). For a fair comparison, both are scaled to give each talker as microphone 1 records them, in a way that [lesson 03](03_permutation_and_scale.ipynb) explains.
+# The table gives the outputs' mean SIR, the power of the wanted talker over that of the other, at four frame lengths. Beside $\mathbf{A}_f^{-1}$ stands the blind method that you will build in [lesson 03b](03b_first_separator.ipynb). Both are scaled as [lesson 03](03_permutation_and_scale.ipynb) explains.
 
 # %% jupyter={"source_hidden": true}
-# Measure the true inverse and the blind method at four frame lengths, and check the example worked by hand.
-assert np.allclose(np.array([0.5, -0.5j]) @ [[1, 1], [1j, -1j]], [1, 0])
-assert abs(360 * 1200 * extra_path / 343 - 90) < 2
-assert np.allclose(demix(W, X)[:, 100], W[100] @ X[:, 100])
-
-ratios, rows = {}, []
+# Measure the true inverse and the blind method at four frame lengths.
+by_length = []
 for N in (256, 1024, 4096, 16384):
     transform = iva.STFT(N)
     both = transform.forward(np.array([image_1, image_2]))  # (talker, microphone, F, T)
-    ratios[N] = []
+    ratios = []
     for demixing in np.linalg.inv(mixing((45, 135), 0.13, N)), iva.fit(both.sum(0), "gauss", n_iter=50).W:
         scaled = minimal_distortion(demixing)
-        power = [transform.inverse(demix(scaled, one), 6 * fs).var(axis=1) for one in both]
-        ratios[N].append(np.mean(np.abs(10 * np.log10(power[0] / power[1]))))
-    rows.append((N, both.shape[-1], *ratios[N]))
+        power = [transform.inverse(demix(scaled, one), mixture.shape[1]).var(axis=1) for one in both]
+        ratios.append(np.mean(np.abs(10 * np.log10(power[0] / power[1]))))
+    by_length.append((N, both.shape[-1], *ratios))
+show_table(["frame N", "frames T", "inverse of the true A (dB)", "blind (dB)"], by_length)
 
-inverse, blind = np.transpose(list(ratios.values()))
-assert np.all(np.diff(inverse) > 5) and inverse[2] > 25 and abs(blind[0] - inverse[0] - 3) < 0.6
-assert blind.argmax() == 2 and blind[3] < 10 and rows[3][1] == 13
-show_table(["frame N", "frames T", "inverse of the true A (dB)", "blind (dB)"], rows)
+# %% tags=["prose-check"]
+# Check the example worked by hand, and what is said of the table.
+assert np.allclose(np.array([0.5, -0.5j]) @ [[1, 1], [1j, -1j]], [1, 0])
+assert abs(360 * 1200 * extra_path / 343 - 90) < 2
+assert np.allclose(demix(W, X)[:, 100], W[100] @ X[:, 100])
+_, frame_counts, informed, blind = np.transpose(by_length)
+assert np.all(np.diff(informed) > 5) and informed[2] > 25 and abs(blind[0] - informed[0] - 3) < 0.6
+assert blind.argmax() == 2 and blind[3] < 10 and frame_counts[3] == 13
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# With the true matrices, longer frames always separate better, because (1) becomes more accurate. But $\mathbf{A}_f^{-1}$ is not the best possible demixing matrix. At $N = 256$ the blind method beats it by about 3 dB. The inverse would cancel a talker exactly if (1) were exact, and at that length (1) is far from exact. The blind method fits its matrices to the frames as they really are.
+# With the true matrices, longer frames separate better, because (1) becomes more accurate. At $N = 256$, where (1) is far from exact, the blind method beats the inverse by about 3 dB, since it fits its matrices to the frames as they really are.
 #
-# The blind method, however, fails at the longest frame. It has to learn each matrix from only 13 frames. Each of them lasts a second, which also smooths away the pauses and changes of loudness that make speech identifiable, as [lesson 01](01_blind_separation.ipynb) explained. The frame length is therefore a compromise. It must be long enough to cover the echoes, and short enough to follow the speech.
+# But it fails at the longest frame. It has only 13 frames to learn from, and each lasts a second, which smooths away the changes of loudness that make speech identifiable. So a frame must be long enough to cover the echoes, and short enough to follow the speech.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
 #
-# - A room convolves each source with an impulse response for each microphone. The result is a source image, and the images add up to a convolutive mixture.
+# - A room convolves each source with an impulse response for each microphone, which gives its source image.
 # - The STFT rewrites a sound as $F$ bins by $T$ frames of complex numbers, and can be undone.
 # - If the frame is long compared with the echoes, each bin is an instantaneous mixture, $\mathbf{x}_{ft} = \mathbf{A}_f\,\mathbf{s}_{ft}$ (1), and is demixed by $\mathbf{y}_{ft} = \mathbf{W}_f\,\mathbf{x}_{ft}$ (2).
-# - A column of $\mathbf{A}_f$ is a steering vector. The microphone that the sound reaches first leads in phase.
-# - Separation needs each source image to be nearly of rank one in each bin. Longer frames help with that, but leave fewer frames to learn from.
+# - A column of $\mathbf{A}_f$ is a steering vector.
+# - Longer frames bring each image nearer to rank one, but leave fewer frames to learn from.
 #
-# The natural next step is to separate every bin by the method of lesson 01. [Lesson 03](03_permutation_and_scale.ipynb) tries it, and meets a new difficulty.
+# [Lesson 03](03_permutation_and_scale.ipynb) tries to separate every bin blindly, and meets a new difficulty.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# [Allen and Rabiner (1977)](A6_bibliography.ipynb) gave a unified account of the STFT and its inverse. Our rooms are simulated by the method of [Allen and Berkley (1979)](A6_bibliography.ipynb), which treats each echo as the direct sound of a talker mirrored in the walls. [Smaragdis (1998)](A6_bibliography.ipynb) was among the first to separate a convolutive mixture by running independent component analysis in each bin.
+# [Allen and Rabiner (1977)](A6_bibliography.ipynb) gave a unified account of the STFT and its inverse. Our rooms are simulated as in [Allen and Berkley (1979)](A6_bibliography.ipynb), where each echo comes from a talker mirrored in the walls.
 #
-# - [Vincent et al. (2018)](A6_bibliography.ipynb) is a book by many authors on audio source separation, with both introductory and advanced chapters.
-# - [Avargel and Cohen (2007)](A6_bibliography.ipynb) study the limits of replacing a convolution by one multiplication in each bin.
-# - [Duong et al. (2010)](A6_bibliography.ipynb) give up rank one, and describe each source image by a full covariance matrix in each bin.
+# - [Vincent et al. (2018)](A6_bibliography.ipynb) is a book on audio source separation, with introductory and advanced chapters.
+# - [Avargel and Cohen (2007)](A6_bibliography.ipynb) study the limits of the narrowband approximation.
+# - [Duong et al. (2010)](A6_bibliography.ipynb) give up rank one, and describe each source image by a full covariance matrix.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises

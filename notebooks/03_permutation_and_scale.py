@@ -11,7 +11,7 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 03 · Permutation and scale
 #
-# **Question.** In each frequency bin a room acts as a matrix, and ICA can undo a matrix. So we run ICA in every bin, and it succeeds in nearly all of them. Why are the talkers still mixed?
+# **Question.** In each frequency bin a room acts as a matrix, and ICA can undo a matrix. So we run ICA in every bin, and it succeeds in nearly all. Why are the talkers still mixed?
 #
 # **Aims.** By the end you will be able to
 #
@@ -20,7 +20,7 @@
 # - say what the scores SIR, SAR, SDR and SI-SDR measure;
 # - explain how independent vector analysis (IVA) differs from ICA, and why that solves the second.
 #
-# **Time.** About 85 minutes to read, and 50 for the exercises.
+# **Time.** About 75 minutes to read, and 50 for the exercises.
 
 # %% slideshow={"slide_type": "skip"}
 import numpy as np
@@ -34,18 +34,14 @@ from iva_teach.views.lesson03 import explore_swaps, plot_envelopes, plot_owners,
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# In [lesson 01](01_blind_separation.ipynb), a matrix mixed $K$ independent sources, and independent component analysis (ICA) found a matrix that separated them again. It did so by charging each output value $y$ an amount $G(y) = |y|$, called the contrast function, and making the average charge as small as possible. Two things could not be recovered: the *order* of the sources, and the *scale* of each.
-#
-# A room adds echoes, which no single matrix can describe. So [lesson 02](02_rooms_and_stft.ipynb) used the short-time Fourier transform (STFT) to turn each signal into $F$ frequency bins by $T$ frames. If the frames are long enough, each bin has a mixing matrix $\mathbf{A}_f$ of its own, which we try to undo with a demixing matrix $\mathbf{W}_f$:
+# In [lesson 01](01_blind_separation.ipynb), independent component analysis (ICA) separated sources by minimising the mean of a contrast function, $G(y) = |y|$. It could not recover their *order* or their *scale*. In [lesson 02](02_rooms_and_stft.ipynb), the STFT turned each signal into $F$ frequency bins by $T$ frames, and gave each bin its own mixing and demixing matrices:
 #
 # $$\mathbf{x}_{ft} = \mathbf{A}_f\,\mathbf{s}_{ft}, \qquad (1) \qquad\qquad \mathbf{y}_{ft} = \mathbf{W}_f\,\mathbf{x}_{ft}. \qquad (2)$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Here $\mathbf{s}_{ft}$, $\mathbf{x}_{ft}$ and $\mathbf{y}_{ft}$ hold the $K$ sources, microphone signals and outputs in bin $f$ and frame $t$, all complex. We write $y_{ft}^k$ for output $k$; the raised $k$ is an index, and not a power. Column $k$ of $\mathbf{A}_f$ is the steering vector of talker $k$. Multiplied by that talker's source, it gives their source image, which is what the microphones would record if they spoke alone.
+# Each vector has $K$ complex entries, and $y_{ft}^k$ is output $k$. Column $k$ of $\mathbf{A}_f$ is talker $k$'s steering vector. Times their source, it gives their source image, which the microphones would record if they spoke alone.
 #
-# In code, `X` and `Y` have the shape (K, F, T), `W` has the shape (F, K, K), and `demix(W, X)` computes (2).
-#
-# In this lesson we make our first attempt to find $\mathbf{W}_f$ blindly, and discover why the pipeline needs a stage after the demixing.
+# In code, `X` and `Y` are (K, F, T), `W` is (F, K, K), and `demix(W, X)` computes (2).
 
 # %%
 pipeline("demix", "scale")
@@ -53,7 +49,7 @@ pipeline("demix", "scale")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## ICA in every bin
 #
-# Two synthetic voices stand at 45° and 135° in the simulated room of lesson 02. We record each alone and add the recordings, so that later we can trace which talker went where. The method will see only the sum. The answers that we hope for are called the **references**. They are the source images at microphone 1.
+# Two voices stand at 45° and 135° in the room of lesson 02. We record each alone, so that we can trace which talker went where, but the method sees only the sum. The answers that we hope for, the source images at microphone 1, are called the **references**.
 
 # %%
 fs, seconds = 16000, 10
@@ -68,19 +64,19 @@ print("(K, F, T) =", X.shape)
 listen({"microphone 1": mixture[0], "reference 1": references[0], "reference 2": references[1]})
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We have 2049 bins, and each is a small ICA problem with 80 frames as its samples. Solving them one by one was the approach of [Smaragdis (1998)](A6_bibliography.ipynb). We charge every output value $G(y) = |y|$, and collect the charges of all the bins into one number to be minimised, the **cost**:
+# Each of the 2049 bins is a small ICA problem, with 80 frames as its samples. We add up the contrasts of all the bins into one number to be minimised, the **cost**:
 #
 # $$J = \sum_f \Big( \frac1T \sum_t \sum_k G(y_{ft}^k) \; - \; 2\log|\det\mathbf{W}_f| \Big).$$
 #
-# The second term is new. Without it, the best choice would be $\mathbf{W}_f = \mathbf{0}$, since silence is charged nothing. Lesson 01 ruled that out by whitening. Here the determinant does so: if a row shrinks to zero, or two rows become alike, the determinant goes to 0 and the cost to infinity. [Lesson 05](05_mixture_and_cost.ipynb) shows where this term comes from.
+# The second term is new. Without it $\mathbf{W}_f = \mathbf{0}$ would win, which lesson 01 ruled out by whitening. Now, if a row shrinks to zero or two rows become alike, the determinant goes to 0 and the cost to infinity. [Lesson 05](05_mixture_and_cost.ipynb) derives this term.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Here are the contrast function and the cost in code. Each $\mathbf{W}_f$ appears in only one term of the sum over $f$, so minimising $J$ is the same as solving every bin separately.
+# Each $\mathbf{W}_f$ appears in only one term of the sum over $f$, so minimising $J$ is the same as solving every bin separately.
 
 
 # %%
 def ica_contrast(Y):
-    return np.abs(Y)  # one charge for each value, (K, F, T)
+    return np.abs(Y)  # one contrast for each value, (K, F, T)
 
 
 def cost(W, X, contrast):
@@ -91,11 +87,11 @@ def cost(W, X, contrast):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# How to minimise such a cost can wait: you will write a method of this kind in the next lesson. Here we borrow one from the library. The collapsed cell below is only plumbing, and you need not read it. It provides three tools:
+# You will write a minimiser in the next lesson. Here we borrow one, among three tools:
 #
 # - `minimise_cost(X, contrast, n_iter)` starts from identity matrices, improves them `n_iter` times, and returns `W`;
-# - `audio(W)` demixes our mixture, and turns the outputs back into sound;
-# - `parts(W)` sends each talker through `W` alone, which tells us what each contributes to each output. Only a simulation can do this, and we use it only to inspect results.
+# - `audio(W)` demixes our mixture into sound;
+# - `parts(W)` sends each talker through `W` alone, as only a simulation can.
 
 
 # %% jupyter={"source_hidden": true}
@@ -139,17 +135,16 @@ W_ica = minimise_cost(X, ica_contrast, n_iter=30)
 listen({"ICA in every bin, output 1": audio(W_ica)[0]})
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Listen for two faults: a thin, hissing sound, and both talkers still present. Has ICA failed? We can find out. In each bin of each output, we measure the *margin*: how far the energy of the stronger talker lies above that of the weaker, in decibels (dB). A factor of 10 in energy is 10 dB, and a factor of 100 is 20 dB.
+# Listen for two faults: a thin, hissing sound, and both talkers still there. Has ICA failed? In each bin of each output, we measure the *margin* in decibels (dB) by which the stronger talker's energy exceeds the weaker's.
 
 # %%
 energy = np.sum(np.abs(parts(W_ica)) ** 2, axis=-1)  # (output, talker, F)
 margin = 10 * np.log10(energy.max(axis=1) / energy.min(axis=1))  # (output, F)
 print(f"The median margin is {np.median(margin):.0f} dB.")
 print(f"It is over 10 dB in {np.mean(margin > 10):.0%} of the bins.")
-assert np.median(margin) > 20 and np.mean(margin > 10) > 0.9
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# So nearly every bin is well separated. The trouble is that ICA leaves the order and the scale open, and *each bin has settled them in its own way*. Here are three bins, each of which ICA would count as a perfect success:
+# So nearly every bin is well separated. The trouble is that *each bin has settled the order and the scale in its own way*. ICA would count each of these three as a perfect success:
 #
 # | Bin | Output 1 | Output 2 |
 # | :-: | :-- | :-- |
@@ -157,18 +152,15 @@ assert np.median(margin) > 20 and np.mean(margin > 10) > 0.9
 # | 2 | 10 × talker 1 | −3 × talker 2 |
 # | 3 | 2 × talker 2 | 5 × talker 1 |
 #
-# The inverse STFT adds up a column of this table. In output 1, bin 2 is ten times too strong beside bin 1, which changes the voice's *timbre*, its balance of low and high frequencies. That is the **scale problem**. And bin 3 holds the wrong talker, which mixes the voices again. That is the **permutation problem**. We take them in turn.
+# The inverse STFT adds up a column of this table. In output 1, bin 2 is ten times too strong, which changes the voice's *timbre*, its balance of frequencies. That is the **scale problem**. And bin 3 contains the wrong talker, which mixes the voices again. That is the **permutation problem**.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The scale problem, and projection back
 #
-# What scale does our cost choose? Suppose that an output has a mean modulus of $\mu$ in some bin, and multiply its row of $\mathbf{W}_f$ by $c > 0$. The mean charge becomes $c\mu$, and the determinant is multiplied by $c$. So the part of $J$ that depends on $c$ is $c\mu - 2\log c$. Its derivative, $\mu - 2/c$, is zero when $c\mu = 2$.
-#
-# The cost therefore brings *every* bin to a mean modulus of 2, however weak it was in the recording. We check that, and compare the spectrograms.
+# What scale does our cost choose? Suppose that an output has a mean magnitude of $\mu$ in some bin, and multiply its row of $\mathbf{W}_f$ by $c > 0$. The mean contrast becomes $c\mu$, and the determinant is multiplied by $c$, so the part of $J$ that depends on $c$ is $c\mu - 2\log c$. Its derivative, $\mu - 2/c$, is zero when $c\mu = 2$. The cost therefore brings *every* bin to a mean magnitude of 2, however weak it was.
 
 # %%
-mean_modulus = np.abs(demix(W_ica, X)).mean(axis=-1)  # (K, F)
-assert np.mean(np.abs(mean_modulus - 2) < 0.1) > 0.95
+print(f"A typical bin has a mean magnitude of {np.median(np.abs(demix(W_ica, X)).mean(axis=-1)):.2f}.")
 
 microphone, output = mixture[0], audio(W_ica)[0]
 plot_spectrograms({"microphone 1": microphone / microphone.std(), "ICA, output 1": output / output.std()})
@@ -176,16 +168,16 @@ plot_spectrograms({"microphone 1": microphone / microphone.std(), "ICA, output 1
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The microphone fades towards the high frequencies, as speech does. The output does not, and that is the hiss.
 #
-# We cannot recover the true scale of each bin. A dull voice in a room that favours high frequencies can give the same recording as a bright voice in a room that damps them. But we can ask for something that the recording does determine: *each talker as microphone 1 hears them*.
+# We cannot recover the true scale, since a dull voice in a bright room can give the same recording as a bright voice in a dull one. But the recording does determine *each talker as microphone 1 hears them*.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### One bin by hand
 #
-# Take one bin and one frame, and drop $f$ and $t$, so that output $k$ is simply $y_k$. Let the sources be $s_1 = 2$ and $s_2 = 1$, and let
+# Take one bin and one frame, and drop $f$ and $t$. Let the sources be $s_1 = 2$ and $s_2 = 1$, and let
 #
 # $$\mathbf{x} = \mathbf{A}\mathbf{s} = \begin{bmatrix} 2 & 3 \\ 1 & 2 \end{bmatrix} \begin{bmatrix} 2 \\ 1 \end{bmatrix} = \begin{bmatrix} 4 + 3 \\ 2 + 2 \end{bmatrix} = \begin{bmatrix} 7 \\ 4 \end{bmatrix}.$$
 #
-# Microphone 1 records 7, of which 4 comes from talker 1 and 3 from talker 2. Those are the two numbers that we want. Suppose that ICA has separated this bin, but with gains of 5 and −1 on the two sources:
+# Microphone 1 records 4 from talker 1 and 3 from talker 2, and those are the numbers that we want. Suppose that ICA has separated this bin, but with gains of 5 and −1:
 #
 # $$\mathbf{y} = \mathbf{W}\mathbf{x} = \begin{bmatrix} 10 & -15 \\ 1 & -2 \end{bmatrix} \begin{bmatrix} 7 \\ 4 \end{bmatrix} = \begin{bmatrix} 10 \\ -1 \end{bmatrix}.$$
 
@@ -194,14 +186,12 @@ plot_spectrograms({"microphone 1": microphone / microphone.std(), "ICA, output 1
 #
 # $$\mathbf{x} = \mathbf{W}^{-1}\mathbf{y} = \begin{bmatrix} 0.4 & -3 \\ 0.2 & -2 \end{bmatrix} \begin{bmatrix} 10 \\ -1 \end{bmatrix}.$$
 #
-# Write out the first row, and do not add it up: $x_1 = 0.4 \times 10 + (-3) \times (-1) = 4 + 3$. The two terms are the two numbers that we wanted. Each output holds one talker, so the term that it contributes to a microphone must be that talker's part of the microphone signal.
+# Write out the first row, and do not add it up: $x_1 = 0.4 \times 10 + (-3) \times (-1) = 4 + 3$. There they are. Each output contains one talker, so the term that it contributes to a microphone must be that talker's part.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The general rule
 #
-# Write $[\mathbf{W}^{-1}]_{mk}$ for the entry in row $m$ and column $k$ of the inverse. The term that output $k$ contributes to microphone $m$ is $[\mathbf{W}^{-1}]_{mk}\,y_k$. Let us show that this is the source image, whatever gains ICA has left.
-#
-# Suppose that the bin is separated, and number the talkers in the order of the outputs. Then $\mathbf{W} = \mathrm{diag}(\mathbf{d})\,\mathbf{A}^{-1}$, where $\mathrm{diag}(\mathbf{d})$ is a diagonal matrix of unknown complex gains $d_k$. We write $a_{mk}$ for the entries of $\mathbf{A}$, and $\mathrm{j}$ for the imaginary unit.
+# Output $k$ contributes $[\mathbf{W}^{-1}]_{mk}\,y_k$ to microphone $m$, where $[\cdot]_{mk}$ is the entry in row $m$ and column $k$. To show that this is the source image, suppose that the bin is separated, and number the talkers in the order of the outputs. Then $\mathbf{W} = \mathrm{diag}(\mathbf{d})\,\mathbf{A}^{-1}$, with a diagonal matrix of unknown complex gains $d_k$. The entries of $\mathbf{A}$ are $a_{mk}$.
 
 
 # %% jupyter={"source_hidden": true}
@@ -255,12 +245,12 @@ def projection_back(lines):
 #
 # $$\tilde y_k = [\mathbf{W}^{-1}]_{mk}\; y_k, \qquad \text{which equals } a_{mk}\,s_k \text{ in a separated bin.}$$
 #
-# This is **projection back**, as used by [Murata et al. (2001)](A6_bibliography.ipynb). It gives talker $k$ as microphone $m$ hears them, with the echoes of the room included. We shall always take $m = 1$.
+# This is **projection back**. It gives talker $k$ as microphone $m$ hears them, echoes included, and we shall always take $m = 1$.
 #
-# Projection back follows the **minimal distortion principle** of [Matsuoka and Nakashima (2001)](A6_bibliography.ipynb): of all the ways to scale separated outputs, choose the one that stays closest to what the microphone recorded. To see that the two agree, try to fit the microphone signal with a multiple of $y_k$. The other talkers are independent of $y_k$, so their part is left over whatever multiple we take. The best fit therefore matches the part of talker $k$ exactly.
+# It follows the **minimal distortion principle**: scale each output to stay closest to what the microphone recorded. To see this, fit the microphone signal with a multiple of $y_k$. The other talkers are independent of $y_k$, so their part is left over whatever multiple we take, and the best fit matches the part of talker $k$ exactly.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Multiplying output $k$ by a number is the same as multiplying row $k$ of $\mathbf{W}$ by it. So in code we rescale the demixing matrices themselves. We test the function on the bin that we worked by hand.
+# Scaling output $k$ is the same as scaling row $k$ of $\mathbf{W}$, so in code we rescale the matrices. We try the bin that we worked by hand.
 
 
 # %%
@@ -271,48 +261,54 @@ def project_back(W):
 
 
 W_hand = np.array([[[10, -15], [1, -2]]])  # a single bin, (1, K, K)
+print(project_back(W_hand) @ [7, 4])
+
+# %% tags=["prose-check"]
+# Check what is said of ICA's margins and magnitudes, and the bin worked by hand.
+assert np.median(margin) > 20 and np.mean(margin > 10) > 0.9
+assert np.mean(np.abs(np.abs(demix(W_ica, X)).mean(axis=-1) - 2) < 0.1) > 0.95
 x_hand = np.array([[2, 3], [1, 2]]) @ [2, 1]
 assert np.allclose(x_hand, [7, 4]) and np.allclose(W_hand @ x_hand, [10, -1])
 assert np.allclose(np.linalg.inv(W_hand), [[0.4, -3], [0.2, -2]])
 assert np.allclose(project_back(W_hand) @ x_hand, [4, 3])
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The library's version is named after the principle, and lets you choose the microphone. Its `A` is $\mathbf{W}^{-1}$. We shall not need the option `None`, which takes $m = k$, as the two papers behind this course do ([appendix A4](A4_departures.ipynb)).
+# The library's version lets you choose the microphone. Its option `None` takes $m = k$, as some papers do ([appendix A4](A4_departures.ipynb)).
 
 # %%
 show_source(minimal_distortion)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Now for our own outputs. The rescaled outputs are the terms of a sum, so they must add up to microphone 1, and we check that too. Listen for the natural timbre returning, with both talkers still in each output.
+# The rescaled outputs are the terms of a sum, so they must add up to microphone 1. Listen for the natural timbre returning, with both talkers still in each output.
 
 # %%
 W_scaled = project_back(W_ica)
-assert np.allclose(W_scaled, minimal_distortion(W_ica))
+assert np.allclose(W_scaled, minimal_distortion(W_ica)), "project_back differs from the library's version."
 
 outputs = audio(W_scaled)  # (K, samples)
-assert np.allclose(outputs[0] + outputs[1], mixture[0])
+assert np.allclose(outputs[0] + outputs[1], mixture[0]), "The outputs do not add up to microphone 1."
 listen({"rescaled, output 1": outputs[0], "rescaled, output 2": outputs[1]})
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The permutation problem
 #
-# The second fault is easy to see. Here are spectrograms of the lowest kilohertz of the two outputs, coloured by the talker that the energy came from. If all were well, each would have a single colour.
+# Here is the lowest kilohertz of the two outputs, coloured by the talker that the energy came from. If all were well, each would have a single colour.
 
 # %% jupyter={"source_hidden": true} tags=["key-figure"]
 # Colour each output by talker.
 plot_owners(
     dict(zip(("output 1", "output 2"), parts(W_scaled))),
     seconds,
-    alt="Spectrograms of the two outputs, striped: each band holds one talker, but the talker changes from band to band.",
+    alt="Spectrograms of the two outputs, striped: each band contains one talker, but the talker changes from band to band.",
 )
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Follow one frequency from left to right, and it mostly keeps its colour: that bin is separated. (When that bin's talker pauses, only a faint leak of the other talker is left, and the other colour shows.) Now move upwards, and the colour keeps changing.
+# Follow one frequency from left to right, and it keeps its colour, except in pauses, where only a faint leak of the other talker is left. Now move upwards, and the colour keeps changing.
 #
-# Each bin has two possible orders, so 2049 bins have $2^{2049}$, of which only two put each talker wholly in one output. More iterations will not find them, because our cost cannot tell them from the rest. Swapping the two rows of one $\mathbf{W}_f$ only reorders the sum over $k$, and changes the sign of the determinant but not its modulus. So $J$ stays exactly as it was.
+# Our 2049 bins have $2^{2049}$ possible orders, of which only two put each talker wholly in one output. More iterations will not find them, because the cost cannot tell them from the rest. Swapping the rows of one $\mathbf{W}_f$ only reorders the sum over $k$, and changes the sign of the determinant but not its magnitude.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# To show that nothing else is wrong, let us cheat. We compare each bin with the references, and swap its rows if that brings it closer. We also confirm that the cost does not notice.
+# To show that nothing else is wrong, let us cheat, and swap the rows of each bin if that brings it closer to the references.
 
 
 # %%
@@ -329,14 +325,16 @@ error_if_swapped = np.sum(np.abs(Y[::-1] - S) ** 2, axis=(0, 2))
 wrong = error_if_swapped < error_as_it_is
 
 W_sorted = swap(W_scaled, wrong)
-assert np.isclose(cost(W_sorted, X, ica_contrast), cost(W_scaled, X, ica_contrast))
+assert np.isclose(cost(W_sorted, X, ica_contrast), cost(W_scaled, X, ica_contrast)), (
+    "Swapping rows changed ICA's cost, which should not see the order."
+)
 print(f"Swapped {wrong.sum()} of {len(wrong)} bins.")
 listen({"sorted, output 1": audio(W_sorted)[0], "sorted, output 2": audio(W_sorted)[1]})
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Each output should now hold one voice. Even good methods sometimes leave a band of bins in the wrong order, so it is worth learning what that does. The widget starts from the sorted outputs, and swaps one band on purpose. Its picture stops at 4 kHz. The sound goes up to 8 kHz, and so do the ratios of energy printed underneath.
+# Each output should now contain one voice. Even good methods sometimes leave a band of bins in the wrong order, so the widget swaps one band of the sorted outputs on purpose. Its picture stops at 4 kHz, but its sound and its ratios go up to 8 kHz.
 #
-# **Predict.** Which lets in more of the wrong talker: swapping the lowest 500 Hz, or swapping everything above 3000 Hz, which is ten times as many bins? And what happens if you swap every bin?
+# **Predict.** Which lets in more of the wrong talker: swapping the lowest 500 Hz, or everything above 3000 Hz, which is ten times as many bins? And what if you swap every bin?
 
 
 # %% jupyter={"source_hidden": true}
@@ -347,13 +345,7 @@ def swap_band(low, high):
 
 
 # %% jupyter={"source_hidden": true}
-# The widget, and the numbers in the answer below.
-ratios = []
-for band in ((0, 0), (0, 500), (3000, 8000), (0, 8000)):
-    band_energy = np.sum(np.abs(parts(swap_band(*band))) ** 2, axis=(2, 3))
-    ratios.append(10 * np.log10(band_energy.diagonal() / band_energy[:, ::-1].diagonal()))
-assert np.allclose(ratios, [[22, 21], [1, 1], [12, 9], [-21, -22]], atol=0.8)
-
+# The widget.
 explore_swaps(swap_band, parts, audio, seconds, fs).named(
     {"low": 0, "width": 0},
     {"low": 0, "width": 500},
@@ -361,31 +353,37 @@ explore_swaps(swap_band, parts, audio, seconds, fs).named(
     {"low": 0, "width": 8000},
 )
 
+# %% tags=["prose-check"]
+# Check the numbers in the answer below.
+ratios = []
+for band in ((0, 0), (0, 500), (3000, 8000), (0, 8000)):
+    band_energy = np.sum(np.abs(parts(swap_band(*band))) ** 2, axis=(2, 3))
+    ratios.append(10 * np.log10(band_energy.diagonal() / band_energy[:, ::-1].diagonal()))
+assert np.allclose(ratios, [[22, 21], [1, 1], [12, 9], [-21, -22]], atol=0.8)
+
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # <details><summary><b>Show the answer</b></summary>
 #
-# The lowest 500 Hz let in far more, because so much of the energy of speech lies there. With nothing swapped, talker 1 is about 22 dB above talker 2 in output 1. Swapping that one band leaves only 1 dB. Swapping everything above 3000 Hz leaves 12 dB; listen there for the other talker's "s" sounds.
+# The lowest 500 Hz, because so much of the energy of speech lies there. In output 1, talker 1 starts 22 dB above talker 2. Swapping that band leaves only 1 dB, whereas swapping everything above 3000 Hz leaves 12 dB; listen there for the other talker's "s" sounds.
 #
-# Swapping every bin turns the decibels negative, but does no harm at all. Each output again holds one talker, and they have only changed places. It does not matter which order we have, as long as it is the same in every bin.
+# Swapping every bin does no harm at all, since the talkers only change places. Any order will do, as long as it is the same in every bin.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "skip"}
-# **A good place to pause.** So far: ICA separates each bin, but leaves its scale and its order open. Projection back restores the scale. The order must be made the same in every bin, and as yet we can do that only by cheating.
+# **A good place to pause.** So far: ICA leaves each bin's scale and order open. Projection back restores the scale, but as yet we can find the order only by cheating.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Scoring a separation
 #
-# Before we try to do better, we need a way to say how good an output is. The usual scores are those of [Vincent et al. (2006)](A6_bibliography.ipynb), known as BSS_EVAL. They need only the outputs and the references, as waveforms.
-#
-# Start with waveforms of just three samples. The wanted reference is $(1, 0, 0)$, the other talker's is $(0, 1, 0)$, and our output is $y = (10, 1, 2)$. We can split it into three parts:
+# The usual scores of an output are those of [Vincent et al. (2006)](A6_bibliography.ipynb), known as BSS_EVAL. Start with waveforms of just three samples. The wanted reference is $(1, 0, 0)$, the other talker's is $(0, 1, 0)$, and our output $y = (10, 1, 2)$ splits into three parts:
 #
 # $$y = \underbrace{(10, 0, 0)}_{y_\text{target}} + \underbrace{(0, 1, 0)}_{e_\text{interf}} + \underbrace{(0, 0, 2)}_{e_\text{artif}}.$$
 #
-# The *target* is a multiple of the wanted reference. The *interference* is what the other talker explains. The *artefacts* are the rest, which neither talker explains. Their energies, or sums of squares, are 100, 1 and 4.
+# The *target* is a multiple of the wanted reference, the *interference* is what the other talker explains, and the *artefacts* are the rest. Their energies, or sums of squares, are 100, 1 and 4.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Each score is a ratio of such energies, written $\lVert\cdot\rVert^2$, and is quoted in decibels as $10\log_{10}$ of the ratio. Higher is better.
+# Each score is a ratio of such energies in decibels, and higher is better.
 #
 # | Signal-to-… ratio | Definition | Our example | It asks |
 # | :-- | :-- | :-- | :-- |
@@ -394,11 +392,9 @@ explore_swaps(swap_band, parts, audio, seconds, fs).named(
 # | distortion, **SDR** | $\dfrac{\lVert y_\text{target}\rVert^2}{\lVert e_\text{interf} + e_\text{artif}\rVert^2}$ | 100 / 5, or 13 dB | How large are both errors together? |
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# For recorded waveforms the split is made by least squares. The target is the best fit to $y$ from the wanted reference. The interference is what is added to the fit when all the references may be used.
+# For recorded waveforms the split is made by least squares. The target is the best fit to $y$ from the wanted reference, and the interference is what all the references together add to that fit. BSS_EVAL lets each reference pass through any *filter* of 512 samples: the fit may add up copies delayed by 0 to 511 samples, each with its own gain. This forgives a short delay or a change of timbre.
 #
-# In these fits BSS_EVAL lets each reference pass through any *filter* of 512 samples. To filter a signal is to convolve it with a list of gains, as a room does with its impulse response. So the fit may add up copies of the reference, delayed by 0 to 511 samples, each with its own gain. This forgives a short delay or a change of timbre.
-#
-# If we allow only a plain gain in place of that filter, as in our example, the SDR becomes the **scale-invariant SDR**, or **SI-SDR**, of [Le Roux et al. (2019)](A6_bibliography.ipynb). You will meet it in many recent papers. It is stricter, and short enough to write out.
+# With only a plain gain, as in our example, the SDR becomes the stricter **scale-invariant SDR**, or **SI-SDR**, of [Le Roux et al. (2019)](A6_bibliography.ipynb).
 
 
 # %%
@@ -408,11 +404,8 @@ def si_sdr(y, reference):
     return 10 * np.log10(np.sum(target**2) / np.sum((y - target) ** 2))
 
 
-assert np.isclose(si_sdr(np.array([10, 1, 2]), np.array([1, 0, 0])), 10 * np.log10(100 / 5))
-assert np.allclose(10 * np.log10([100 / 1, 101 / 4, 100 / 5]), [20, 14, 13], atol=0.05)
-
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The library's `iva.score(references, outputs)` computes SIR, SAR and SDR, after finding which output belongs to which reference. Here are all four scores, averaged over the two talkers, for ICA with neither problem solved, with one, and with both.
+# `iva.score(references, outputs)` matches the outputs to the references, and computes SIR, SAR and SDR. Here are all four scores, averaged over the talkers, for ICA with neither problem solved, with one, and with both.
 
 
 # %% jupyter={"source_hidden": true}
@@ -425,26 +418,23 @@ def mean_scores(W):
 
 
 def show_scores(matrices):
-    measured.update({name: mean_scores(W) for name, W in matrices.items()})
     header = ("", "SIR (dB)", "SAR (dB)", "SDR (dB)", "SI-SDR (dB)")
-    return show_table(header, [(name, *measured[name]) for name in matrices])
+    return show_table(header, [(name, *mean_scores(W)) for name, W in matrices.items()])
 
-
-measured = {}
 
 # %%
 W_order_only = swap(W_ica, wrong)
 show_scores({"neither": W_ica, "scale only": W_scaled, "order only": W_order_only, "both": W_sorted})
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Until the order is right, the SIR stays near 0 dB, which means that the two talkers are equally loud. With the order alone the SIR is high, but the other scores are very poor: we have the right talker, with a wrong gain in every bin. Only with both problems solved are all the scores good.
+# Until the order is right, the SIR stays near 0 dB. With the order alone it is high, but the other scores are very poor: we have the right talker, with a wrong gain in every bin.
 #
-# The SIR of about 31 dB in the last row is higher than the 22 dB that the widget measures with nothing swapped. The widget counts everything that comes from the other talker. BSS_EVAL counts only what a filter of 512 samples can explain. But the leak has been shaped in frames of 4096 samples, so most of it is put among the artefacts. So always read an SIR with the SDR beside it.
+# The last SIR, 31 dB, is higher than the widget's 22 dB. The widget counts everything that comes from the other talker, whereas BSS_EVAL counts only what a filter of 512 samples can explain. The leak was shaped in frames of 4096, so most of it is put among the artefacts. Always read an SIR with the SDR beside it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The bins of one talker rise and fall together
 #
-# We sorted the bins by cheating. What could tell us, blindly, that a bin at 500 Hz and a bin at 2000 Hz belong to the same person? Let us plot the *level*, or power in decibels, of three bins of each reference against time.
+# What could tell us, blindly, that a bin at 500 Hz and a bin at 2000 Hz belong to the same person? Here is the *level*, or power in decibels, of three bins of each reference.
 
 # %%
 hertz = stft.frequencies(fs)  # (F,)
@@ -452,92 +442,90 @@ times = stft.times(mixture.shape[1], fs)  # (T,)
 plot_envelopes(S, hertz, times, bins=(128, 256, 512))
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Compare the three curves in one column. When a talker starts a word, many bins grow loud at once, and when the talker stops, they all fall quiet. The other column has a rhythm of its own.
+# When a talker starts a word, many bins grow loud at once, and when the talker stops, they all fall quiet. The other talker has another rhythm.
 #
-# We can measure this. We pair each of 500 bins of talker 1 with a bin about 780 Hz higher, taken from the same talker or from the other. For each pair we take the size of the correlation over time, which is 0 for uncorrelated signals and 1 for proportional ones. The table gives its mean, first for the complex values and then for their levels in decibels.
+# To measure this, we pair each of 500 bins of talker 1 with a bin 780 Hz higher, from the same talker or from the other. The table gives the mean magnitude of their correlation over time, first for the complex values and then for their levels.
 
 
 # %% jupyter={"source_hidden": true}
-# Correlate pairs of bins. Also check the numbers quoted from the table of scores above.
+# Correlate pairs of bins.
 def correlation(a, b):
-    """The modulus of the correlation of a row of a with the same row of b, averaged over the rows."""
+    """The magnitude of the correlation of a row of a with the same row of b, averaged over the rows."""
     a, b = (v - v.mean(axis=-1, keepdims=True) for v in (a, b))
     return np.mean(np.abs(np.vecdot(a, b)) / np.linalg.norm(a, axis=-1) / np.linalg.norm(b, axis=-1))
 
 
-assert abs(measured["neither"][0]) < 2 and abs(measured["scale only"][0]) < 2
-assert measured["order only"][0] > 20 and max(measured["order only"][1:]) < 3
-assert abs(measured["both"][0] - 31) < 1 and min(measured["both"]) > 18
-
 low, high = S[:, 50:550], S[:, 250:750]
 values = [correlation(low[0], high[k]) for k in range(2)]
 levels = [correlation(np.log(np.abs(low[0])), np.log(np.abs(high[k]))) for k in range(2)]
-assert max(values) < 0.2 and levels[0] > 0.5 and levels[1] < 0.2 and abs(hertz[200] - 780) < 5
-chance = correlation(*np.random.default_rng(0).normal(size=(2, 500, X.shape[2])))
-assert abs(chance - 0.1) < 0.02
 show_table(
     ("correlation of", "same talker", "other talker"), [("values", *values), ("levels", *levels)], ".2f"
 )
 
+# %% tags=["prose-check"]
+# Check the numbers quoted about the scores and the correlations.
+assert np.isclose(si_sdr(np.array([10, 1, 2]), np.array([1, 0, 0])), 10 * np.log10(100 / 5))
+assert np.allclose(10 * np.log10([100 / 1, 101 / 4, 100 / 5]), [20, 14, 13], atol=0.05)
+neither, scale_only, order_only, both = map(mean_scores, (W_ica, W_scaled, W_order_only, W_sorted))
+assert abs(neither[0]) < 2 and abs(scale_only[0]) < 2
+assert order_only[0] > 20 and max(order_only[1:]) < 3
+assert abs(both[0] - 31) < 1 and min(both) > 18
+assert max(values) < 0.2 and levels[0] > 0.5 and levels[1] < 0.2 and abs(hertz[200] - 780) < 5
+assert abs(correlation(*np.random.default_rng(0).normal(size=(2, 500, X.shape[2]))) - 0.1) < 0.02
+
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# With only 80 frames, chance alone gives about 0.1, so just one entry stands out. The *values* of two distant bins of one talker are almost uncorrelated, because their phases are unrelated. Yet the bins are far from independent, because their *levels* move together. By treating each bin alone, we threw this information away.
+# With only 80 frames, chance alone gives about 0.1, so just one entry stands out. The *values* of two distant bins of one talker are almost uncorrelated, because their phases are unrelated. Yet the bins are far from independent, because their *levels* move together. By treating each bin alone, we threw away this dependence between bins.
 #
-# One remedy is to keep ICA, and sort the bins afterwards so that their levels agree. [Murata et al. (2001)](A6_bibliography.ipynb) did that, and [Sawada et al. (2004)](A6_bibliography.ipynb) combined it with a second clue, the direction of each talker (exercise 03.3). The other remedy is to build the information into the cost, so that the bins come out in order by themselves.
+# One remedy is to sort the bins after ICA, by their levels or by each talker's direction (exercise 03.3). The other is to build the dependence into the cost, so that the bins come out in order by themselves.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## From ICA to IVA
 #
-# Our outputs form an array of $K \times F \times T$ numbers. The picture draws it as one sheet for each output, and cuts it up in two ways.
+# The picture draws our $K \times F \times T$ outputs as one sheet for each output, and cuts them up in two ways.
 
 # %%
 plot_slices()
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# ICA, on the left, cuts the array into bins. It makes the red row of output 1 independent of the red row of output 2, and never looks at the rows above or below.
+# ICA, on the left, makes the two red rows independent, and never looks at the bins above or below.
 #
-# On the right, we gather all $F$ bins of one output in one frame into a vector, $\mathbf{y}_t^k = (y_{1t}^k, \dots, y_{Ft}^k)$. We ask that the vectors of *different* outputs be independent, but we let the entries *within* a vector depend on each other. This is **independent vector analysis**, or **IVA**, proposed by [Kim et al. (2006)](A6_bibliography.ipynb) and by [Hiroe (2006)](A6_bibliography.ipynb). Each bin still has its own demixing matrix. What changes is the contrast function, which now charges for a whole vector at once.
+# On the right, we gather all $F$ bins of one output in one frame into a vector, $\mathbf{y}_t^k = (y_{1t}^k, \dots, y_{Ft}^k)$. We ask that the vectors of *different* outputs be independent, but let the entries *within* a vector depend on each other. This is **independent vector analysis**, or **IVA**. Each bin still has its own demixing matrix, but the contrast function now takes a whole vector.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The simplest choice charges for the length of the vector. Compare what one output pays for one frame:
+# The simplest choice is the length of the vector. For one output in one frame, the contrasts are
 #
 # $$\text{ICA:}\quad \sum_f |y_{ft}^k|, \qquad\qquad \text{IVA:}\quad G(\mathbf{y}_t^k) = \sqrt{\sum_f |y_{ft}^k|^2}.$$
 #
 # Why should that help? Take two bins, and a frame in which only one talker speaks, with a value of 1 in each bin. Both bins are separated, but the second may be swapped.
 #
-# | | Output 1 | Output 2 | ICA pays | IVA pays |
+# | | Output 1 | Output 2 | ICA | IVA |
 # | :-- | :-: | :-: | :-: | :-: |
 # | bins in the same order | (1, 1) | (0, 0) | 2 + 0 = 2 | √2 + 0 ≈ 1.41 |
 # | second bin swapped | (1, 0) | (0, 1) | 1 + 1 = 2 | 1 + 1 = 2 |
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# ICA pays the same either way, but IVA pays less when the order is right. The reason is that a square root flattens as it rises. The first unit of energy in an output is charged 1, and a second unit in the same output adds only 0.41. So it is cheaper to put energy where there is energy already, and bins that are loud at the same times are drawn into the same output.
-#
-# The rest of the cost stays as it was:
+# Only IVA prefers the right order, because a square root flattens as it rises: the first unit of energy in an output costs 1, and a second adds only 0.41. So bins that are loud at the same times are drawn into the same output. The rest of the cost stays as it was:
 #
 # $$J = \frac1T \sum_t \sum_k G(\mathbf{y}_t^k) \; - \; 2\sum_f \log|\det\mathbf{W}_f|.$$
 #
-# The first term can no longer be split into one term for each bin, so the bins have to be solved together.
+# The first term no longer splits into one term for each bin, so the bins have to be solved together.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# In code, only the contrast function is new. We check it against the table, and confirm that on our recording the new cost prefers the sorted bins to the unsorted ones.
+# In code, only the contrast function is new. On our recording too, it prefers the sorted bins.
 
 
 # %%
 def iva_contrast(Y):
     energy = np.sum(np.abs(Y) ** 2, axis=1, keepdims=True)  # summed over the bins
-    return np.sqrt(energy)  # one charge for each output and frame, (K, 1, T)
+    return np.sqrt(energy)  # one contrast for each output and frame, (K, 1, T)
 
 
-in_order = np.array([[1, 1], [0, 0]])[:, :, None]  # 2 outputs, 2 bins, 1 frame
-swapped = np.array([[1, 0], [0, 1]])[:, :, None]
-assert ica_contrast(in_order).sum() == ica_contrast(swapped).sum() == 2
-assert np.allclose([iva_contrast(in_order).sum(), iva_contrast(swapped).sum()], [1.41, 2], atol=0.005)
-
-# These two differ only in the order of their rows.
-assert cost(W_order_only, X, iva_contrast) < cost(W_ica, X, iva_contrast) - 1
+print(
+    f"Sorting lowers IVA's cost by {cost(W_ica, X, iva_contrast) - cost(W_order_only, X, iva_contrast):.1f}."
+)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Now we minimise the new cost from scratch, with no sorting and no look at the references. IVA leaves the scale of each bin as arbitrary as ICA did, so we still finish with projection back.
+# Now we minimise the new cost from scratch, with no look at the references. IVA leaves each bin's scale arbitrary too, so we still finish with projection back.
 
 # %%
 W_iva = project_back(minimise_cost(X, iva_contrast, n_iter=100))
@@ -552,14 +540,19 @@ plot_owners(
 )
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# All but a few thin horizontal stripes have gone. The vertical patches of the wrong colour are pauses, in which only the leak is left. Which talker comes out first is still a matter of chance, but most bins now agree on it. The scores confirm the picture.
+# All but a few thin stripes have gone, and the vertical patches of the wrong colour are pauses. Which talker comes out first is still a matter of chance, but most bins now agree on it.
 
 # %%
 show_scores({"ICA in every bin": W_scaled, "IVA": W_iva, "ICA, sorted by cheating": W_sorted})
 
-# %% jupyter={"source_hidden": true}
-# Check the numbers quoted below, and those of exercise 03.3.
-assert abs(measured["IVA"][0] - 21) < 1 and measured["IVA"][2] < measured["both"][2] - 3
+# %% tags=["prose-check"]
+# Check the table worked by hand, the numbers quoted below, and those of exercise 03.3.
+in_order, out_of_order = np.array([[[1, 1], [0, 0]], [[1, 0], [0, 1]]])[..., None]
+assert ica_contrast(in_order).sum() == ica_contrast(out_of_order).sum() == 2
+assert np.allclose([iva_contrast(in_order).sum(), iva_contrast(out_of_order).sum()], [1.41, 2], atol=0.005)
+assert cost(W_order_only, X, iva_contrast) < cost(W_ica, X, iva_contrast) - 1
+with_iva = mean_scores(W_iva)
+assert abs(with_iva[0] - 21) < 1 and with_iva[2] < both[2] - 3
 own = np.sum(np.abs(parts(W_iva)[:, :, hertz < 1000]) ** 2, axis=2)  # (output, talker, T)
 for wanted, leak in (own[0, ::-1], own[1]):
     assert np.any(leak > wanted) and wanted[leak > wanted].mean() < 0.05 * wanted.mean()
@@ -571,28 +564,26 @@ assert is_ahead[(hertz > 300) & (hertz < 2200)].mean() > 0.8
 assert is_ahead[(hertz > 2600) & (hertz < 4600)].mean() < 0.2
 
 # %% [markdown]
-# Changing the contrast function has raised the SIR from about 0 dB to about 21 dB. That is still short of what we reached by cheating, so better demixing matrices exist. The length of the vector is only the simplest way to tie the bins together. The separator of the next lesson ties them a little differently, and closes most of the gap.
+# Changing the contrast function has raised the SIR from about 0 dB to about 21 dB. That is still short of what we reached by cheating, and the length of the vector is only the simplest model of the dependence between bins. [Lesson 03b](03b_first_separator.ipynb), in which you write a separator yourself, uses another and closes most of the gap.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
 #
-# - ICA in every bin separates the bins, but each bin is left with a scale and an order of its own.
-# - **Projection back** solves the scale problem. Multiplying output $k$ by $[\mathbf{W}_f^{-1}]_{1k}$ gives its talker as microphone 1 hears them. It does not change the order, and it removes no echoes.
+# - ICA in every bin leaves each bin with a scale and an order of its own.
+# - **Projection back** solves the scale problem: multiplying output $k$ by $[\mathbf{W}_f^{-1}]_{1k}$ gives its talker as microphone 1 hears them.
 # - The **permutation problem** is to make the order the same in every bin. A cost with a separate term for each bin cannot do that.
-# - **SIR** measures what is left of the other talkers, **SAR** the damage to the sound, and **SDR** both. **SI-SDR** is an SDR that forgives only a gain.
-# - The bins of one talker rise and fall together. **IVA** uses this by charging for all the bins of a frame as one vector, so that a consistent order has a lower **cost**.
-#
-# In [lesson 03b](03b_first_separator.ipynb) you will write an IVA separator yourself.
+# - **SIR** measures what is left of the other talkers, **SAR** the damage to the sound, and **SDR** both. **SI-SDR** forgives only a gain.
+# - The bins of one talker rise and fall together. **IVA** treats them as one vector, so that a consistent order has a lower **cost**.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# [Smaragdis (1998)](A6_bibliography.ipynb) was among the first to separate sounds in a room by running ICA in each frequency bin. Much of the work of the following years went into the two problems that this creates. [Murata et al. (2001)](A6_bibliography.ipynb) sent each output back to the microphones to fix its scale, and sorted the bins by their levels over time. [Matsuoka and Nakashima (2001)](A6_bibliography.ipynb) stated the minimal distortion principle. Then [Kim et al. (2006)](A6_bibliography.ipynb) and [Hiroe (2006)](A6_bibliography.ipynb), at the same conference, both proposed to treat all the bins of a source as one vector. The name IVA comes from Kim and his colleagues.
+# [Smaragdis (1998)](A6_bibliography.ipynb) was among the first to run ICA in each frequency bin. [Murata et al. (2001)](A6_bibliography.ipynb) used projection back, and sorted the bins by their levels. [Matsuoka and Nakashima (2001)](A6_bibliography.ipynb) stated the minimal distortion principle. Then [Kim et al. (2006)](A6_bibliography.ipynb), who named IVA, and [Hiroe (2006)](A6_bibliography.ipynb) proposed it at the same conference.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# - [Kim et al. (2007)](A6_bibliography.ipynb) give the full account of IVA for speech, with the contrast function of this lesson. Start here.
-# - [Sawada et al. (2004)](A6_bibliography.ipynb) show how far sorting after ICA can be taken, and why it pays to use both directions and levels.
-# - [Le Roux et al. (2019)](A6_bibliography.ipynb) show, with examples, how much damage the filter in BSS_EVAL can hide. Read it before you report a score.
+# - [Kim et al. (2007)](A6_bibliography.ipynb) give the full account of IVA with this lesson's contrast function. Start here.
+# - [Sawada et al. (2004)](A6_bibliography.ipynb) sort the bins after ICA, by both directions and levels.
+# - [Le Roux et al. (2019)](A6_bibliography.ipynb) show how much damage the filter in BSS_EVAL can hide. Read it before you report a score.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
@@ -664,6 +655,6 @@ check("03.3", my_leads)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # <details><summary><b>Show the answer</b></summary>
 #
-# The sign turns over near 2.4 kHz. The microphones are 10 cm apart, and sound travels at 343 m/s, so the talker at 45° has a lead of $\delta = 0.1\cos 45^\circ / 343$ seconds, or 0.21 ms. The phase $2\pi\nu\delta$ reaches $\pi$ at $\nu = 1/(2\delta)$. Beyond that it wraps round to $-\pi$, and a lead looks like a lag.
+# The sign turns over near 2.4 kHz. With microphones 10 cm apart, the talker at 45° has a lead of $\delta = 0.1\cos 45^\circ / 343$ seconds, or 0.21 ms. The phase $2\pi\nu\delta$ reaches $\pi$ at $\nu = 1/(2\delta)$, beyond which it wraps round, and a lead looks like a lag.
 #
 # </details>

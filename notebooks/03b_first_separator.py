@@ -38,21 +38,19 @@ from iva_teach.views.lesson09 import plot_pauses
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# We have $K$ talkers and $K$ microphones. The short-time Fourier transform (STFT) of [lesson 02](02_rooms_and_stft.ipynb) turns each microphone signal into $F$ frequency bins by $T$ frames. In bin $f$ and frame $t$, the microphones $\mathbf{x}_{ft}$, the sources $\mathbf{s}_{ft}$ and our outputs $\mathbf{y}_{ft}$ are vectors of $K$ complex numbers, and
+# We have $K$ talkers and $K$ microphones. The STFT of [lesson 02](02_rooms_and_stft.ipynb) turns each signal into $F$ frequency bins by $T$ frames. In bin $f$ and frame $t$, the microphones, the sources and our outputs are related by
 #
 # $$\mathbf{x}_{ft} = \mathbf{A}_f\,\mathbf{s}_{ft}, \qquad (1) \qquad\qquad \mathbf{y}_{ft} = \mathbf{W}_f\,\mathbf{x}_{ft}. \qquad (2)$$
 #
-# The mixing matrix $\mathbf{A}_f$ is unknown. Its column $k$ is the steering vector $\mathbf{a}_k$, which says how talker $k$ reaches the microphones. The demixing matrix $\mathbf{W}_f$ is ours to choose. Its row $k$ is written $\mathbf{w}_k^{\mathsf H}$, where $\mathbf{w}_k$ is a demixing vector and $\mathsf H$ is the conjugate transpose. So output $k$ is $y_{ft}^k = \mathbf{w}_k^{\mathsf H}\mathbf{x}_{ft}$. The raised $k$ is an index, and not a power.
+# Column $k$ of the unknown mixing matrix $\mathbf{A}_f$ is talker $k$'s steering vector, $\mathbf{a}_k$. Row $k$ of our demixing matrix $\mathbf{W}_f$ is $\mathbf{w}_k^{\mathsf H}$, so output $k$ is $y_{ft}^k = \mathbf{w}_k^{\mathsf H}\mathbf{x}_{ft}$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# [Lesson 03](03_permutation_and_scale.ipynb) found that separating each bin leaves two things open, and dealt with both.
+# [Lesson 03](03_permutation_and_scale.ipynb) dealt with the two things that separating each bin leaves open.
 #
-# - *The order.* Every bin must send a given talker to the same output. Independent vector analysis (IVA) achieves this by using the fact that the bins of one talker grow loud and quiet together.
-# - *The scale.* Projection back multiplies output $k$ by $[\mathbf{W}_f^{-1}]_{1k}$, the entry in row 1 and column $k$ of the inverse. That gives each talker as microphone 1 hears them.
+# - *The order.* Independent vector analysis (IVA) keeps it the same in every bin, because the bins of one talker grow loud and quiet together.
+# - *The scale.* Projection back multiplies output $k$ by $[\mathbf{W}_f^{-1}]_{1k}$, which gives each talker as microphone 1 hears them.
 #
-# We score the outputs in decibels (dB), and higher is better. The SIR compares the wanted talker with what is left of the other. The SDR compares the wanted talker with all errors together.
-#
-# So we know every stage in the top row of the pipeline. In this lesson you build the loop underneath, which finds $\mathbf{W}_f$.
+# The SIR compares the wanted talker with what is left of the other, and the SDR with all errors together. Now you build the pipeline's loop, which finds $\mathbf{W}_f$.
 
 # %%
 pipeline("prior", "weights", "update")
@@ -60,7 +58,7 @@ pipeline("prior", "weights", "update")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## From a WAV file to an array
 #
-# We need a recording to work on. The next cell simulates the two talkers of lesson 03, and saves what the two microphones pick up as a stereo WAV file. All the files of this lesson go into a new temporary folder, which is removed when the kernel stops.
+# The next cell simulates the two talkers of lesson 03, and saves what the two microphones pick up as a stereo WAV file. All the files of this lesson go into a temporary folder, which is removed when the kernel stops.
 
 # %%
 scene = iva.demo_scene()
@@ -129,7 +127,7 @@ plot_pauses(toy_A, toy_s)
 # $$\varphi_{kt} = \frac{1}{\sigma_{kt}}.$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Here is one output with two bins and two frames, where $\mathrm{j}$ is the imaginary unit.
+# Here is one output with two bins and two frames.
 #
 # | Frame | $y$ in bin 1 | $y$ in bin 2 | Variance $\sigma$ | Weight $\varphi$ |
 # | :-- | :-: | :-: | :-: | :-: |
@@ -141,9 +139,9 @@ plot_pauses(toy_A, toy_s)
 # Notice that $\varphi_{kt}$ has no index $f$. All the bins of output $k$ will use the same pauses, and so all will keep the same talker. This is what makes our method IVA.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Behind these formulas stands an assumption about speech. The density that a method assumes for a source is called its **prior**. (Papers also call it the *source model*.) Ours is the **time-varying Gaussian prior**: in frame $t$, every bin of source $k$ is Gaussian, with mean zero and the same variance $\sigma_{kt}$, and that variance may change freely from frame to frame. (A complex Gaussian has independent Gaussian real and imaginary parts, and its variance is the mean of $|y|^2$.)
+# Behind these formulas stands an assumption about speech. The density that a method assumes for a source is called its **prior**. (Papers also call it the *source model*.) Ours is the **time-varying Gaussian prior**: in frame $t$, every bin of source $k$ is Gaussian, with mean zero and the same variance $\sigma_{kt}$, and that variance may change freely from frame to frame. (This complex Gaussian is *circular*: every phase is equally likely. Its real and imaginary parts are independent Gaussians, and its variance is the mean of $|y|^2$.)
 #
-# Averaging $|y|^2$ is the usual way to estimate a variance, so computing $\sigma_{kt}$ is what the pipeline calls fitting the prior to the outputs. [Lesson 01](01_blind_separation.ipynb) showed that Gaussian sources of *constant* variance cannot be told apart. Ours can, because their variances change, and change differently.
+# Averaging $|y|^2$ is the usual way to estimate a variance, so computing $\sigma_{kt}$ is what the pipeline calls fitting the prior to the outputs. [Lesson 01](01_blind_separation.ipynb) showed that Gaussian sources cannot be told apart if their samples are i.i.d., independent and identically distributed. Ours can, because their variances change, and change differently.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Exercise 03b.1 · The weights
@@ -171,10 +169,12 @@ def weights(Y):
     return 1 / (sigma + 1e-10)
 
 
-assert np.allclose(weights(np.array([[[6, 0.6j], [8j, -0.8]]])), [[0.02, 2]])  # the table above
+# %% tags=["prose-check"]
+# Check the table of weights.
+assert np.allclose(weights(np.array([[[6, 0.6j], [8j, -0.8]]])), [[0.02, 2]])
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Let us see what the weights of our two voices look like. Because our room is simulated, we can cheat. `scene.references` holds each talker alone, as microphone 1 hears them, and we hand these to our version, `weights`, in place of outputs.
+# What do the weights of our two voices look like? Because our room is simulated, we can cheat. `scene.references` contains each talker alone, as microphone 1 hears them, and we hand these to our version, `weights`, in place of outputs.
 
 # %%
 true_phi = weights(stft.forward(scene.references))  # (K, T)
@@ -190,7 +190,7 @@ plot_weights(scene.references, true_phi, stft.times(len(audio), fs), fs)
 #
 # $$\mathbf{V}_k = \frac1T \sum_{t=1}^{T} \varphi_{kt}\; \mathbf{x}_t\mathbf{x}_t^{\mathsf H}. \qquad (15)$$
 #
-# The weights come from the *outputs*, but the vectors are those of the *microphones*. Each output has its own $\mathbf{V}_k$ in each bin. (The equation numbers are those of [Tang et al. (2020)](A6_bibliography.ipynb), which the course follows. We are jumping ahead, and later lessons fill the gap.)
+# The weights come from the *outputs*, but the vectors are those of the *microphones*. Each output has its own $\mathbf{V}_k$ in each bin. (The equation numbers are those of [Tang et al. (2020)](A6_bibliography.ipynb), and later lessons fill the gap.)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Let us work one out. Take a bin in which the steering vectors are $\mathbf{a}_1 = (1, -1)$ and $\mathbf{a}_2 = (1, 1)$, and let there be just two frames. In frame 1, talker 1 speaks alone, and $\mathbf{x}_1 = (1, -1)$. In frame 2, talker 2 speaks alone, and $\mathbf{x}_2 = (1, 1)$. Suppose that the other bins have revealed the pause of talker 1, so that the weights of output 1 are 0.02 and 2, as in the table. Then
@@ -221,7 +221,7 @@ def weighted_power(lines):
     lines.step(
         r"= \frac1T \sum_t \varphi_t\, \new{(\mathbf{w}^{\mathsf H}\mathbf{x}_t)(\mathbf{x}_t^{\mathsf H}\mathbf{w})}",
         np.mean([weight * (w.conj() @ x) * (x.conj() @ w) for weight, x in zip(phi, frames)]),
-        ask=r"How can $|y_t|^2$ be written with $\mathbf{w}$ and $\mathbf{x}_t$, and no modulus?",
+        ask=r"How can $|y_t|^2$ be written with $\mathbf{w}$ and $\mathbf{x}_t$, and no magnitude?",
         hint=r"$|y|^2 = y\,y^*$. Conjugating an inner product exchanges its two vectors.",
         why=r"$|y_t|^2 = y_t\,y_t^*$, and the conjugate of $\mathbf{w}^{\mathsf H}\mathbf{x}_t$ is $\mathbf{x}_t^{\mathsf H}\mathbf{w}$.",
     )
@@ -247,6 +247,8 @@ def weighted_power(lines):
 # $$\frac1T \sum_t \varphi_{kt}\, |y_t^k|^2 = \mathbf{w}_k^{\mathsf H}\mathbf{V}_k\mathbf{w}_k.$$
 #
 # You can read $\mathbf{w}_k^{\mathsf H}\mathbf{V}_k\mathbf{w}_k$ as "how much output $k$ picks up while talker $k$ is quiet".
+#
+# Like each $\mathbf{x}_t\mathbf{x}_t^{\mathsf H}$, the matrix $\mathbf{V}_k$ equals its own conjugate transpose: it is **Hermitian**, the complex counterpart of symmetric. Unless some non-zero $\mathbf{w}$ silences every frame, it is also **positive definite**: $\mathbf{w}^{\mathsf H}\mathbf{V}_k\mathbf{w} > 0$ for all $\mathbf{w} \ne \mathbf{0}$. Its eigenvalues are then real and positive, so it has an inverse.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Exercise 03b.2 · The weighted covariance
@@ -285,7 +287,7 @@ def weighted_covariance(x, phi):
 #
 # $$\mathbf{w}_k \leftarrow \frac{\mathbf{w}_k}{\sqrt{\mathbf{w}_k^{\mathsf H}\mathbf{V}_k\mathbf{w}_k}}. \qquad (17)$$
 #
-# The arrow means "is replaced by". $\mathbf{W}$ is the bin's present demixing matrix, and $\mathbf{e}_k$ is column $k$ of the identity matrix $\mathbf{I}$. Afterwards, $\mathbf{w}_k^{\mathsf H}$ replaces row $k$ of $\mathbf{W}$. We call this a **row update**. Updating the rows in turn is known as **iterative projection** (IP), and was brought to IVA by [Ono (2011)](A6_bibliography.ipynb).
+# The arrow means "is replaced by". $\mathbf{W}$ is the bin's current demixing matrix, and $\mathbf{e}_k$ is column $k$ of the identity matrix $\mathbf{I}$. Afterwards, $\mathbf{w}_k^{\mathsf H}$ replaces row $k$ of $\mathbf{W}$. We call this a **row update**. Updating the rows in turn is known as **iterative projection** (IP).
 #
 # [Lesson 09](09_demixing_update.ipynb) derives this rule. Here we shall try it on our numbers, and then see why it does what we want.
 
@@ -302,16 +304,19 @@ def weighted_covariance(x, phi):
 # The picture shows what has happened, with every vector scaled to length 1. On the left, the demixing vector has turned until it is almost at right angles to talker 2. Now imagine turning a steering vector through every angle of the left-hand picture, in which talker 1 lies at −45° and talker 2 at 45°. The right-hand picture shows the gain that it would get. (These angles are not directions in the room.)
 
 # %% jupyter={"source_hidden": true}
-# Draw the case worked by hand, and check its numbers.
+# Draw the case worked by hand.
 hand_A = np.array([[1, 1], [-1, 1]])  # its columns are the steering vectors, and also the two frames
 hand_V = weighted_covariance(hand_A, np.array([0.02, 2]))
 hand_w = np.linalg.solve(hand_V, [1, 0])
+plot_null(hand_A, np.array([1, 0]), hand_w)
+
+# %% tags=["prose-check"]
+# Check the numbers of the case worked by hand.
 assert np.allclose(hand_V, [[1.01, 0.99], [0.99, 1.01]]) and np.isclose(np.linalg.det(hand_V), 0.04)
 assert np.allclose(hand_V, hand_A @ np.diag([0.01, 1]) @ hand_A.T)
 assert np.allclose(hand_w, [25 * 1.01, 25 * -0.99]) and np.allclose(hand_w / 25 @ hand_A, [2, 0.02])
 assert np.isclose(20 * np.log10((hand_w @ hand_A[:, 0]) / (hand_w @ hand_A[:, 1])), 40)
 assert np.allclose([hand_w @ hand_V @ hand_w, 0.01 * 50**2 + 0.5**2], 25.25)
-plot_null(hand_A, np.array([1, 0]), hand_w)
 
 # %% [markdown]
 # A deep dip in the gain is called a **null**, and a weighted sum of microphones that favours some steering vectors over others is called a **beamformer**. We have put a null of 40 dB on talker 2, without being told either steering vector. The new vector also happens to point along talker 1, but only because our two steering vectors are at right angles. In general, it is the null that matters.
@@ -323,7 +328,7 @@ plot_null(hand_A, np.array([1, 0]), hand_w)
 #
 # $$\mathbf{w}_k = \mathbf{V}_k^{-1}\,\mathbf{b}, \qquad \text{where} \quad \mathbf{b} = \mathbf{W}^{-1}\mathbf{e}_k.$$
 #
-# The vector $\mathbf{b}$ is column $k$ of $\mathbf{W}^{-1}$. Since $\mathbf{W}$ is meant to undo $\mathbf{A}$, this is our present guess at column $k$ of $\mathbf{A}$, the steering vector of talker $k$. A poor guess is a blend of the true ones, $\mathbf{b} = c_1\mathbf{a}_1 + c_2\mathbf{a}_2$, or $\mathbf{b} = \mathbf{A}\mathbf{c}$ for short. Ours was as poor as can be: $\mathbf{b} = (1, 0)$, which is half of $\mathbf{a}_1$ plus half of $\mathbf{a}_2$.
+# The vector $\mathbf{b}$ is column $k$ of $\mathbf{W}^{-1}$. Since $\mathbf{W}$ is meant to undo $\mathbf{A}$, this is our current guess at column $k$ of $\mathbf{A}$, the steering vector of talker $k$. A poor guess is a blend of the true ones, $\mathbf{b} = c_1\mathbf{a}_1 + c_2\mathbf{a}_2$, or $\mathbf{b} = \mathbf{A}\mathbf{c}$ for short. Ours was as poor as can be: $\mathbf{b} = (1, 0)$, which is half of $\mathbf{a}_1$ plus half of $\mathbf{a}_2$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # We also saw that $\mathbf{V}_1$ had one term for each talker, $p_1\mathbf{a}_1\mathbf{a}_1^{\mathsf H} + p_2\mathbf{a}_2\mathbf{a}_2^{\mathsf H}$, with the weighted powers $p_1 = 0.01$ and $p_2 = 1$. This holds approximately for independent talkers in general, because products of one source with the other average out. In matrices it reads $\mathbf{V}_k = \mathbf{A}\,\mathrm{diag}(\mathbf{p})\,\mathbf{A}^{\mathsf H}$, where $\mathrm{diag}(\mathbf{p})$ is the diagonal matrix of the weighted powers.
@@ -344,7 +349,7 @@ def gains_after_update(lines):
     lines.start(
         r"\mathbf{A}^{\mathsf H}\mathbf{w}",
         A.conj().T @ w,
-        why=r"Entry $l$ of this vector is $\mathbf{a}_l^{\mathsf H}\mathbf{w}$. That is the conjugate of the gain on talker $l$, and has the same size.",
+        why=r"Entry $l$ of this vector is $\mathbf{a}_l^{\mathsf H}\mathbf{w}$. That is the conjugate of the gain on talker $l$, and has the same magnitude.",
     )
     lines.step(
         r"= \mathbf{A}^{\mathsf H}\, \new{\mathbf{V}_k^{-1}\mathbf{A}\mathbf{c}}",
@@ -426,20 +431,19 @@ def row_update(W, V, k):
 # Do the pieces work on speech? We still have `true_phi`, the weights that we got by cheating. Let us start every bin from the identity matrix, and update each row just once, with our versions of pieces 2 and 3.
 
 # %%
-W = np.tile(np.eye(K, dtype=complex), (F, 1, 1))  # (F, K, K): an identity matrix for each bin
+W_once = np.tile(np.eye(K, dtype=complex), (F, 1, 1))  # (F, K, K): an identity matrix for each bin
 for f in range(F):
     for k in range(K):
         V = weighted_covariance(X[:, f], true_phi[k])
-        W[f] = row_update(W[f], V, k)
+        W_once[f] = row_update(W_once[f], V, k)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # To hear the result, we use the library's functions from lesson 03: `minimal_distortion` applies projection back, and `demix` applies (2).
 
 # %%
-once = stft.inverse(demix(minimal_distortion(W), X), len(audio))  # (K, samples)
-sir = iva.score(scene.references, once).sir.mean()
-print(f"Mean SIR with the true weights, after one update of each row: {sir:.0f} dB")
-assert 24 < sir < 27
+once = stft.inverse(demix(minimal_distortion(W_once), X), len(audio))  # (K, samples)
+sir_once = iva.score(scene.references, once).sir.mean()
+print(f"Mean SIR with the true weights, after one update of each row: {sir_once:.0f} dB")
 listen({"output 1": once[0], "output 2": once[1]}, fs)
 
 # %% [markdown]
@@ -466,30 +470,23 @@ listen({"output 1": once[0], "output 2": once[1]}, fs)
 # %% jupyter={"source_hidden": true}
 # Plumbing for the widget: each talker's part of the outputs, and the outputs' sound.
 def parts_of(W):
-    return np.stack([demix(W, X_k) for X_k in X_images], axis=1)
+    return np.stack([demix(W, image) for image in X_images], axis=1)
 
 
 def sound_of(W):
     return stft.inverse(demix(W, X), len(audio))
 
 
+X_images = stft.forward(scene.images)
+
+
 # %% jupyter={"source_hidden": true}
 # Run the loop under each rule for the weights, in all bins at once, and keep what the widget shows.
-rules = {
-    "from all bins": lambda power: 1 / (power.mean(axis=1, keepdims=True) + 1e-10),
-    "all equal": np.ones_like,
-    # A single bin can be cancelled exactly in one frame, so this rule needs a larger constant.
-    "from each bin alone": lambda power: 1 / (power + 1e-3 * power.mean(axis=2, keepdims=True)),
-}
-voices = {45: iva.voice("ljspeech", 10), 135: iva.voice("john", 10)}
-images = np.array([iva.simulate([voice], [angle]).mixture for angle, voice in voices.items()])
-assert np.allclose(images.sum(axis=0), scene.mixture)
-X_images, by_bin = stft.forward(images), X.swapaxes(0, 1)
-
-states = {name: {} for name in rules}
-for name, rule in rules.items():
+def run_loop(rule):
+    """For some counts of iterations: W after projection back, the weights at 500 Hz, and the mean SIR."""
+    by_bin, bin_at_500_hz = X.swapaxes(0, 1), np.searchsorted(stft.frequencies(fs), 500)
     W = np.tile(np.eye(K, dtype=complex), (F, 1, 1))
-    phi = rule(np.abs(X) ** 2)
+    phi, kept = rule(np.abs(X) ** 2), {}
     for count in range(1, 21):
         for k in range(K):
             V = (phi[k][:, None] * by_bin) @ by_bin.conj().mT / T
@@ -498,21 +495,27 @@ for name, rule in rules.items():
         phi = rule(np.abs(demix(W, X)) ** 2)
         if count in (1, 2, 3, 4, 5, 6, 8, 10, 20):
             scaled = minimal_distortion(W)
-            phi_at_500_hz = np.broadcast_to(phi, X.shape)[:, 128].copy()
-            states[name][count] = (
-                scaled,
-                phi_at_500_hz,
-                iva.score(scene.references, sound_of(scaled)).sir.mean(),
-            )
+            sir = iva.score(scene.references, sound_of(scaled)).sir.mean()
+            kept[count] = scaled, np.broadcast_to(phi, X.shape)[:, bin_at_500_hz].copy(), sir
+    return kept
 
-# The numbers in the answer below.
+
+states = {
+    "from all bins": run_loop(lambda power: 1 / (power.mean(axis=1, keepdims=True) + 1e-10)),
+    "all equal": run_loop(np.ones_like),
+    # A single bin can be cancelled exactly in one frame, so this rule needs a larger constant.
+    "from each bin alone": run_loop(lambda power: 1 / (power + 1e-3 * power.mean(axis=2, keepdims=True))),
+}
+
+# %% tags=["prose-check"]
+# Check the SIR with the true weights, and the numbers in the answer below.
+assert 24 < sir_once < 27 and abs(iva.score(scene.references, audio.T).sir.mean()) < 1
 ours, equal, alone = ({count: state[2] for count, state in run.items()} for run in states.values())
 assert np.allclose([ours[1], ours[3], ours[5], ours[10], ours[20]], [2, 4, 12, 29, 29], atol=0.6)
 assert max(equal.values()) < 1 and np.ptp(list(equal.values())) < 0.01 and max(alone.values()) < 3
 energy = np.sum(np.abs(parts_of(states["from each bin alone"][20][0])) ** 2, axis=-1)
 assert np.median(energy.max(axis=1) / energy.min(axis=1)) > 30  # the bins, one by one, are separated
 assert list(iva.score(scene.references, sound_of(states["from all bins"][20][0])).permutation) == [1, 0]
-assert abs(iva.score(scene.references, audio.T).sir.mean()) < 1 and stft.frequencies(fs)[128] == 500
 
 # %% jupyter={"source_hidden": true} tags=["key-figure"]
 # The widget.
@@ -526,7 +529,7 @@ explore_loop(states, parts_of, sound_of, len(audio) / fs, fs).named(
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # <details><summary><b>Show the answer</b></summary>
 #
-# The loop starts slowly, and then gathers speed. The SIR is 2 dB after one iteration, 4 dB after three, 12 dB after five and 29 dB after ten. As it rises, the two curves of weights grow apart, and each comes to mark the pauses of one talker. Output 1 happens to end up with talker 2, which does no harm. The loop even passes the 25 dB that we got by cheating, so the true weights are not the best possible ones.
+# The loop starts slowly, and then gathers speed. The SIR is 2 dB after one iteration, 4 dB after three, 12 dB after five and 29 dB after ten. As it rises, each curve of weights comes to mark the pauses of one talker. Output 1 happens to end up with talker 2, which does no harm. On this recording the loop even passes the 25 dB that we got by cheating, so the true weights need not be the best ones.
 #
 # With equal weights the SIR stays under 1 dB, and nothing changes after the first iteration. Both weighted covariances are then the ordinary covariance. All that the row updates can do with it is to make the outputs uncorrelated, and lesson 01 showed that this is not enough.
 #
@@ -535,7 +538,7 @@ explore_loop(states, parts_of, sound_of, len(audio) / fs, fs).named(
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The loop works because it magnifies a small advantage. No output is a perfectly even blend, so suppose that ours holds slightly more of one talker than of the other. Its quiet frames are then slightly more often that talker's pauses, so the other talker has the larger weighted power. The row update turns the other talker down. The next weights mark the pauses better, and the next null is deeper.
+# The loop works because it magnifies a small advantage. No output is a perfectly even blend, so suppose that ours contains slightly more of one talker than of the other. Its quiet frames are then slightly more often that talker's pauses, so the other talker has the larger weighted power. The row update turns the other talker down. The next weights mark the pauses better, and the next null is deeper.
 #
 # Why do the two outputs not settle on the same talker? The row update sees the other row, through the $\mathbf{W}$ in (16). For output 2, the guess $\mathbf{b} = \mathbf{W}^{-1}\mathbf{e}_2$ satisfies $\mathbf{W}\mathbf{b} = (0, 1)$. The zero says that $\mathbf{b}$ is the direction that output 1 cancels. So if output 1 keeps talker 1 and cancels talker 2, output 2 starts from the steering vector of talker 2.
 
@@ -546,7 +549,7 @@ explore_loop(states, parts_of, sound_of, len(audio) / fs, fs).named(
 #
 # 1. **Start.** In every bin, let the demixing matrix be the identity, stored as complex numbers. Let the outputs be a copy of the microphones.
 # 2. **Repeat** `n_iter` times:
-#    - Compute the weights from the present outputs, with `1e-10` added to each variance (piece 1).
+#    - Compute the weights from the current outputs, with `1e-10` added to each variance (piece 1).
 #    - In every bin, take the rows in order, from first to last. For row $k$, form the weighted covariance of that bin's *microphones* with the weights of output $k$ (piece 2), and update the row (piece 3). Store the new row at once, so that the next row's update sees it.
 #    - Compute new outputs: in every bin, the demixing matrix times the *microphones*.
 # 3. **Project back**, once, after the last iteration. In every bin, invert the demixing matrix, and multiply output $k$ by entry $k$ of the *first row* of the inverse.
@@ -587,32 +590,28 @@ def my_separator(X, n_iter):
 check("03b.4", my_separator)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Once the check passes, run the next cell to hear your own separator on the recording, with 20 iterations. It may take a few seconds. Listen for one voice in each output, and for how little of the other is left in its pauses.
+# Once the check passes, run the next cell to hear your own separator, with 20 iterations. Listen for how little of the other voice is left in each talker's pauses.
 
 # %%
+my_players = None
 try:
     my_outputs = stft.inverse(my_separator(X.copy(), 20), len(audio))  # (K, samples)
-except NotImplementedError:
-    print("Your separator is not written yet. When it is, run this cell again to hear it.")
-    my_players = None
-else:
     print(f"Your mean SIR: {iva.score(scene.references, my_outputs).sir.mean():.1f} dB")
     my_players = listen({"your output 1": my_outputs[0], "your output 2": my_outputs[1]}, fs)
+except Exception:  # a blank or unfinished answer must not stop the lesson
+    print("Your separator gives no sound yet. When it passes the check above, run this cell again.")
 my_players
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How good is it?
 #
-# The course is heading for the method of Tang et al., called CGGMM-IVA. It has the same loop, with a more elaborate prior, a complex generalised Gaussian mixture model. In the library it is `iva.separate`, where `refine=False` turns off some later stages that are not in their paper. Let us compare it with 20 iterations of our recipe, which we have from the widget.
+# The course is heading for the method of Tang et al., called CGGMM-IVA. It has the same loop, with a more elaborate prior, a complex generalised Gaussian mixture model. In the library it is `iva.separate` with `refine=False`. Let us compare it with 20 iterations of our recipe.
 
 # %% jupyter={"source_hidden": true}
 # Score the microphones, our recipe and the library's CGGMM-IVA.
 recipe_outputs = sound_of(states["from all bins"][20][0])
 recipe = iva.score(scene.references, recipe_outputs)
 cggmm = iva.score(scene.references, iva.separate(audio.T, fs, refine=False).sources)
-assert 0 < recipe.sir.mean() - cggmm.sir.mean() < 1 and 0 < recipe.sdr.mean() - cggmm.sdr.mean() < 1
-assert recipe.sir.mean() > 28
-
 results = {
     "microphone 1": iva.score(scene.references, audio.T[[0, 0]]),
     "our recipe": recipe,
@@ -625,7 +624,7 @@ show_table(
 )
 
 # %% [markdown]
-# The two methods are within 1 dB of each other on both scores, and here ours is slightly ahead. Bear in mind that this recording is an easy one, with two talkers who stand far apart and keep still, in a room with little echo. One recording cannot rank two methods. [Lesson 13](13_replication.ipynb) shows how to compare methods on many.
+# The two methods are within 1 dB of each other on both scores, and here ours is slightly ahead. But this recording is an easy one, with talkers far apart and little echo, and one recording cannot rank two methods.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The whole program
@@ -662,16 +661,21 @@ def separate_file(path, n_iter=20):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We run it on our file, read back the two files that it writes, and check that they too come within 1 dB of CGGMM-IVA, whose scores are in `cggmm`.
+# We run it on our file, and read back the two files that it writes.
 
 # %%
 separate_file(folder / "mixture.wav")
 
 outputs = np.array([soundfile.read(folder / name)[0] for name in ("output_1.wav", "output_2.wav")])
 scores = iva.score(scene.references, outputs)
-assert abs(scores.sir.mean() - cggmm.sir.mean()) < 1
-assert abs(scores.sdr.mean() - cggmm.sdr.mean()) < 1
+print(f"Mean SIR {scores.sir.mean():.1f} dB, mean SDR {scores.sdr.mean():.1f} dB")
 listen({"output_1.wav": outputs[0], "output_2.wav": outputs[1]}, fs)
+
+# %% tags=["prose-check"]
+# Check the comparison with CGGMM-IVA, and that the whole program is the recipe.
+assert 0 < recipe.sir.mean() - cggmm.sir.mean() < 1 and 0 < recipe.sdr.mean() - cggmm.sdr.mean() < 1
+assert recipe.sir.mean() > 28
+assert abs(scores.sir.mean() - recipe.sir.mean()) < 0.1 and abs(scores.sdr.mean() - recipe.sdr.mean()) < 0.1
 
 # %% [markdown] slideshow={"slide_type": "skip"}
 # You can give `separate_file` a stereo recording of your own. `print(folder)` tells you where the outputs are; copy any that you want to keep. The program has no safeguards, so it fails if, for example, the two channels are copies of each other. [Lesson 17](17_your_recording.ipynb) explains how to make a recording that separates well.
@@ -679,11 +683,11 @@ listen({"output_1.wav": outputs[0], "output_2.wav": outputs[1]}, fs)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Two questions
 #
-# You now hold a complete algorithm, and a picture of how it works. Lessons 04 to 10 answer the two questions that it raises.
+# You now have a complete algorithm, and the rest of the core answers the two questions that it raises.
 #
 # *Why does it work?* We took the row update on trust, and we chose the weight $1/\sigma$ when $1/\sqrt{\sigma}$ would also have favoured the pauses. (The IVA of lesson 03 used $1/\sqrt{\sigma}$, in effect.) Nor have we shown that the loop settles down. We shall find that a prior leads to a cost, like that of lesson 03, that the weights and the row update both follow from the cost, and that no iteration can raise it.
 #
-# *Can the prior be better?* Ours gives every bin of a frame the same variance. But a vowel is strong in the low bins and an "s" in the high ones, and we have not asked whether speech is Gaussian at all. A richer prior will change piece 1 and leave the rest of your program almost as it is. [Lesson 04](04_shape_of_speech.ipynb) begins by looking at real speech.
+# *Can the prior be better?* Ours gives every bin of a frame the same variance. But a vowel is strong in the low bins and an "s" in the high ones, and we have not asked whether speech is Gaussian at all. A richer prior changes little but piece 1, and [lesson 04](04_shape_of_speech.ipynb) begins to build one. The end of [lesson 10b](10b_blank_cell.ipynb) measures it on many recordings: it gains about a decibel, provided that it has a good start.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
