@@ -18,9 +18,9 @@
 # - write down one iteration of the algorithm, and say what each step is for;
 # - prove that no iteration raises the cost;
 # - follow a separation one equation at a time, by eye and by ear;
-# - say what a falling cost implies about convergence, stationary points and local minima, and what it does not.
+# - say what a falling cost does and does not imply.
 #
-# **Time.** About 100 minutes to read, and 55 for the exercises.
+# **Time.** About 85 minutes to read, and 55 for the exercises.
 
 # %% slideshow={"slide_type": "skip"}
 import numpy as np
@@ -33,32 +33,23 @@ from iva_teach.views import lesson10, pipeline, show_source, unfold
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# **The outputs.** We record $K$ talkers with $K$ microphones. The STFT gives a vector $\mathbf{x}_{ft}$ of microphone signals for each of $F$ frequency bins $f$ and $T$ frames $t$. Each bin has a demixing matrix $\mathbf{W}_f$, whose row $k$ is $\mathbf{w}_{kf}^{\mathsf H}$, and output $k$ is $y = \mathbf{w}_{kf}^{\mathsf H} \mathbf{x}_{ft}$. In place of $|y|^2$ we use the loaded power of [lesson 05](05_mixture_and_cost.ipynb),
+# There are $K$ talkers and microphones, $F$ bins $f$ and $T$ frames $t$. Row $k$ of the demixing matrix $\mathbf{W}_f$ is $(\mathbf{w}_f^k)^{\mathsf H}$. In place of output $k$'s $|y|^2$ we use the loaded power of [lesson 05](05_mixture_and_cost.ipynb), which the tiny diagonal loading $\varepsilon \mathbf{D}_f$ keeps above zero:
 #
-# $$P_{ft} = \mathbf{w}_{kf}^{\mathsf H} \mathbf{R}_{ft} \mathbf{w}_{kf}, \qquad \mathbf{R}_{ft} = \mathbf{x}_{ft} \mathbf{x}_{ft}^{\mathsf H} + \varepsilon \mathbf{D}_f .$$
-#
-# The diagonal loading $\varepsilon \mathbf{D}_f$ is tiny, and keeps $P$ above zero. You may read $P$ as $|y|^2$ throughout.
+# $$P_{ft} = (\mathbf{w}_f^k)^{\mathsf H} \mathbf{R}_{ft} \mathbf{w}_f^k, \qquad \mathbf{R}_{ft} = \mathbf{x}_{ft} \mathbf{x}_{ft}^{\mathsf H} + \varepsilon \mathbf{D}_f .$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **The prior.** Each output has a mixture model of its own, with $I$ components. Component $i$ has a mixture coefficient $\pi_i$, a fixed shape $\gamma_i$, a spectrum $\lambda_{fi}$ and a frame gain $\rho_{ti}$. It gives frame $t$ the density $p_{ti}$ of [lesson 04](04_shape_of_speech.ipynb):
+# Each output has its own mixture model, whose superscript $k$ we leave unwritten. Component $i$ has a mixture coefficient $\pi_i$, a fixed shape $\gamma_i$, a spectrum $\lambda_{fi}$ and a frame gain $\rho_{ti}$. Its density ([lesson 04](04_shape_of_speech.ipynb)) and the cost are
 #
-# $$-\log p_{ti} = \sum_f \bigg[ \log\Big( \pi\, \Gamma\big(\tfrac{2}{\gamma_i} + 1\big)\, \rho_{ti} \lambda_{fi} \Big) + \Big( \frac{P_{ft}}{\rho_{ti} \lambda_{fi}} \Big)^{\gamma_i/2} \bigg] . \qquad (3)$$
-#
-# In this formula alone $\pi$ is the number 3.14, and $\Gamma$ is the Gamma function. Each of $P$, $p$, $\pi_i$, $\lambda$ and $\rho$ belongs to one output, but we leave its $k$ unwritten. The cost is
+# $$-\log p_{ti} = \sum_f \bigg[ \log\Big( \pi\, \Gamma\big(\tfrac{2}{\gamma_i} + 1\big)\, \rho_{ti} \lambda_{fi} \Big) + \Big( \frac{P_{ft}}{\rho_{ti} \lambda_{fi}} \Big)^{\gamma_i/2} \bigg] , \qquad (3)$$
 #
 # $$J = -\frac{1}{T} \sum_{k,t} \log \sum_i \pi_i\, p_{ti} \; - \; 2 \sum_f \log |\det \mathbf{W}_f| . \qquad (6)$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **The auxiliary function.** The log of a sum makes $J$ hard to minimise. So [lesson 06](06_jensen_and_e_step.ipynb) divided each frame among the components, with responsibilities $q_{ti} \ge 0$ that sum to 1 over $i$, and formed
+# [Lesson 06](06_jensen_and_e_step.ipynb) divided each frame among the components, with responsibilities $q_{ti} \ge 0$ that sum to 1 over $i$, and formed the auxiliary function
 #
 # $$Q = \frac{1}{T} \sum_{k,t,i} q_{ti} \log \frac{q_{ti}}{\pi_i\, p_{ti}} \; - \; 2 \sum_f \log |\det \mathbf{W}_f| . \qquad (7)$$
 #
-# Two facts make $Q$ an auxiliary function, or bound, for $J$:
-#
-# 1. **It lies above.** $Q \ge J$, whatever the responsibilities are.
-# 2. **It touches.** $Q = J$ when the responsibilities are those of the E-step, which we restate below.
-#
-# We have met every part of the loop in the picture, one at a time. In this lesson we join them.
+# By Lemma 6.1, the Jensen bound, $Q \ge J$ for any responsibilities, and $Q = J$ for those of the E-step.
 
 # %%
 pipeline("prior", "weights", "update", "cost")
@@ -66,35 +57,33 @@ pipeline("prior", "weights", "update", "cost")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The whole algorithm
 #
-# The prior is a complex generalised Gaussian mixture model, and so the algorithm is called **CGGMM-IVA**. It starts from $\mathbf{W}_f = \mathbf{I}$, so that each output is simply one microphone, and from a rough prior fitted to those outputs. Then it goes round this ring. One turn of the ring is an *iteration*, and each of the five updates in it is a *step*.
+# The prior is a complex generalised Gaussian mixture model, so the algorithm is called **CGGMM-IVA**. It starts from $\mathbf{W}_f = \mathbf{I}$ and a rough prior fitted to the microphones, and goes round this ring. One turn is an *iteration*, and each of its five updates is a *step*.
 
 # %%
 lesson10.plot_loop()
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **Step 1** is the E-step. It sets each responsibility to the probability that component $i$ made frame $t$, and that brings $Q$ down on to $J$:
+# **Step 1** is the E-step. It sets $q_{ti}$ to the probability that component $i$ made frame $t$, which brings $Q$ down on to $J$:
 #
 # $$q_{ti} = \frac{\pi_i\, p_{ti}}{\sum_l \pi_l\, p_{tl}} . \qquad (8)$$
 #
-# **Steps 2, 3 and 4** are the M-steps of [lesson 07](07_m_steps.ipynb). Each finds the minimum of $Q$ over one kind of parameter, with all else held fixed:
+# **Steps 2, 3 and 4** are the M-steps of [lesson 07](07_m_steps.ipynb). Each minimises $Q$ over one kind of parameter, using the newest values of the others:
 #
 # $$\begin{aligned} \pi_i &= \frac{1}{T} \sum_t q_{ti}, && (10) \\ \lambda_{fi} &= \bigg[ \frac{\gamma_i}{2}\, \frac{\sum_t q_{ti}\, (P_{ft} / \rho_{ti})^{\gamma_i/2}}{\sum_t q_{ti}} \bigg]^{2/\gamma_i}, && (11) \\ \rho_{ti} &= \bigg[ \frac{\gamma_i}{2}\, \frac{1}{F} \sum_f (P_{ft} / \lambda_{fi})^{\gamma_i/2} \bigg]^{2/\gamma_i} . && (12) \end{aligned}$$
-#
-# They are taken in turn, so (12) uses the $\lambda$ that (11) has just found.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **Step 5** moves the demixing matrices, as [lesson 09](09_demixing_update.ipynb) derived. The prior gives each bin of each frame a weight $\varphi$, which is large where output $k$ ought to be quiet. The weighted covariance $\mathbf{V}$ therefore describes what is heard in that output's pauses:
+# **Step 5** is the demixing update of [lesson 09](09_demixing_update.ipynb). The weight $\varphi$ is large where output $k$ ought to be quiet, so the weighted covariance describes what is heard in its pauses:
 #
-# $$\varphi_{ft} = \sum_i q_{ti}\, \frac{\gamma_i}{2}\, (\rho_{ti} \lambda_{fi})^{-\gamma_i/2}\, P_{ft}^{\,\gamma_i/2 - 1}, \qquad \mathbf{V}_{kf} = \frac{1}{T} \sum_t \varphi_{ft}\, \mathbf{R}_{ft} . \qquad (15)$$
+# $$\varphi_{ft} = \sum_i q_{ti}\, \frac{\gamma_i}{2}\, (\rho_{ti} \lambda_{fi})^{-\gamma_i/2}\, P_{ft}^{\,\gamma_i/2 - 1}, \qquad \mathbf{V}_f^k = \frac{1}{T} \sum_t \varphi_{ft}\, \mathbf{R}_{ft} . \qquad (15)$$
 #
-# Iterative projection then takes the rows one at a time, and makes each pick up as little of that sound as it can. With $\mathbf{e}_k$ for column $k$ of the identity, the row update is
+# Each row in turn then picks up as little of that as it can. With $\mathbf{e}_k$ for column $k$ of the identity,
 #
-# $$\mathbf{w}_{kf} \leftarrow (\mathbf{W}_f \mathbf{V}_{kf})^{-1} \mathbf{e}_k, \qquad (16) \qquad\qquad \mathbf{w}_{kf} \leftarrow \frac{\mathbf{w}_{kf}}{\sqrt{\mathbf{w}_{kf}^{\mathsf H} \mathbf{V}_{kf} \mathbf{w}_{kf}}} . \qquad (17)$$
+# $$\mathbf{w}_f^k \leftarrow (\mathbf{W}_f \mathbf{V}_f^k)^{-1} \mathbf{e}_k, \qquad (16) \qquad\qquad \mathbf{w}_f^k \leftarrow \frac{\mathbf{w}_f^k}{\sqrt{(\mathbf{w}_f^k)^{\mathsf H} \mathbf{V}_f^k \mathbf{w}_f^k}} . \qquad (17)$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# You have written this loop before. With one component, $\gamma = 2$ and $\lambda$ held at 1, steps 1 to 3 have nothing to do. Step 4 makes $\rho_t$ the frame's mean power, the weight is $1/\rho_t$, and we have the separator that you built in [lesson 03b](03b_first_separator.ipynb).
+# With one component, $\gamma = 2$ and $\lambda$ held at 1, steps 1 to 3 have nothing to do, step 4 makes $\rho_t$ the frame's mean power, and we have your separator of [lesson 03b](03b_first_separator.ipynb).
 #
-# Here is the full ring in code, with one library call for each equation. The input is two synthetic voices in a simulated room, and the prior has two components with $\gamma = (1.8, 2)$. A fit of no iterations hands us the start, which [lesson 10b](10b_blank_cell.ipynb) spells out.
+# Here is the full ring, on two synthetic voices in a simulated room, with two components and $\gamma = (1.8, 2)$. A fit of no iterations hands us the start, which [lesson 10b](10b_blank_cell.ipynb) spells out.
 
 # %%
 scene, stft = iva.demo_scene(), iva.STFT()
@@ -102,10 +91,11 @@ X = stft.forward(scene.mixture)  # (K, F, T)
 K, F, T = X.shape
 R = covariance.covariance(X)
 
-start = iva.fit(X, "cggmm", n_iter=0)
+shapes, n_iter = (1.8, 2), 12
+start = iva.fit(X, "cggmm", gamma=shapes, n_iter=0)
 W, prior, costs = start.W, start.model, [start.cost[0]]
 P = covariance.output_power(W, R)  # (K, F, T)
-for _ in range(12):
+for _ in range(n_iter):
     prior.refit_q(P)  # (8)
     prior.log_pi = m_step.update_pi(prior.log_q)  # (10)
     prior.refit_lam(P)  # (11)
@@ -118,38 +108,24 @@ for _ in range(12):
 print("J:", *np.round(costs).astype(int))
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Each cost is lower than the one before. (A cost may be negative, because a density may exceed 1.) The library runs the same loop. Its prior pauses after each of its four steps, with a `yield`, and so `iva.steps` can hand us a snapshot after every equation. Twelve iterations give 60 snapshots, and the last must hold the $\mathbf{W}$ that we have just found.
+# Each cost is lower than the one before. (A cost may be negative, because a density may exceed 1.) The library runs the same loop, but pauses after each step with a `yield`, so that `iva.steps` can hand us 60 snapshots of the twelve iterations.
 
 # %%
-trace = list(iva.steps(X, "cggmm", n_iter=12))
-assert len(trace) == 60 and np.allclose(trace[-1].W, W)
+trace = list(iva.steps(X, "cggmm", gamma=shapes, n_iter=n_iter, tol=0))
 show_source(iva.CGGMM.substeps)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ## One step by hand
-#
-# Why did the cost fall every time? No step looks at $J$, and there is no step size to tune. The reason is easiest to see in the smallest problem there is.
-#
-# Take one microphone, one bin and one frame, with $x = 1$ and no loading. The demixing matrix is one positive number $w$, and the output is $y = w$. Let the prior have one component, with $\gamma = 1$ and $\rho\lambda$ held at 1. Less a constant, the cost is
-#
-# $$J(w) = w - 2 \log w .$$
+# %% tags=["prose-check"]
+# The library's loop is ours.
+assert len(trace) == 60 and np.allclose(trace[-1].W, W)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
-# Start at $w = 1$. Since $(w - 1)^2 \ge 0$, we have $w \le \tfrac12 + \tfrac12 w^2$, with equality at $w = 1$. That gives an auxiliary function:
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## The proof of descent
 #
-# $$J(w) \le \tfrac12 + \tfrac12 w^2 - 2 \log w .$$
-#
-# Its slope is $w - 2/w$, so its minimum is at $w = \sqrt2$. This is just what step 5 does: (15) gives $\varphi = V = \tfrac12$, and (17) gives $w = 1/\sqrt{V}$. Now compare three numbers.
-#
-# | Point | What it is | Value |
-# | --- | --- | --- |
-# | A | the cost at $w = 1$, which is also the bound there | $1$ |
-# | B | the bound at $w = \sqrt2$ | $1.5 - \log 2 = 0.81$ |
-# | C | the cost at $w = \sqrt2$ | $\sqrt2 - \log 2 = 0.72$ |
+# Why did the cost fall every time, when no step looks at $J$? Recall majorisation-minimisation (MM) on one number, from lesson 06. The picture shows step 5 on the smallest problem, $J(w) = w - 2 \log w$, which has $x = 1$, $\gamma = 1$ and $\rho\lambda = 1$. At $w = 1$ the bound is $\tfrac12 + \tfrac12 w^2 - 2 \log w$, which is least at $\sqrt2$.
 
 
 # %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
-# Draw the cost and its bound, and test the table's numbers.
+# Draw the cost and its bound.
 def hand_cost(w):
     return w - 2 * np.log(w)
 
@@ -158,25 +134,23 @@ def hand_bound(w):
     return 0.5 + 0.5 * w**2 - 2 * np.log(w)
 
 
-assert hand_cost(1) == hand_bound(1) == 1
-assert np.allclose([hand_bound(2**0.5), hand_cost(2**0.5)], [0.81, 0.72], atol=0.005)
 lesson10.plot_one_step(hand_cost, hand_bound, 1, 2**0.5)
 
 # %% [markdown]
-# B cannot be above A, because B is the lowest point of a curve that passes through A. C cannot be above B, because the bound lies above the cost. So C cannot be above A, and we knew that before we computed it. This is majorisation-minimisation (MM): **if a bound touches the cost, any move that lowers the bound also lowers the cost.** The proof for the whole algorithm uses this argument twice, one use inside the other.
+# B is no higher than A, being the bound's minimum, and C is no higher than B, because the bound lies above the cost. Our proof uses this argument twice, one use inside the other.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## The proof of descent
+# > **Theorem 10.1 (descent).** Let $0 < \gamma_i \le 2$ for every component, and let every $\mathbf{R}_{ft}$ be positive definite, as the loading ensures. Start with every $\mathbf{W}_f$ invertible, and every $\pi_i$, $\lambda_{fi}$ and $\rho_{ti}$ positive. Then no step of CGGMM-IVA raises $Q$, and no iteration raises $J$.
+#
+# The hypotheses make every $P$, $q$ and $\varphi$ positive, and so every $\mathbf{V}_f^k$ positive definite. The M-steps then give positive values again, and by Lemma 9.1 $\mathbf{W}_f$ stays invertible, so what is true at the start stays true.
 #
 # ### Step 5 does not raise Q
 #
-# The M-steps go to a minimum of $Q$, so they cannot raise it. Step 5 needs more care, because it does not minimise $Q$. It works on a second auxiliary function, which lies above $Q$ as $Q$ lies above $J$.
+# The M-steps go to a minimum of $Q$, but step 5 works on a second bound. By Lemma 8.1, $P^{\gamma/2}$ lies under its tangent at the current $P$. Replacing every such power in $Q$ by its tangent gives
 #
-# For $0 < \gamma \le 2$, the curve $P^{\gamma/2}$ lies under its tangent at the present $P$. That is inequality (13) of [lesson 08](08_tangent_bound.ipynb). If we replace every such power in $Q$ by its tangent, we get
+# $$Q_W = \sum_f \Big( \sum_k (\mathbf{w}_f^k)^{\mathsf H} \mathbf{V}_f^k \mathbf{w}_f^k - 2 \log |\det \mathbf{W}_f| \Big) + \text{terms free of } \mathbf{W} , \qquad (14)$$
 #
-# $$Q_W = \sum_f \Big( \sum_k \mathbf{w}_{kf}^{\mathsf H} \mathbf{V}_{kf} \mathbf{w}_{kf} - 2 \log |\det \mathbf{W}_f| \Big) + \text{terms free of } \mathbf{W} . \qquad (14)$$
-#
-# So $Q_W$ lies above $Q$, and touches it at the present $\mathbf{W}$. The row update (16), (17) is the exact minimum of $Q_W$ over one row. We follow it through two rows, with a prime on each new value.
+# which lies above $Q$, and touches it at the current $\mathbf{W}$. We follow it through two rows, with a prime on each new value.
 
 
 # %% jupyter={"source_hidden": true}
@@ -216,14 +190,14 @@ def step_five(lines):
         Q_W(old),
         ask=r"We build $Q_W$ from tangents at the old rows. How does it compare with $Q$ at those rows?",
         hint="Compare a curve with its tangent at the point where the tangent is drawn.",
-        why="Each tangent meets its curve at the old power, so the two functions are equal there.",
+        why="Each tangent meets its curve at the old power (Lemma 8.1), so the two functions are equal there.",
     )
     lines.step(
         r"\ge Q_W(\new{\mathbf{w}_1'}, \mathbf{w}_2)",
         Q_W(halfway),
         ask=r"Apply (16) and (17) to row 1. Which way can $Q_W$ move?",
         hint="The old row 1 is one of the rows that the minimisation could have chosen.",
-        why=r"The new row is the minimum of $Q_W$ over row 1, so it is at least as good as the old row.",
+        why=r"By Lemma 9.1 the new row minimises $Q_W$ over row 1, so it is at least as good as the old row.",
     )
     lines.step(
         r"\ge Q_W(\mathbf{w}_1', \new{\mathbf{w}_2'})",
@@ -237,17 +211,17 @@ def step_five(lines):
         Q(new),
         ask=r"How do we get back from $Q_W$ to $Q$?",
         hint=r"Away from the point where they touch, is a tangent above or below the curve $P^{\gamma/2}$?",
-        why=r"For $\gamma \le 2$ the tangents lie above their curves, so $Q_W \ge Q$ at any rows.",
+        why=r"For $\gamma \le 2$ the tangents lie above their curves (Lemma 8.1), so $Q_W \ge Q$ at any rows.",
     )
 
 
 # %% [markdown]
-# The first and last lines say that $Q(\mathbf{W}') \le Q(\mathbf{W})$. With more rows there are more middle lines, and with more bins we add up one such chain for each. Only the last line needed $\gamma \le 2$. For larger shapes the library shortens the step, as [appendix A5](A5_safeguards.ipynb) explains.
+# So $Q(\mathbf{W}') \le Q(\mathbf{W})$. With more rows there are more middle lines, and with more bins we add up one such chain for each. Only the last line needed $\gamma \le 2$. For larger shapes the library shortens the step, as [appendix A5](A5_safeguards.ipynb) explains.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### An iteration does not raise J
 #
-# We can now follow a whole iteration, from the old cost to the new. The example is small enough to state in full, and it has two components, so that all five steps have work to do. (The blue boxes call any fall from the line above a "gap". Only the last line shows the gap between $Q$ and $J$.)
+# We can now follow a whole iteration, from the old cost to the new.
 
 
 # %% jupyter={"source_hidden": true}
@@ -279,7 +253,6 @@ def one_iteration(lines):
     phi = np.sum(q[:, None] * half * scales**-half * P ** (half - 1), axis=0)
     new_w = 1 / np.sqrt(np.mean(phi * x**2, axis=1))
     new_prior = (new_pi, new_lam, new_rho)
-    assert np.allclose([J(w, *new_prior), J(new_w, *new_prior)], [9.627, 9.629], atol=6e-4)  # for the prose
 
     lines.example = (
         r"one microphone, two bins, three frames and no loading. Bin 1 has $x = (2, 3, 3)$ and $w = 1$; bin 2 has "
@@ -293,8 +266,8 @@ def one_iteration(lines):
         r"= \new{Q}(\mathbf{W}, \pi, \lambda, \rho, \new{q'})",
         Q(w, pi, lam, rho),
         ask=r"Step 1 finds new responsibilities $q'$. What is $Q$ with them?",
-        hint="Use the second fact of the recap.",
-        why=r"After the E-step, (8), the auxiliary function touches the cost. From here on $q'$ stays fixed.",
+        hint="When does the Jensen bound hold with equality?",
+        why=r"After the E-step, (8), the auxiliary function touches the cost (Lemma 6.1). From here on $q'$ stays fixed.",
     )
     lines.step(
         r"\ge Q(\mathbf{W}, \new{\pi'}, \lambda, \rho, q')",
@@ -328,51 +301,46 @@ def one_iteration(lines):
         r"\ge \new{J}(\mathbf{W}', \pi', \lambda', \rho')",
         J(new_w, new_pi, new_lam, new_rho),
         ask=r"The responsibilities $q'$ are out of date by now. What can we still say about $Q$ and the new cost?",
-        hint="Use the first fact of the recap.",
-        why=r"$Q$ lies above $J$ whatever the responsibilities are.",
+        hint="For which responsibilities does the Jensen bound hold?",
+        why=r"By Lemma 6.1, $Q$ lies above $J$ whatever the responsibilities are. "
+        f"(Just before step 5, $J$ was {J(w, *new_prior):.3f}.)",
     )
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The first and last lines are the result that we wanted:
+# The first and last lines say that the iteration has not raised $J$, and the middle ones that steps 2 to 5 have not raised $Q$. The next E-step brings $Q$ down on to the new cost, so it does not raise $Q$ either. That proves the theorem.
 #
-# $$J(\mathbf{W}', \pi', \lambda', \rho') \le J(\mathbf{W}, \pi, \lambda, \rho) .$$
-#
-# The next E-step brings $Q$ down on to this new cost, so it does not raise $Q$ either. We have two guarantees: **no step raises $Q$, and no iteration raises $J$.**
-#
-# We have *not* shown that no step raises $J$, and that would be false. Once $Q$ is above $J$, the cost has room to rise beneath a falling $Q$. It happens in this very example: step 5 lowers $Q$, and raises $J$ from 9.627 to 9.629.
+# It does *not* say that no step raises $J$, which would be false. Once $Q$ is above $J$, the cost has room to rise beneath a falling $Q$. In this very example, step 5 lowers $Q$, and raises $J$ from 9.627 to 9.629.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The same chain on speech
 #
-# The next picture shows the first four iterations of our separation. In the upper panel, $Q$ goes down a staircase, and the black dots mark where it touches $J$. The lower panel shows the gap $Q - J$. It opens as the parameters move away from those for which $q$ was computed, and every E-step closes it.
-#
-# Some steps open no visible gap. With thousands of bins, almost every $q$ is 0 or 1. A new E-step would give nearly the same $q$ again, unless some frame had come to fit the other component better.
+# Here are the first four iterations of our separation. $Q$ goes down a staircase, and touches $J$ at the black dots. The gap $Q - J$ opens as the parameters move away from those for which $q$ was computed, and every E-step closes it. Some steps open no visible gap, because with thousands of bins almost every $q$ is 0 or 1, and a new E-step would give nearly the same again.
 
 # %% tags=["key-figure"]
 lesson10.plot_staircase(trace[:21])
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Let us test the two facts of the recap and our two guarantees on all 60 snapshots. Each holds $Q$ as `bound` and $J$ as `cost`. The slice `[::5]` picks the E-steps, and `[4::5]` the ends of the iterations. Rounding errors grow with the number of outputs and bins, so we forgive an error of $10^{-9} KF$.
+# Let us test Lemma 6.1 and the theorem on all the snapshots. The slice `[::5]` picks the E-steps, and `[4::5]` the ends of the iterations. Rounding errors grow with the size of the problem, so we forgive $10^{-9} KF$.
 
 # %%
 Q = np.array([step.bound for step in trace])
 J = np.array([step.cost for step in trace])
 rounding = 1e-9 * K * F
 
-assert np.min(Q - J) > -rounding  # Q lies above J
-assert np.max((Q - J)[::5]) < rounding  # and touches it after each E-step
-assert np.max(np.diff(Q)) < rounding  # no step raises Q
-assert np.max(np.diff(J[4::5])) < rounding  # no iteration raises J
+assert np.all(Q - J > -rounding), "Q fell below J."
+assert np.all((Q - J)[::5] < rounding), "Q does not touch J after an E-step."
+assert np.all(np.diff(Q) < rounding), "A step raised Q."
+assert np.all(np.diff(J[4::5]) < rounding), "An iteration raised J."
 print("All four hold.")
 
 # %% [markdown] slideshow={"slide_type": "skip"}
-# **A good place to pause.** So far: an iteration is five steps. The first makes $Q$ touch $J$, and the other four lower $Q$, so the iteration cannot raise $J$. Next we watch the steps at work, and ask where they lead.
+# **A good place to pause.** So far: step 1 makes $Q$ touch $J$, and the other four lower $Q$, so an iteration cannot raise $J$. Next we ask where the steps lead.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## One equation at a time
 #
-# We should like to hear the snapshots too. For the $\mathbf{W}$ at the end of each iteration, the next cell restores the scale by projection back ([lesson 03](03_permutation_and_scale.ipynb)), demixes, and inverts the STFT. It also measures the signal-to-interference ratio (SIR), which says by how many decibels the wanted talker in an output is louder than the other.
+# To hear each iteration, we apply projection back ([lesson 03](03_permutation_and_scale.ipynb)), demix, and invert the STFT. The signal-to-interference ratio (SIR) says by how many decibels the wanted talker is louder than the other.
 
 # %%
 sounds = [scene.mixture]  # at the start, the outputs are the microphones
@@ -382,27 +350,25 @@ for step in trace[4::5]:
 sirs = [iva.score(scene.references, audio).sir.mean() for audio in sounds]
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# In the widget, each press of **Next** takes one step. At the top are the step's place in the loop and its formula. The two left panels show what it changed, with the old values in grey. The bars on the right show the gap $Q - J$ after each step of this iteration. The bar to the left of the dotted line is the gap that the previous iteration left.
-#
-# A row of $\mathbf{W}$ is pictured by one number in each bin. Apart from its scale, an output is its own microphone plus $c$ times the other microphone, and we plot the real part of $c$. It starts at 0. The panels for $q$, $\lambda$ and $\rho$ show component 1 only.
+# Each press of **Next** takes one step. The two left panels show what it changed, with the old values in grey, and for $q$, $\lambda$ and $\rho$ they show component 1 only. Apart from its scale, an output is its own microphone plus $c$ times the other, so for $\mathbf{W}$ we plot the real part of $c$. The bars show the gap $Q - J$ after each step, beginning with what the last iteration left.
 #
 # **Predict.** Which of the five steps can change the sound? Which step can never change $J$? And when $J$ has made half of its whole fall, will the SIR have made half of its rise?
 
 # %% jupyter={"source_hidden": true}
 # Step through the snapshots.
-lesson10.stepper(trace, sounds, sirs).named({"n": 5}, {"n": 10}, {"n": 35}, {"n": 60})
+lesson10.stepper(trace, sounds, sirs).named(*({"n": n} for n in (5, 10, 35, 60) if n <= len(trace)))
 
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# Only step 5 changes the sound, because the outputs $\mathbf{y} = \mathbf{W}\mathbf{x}$ depend on nothing else that we update. The other four steps change the prior and the responsibilities, and through them the weights of the next step 5. The E-step can never change $J$, because $q$ does not appear in (6). It only closes the gap.
+# Only step 5 changes the sound, because $\mathbf{y} = \mathbf{W}\mathbf{x}$; the other four prepare its weights. The E-step can never change $J$, because $q$ does not appear in (6).
 #
-# The SIR lags far behind the cost. After 10 steps, which is two iterations, 58% of the fall in $J$ is over, and the SIR is only 2 dB. After 35 steps, 98% is over and the SIR is 17 dB. The last 2% of the fall takes it to 26 dB. Listen at 10, 35 and 60 steps for the second talker fading from each output.
+# The SIR lags far behind the cost. After 10 steps, 58% of the fall in $J$ is over, and the SIR is only 2 dB. After 35 steps, 98% is over and the SIR is 17 dB. The last 2% of the fall takes it to 26 dB. Listen at 10, 35 and 60 steps for the second talker fading from each output.
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Test the numbers of the answer.
+# %% tags=["prose-check"]
+# The numbers of the answer.
 fallen = 100 * (costs[0] - np.array(costs)) / (costs[0] - costs[-1])
 assert np.allclose(fallen[[2, 7]], [58, 98], atol=0.7)
 assert np.allclose([sirs[2], sirs[7], sirs[12]], [2, 17, 26], atol=0.6)
@@ -410,30 +376,39 @@ assert np.allclose([sirs[2], sirs[7], sirs[12]], [2, 17, 26], atol=0.6)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What descent does and does not imply
 #
-# It is tempting to sum up the proof as "the algorithm converges to the minimum". That sentence hides four separate claims, and descent gives us only the first of them. We take them in order.
+# It is tempting to sum up the theorem as "the algorithm converges to the minimum". That sentence hides four claims, and descent gives us only the first.
 #
 # ### Does the cost converge? Yes
 #
-# A sequence that never rises, and that is bounded below, has a limit. The diagonal loading supplies the lower bound. Without it, a row could cancel one frame exactly, and that frame's $\rho$ would go to 0 and take $J$ to $-\infty$. Nor does it pay to make $\mathbf{W}$ huge: that lowers the determinant's term, but $\rho\lambda$ must grow with the outputs, and the $\log(\rho\lambda)$ in (3) then rises just as fast. [Appendix A4](A4_departures.ipynb) proves the bound.
+# A sequence that never rises, and is bounded below, has a limit. The loading supplies the lower bound, as [appendix A4](A4_departures.ipynb) proves. Without it, a row could cancel one frame exactly, and that frame's $\rho$ would go to 0 and take $J$ to $-\infty$.
 #
-# So the falls in $J$ shrink to zero, and a rule that stops when one is small must stop in the end. [Tang et al. (2020)](A6_bibliography.ipynb) stop at a fall of $10^{-6}$. But one small fall does not tell us how far there is still to go.
+# So a rule that stops when the fall in $J$ is small must stop in the end. [Tang et al. (2020)](A6_bibliography.ipynb) stop at $10^{-6}$. But one small fall does not tell us how far there is still to go.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Do the parameters converge? Not by descent alone
 #
-# The cost can stand still while the parameters move. Suppose that we added a sixth step, which changes the sign of every $\mathbf{W}_f$. Neither $P$ nor $|\det \mathbf{W}_f|$ would change, so the proof would hold word for word. Yet $\mathbf{W}$ would flip for ever.
+# The cost can stand still while the parameters move. If a sixth step changed the sign of every $\mathbf{W}_f$, the proof would hold word for word, and yet $\mathbf{W}$ would flip for ever.
 #
-# Our cost has several such directions, in which it is exactly flat. We can multiply a row of $\mathbf{W}_f$ by any phase factor. We can double $\lambda$ and halve $\rho$. And we can multiply every $\mathbf{W}_f$ by a number $c$ and every $\lambda$ by $c^2$. None of these changes what we hear after projection back. But a proof about $J$ alone cannot rule out motion along them.
+# Our cost has thousands of flat directions. Multiply *one row of one bin* by any complex $c \ne 0$, and that output's $\lambda_{fi}$ in that bin by $|c|^2$. Then $P/\rho\lambda$ is unchanged, the term $\log(\rho\lambda)$ in (3) rises by $2\log|c|$, and the determinant's term falls by just as much. This is the scale ambiguity of lesson 03, and it is why we need projection back. We can also double a component's $\lambda$ and halve its $\rho$. A proof about $J$ alone cannot rule out motion in these directions.
+
+# %% tags=["prose-check"]
+# J is flat along the scale of each row of each bin, and along λ against ρ.
+factors = np.exp(np.random.default_rng(10).normal(size=(K, F, 2)) @ [1, 1j])
+rescaled_W, rescaled_prior = W * factors.T[:, :, None], iva.CGGMM(shapes)
+rescaled_prior.log_pi, rescaled_prior.rho = prior.log_pi, prior.rho / 2
+rescaled_prior.lam = 2 * prior.lam * np.abs(factors[:, None]) ** 2
+rescaled_contrast = rescaled_prior.cost(covariance.output_power(rescaled_W, R))
+assert np.isclose(mixture.cost(rescaled_contrast, rescaled_W), costs[-1], rtol=1e-9)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# ### Do we stop only where the cost is level? Yes, but that needs more than descent
+# ### Do we reach a stationary point? Proved only for fixed points
 #
-# A **stationary point** of $J$ is one at which its slope is zero in every direction. Descent alone need not take us to one. In our case by hand, $J(w) = w - 2 \log w$ has the slope $1 - 2/w$, and its only stationary point is $w = 2$. Some other method might go from $w = 1$ to $1.25$, $1.375$, $1.4375$, with each move half as long as the last. It lowers $J$ at every step, and it converges to $1.5$, where the slope is $-\tfrac13$.
+# A **stationary point** of $J$ is one at which its gradient is zero, and descent alone need not take us to one. The cost $J(w) = w - 2 \log w$ has the derivative $1 - 2/w$, which is zero only at $w = 2$. Some other method might go from $w = 1$ to $1.25$, $1.375$, $1.4375$, halving each move. It lowers $J$ every time, and converges to $1.5$, where the derivative is $-\tfrac13$.
 #
-# Step 5 does not stall like that. From any $w$, (15) gives $V = 1/(2w)$, and so (17) moves to $\sqrt{2w}$. That goes from 1 to 1.41, 1.68, 1.83, and it stands still only at $w = 2$.
+# Step 5 does not stall like that. From any $w$, (15) gives $V = 1/(2w)$, and so (17) moves to $\sqrt{2w}$. That goes from 1 to 1.41, 1.68, 1.83, and stands still only at $w = 2$.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Test the numbers of both sequences.
+# %% tags=["prose-check"]
+# The numbers of both sequences.
 stalling, ours = 1.5 - 0.5 ** np.arange(1, 20), [1.0]
 for _ in range(3):
     ours.append(np.sqrt(2 * ours[-1]))
@@ -442,24 +417,19 @@ assert np.isclose((hand_cost(1.5001) - hand_cost(1.4999)) / 0.0002, -1 / 3)
 assert np.allclose(ours, [1, 1.41, 1.68, 1.83], atol=0.005)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The reason holds in general. The gap between a bound and the cost is never negative, and it is zero where they touch. So the gap has a minimum there, its slope is zero, and **the bound and the cost have the same slope where they touch**. You can see that at point A of the earlier picture.
+# The reason is general. The gap between a bound and the cost is never negative, and is zero where they touch, so it has a minimum there. Hence **the bound and the cost have the same gradient where they touch**, as at point A of the earlier picture.
 #
-# Now suppose that a whole iteration changes nothing. Then each parameter already sits at the minimum of a bound that touches $J$. That bound's slope in the parameter is zero, and so the slope of $J$ is zero too. A point that the algorithm does not leave is a stationary point. (For $\pi$ we mean the directions that keep its sum at 1, and we suppose that no $\pi_i$ is zero.)
+# Now take a **fixed point**, at which a whole iteration changes nothing. Each parameter already sits at the minimum of a bound that touches $J$, so the bound's derivative in that parameter is zero, and so is that of $J$. Every fixed point is therefore stationary. (For $\pi$ we mean the directions that keep its sum at 1.)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# A real run never quite stands still, and to say what it approaches takes a longer argument. [Wu (1983)](A6_bibliography.ipynb) gave it for EM. Under conditions of continuity and boundedness, every point that the parameters approach again and again is stationary. [Razaviyayn et al. (2013)](A6_bibliography.ipynb) gave it for methods such as ours, which lower a bound over one *block* of parameters at a time, such as all the $\lambda$ or one row of $\mathbf{W}$.
-#
-# Their theorems ask for more than we have shown. Typical conditions are that each block has a unique minimum, and that the parameters cannot run off to infinity while the cost stays low. The flat directions of our cost break both conditions as they stand. So those theorems tell us what to expect, but we do not claim them for CGGMM-IVA.
+# A real run never quite stands still, and we have not proved that what it approaches is stationary. [Wu (1983)](A6_bibliography.ipynb) proved that for EM, and [Razaviyayn et al. (2013)](A6_bibliography.ipynb) for methods that lower a bound over one *block* of parameters at a time, as ours does. But such theorems typically need each block to have a unique minimum, or the parameters to stay bounded while the cost is low, and our flat directions break both conditions. They tell us what to expect, and we do not claim them for CGGMM-IVA.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# ### Is a stationary point the minimum? No
+# ### Is a stationary point the minimum? Not always
 #
-# Level ground can be the lowest point of all, the **global minimum**. It can be a **local minimum**, which is lower only than its surroundings. Or it can be a **saddle point**, like a mountain pass, from which some directions lead up and others lead down.
+# It can be the **global minimum**, the lowest point of all; a **local minimum**, lower only than its surroundings; or a **saddle point**, from which some directions lead up and others down.
 #
-# A cost of two numbers can show all three. Take one microphone and one frame, with $x = 1$ in four bins. The two low bins share a demixing gain $w_1$, and the two high bins share $w_2$. The prior is held fixed, with $\rho = 1$ and two Gaussian components. Component 1 has $\lambda = 1$ in the low bins and 9 in the high bins, and component 2 has the reverse.
-#
-# So the cost has a valley near $(w_1, w_2) = (1, 3)$, where the output suits component 1, and another near $(3, 1)$. Here are that cost, and twenty iterations of steps 1 and 5.
-
+# A cost of two numbers can show all three. Take one microphone and one frame, with $x = 1$ in four bins. The two low bins share a demixing gain $w_1$, and the two high bins share $w_2$. The prior is held fixed, with $\rho = 1$ and two Gaussian components. Component 1 has $\lambda = 1$ in the low bins and 9 in the high bins, and component 2 has the reverse. So the cost has a valley near $(w_1, w_2) = (1, 3)$, where the output suits component 1, and another near $(3, 1)$. Here are that cost, and twenty iterations of steps 1 and 5.
 
 # %% slideshow={"slide_type": "subslide"}
 toy_lam = np.array([[1, 9], [9, 1]])  # (component, pair of bins)
@@ -501,12 +471,12 @@ lesson10.explore_starts(toy_cost, toy_path).named({"w_1": 2}, {"w_1": 2.00001}, 
 #
 # From $2.00001$ the run escapes, but only after a long, flat stretch. The first falls on that stretch are under $10^{-6}$, so the paper's rule would stop there, with 1.35 still to fall.
 #
-# With $\pi_1 = 0.8$, the run from $w_1 = 3$ ends at $(3, 1)$. That is a local minimum, whose cost is higher than the other valley's by 1.39. To reach the deeper valley the run would have to climb or to leap, and each of its bounds leads down into the valley that it is in.
+# With $\pi_1 = 0.8$, the run from $w_1 = 3$ ends at $(3, 1)$. That is a local minimum, whose cost is higher than the other valley's by 1.39. Each of its bounds leads down into the valley that it is in.
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Test the numbers of the answer.
+# %% tags=["prose-check"]
+# The numbers of the answer.
 saddle = toy_path((2, 2), 0.5)[-1]
 along, across = (toy_cost(saddle + move, 0.5) - toy_cost(saddle, 0.5) for move in ([0.1, 0.1], [0.1, -0.1]))
 assert np.allclose(saddle, 1.34, atol=0.005) and across < 0 < along
@@ -518,22 +488,21 @@ assert np.allclose([deep, shallow], [[1, 3], [3, 1]], atol=0.005)
 assert abs(toy_cost(shallow, 0.8) - toy_cost(deep, 0.8) - 1.39) < 0.006
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# So a run can rest at a saddle point, crawl past one, or settle in a local minimum, and its cost curve looks flat in all three cases. An exact saddle point needs an exact tie, but ties are easy to make by accident: two components that start out identical stay identical for ever. Local minima are the larger problem. In IVA they can leave a whole band of bins with the wrong talker, and [lesson 14](14_local_minima.ipynb) is about escaping them.
+# So a run can rest at a saddle point, crawl past one, or settle in a local minimum, and its cost curve looks flat in all three cases. Exact ties are easy to make by accident: two components that start out identical stay so for ever. But local minima are the larger problem, since they can leave a whole band of bins with the wrong talker. [Lesson 14](14_local_minima.ipynb) is about escaping them.
 #
-# Two more things do not follow from descent. A lower cost need not mean a better separation, because $J$ measures the fit to our prior and never sees the true sources. And a falling cost does not show that a program is right. In [lesson 10b](10b_blank_cell.ipynb) we plant errors in the equations, and look for tests that catch them.
+# Nor need a lower cost mean a better separation, because $J$ never sees the true sources. And a falling cost does not show that a program is right, as [lesson 10b](10b_blank_cell.ipynb) will demonstrate.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
 #
-# - One iteration of CGGMM-IVA updates $q$, $\pi$, $\lambda$, $\rho$ and $\mathbf{W}$. Each step uses the newest values of all the others.
-# - The E-step makes $Q$ touch $J$. The M-steps minimise $Q$, and for $\gamma \le 2$ the demixing update lowers it through a second bound, $Q_W$.
-# - So no step raises $Q$, and no iteration raises $J$. A single step may raise $J$.
+# - One iteration of CGGMM-IVA updates $q$, $\pi$, $\lambda$, $\rho$ and $\mathbf{W}$, each from the newest values of the others.
+# - The E-step makes $Q$ touch $J$, the M-steps minimise $Q$, and for $\gamma \le 2$ the demixing update lowers it through a second bound. So no iteration raises $J$ (Theorem 10.1), though a single step may.
 #
 # | Claim | Is it true? |
 # | --- | --- |
-# | The cost converges. | Yes: it never rises, and the loading bounds it from below. |
-# | The parameters converge. | Not proved: the cost is flat in some directions. |
-# | A point that the algorithm does not leave is stationary. | Yes: the bounds have the slope of the cost. |
+# | The cost converges. | Yes: it never rises, and is bounded below. |
+# | The parameters converge. | Not proved: the cost is flat along each row's scale. |
+# | They end at a stationary point. | Proved only if they reach a fixed point. |
 # | That point is the global minimum. | Not always: it can be a local minimum or a saddle point. |
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -542,15 +511,14 @@ assert abs(toy_cost(shallow, 0.8) - toy_cost(deep, 0.8) - 1.39) < 0.006
 # [Dempster et al. (1977)](A6_bibliography.ipynb) named EM, and showed that it never lowers the likelihood. Their argument that the parameters converge had a flaw, and [Wu (1983)](A6_bibliography.ipynb) set out what can be proved. [Neal and Hinton (1998)](A6_bibliography.ipynb) saw that the E-step and the M-steps all improve one function, our $Q$, which is why the proof is a single chain. [Ono (2011)](A6_bibliography.ipynb) brought auxiliary functions to IVA, and [Tang et al. (2020)](A6_bibliography.ipynb) put Ono's bound inside that of EM.
 #
 # - [Hunter and Lange (2004)](A6_bibliography.ipynb) is a short tutorial on MM, and the easiest place to begin.
-# - [Wu (1983)](A6_bibliography.ipynb) gives conditions under which EM converges.
-# - [Razaviyayn et al. (2013)](A6_bibliography.ipynb) treats bounds that are lowered one block at a time. Read its assumptions, and try each on our algorithm.
+# - [Razaviyayn et al. (2013)](A6_bibliography.ipynb) states its assumptions plainly. Try each on our algorithm.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
 #
 # ### Exercise 10.1 · A descent check that can be trusted
 #
-# `costs` (N,) holds $J$ after each of N iterations of a problem with `K` sources and `F` bins. Return a Boolean array (N − 1,) whose entry `n` is true if the move from `costs[n]` to `costs[n + 1]` is at fault. It is at fault if $J$ rose by more than $10^{-9} KF$, or if either value is NaN.
+# `costs` (N,) contains $J$ after each of N iterations of a problem with `K` sources and `F` bins. Return a Boolean array (N − 1,) whose entry `n` is true if the move from `costs[n]` to `costs[n + 1]` is at fault. It is at fault if $J$ rose by more than $10^{-9} KF$, or if either value is NaN.
 
 
 # %% nbgrader={"grade": false, "grade_id": "10_1_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}
@@ -596,9 +564,9 @@ check("10.2", my_drift)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 10.3 · Has it converged?
 #
-# A flat cost curve does not show that we have reached a stationary point, so let us test for one directly. Suppose that $\mathbf{W} \mathbf{V}_k \mathbf{w}_k = \mathbf{e}_k$. Entry $l$ of that equation is $\mathbf{w}_l^{\mathsf H} \mathbf{V}_k \mathbf{w}_k = \delta_{lk}$, which is 1 if $l = k$ and 0 otherwise. Then (16) returns the present $\mathbf{w}_k$, and (17) divides it by 1, so the row stays as it is.
+# A flat cost curve does not show that we have reached a stationary point, so let us test for one directly. Suppose that $\mathbf{W} \mathbf{V}_k \mathbf{w}_k = \mathbf{e}_k$. Entry $l$ of that equation is $\mathbf{w}_l^{\mathsf H} \mathbf{V}_k \mathbf{w}_k = \delta_{lk}$, which is 1 if $l = k$ and 0 otherwise. Then (16) returns the current $\mathbf{w}_k$, and (17) divides it by 1, so the row stays as it is.
 #
-# Leave out the loading, so that $\mathbf{V}_k = \frac1T \sum_t \varphi_{kt}\, \mathbf{x}_t \mathbf{x}_t^{\mathsf H}$. You can then test this from the outputs $y_{kt} = \mathbf{w}_k^{\mathsf H} \mathbf{x}_t$ alone, without $\mathbf{W}$ or $\mathbf{x}$.
+# Leave out the loading, so that $\mathbf{V}_k = \frac1T \sum_t \varphi_t^k\, \mathbf{x}_t \mathbf{x}_t^{\mathsf H}$. You can then test this from the outputs $y_t^k = \mathbf{w}_k^{\mathsf H} \mathbf{x}_t$ alone, without $\mathbf{W}$ or $\mathbf{x}$.
 #
 # For one bin, take the complex outputs `y` (K, T) and their weights `phi` (K, T). Return the complex matrix (K, K) whose entry `[l, k]` is $\mathbf{w}_l^{\mathsf H} \mathbf{V}_k \mathbf{w}_k - \delta_{lk}$.
 

@@ -43,7 +43,7 @@ def plot_slice(Q: Callable[[float], float], Q_W: Callable[[float], float]) -> Pi
     axes.set(xlabel="distance from Ŵ along one direction", ylabel="value")
     axes.legend(loc="upper center")
     return picture(
-        figure, "The bound (14) lies above Q, and touches it with the same slope at the present W."
+        figure, "The bound (14) lies above Q, and touches it with the same derivative at the current W."
     )
 
 

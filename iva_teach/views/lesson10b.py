@@ -61,5 +61,5 @@ def plot_flat_minimum(
             axes.set(title=title, xlabel="ρ, as a multiple c of the right ρ", ylabel=ylabel)
             axes.set_ylim(low, low + 0.6)  # one scale for both
         panels[0].legend(loc="lower right")
-    alt = "Near the right ρ, the curve of Q is level, while the curve of the test has a steep slope."
+    alt = "Near the right ρ, the curve of Q is level, while the curve of the test is steep."
     return picture(figure, alt)

@@ -219,7 +219,7 @@ def stepper(trace: Sequence[Step], sounds: Sequence[NDArray], sirs: Sequence[flo
         return {f"output {k + 1}": audio for k, audio in enumerate(sounds[n // period])}
 
     alt = (
-        "The loop's five steps with the present one marked, its formula, the quantity that it changed in "
+        "The loop's five steps with the current one marked, its formula, the quantity that it changed in "
         "each output before and after, and bars of the gap between Q and J."
     )
     controls = {"n": slider("steps taken", 0, len(trace), 0)}

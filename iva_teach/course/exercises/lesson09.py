@@ -97,10 +97,10 @@ EXERCISES = {
             "A conjugate is missing: that is x xᵀ, and (15) has x xᴴ.": (
                 lambda x, *others: _phi(*others) * x @ x.T / x.shape[1]
             ),
-            "The slope is taken in |y|², so the exponent of |ŷ| is γ − 2, not γ − 1.": (
+            "The derivative is taken in |y|², so the exponent of |ŷ| is γ − 2, not γ − 1.": (
                 lambda x, y_hat, *model: _V(x, y_hat, *model, phi_factor=abs(y_hat))
             ),
-            "γ|ŷ|^(γ − 1) is the slope in |y|. The slope in |y|² is (γ/2)|ŷ|^(γ − 2).": (
+            "γ|ŷ|^(γ − 1) is the derivative in |y|. That in |y|² is (γ/2)|ŷ|^(γ − 2).": (
                 lambda x, y_hat, *model: _V(x, y_hat, *model, phi_factor=2 * abs(y_hat))
             ),
         },
@@ -138,11 +138,11 @@ EXERCISES = {
             "The bound has 2 log|det W|, which gives log|wᴴb|², not log|wᴴb|.": (
                 lambda W, V, k: (_fall(W, V, k) + _quadratic_fall(W, V, k)) / 2
             ),
-            "A conjugate is missing: row k of W is wᴴ, so the present w is W[k].conj().": (
+            "A conjugate is missing: row k of W is wᴴ, so the current w is W[k].conj().": (
                 lambda W, V, k: _fall(W, V, k) - _quadratic_fall(W, V, k) + _quadratic_fall(W.conj(), V, k)
             ),
         },
-        "The present w, W[k].conj(), has wᴴb = 1. The new one has wᴴVw = 1: what is its wᴴb?",
+        "The current w, W[k].conj(), has wᴴb = 1. The new one has wᴴVw = 1: what is its wᴴb?",
     ),
     "09.4": Exercise(
         _one_bin_and_fan,

@@ -102,7 +102,7 @@ EXERCISES = {
             "The spoilt frames still shape λ. Both sums in (11) are over frames, so both get the trust.": (
                 partial(_trusting, wrong="lam")
             ),
-            "A frame's trust multiplies every term that holds its ρ, so it does not move their minimum.": (
+            "A frame's trust multiplies every term that contains its ρ, so it does not move their minimum.": (
                 partial(_trusting, wrong="rho")
             ),
         },

@@ -26,7 +26,7 @@ def from_the_prior_to_a_null(rng: Generator) -> Problem:
         "From the prior to a null",
         "calculation",
         minutes=13,
-        setting=r"A recording has two frames. Talker 1 speaks alone in frame 1, and talker 2 in frame 2. In one bin, the microphones read $\mathbf{x}_1 = «x1»$ and $\mathbf{x}_2 = «x2»$. At present $\hat{\mathbf{W}} = \mathbf{I}$, and there is no loading. "
+        setting=r"A recording has two frames. Talker 1 speaks alone in frame 1, and talker 2 in frame 2. In one bin, the microphones read $\mathbf{x}_1 = «x1»$ and $\mathbf{x}_2 = «x2»$. Currently $\hat{\mathbf{W}} = \mathbf{I}$, and there is no loading. "
         r"The prior of output 1 has two components, with the shapes $\gamma = (1, 2)$. In frame 1 they have the responsibilities $«loud_q»$ and the scales $\rho\lambda = «loud_scales»$. "
         r"In frame 2 they have the responsibilities $«quiet_q»$ and the scales $\rho\lambda = «quiet_scales»$.",
         parts=[
@@ -115,13 +115,13 @@ def the_best_row_on_an_ellipse(rng: Generator) -> Problem:
         "The best row in a picture",
         "sketch",
         minutes=12,
-        setting=r"In one bin, everything is real. The present demixing matrix, and the weighted covariance of output 1, are $$\hat{\mathbf{W}} = «W», \qquad \mathbf{V}_1 = «V».$$ "
+        setting=r"In one bin, everything is real. The current demixing matrix, and the weighted covariance of output 1, are $$\hat{\mathbf{W}} = «W», \qquad \mathbf{V}_1 = «V».$$ "
         r"We replace row 1 by $(u, v)$, and hold row 2. Write $g(u, v)$ for the part of the bound (14) that depends on row 1.",
         parts=[
             Part(
                 r"Write down $g$. Show that the best multiple of any row with finite $g$ has the weighted power 1.",
                 r"The weighted power is $m = «weighted»$, and the determinant is $«det»$. So $$g = «weighted» - 2\log|«det»|.$$ "
-                r"Multiplying the row by $c > 0$ gives $m c^2 - 2\log c$, plus terms without $c$. The slope $2mc - 2/c$ is zero at $m c^2 = 1$, and $m c^2$ is the new weighted power.",
+                r"Multiplying the row by $c > 0$ gives $m c^2 - 2\log c$, plus terms without $c$. The derivative $2mc - 2/c$ is zero at $m c^2 = 1$, and $m c^2$ is the new weighted power.",
                 {"$g$": 1, "the best multiple": 2},
             ),
             Part(

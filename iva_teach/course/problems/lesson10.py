@@ -40,7 +40,7 @@ def one_iteration_by_hand(rng: Generator) -> Problem:
             Part(
                 r"Last, find the weighted covariance $V_f$ of each bin by (15), and the new $w_f^2$ by (17). By how much does $J$ change?",
                 r"The weight is $1/(\rho_t\lambda_f)$, so $V_f$ is the mean over the frames of $|x_{ft}|^2 / (\rho_t\lambda_f)$. These fractions are $«ratios_1»$ in bin 1 and $«ratios_2»$ in bin 2, so $V = «V»$. "
-                r"Then $w_f^2 = 1/V_f$, which gives $«squares»$. The part of $J$ that holds the $w_f$ is $\sum_f (V_f w_f^2 - \log w_f^2)$. It was $V_1 + V_2 = 2$, and it becomes $2 + \log(V_1 V_2)$. "
+                r"Then $w_f^2 = 1/V_f$, which gives $«squares»$. The part of $J$ that contains the $w_f$ is $\sum_f (V_f w_f^2 - \log w_f^2)$. It was $V_1 + V_2 = 2$, and it becomes $2 + \log(V_1 V_2)$. "
                 r"So $J$ changes by $\log «V_product»$, which is negative again.",
                 {"the weighted covariances": 2, "the new $w_f^2$": 1, "the change": 1},
             ),
@@ -137,32 +137,32 @@ def the_slope_must_vanish(rng: Generator) -> Problem:
     c, floor, room = pick(rng, 2, 3, 5), pick(rng, 1, 2, 4), pick(rng, 3, 5, 10)
     tolerance = Rational(1, pick(rng, 2, 5, 10))
     return Problem(
-        "Why the slope must vanish",
+        "Why the derivative must vanish",
         "proof",
         minutes=11,
-        setting=r"A smooth cost $J(\theta)$ of one real parameter is never below $«floor»$. We start at $\theta_0$, where $J = «start»$. At each point $\theta_n$, with the slope $g_n = J'(\theta_n)$, the parabola "
+        setting=r"A smooth cost $J(\theta)$ of one real parameter is never below $«floor»$. We start at $\theta_0$, where $J = «start»$. At each point $\theta_n$, with the derivative $g_n = J'(\theta_n)$, the parabola "
         r"$$B_n(\theta) = J(\theta_n) + g_n (\theta - \theta_n) + «c» (\theta - \theta_n)^2$$ is known to lie nowhere below $J$. Step $n$ moves to the minimum of $B_n$, which is $\theta_{n+1}$.",
         parts=[
             Part(
                 r"Find $\theta_{n+1}$, and prove that the step lowers $J$ by at least $g_n^2 / «four_c»$.",
-                r"The slope of $B_n$ is $g_n + «two_c» (\theta - \theta_n)$, so $\theta_{n+1} = \theta_n - g_n/«two_c»$. The cost there lies under the bound: "
+                r"The derivative of $B_n$ is $g_n + «two_c» (\theta - \theta_n)$, so $\theta_{n+1} = \theta_n - g_n/«two_c»$. The cost there lies under the bound: "
                 r"$$J(\theta_{n+1}) \le B_n(\theta_{n+1}) = J(\theta_n) - \frac{g_n^2}{«two_c»} + \frac{g_n^2}{«four_c»} = J(\theta_n) - \frac{g_n^2}{«four_c»}.$$",
                 {"the step": 1, "the minimum of the bound": 1, "the cost under the bound": 1},
             ),
             Part(
-                r"Prove that $g_0^2 + \dots + g_{N-1}^2 \le «budget»$ for every $N$. Deduce that the slopes tend to zero.",
+                r"Prove that $g_0^2 + \dots + g_{N-1}^2 \le «budget»$ for every $N$. Deduce that the derivatives tend to zero.",
                 r"The falls of the first $N$ steps add up to $J(\theta_0) - J(\theta_N)$, which is at most $«start» - «floor» = «room»$. By (a), each $g_n^2$ is at most $«four_c»$ times its step's fall. So the sum is at most $«four_c» \cdot «room» = «budget»$. "
                 r"A series with no negative terms and with bounded sums converges, and so its terms tend to zero.",
                 {"adding the falls": 1, "the lower bound on the cost": 1, "the limit": 1},
             ),
             Part(
-                r"How large must $N$ be for the inequality of (b) to guarantee that at least one of these $N$ slopes has $|g_n| \le «tolerance»$?",
+                r"How large must $N$ be for the inequality of (b) to guarantee that at least one of these $N$ derivatives has $|g_n| \le «tolerance»$?",
                 r"The smallest of the $N$ squares is at most their mean, and so at most $«budget»/N$. This is $«tolerance_squared»$ when $N = «N»$.",
                 {"$N$, with a reason": 1},
             ),
             Part(
                 r"Suppose that the $\theta_n$ converge. What kind of point is their limit? Must it be a local minimum?",
-                r"The slope is continuous and tends to zero, so the limit is a stationary point. It need not be a local minimum. If we start exactly on a local maximum, then $g_0 = 0$, and no step ever moves.",
+                r"The derivative is continuous and tends to zero, so the limit is a stationary point. It need not be a local minimum. If we start exactly on a local maximum, then $g_0 = 0$, and no step ever moves.",
                 {"a stationary point": 1, "a case that is no minimum": 1},
             ),
         ],
@@ -192,7 +192,7 @@ def at_rest_but_still_mixed(rng: Generator) -> Problem:
     reasons = {
         1: r"The weight in (15) has the factor $\gamma/2$, which is $\frac12$ here. The student has left it out.",
         2: r"The weighted covariance is a mean over the frames. The student has added the two frames, and has not divided by $T = 2$.",
-        4: r"A point that the update does not leave is a stationary point, because the bound has the slope of the cost there. It need not be a minimum, let alone the global one.",
+        4: r"A point that the update does not leave is a stationary point, because the bound has the gradient of the cost there. It need not be a minimum, let alone the global one.",
     }
     return Problem(
         "Where the update comes to rest",
@@ -201,7 +201,7 @@ def at_rest_but_still_mixed(rng: Generator) -> Problem:
         setting=r"In one bin, talker 1 alone gives the frame $\mathbf{x}_1 = (1, 0)$, and talker 2 alone gives $\mathbf{x}_2 = (0, «b»)$. There is no loading. Both outputs have a fixed prior of one component, with $\gamma = 1$ and $\rho\lambda = «scale»$. Less a constant, the cost is "
         r"$$J = \frac12 \sum_{k,t} \frac{|y_{kt}|}{«root»} - 2\log|\det \mathbf{W}|.$$ A student asks whether the demixing update can come to rest at $$\mathbf{W} = c «shape», \qquad c > 0.$$ One line of the student's answer has a slip, and any later lines follow from it."
         "\n\n"
-        r"1. Every output has the size $«b»c$, so every weight is $\varphi = «written_weight»$."
+        r"1. Every output has the magnitude $«b»c$, so every weight is $\varphi = «written_weight»$."
         "\n\n"
         r"2. So $\mathbf{V}_1 = \mathbf{V}_2 = «written_factor» \mathrm{diag}(1, «b_squared»)$."
         "\n\n"
@@ -217,12 +217,12 @@ def at_rest_but_still_mixed(rng: Generator) -> Problem:
             Part(
                 r"For which $c$ does the update leave $\mathbf{W}$ as it is? Find the cost $J$ there.",
                 r"The weights are $«weight»$, so $\mathbf{V}_k = «factor» \mathrm{diag}(1, «b_squared»)$. Each row has the weighted power $«power»$, which is 1 at $c = «rest»$. "
-                r"All four outputs then have the size $«size»$, so the first term of $J$ is 4. The determinant has the size $«twice_b» c^2 = «det»$. So $J = 4 - 2\log «det»$.",
+                r"All four outputs then have the magnitude $«size»$, so the first term of $J$ is 4. The determinant has the magnitude $«twice_b» c^2 = «det»$. So $J = 4 - 2\log «det»$.",
                 {"$c$": 1, "the first term": 1, "the determinant's term": 1},
             ),
             Part(
                 r"Find the cost of the matrix $\mathrm{diag}«separating»$. Which of the two matrices separates the talkers, and which has the lower cost?",
-                r"Two of its outputs have the size $«twice_size»$ and two are zero, so the first term is 4 again. The determinant is $«twice_det»$, so $J = 4 - 2\log «twice_det»$, which is lower by $2\log 2$. "
+                r"Two of its outputs have the magnitude $«twice_size»$ and two are zero, so the first term is 4 again. The determinant is $«twice_det»$, so $J = 4 - 2\log «twice_det»$, which is lower by $2\log 2$. "
                 r"This matrix gives each output one talker. The matrix of (b) gives each output both talkers, at the same level.",
                 {"the cost": 2, "the comparison": 1},
             ),
