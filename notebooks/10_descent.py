@@ -328,7 +328,7 @@ Q = np.array([step.bound for step in trace])
 J = np.array([step.cost for step in trace])
 rounding = 1e-9 * K * F
 
-assert np.all(Q - J > -rounding), "Q fell below J."
+assert np.min(Q - J) > -rounding, "Q fell below J."
 assert np.all((Q - J)[::5] < rounding), "Q does not touch J after an E-step."
 assert np.all(np.diff(Q) < rounding), "A step raised Q."
 assert np.all(np.diff(J[4::5]) < rounding), "An iteration raised J."
