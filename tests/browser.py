@@ -27,6 +27,7 @@ from playwright.sync_api import expect, sync_playwright
 from iva_teach.course.lessons import lesson_number
 
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+JUPYTERLAB = (sys.executable, "-m", "jupyterlab", "--allow-root")
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 IDLE = f"{NOTEBOOK}?.sessionContext?.session?.kernel?.status === 'idle'"
 ERRORS = '[data-mime-type="application/vnd.jupyter.stderr"], [data-mime-type="application/vnd.jupyter.error"]'
@@ -100,12 +101,15 @@ def wait_for_server(url, server):
 
 
 @contextmanager
-def jupyterlab(folder, dark=False, command=(sys.executable, "-m", "jupyterlab", "--allow-root")):
-    """Serve `folder` on this computer, and yield a function from a notebook's name to its address."""
+def jupyterlab(folder, dark=False, command=JUPYTERLAB, windowed=False):
+    """Serve `folder` on this computer, and yield a function from a notebook's name to its address.
+
+    Every cell is drawn at once, unless it is `windowed`, as a student's is.
+    """
     port, token = free_port(), secrets.token_hex()
     with tempfile.TemporaryDirectory() as settings:
         for plugin, text in {
-            "notebook-extension/tracker": '{"windowingMode": "none"}',
+            "notebook-extension/tracker": "{}" if windowed else '{"windowingMode": "none"}',
             "apputils-extension/notification": '{"fetchNews": "false", "checkForUpdates": false}',
             "apputils-extension/themes": f'{{"theme": "JupyterLab {"Dark" if dark else "Light"}"}}',
         }.items():
@@ -320,7 +324,7 @@ def unfold_by_keyboard_and_touch(page):
     expect(box.get_by_text("By the binomial theorem.")).to_be_visible()
     expect(box.get_by_text("Multiply out.")).to_be_visible()
     page.keyboard.press("ArrowRight")
-    expect(box.get_by_text("gap")).to_be_visible()
+    expect(box.get_by_text("difference")).to_be_visible()
     page.keyboard.press("ArrowLeft")
     expect(shown).to_have_count(2)
     box.get_by_role("button", name="Back").tap()

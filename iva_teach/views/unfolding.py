@@ -17,6 +17,16 @@ RELATION = re.compile(r"\s*(=|<|>|\\leq?(?![a-z])|\\geq?(?![a-z])|\\approx)")
 SIGNS = {"<": 1, r"\le": 1, r"\leq": 1, ">": -1, r"\ge": -1, r"\geq": -1}
 CHANGED = re.compile(r"\\new(?![a-zA-Z])")
 MARKER = r"\bbox[2px,background-color:#E69F0044]"  # translucent, so that it suits a dark theme too
+#: All the style that a notebook keeps if it is not trusted. The script replaces it by the style sheet's.
+PLAIN_STYLES = {
+    "derivation": "border-left:4px solid #0072b2;padding:0.3em 0.9em",
+    "title": "font-weight:bold",
+    "step": "border-top:1px solid rgba(136,136,136,0.3);padding-top:0.4em",
+    "ask": "font-style:italic",
+    "line": "display:flex;flex-wrap:wrap;align-items:center;justify-content:space-between;padding:0.4em 0",
+    "statement": "flex-basis:60%;flex-grow:1",
+    "value": "background-color:rgba(86,180,233,0.13);padding:0.2em 0.5em;text-align:right",
+}
 
 
 class WrongLine(AssertionError):
@@ -32,7 +42,7 @@ class Line:
     why: str
     ask: str = ""
     hint: str = ""
-    gap: str = ""
+    difference: str = ""
 
 
 class Derivation:
@@ -59,8 +69,8 @@ class Derivation:
         r"""A line that begins with =, \le, \ge, <, > or \approx, and so is compared with the line above."""
         if self._last_value is None:
             raise ValueError(f"{self.title}: begin with start() or claim().")
-        relation, gap = self._test(self._last_value, formula, value, tolerance)
-        self._add(Line("{}" + formula, f"{relation} {_tex_of(value)}", why, ask, hint, gap), value)
+        relation, difference = self._test(self._last_value, formula, value, tolerance)
+        self._add(Line("{}" + formula, f"{relation} {_tex_of(value)}", why, ask, hint, difference), value)
 
     def claim(
         self,
@@ -75,9 +85,9 @@ class Derivation:
     ) -> None:
         r"""A line with two sides, such as "a && \le b", where && stands before the relation to be tested."""
         before, _, after = formula.partition("&&")
-        relation, gap = self._test(np.asarray(left), after, right, tolerance)
+        relation, difference = self._test(np.asarray(left), after, right, tolerance)
         numbers = f"{_tex_of(left)} {relation} {_tex_of(right)}"
-        self._add(Line(before + after, numbers, why, ask, hint, gap), right)
+        self._add(Line(before + after, numbers, why, ask, hint, difference), right)
 
     def _add(self, line: Line, value: ArrayLike) -> None:
         if self.lines and not (line.ask and line.hint):
@@ -89,7 +99,7 @@ class Derivation:
         return f"Line {len(self.lines) + 1} of “{self.title}”"
 
     def _test(self, left: NDArray, formula: str, value: ArrayLike, tolerance: float) -> tuple[str, str]:
-        """The relation with which `formula` begins and the gap that it opens, if it holds on the example."""
+        """The relation with which `formula` begins, if it holds, and how far apart its sides are."""
         if not (found := RELATION.match(formula)):
             raise ValueError(f"{self._place()} has no relation at its start, or after its &&.")
         relation, right = found[1], np.asarray(value)
@@ -104,27 +114,32 @@ class Derivation:
             raise WrongLine(f"{self._place()} does not hold on the example: it says {sides}.")
         return relation, _tex_of(np.abs(right - left)) if relation in SIGNS else ""
 
+    def _box(self, set_text: Callable[[str], str]) -> str:
+        """Each line but the first waits in a <details>, with all that follow. This needs no script."""
+        steps = ""
+        for number, line in reversed(list(enumerate(self.lines, start=1))):
+            ask, shown = _div("ask", set_text(line.ask)), _line(line, set_text) + steps
+            if number > 1:
+                hint = _details("Hint", _div("hint", set_text(line.hint)))
+                shown = hint + _details(f"<b>Show line {number} of {len(self.lines)}</b>", shown)
+            steps = _div("step", ask + shown)
+        title = _div("title", set_text(f"{self.title}."))
+        heading = _div("heading", f"{title} {set_text(f'Example: {self.example}')}")
+        return (
+            f'<div class="iva-derivation mathjax_process" style="{PLAIN_STYLES["derivation"]}" role="group" '
+            f'aria-label="{escape(self.title)}">{heading}{_div("lines", steps)}</div>'
+        )
+
     def markdown(self) -> str:
-        """All the lines at once, for a notebook that has not been run."""
-        rows = ["| Line | On the example | Why |", "| :-- | :-- | :-- |"]
-        for line in self.lines:
-            reason = f"*{line.ask}* {line.why}" if line.ask else line.why
-            cells = (_displayed(line.formula), f"${line.numbers}$", reason)
-            rows.append(f"| {' | '.join(map(_without_bars, cells))} |")
-        return f"**{self.title}.** Example: {self.example}\n\n" + "\n".join(rows)
+        """For a notebook that has not been run, and for Colab."""
+        return self._box(_markdown_of)
 
     def html(self) -> str:
-        """All the lines, and a script that folds them. Without the script they stay open."""
+        """The box, and a style sheet and a script that give it buttons where the notebook is trusted."""
         static = files(__package__) / "static"
         style = (static / "unfolding.css").read_text(encoding="utf-8")
         script = (static / "unfolding.js").read_text(encoding="utf-8")
-        return (
-            f'<style>{style}</style><div class="iva-derivation mathjax_process" role="group" '
-            f'aria-label="{escape(self.title)}" data-lm-suppress-shortcuts="true">'
-            f'<div class="iva-heading"><b>{_html_of(self.title)}.</b> Example: {_html_of(self.example)}</div>'
-            f'<div class="iva-lines" aria-live="polite">{"".join(map(_row, self.lines))}</div>'
-            f"</div><script>{script}</script>"
-        )
+        return f"<style>{style}</style>{self._box(_html_of)}<script>{script}</script>"
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         bundle = {"text/markdown": self.markdown(), "text/plain": f"A derivation: {self.title}."}
@@ -175,24 +190,28 @@ def _displayed(formula: str) -> str:
     return r"$\displaystyle " + CHANGED.sub(lambda _: MARKER, " ".join(formula.split())) + "$"
 
 
-def _without_bars(text: str) -> str:
-    """A bar would end a table's cell."""
-    return text.replace(r"\|", r"\Vert{}").replace("|", r"\vert{}")
-
-
 def _html_of(text: str) -> str:
     return re.sub(r"\$(.+?)\$", r"\\(\1\\)", escape(text, quote=False))
 
 
-def _row(line: Line) -> str:
-    gap = _html_of(f"gap ${line.gap}$") if line.gap else ""
-    return (
-        '<div class="iva-step">'
-        f'<div class="iva-ask">{_html_of(line.ask)}</div>'
-        f'<div class="iva-hint" hidden>Hint: {_html_of(line.hint)}</div>'
-        '<div class="iva-line"><div class="iva-statement">'
-        f'<div class="iva-formula">{_html_of(_displayed(line.formula))}</div>'
-        f'<div class="iva-why">{_html_of(line.why)}</div></div>'
-        f'<div class="iva-value">{_html_of(f"${line.numbers}$")}<div>{gap}</div></div>'
-        "</div></div>"
-    )
+def _markdown_of(text: str) -> str:
+    """A paragraph between two tags. Its formulas stay as they are, since Jupyter escapes them itself."""
+    escaped = re.sub(r"(\$.+?\$)|[<>&]", lambda found: found[1] or escape(found[0]), text)
+    return f"\n\n{escaped}\n\n" if text else ""
+
+
+def _div(part: str, content: str) -> str:
+    style = f' style="{PLAIN_STYLES[part]}"' if part in PLAIN_STYLES else ""
+    return f'<div class="iva-{part}"{style}>{content}</div>'
+
+
+def _details(summary: str, content: str) -> str:
+    return f'<details><summary style="cursor:pointer">{summary}</summary>{content}</details>'
+
+
+def _line(line: Line, set_text: Callable[[str], str]) -> str:
+    statement = _div("formula", set_text(_displayed(line.formula))) + _div("why", set_text(line.why))
+    value = set_text(f"${line.numbers}$")
+    if line.difference:
+        value += _div("difference", set_text(f"difference ${line.difference}$"))
+    return _div("line", _div("statement", statement) + _div("value", value))

@@ -80,7 +80,7 @@ def test_the_notes_are_a_book(book):
 def test_derivations_are_unfolded_and_a_widget_shows_its_named_settings(book):
     printed = all_words(book)
     assert printed.index("Multiply out.") < printed.index("By the binomial theorem.")
-    assert "gap 12" in printed and "There are three terms." not in printed
+    assert "difference 12" in printed and "There are three terms." not in printed
     assert "(a) a: 8; n: 200; way: rising." in printed
 
 

@@ -44,7 +44,7 @@ def test_a_claim_tests_its_two_sides_and_a_step_goes_on_from_its_right():
     derivation = Derivation("Claims")
     derivation.claim(r"\sum_{i=1}^2 a_i && \le b", 1, 3, why="Given.")
     derivation.step("= c", 3, **WORDS)
-    assert [(line.numbers, line.gap) for line in derivation.lines] == [(r"1 \le 3", "2"), ("= 3", "")]
+    assert [(line.numbers, line.difference) for line in derivation.lines] == [(r"1 \le 3", "2"), ("= 3", "")]
     with pytest.raises(WrongLine, match="Line 3"):
         derivation.claim("a && = b", [1, 2j], [1, -2j], **WORDS)
 
@@ -73,11 +73,11 @@ def test_an_authors_slips_are_named():
         unfold("A")(lambda lines: lines.start("a", 1, why="Given."))
 
 
-def test_words_stay_text_and_bars_stay_in_their_cell():
+def test_words_stay_text():
     names = {"unfold": unfold}
     exec(DERIVATION, names)
     assert "and not <b>bold</b>." in BeautifulSoup(names["square"].html(), "html.parser").text
-    assert [row.count("|") for row in names["square"].markdown().split("\n")[2:]] == [4] * 5
+    assert "It is $2|a||b| > 0$, and not &lt;b&gt;bold&lt;/b&gt;." in names["square"].markdown()
 
 
 @pytest.mark.parametrize(

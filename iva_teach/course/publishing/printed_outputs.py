@@ -12,7 +12,9 @@ def derivation_on_paper(derivation: dict[str, Any]) -> Tag:
     steps = element("div")
     for line in derivation["lines"]:
         formula = " ".join(line["formula"].split())
-        numbers = f"${line['numbers']}$" + (f" (gap ${line['gap']}$)" if line["gap"] else "")
+        numbers = f"${line['numbers']}$"
+        if line["difference"]:
+            numbers += f" (difference ${line['difference']}$)"
         parts = (line["ask"], rf"$\displaystyle {formula}$", numbers, line["why"])
         steps.append(element("div", *(element("span", part) for part in parts), class_="iva-step"))
     title = element("b", f"{derivation['title']}.")

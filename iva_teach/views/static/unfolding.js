@@ -1,6 +1,14 @@
 // Folds the derivation that stands just before this script, and gives it buttons.
 (box => {
   const steps = [...box.querySelectorAll(".iva-step")];
+  // Until now each step has held the next, in a <details>, as it stays where no script may run.
+  for (const step of steps) {
+    box.querySelector(".iva-lines").append(step);
+    step.append(...step.querySelectorAll(":scope > details > :not(summary)"));
+    step.querySelectorAll(":scope > details").forEach(details => details.remove());
+  }
+  for (const part of [box, ...box.querySelectorAll("[class^=iva-]")]) part.removeAttribute("style");
+
   const bar = box.appendChild(Object.assign(document.createElement("div"), {className: "iva-buttons"}));
   let shown = 1, hinted = false;
 
@@ -33,7 +41,6 @@
       step.classList.toggle("iva-folded", index >= shown);
       step.classList.toggle("iva-asked", index === shown);
       step.classList.toggle("iva-hinted", index === shown && hinted);
-      step.querySelector(".iva-hint").hidden = false;
     });
     // Unlike `disabled`, this lets a button keep the keyboard's focus.
     next.setAttribute("aria-disabled", finished);
@@ -45,9 +52,10 @@
     lines.scrollTop = lines.scrollHeight;  // on a slide, the earlier lines move up out of the way
   }
 
+  // These keys are ours. All others, such as Ctrl+S and Shift+Enter, stay JupyterLab's.
   bar.addEventListener("keydown", event => {
-    const button = {ArrowRight: next, ArrowLeft: back, h: hint}[event.key];
-    if (!button || event.altKey || event.ctrlKey || event.metaKey) return;
+    const button = {ArrowRight: next, ArrowLeft: back, h: hint, Enter: event.target, " ": event.target}[event.key];
+    if (!button || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     event.stopPropagation();
     button.click();
