@@ -1,4 +1,4 @@
-"""Showing a widget so that a notebook reopened with a new kernel has its picture, and no error."""
+"""Showing a widget so that a notebook whose kernel is new, or restarted, has its picture, and no error."""
 
 import ipywidgets as widgets
 from IPython.display import display
@@ -9,8 +9,12 @@ WAKE = "To wake these controls, choose Run ▸ Run All Cells."
 #: notebook is not trusted, both this style and the widget are ignored, which leaves the still.
 STYLE = """<style>
 .iva-still { display: none; }
-.jp-OutputArea-child:not(:has(.iva-live)) + * .iva-still { display: block; }
-.jp-OutputArea-child:not(:has(.iva-live)):has(+ * .iva-still) { display: none; }
+.jp-OutputArea-child:not(:has(.iva-live:not(.jupyter-widgets-disconnected))) + * .iva-still {
+  display: block;
+}
+.jp-OutputArea-child:not(:has(.iva-live:not(.jupyter-widgets-disconnected))):has(+ * .iva-still) {
+  display: none;
+}
 .iva-live.iva-stale img { opacity: 0.3; }
 .iva-explorer img { max-height: 420px; object-fit: contain; object-position: left; }
 .iva-explorer .widget-html-content { line-height: 1.4; }
