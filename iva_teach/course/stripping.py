@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
-from .lessons import grading, is_answer, is_check, is_written
+from .lessons import grading, is_answer, is_check, is_prose_check, is_written
 
 SOLUTION, HIDDEN_TESTS, MARK_SCHEME = "SOLUTION", "HIDDEN TESTS", "MARK SCHEME"
 CODE_STUB, TEXT_STUB = "raise NotImplementedError", "Your answer here."
@@ -96,9 +96,22 @@ def is_speakers_note(cell: NotebookNode) -> bool:
     return cell.metadata.get("slideshow", {}).get("slide_type") == "notes"
 
 
-def without_lecturers_notes(notebook: NotebookNode) -> NotebookNode:
-    """`notebook` with its solutions, but with no mark scheme and no cell whose Slide Type is Notes."""
+def without_prose_checks(notebook: NotebookNode) -> NotebookNode:
+    """`notebook` less the cells that would stop anyone who changed one of its numbers."""
     notebook = deepcopy(notebook)
+    for cell in filter(is_prose_check, notebook.cells):
+        if is_answer(cell) or is_check(cell) or is_written(cell):
+            raise ValueError(
+                f"The cell {grading(cell).get('grade_id')} is part of an exercise, but has the tag "
+                "prose-check, so students would never get it. Remove the tag."
+            )
+    notebook.cells = [cell for cell in notebook.cells if not is_prose_check(cell)]
+    return notebook
+
+
+def without_lecturers_notes(notebook: NotebookNode) -> NotebookNode:
+    """`notebook` with its solutions, but no mark scheme, prose check, or cell whose Slide Type is Notes."""
+    notebook = without_prose_checks(notebook)
     for cell in filter(is_speakers_note, notebook.cells):
         if is_answer(cell) or is_check(cell) or is_written(cell):
             raise ValueError(

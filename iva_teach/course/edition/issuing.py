@@ -12,13 +12,32 @@ from copy import deepcopy
 import nbformat
 from nbformat import NotebookNode
 
+from ..cell_code import as_python, names_bound, names_read
 from ..colab import without_title
-from ..lessons import grading, is_answer
+from ..lessons import grading, is_answer, is_check
 from ..stamps import stamp
+from ..stripping import without_solutions
 from .links import with_links_only_to
 from .record import digest
 
 ISSUE = "iva_teach_issue"  # a key of the notebook's metadata
+#: Jupyter's own tag. The cell shows its error as ever, and Run All goes on.
+MAY_FAIL = "raises-exception"
+
+
+def for_students(notebook: NotebookNode) -> NotebookNode:
+    """`notebook` with no solutions. No answer, check or other use of an answer can stop Run All."""
+    notebook = without_solutions(notebook)
+    answered: set[str] = set()
+    for cell in notebook.cells:
+        if cell.cell_type != "code":
+            continue
+        python, tags = as_python(cell.source), cell.metadata.get("tags", [])
+        if is_answer(cell):
+            answered |= names_bound(python)
+        if (is_answer(cell) or is_check(cell) or answered & names_read(python)) and MAY_FAIL not in tags:
+            cell.metadata.tags = [*tags, MAY_FAIL]
+    return notebook
 
 
 def gist_of(cell: NotebookNode) -> str:

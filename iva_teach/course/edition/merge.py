@@ -102,7 +102,8 @@ class _Merge:
         is_as_new = gist_of(theirs) == self.new_originals[place].gist
         if is_as_new or is_untouched(theirs):
             cell = self._in_place_of(place, new, metadata)
-            if is_as_new and (theirs.get("outputs") or theirs.get("execution_count")):
+            was_run = theirs.get("outputs") or theirs.get("execution_count")
+            if is_as_new and was_run and not new.get("outputs"):  # a derivation comes with its lines
                 cell.update(outputs=theirs.get("outputs", []), execution_count=theirs.get("execution_count"))
             return [cell]
         if not is_corrected:

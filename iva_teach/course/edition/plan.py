@@ -10,8 +10,8 @@ from nbformat import NotebookNode
 from ..colab import for_colab
 from ..lessons import find_lessons, grading, read_whole, read_with_derivations
 from ..stamps import STAMP
-from ..stripping import without_solutions
-from .issuing import issue_of, issued
+from ..stripping import without_prose_checks
+from .issuing import for_students, issue_of, issued
 from .record import Record, new_token, our_course, remembered_source
 from .source import Source, is_students, notebooks_in, shows_solutions
 
@@ -144,9 +144,9 @@ def lessons_to_issue(source: Source, edition: Record) -> dict[Path, NotebookNode
             notebook.cells = [
                 cell for cell in notebook.cells if cell.source.strip() or STAMP in cell.metadata
             ]
-        elif not edition.solutions:
+        else:
             try:
-                notebook = without_solutions(notebook)
+                notebook = without_prose_checks(notebook) if edition.solutions else for_students(notebook)
             except ValueError as error:
                 raise ValueError(f"In {path.name}: {error}") from None
         if edition.colab:

@@ -8,12 +8,14 @@ from ..marking.attempt import Attempt
 from ..marking.lesson import Lesson, require_sound_checks
 from ..running import in_parallel
 from ..stamps import stamp
+from ..stripping import without_prose_checks
 
 TIMEOUT = 600  # seconds for one cell
 
 
 def _code(path: Path) -> list[str]:
-    return [cell.source.rstrip() for cell in lessons.read_notebook(path).cells if cell.cell_type == "code"]
+    cells = without_prose_checks(lessons.read_notebook(path)).cells
+    return [cell.source.rstrip() for cell in cells if cell.cell_type == "code"]
 
 
 def _try_solutions(path: Path) -> None:
