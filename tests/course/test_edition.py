@@ -11,7 +11,7 @@ import pytest
 from handouts import cells_of, code, command, save, snapshot
 
 from iva_teach.course.edition import RECORD
-from iva_teach.course.lessons import LESSONS, find_lessons
+from iva_teach.course.lessons import LESSONS, find_lessons, is_prose_check
 
 
 @pytest.fixture
@@ -32,7 +32,8 @@ def test_the_course_is_handed_out_valid_unpaired_and_unsolved(edition):
         notebook = nbformat.read(path, 4)
         nbformat.validate(notebook)
         assert "jupytext" not in notebook.metadata
-        for cell, master in zip(notebook.cells, cells_of(LESSONS / path.name), strict=True):
+        masters = [cell for cell in cells_of(LESSONS / path.name) if not is_prose_check(cell)]
+        for cell, master in zip(notebook.cells, masters, strict=True):
             assert "SOLUTION" not in cell.source
             if "SOLUTION" in master.source:
                 assert "raise NotImplementedError" in cell.source

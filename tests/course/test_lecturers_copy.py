@@ -9,7 +9,7 @@ from handouts import cells_of, code, command, save, snapshot
 
 from iva_teach.course.course_file import read_course
 from iva_teach.course.edition import RECORD
-from iva_teach.course.lessons import LESSONS, find_lessons
+from iva_teach.course.lessons import LESSONS, find_lessons, is_prose_check
 from iva_teach.course.stamps import is_untouched
 
 OURS, THEIRS, HANDOUT, ONE = Path("release"), Path("my-course"), Path("handout"), "01_one.ipynb"
@@ -28,7 +28,8 @@ def test_our_course_comes_whole_and_unpaired_and_hands_out_as_ours_does(edition)
     assert sorted(snapshot(own)) == [RECORD, *(path.name for path in find_lessons()), "course.toml"]
     assert (own / "course.toml").read_bytes() == (LESSONS / "course.toml").read_bytes()
     lesson = own / "04_shape_of_speech.ipynb"
-    assert sources(lesson) == [cell.source for cell in cells_of(LESSONS / lesson.name)]
+    ours = cells_of(LESSONS / lesson.name)
+    assert sources(lesson) == [cell.source for cell in ours if not is_prose_check(cell)]
     assert all(map(is_untouched, cells_of(lesson))) and b"jupytext" not in lesson.read_bytes()
     command("init", HANDOUT, "--source", own)
     assert snapshot(HANDOUT) | {RECORD: b""} == snapshot(edition) | {RECORD: b""}
