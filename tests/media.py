@@ -24,10 +24,22 @@ def _write_track(container, track, audio, fs):
     container.mux(track.encode())
 
 
-def encoded(tracks, fs, kind, codec, *, layout=None, video_seconds=0, pipe=False, options=None):
+def encoded(
+    tracks,
+    fs,
+    kind,
+    codec,
+    *,
+    layout=None,
+    video_seconds=0,
+    pipe=False,
+    options=None,
+    muxing=None,
+    languages=(),
+):
     """The bytes of a file that holds each array (channel, sample) in `tracks`, and perhaps black video."""
     file = Pipe() if pipe else BytesIO()
-    with av.open(file, "w", format=kind) as container:
+    with av.open(file, "w", format=kind, options=muxing) as container:
         if video_seconds:
             video = container.add_stream("libvpx-vp9" if kind == "webm" else "mpeg4", rate=1)
             video.width = video.height = 32
@@ -35,6 +47,8 @@ def encoded(tracks, fs, kind, codec, *, layout=None, video_seconds=0, pipe=False
             container.add_stream(codec, fs, options, layout=layout or ("mono", "stereo")[len(audio) - 1])
             for audio in tracks
         ]
+        for stream, language in zip(streams, languages):
+            stream.metadata["language"] = language
         if video_seconds:
             for second in range(video_seconds):
                 picture = av.VideoFrame.from_ndarray(np.zeros((32, 32, 3), np.uint8), format="rgb24")
