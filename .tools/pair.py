@@ -1,11 +1,12 @@
 """Rewrite the .ipynb of each lesson named on the command line, or of all, from its .py.
 
-The Time paragraph of the .py is brought up to date first.
+First the .py's Time paragraph is brought up to date, and each citation is led to its entry.
 
 The only outputs are the derivations' lines. To get them, the lesson's first code cell, which holds its
 imports, is run, and then each derivation.
 """
 
+import re
 import sys
 from pathlib import Path
 from unittest.mock import patch
@@ -15,6 +16,15 @@ from nbformat.v4 import new_output
 from study_time import with_time
 
 from iva_teach.course.lessons import is_derivation
+
+CITATION = re.compile(r"\[(?P<work>[^][]+ \(\d{4}[a-z]?\))\]\(A6_bibliography\.ipynb(#(\(\w+\)|[^()])*)?\)")
+
+
+def with_anchors(text):
+    """Each entry of A6 has a heading, since JupyterLab finds no other anchor in a notebook that it opens."""
+    return CITATION.sub(
+        lambda link: f"[{link['work']}](A6_bibliography.ipynb#{link['work'].replace(' ', '-')})", text
+    )
 
 
 def paired(script):
@@ -36,5 +46,5 @@ def paired(script):
 if __name__ == "__main__":
     for script in map(Path, sys.argv[1:] or sorted(Path(__file__).parents[1].glob("notebooks/*.py"))):
         timed = with_time(script.read_text(encoding="utf-8"), jupytext.read(script))
-        script.write_text(timed, encoding="utf-8", newline="\n")
+        script.write_text(with_anchors(timed), encoding="utf-8", newline="\n")
         jupytext.write(paired(script), script.with_suffix(".ipynb"))

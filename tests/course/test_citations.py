@@ -3,14 +3,21 @@
 import re
 import unicodedata
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
+from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
+from pair import with_anchors
+
+from iva_teach.course.edition.links import with_links_only_to
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 SCRIPTS = sorted(NOTEBOOKS.glob("*.py"))
 LINK = re.compile(r"\[([^][]*)\]\(A6_bibliography\.ipynb[^)]*\)")
 NAMES_THE_APPENDIX = re.compile(r"\bA6\b|bibliography", re.IGNORECASE)
 ENTRY = re.compile(r"^# - \*\*(.+?)\.\*\* (.*)", re.MULTILINE)
+WORK = re.compile(r"^# ### (.+)\n#\n# (.*)", re.MULTILINE)
 KEY = re.compile(r"(?P<first>.+?)(?: and (?P<second>.+)|(?P<others> et al\.))? \(\d{4}[a-z]?\)")
 AUTHOR = re.compile(r"(?:[A-Z]\.[ -])+([^.,(]+?)(?:, | and |(?P<last>\. | \(editors\)))")
 
@@ -19,7 +26,7 @@ def read(name):
     return (NOTEBOOKS / name).read_text(encoding="utf-8")
 
 
-BIBLIOGRAPHY = ENTRY.findall(read("A6_bibliography.py"))
+BIBLIOGRAPHY = WORK.findall(read("A6_bibliography.py"))
 GLOSSARY = ENTRY.findall(read("A1_notation.py").partition("# ## Glossary")[2])
 
 
@@ -45,6 +52,22 @@ def surnames(reference):
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.stem)
 def test_every_citation_has_an_entry(script):
     assert cited(read(script.name)) - dict(BIBLIOGRAPHY).keys() == set()
+
+
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.stem)
+def test_every_citation_is_anchored_to_the_heading_of_its_entry(script):
+    anchors = {key: key.replace(" ", "-") for key, _ in BIBLIOGRAPHY}  # as JupyterLab names a heading
+    lines = "\n\n".join(line for line in read(script.name).splitlines() if LINK.search(line))
+    for link in BeautifulSoup(MarkdownIt().render(lines), "html.parser").select("a[href^=A6]"):
+        if not NAMES_THE_APPENDIX.search(link.text):
+            assert unquote(link["href"]).partition("#")[2] == anchors[link.text], "run python .tools/pair.py"
+
+
+@pytest.mark.parametrize("anchor", ["", "#Ono-(2011)", "#Ono-(2012a)"])
+def test_an_anchor_follows_its_words_and_goes_with_its_link(anchor):
+    text = with_anchors(f"([Ono (2012a)](A6_bibliography.ipynb{anchor})), [A6](A6_bibliography.ipynb)")
+    assert text == "([Ono (2012a)](A6_bibliography.ipynb#Ono-(2012a))), [A6](A6_bibliography.ipynb)"
+    assert with_links_only_to((), text) == "(Ono (2012a)), A6"
 
 
 def test_a_citation_is_any_link_that_does_not_name_the_appendix():

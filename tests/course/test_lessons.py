@@ -92,7 +92,7 @@ def test_lesson_has_its_parts(script):
     text, cells = script.read_text(encoding="utf-8"), jupytext.read(script).cells
     places = [text.index(part) for part in PARTS]
     assert places == sorted(places)
-    for part in ("**Predict.**", "\n@unfold(", "(transfer)", "\nassert ", "](A6_bibliography.ipynb)"):
+    for part in ("**Predict.**", "\n@unfold(", "(transfer)", "\nassert ", "](A6_bibliography.ipynb#"):
         assert part in text
     assert sum("key-figure" in cell.metadata.get("tags", ()) for cell in cells) == 1
     assert sum(cell.metadata.get("slideshow", {}).get("slide_type") == "slide" for cell in cells) >= 5

@@ -16,7 +16,7 @@ RAW = re.compile(r".{0,30}(?:\\[a-zA-Z]{2,}|\$\$|«|\{=typst\}|</?details|\]\([\
 ODD = r'#panic("x") $a$ \ ` ``` *b* <c> @d'
 OTHER = [
     text(
-        "# Other\n\nA prior, by [Ono (2011)](A6_bibliography.ipynb). "
+        "# Other\n\nA prior, by [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)). "
         "See [the first](small.ipynb), [a lost one](lost.ipynb)."
     ),
     code(

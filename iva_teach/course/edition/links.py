@@ -5,7 +5,7 @@ from collections.abc import Container
 from urllib.parse import unquote
 
 _CODE = r"^(?P<fence>```+)[^`\n]*$.*?^(?P=fence)|(?P<ticks>`+)(?:(?!\n\n).)+?(?P=ticks)"
-_TARGET = r"(?:\./)?(?P<{}>[^/:\n()<>\"]+?\.ipynb)(?:#[^\s)>\"]*)?"
+_TARGET = r"(?:\./)?(?P<{}>[^/:\n()<>\"]+?\.ipynb)(?:#(?:\([^\s()]*\)|[^\s()>\"])*)?"
 _WORDS = r"(?P<words>(?:[^\[\]]|\[[^\[\]]*\])*)"
 _MARKDOWN = rf"(?<![!\\])\[{_WORDS}\]\(\s*<?{_TARGET.format('name')}>?(?:\s+\"[^\"]*\")?\s*\)"
 _HTML = rf"<a\s[^>]*?href=\"{_TARGET.format('html_name')}\"[^>]*>(?P<html_words>.*?)</a>"

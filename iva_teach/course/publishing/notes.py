@@ -28,6 +28,22 @@ def _roots(cells: list[Cell]) -> list[Tag]:
     return [root for cell in cells for root in cell.content]
 
 
+def _read_chapter(run: Run) -> list[Cell]:
+    """A work of the bibliography has a heading for links to find. On paper it is an item of a list."""
+    cells = read_lesson(run, paper=True)
+    if LOOK_UP.get(run.path.stem) == "Bibliography":
+        for root in _roots(cells):
+            works = element("ul")
+            for heading in root.select("h3:has(+ p)"):
+                key = element("strong", f"{heading.get_text()}.")
+                reference = heading.find_next_siblings("p")[0]
+                works.append(element("li", key, " ", *reference.extract().contents))
+                heading.decompose()
+            if works.contents:
+                root.append(works)
+    return cells
+
+
 def _entries(cells: list[Cell]) -> dict[str, Tag]:
     """The items of the glossary or of the bibliography, by the bold words with which each begins."""
     keys = (key for root in _roots(cells) for key in root.select("li > strong, li > p > strong"))
@@ -40,7 +56,7 @@ def _entries(cells: list[Cell]) -> dict[str, Tag]:
 
 def _look_up_chapter(path: Path, text: str) -> list[Cell]:
     """The glossary or the bibliography, with only the entries that `text` uses."""
-    entries = _entries(read_lesson(Run(path, read_for_publishing(path)), paper=True))
+    entries = _entries(_read_chapter(Run(path, read_for_publishing(path))))
     used = [entry for key, entry in entries.items() if key.lower() in text.lower()]
     content = element("div", element("h1", LOOK_UP[path.stem]), element("ul", *used))
     return [Cell.of_ours(content, path)] if used else []
@@ -112,7 +128,7 @@ def _chapter(path: Path, cells: list[Cell], name: str, part: str, paper: Paper) 
 def book(course: Course, runs: list[Run], solutions: bool = False) -> bytes:
     """The PDF of lessons that were run for paper. A few get their part of the glossary and bibliography."""
     parts = parts_of(course, runs)
-    lessons = {run.path: read_lesson(run, paper=True) for _, members in parts for run in members}
+    lessons = {run.path: _read_chapter(run) for _, members in parts for run in members}
     chosen = list(lessons)
     text = " ".join(root.get_text() for cells in lessons.values() for root in _roots(cells))
     for path in course.lessons:
