@@ -18,6 +18,7 @@ from iva_teach.course.stripping import (
     CODE_STUB,
     TEXT_STUB,
     without_lecturers_notes,
+    without_prose_checks,
     without_solutions,
 )
 
@@ -52,7 +53,7 @@ def by_nbgrader(notebook):
 def test_our_lessons_and_nbgraders_examples_are_stripped_as_nbgrader_strips_them():
     assert len(EXAMPLES) > 10
     for path in [*EXAMPLES, *find_lessons()]:
-        notebook = read_notebook(path)
+        notebook = without_prose_checks(read_notebook(path))
         assert by_us(notebook) == by_nbgrader(notebook), path
 
 
