@@ -13,7 +13,7 @@
 #
 # Two people talk at once, and two microphones each pick up both. Can a computer pull the voices apart, knowing nothing about the talkers or the room?
 #
-# In a notebook, click the cell below and press **Shift+Enter**. Three players will appear under it. Listen to each, with headphones if you have them.
+# In a notebook, click the cell below and press **Shift+Enter**. Listen to the three players that appear, with headphones if you have them.
 
 # %%
 import numpy as np
@@ -28,33 +28,31 @@ listen({"microphone 1": scene.mixture[0], "output 1": result.sources[0], "output
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What you have just heard
 #
-# Following one voice in a crowd is known as the **cocktail party problem**, after [Cherry (1953)](A6_bibliography.ipynb). Solving it from the recording alone, with no knowledge of the voices or the room, is **blind source separation**.
+# Following one voice in a crowd is the **cocktail party problem** of [Cherry (1953)](A6_bibliography.ipynb). Solving it from the recording alone is **blind source separation**.
 #
-# Press Shift+Enter again for each cell as you come to it. The next one draws the first three seconds of the three sounds. The lower pictures are *spectrograms*: time runs to the right, frequency runs upwards, and bright means loud. A voice draws a stack of stripes, its *harmonics*: the tones at whole multiples of its pitch. At the microphone two stacks cross each other, and each output keeps one of them.
+# Press Shift+Enter for each cell as you come to it. The next one draws the three sounds and their *spectrograms*: time runs to the right, frequency upwards, and bright means loud. A voice draws a stack of stripes, its *harmonics*. At the microphone two stacks cross, and each output keeps one.
 
 # %% tags=["key-figure"]
 lesson00.plot_separation(scene.mixture, result.sources, scene.fs)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Nothing was trained beforehand. The function `separate` had only these ten seconds of sound. It searched for a way to combine the two microphones that makes the outputs as nearly *independent* as possible: how loud one output is should tell you nothing about the other.
+# Nothing was trained beforehand. From these ten seconds alone, `separate` found how to combine the microphones so that the outputs are nearly *independent*: how loud one is tells you nothing about the other.
 #
-# The method is called **independent vector analysis**, or IVA. It was introduced by [Kim et al. (2006)](A6_bibliography.ipynb) and [Hiroe (2006)](A6_bibliography.ipynb), and [Ono (2011)](A6_bibliography.ipynb) gave it the fast algorithm that libraries such as pyroomacoustics use. In this course you will write that algorithm yourself, find out why it works, and then derive a recent version of it line by line.
+# This is **independent vector analysis**, or IVA, introduced by [Kim et al. (2006)](A6_bibliography.ipynb) and [Hiroe (2006)](A6_bibliography.ipynb). You will write the fast algorithm of [Ono (2011)](A6_bibliography.ipynb), find out why it works, and derive a recent version line by line.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Here is the whole method in one picture. You are not expected to understand the boxes yet. Every lesson shows this picture again, with its own part marked.
+# Every lesson shows this picture of the whole method, with its own part marked.
 
 # %%
 pipeline()
 
 # %% [markdown]
-# The top row carries the sound. It is split into frequencies (by the short-time Fourier transform, or STFT), the talkers are unmixed at each frequency by a small matrix $\mathbf{W}$, their levels are put right, and the frequencies are joined up again. The loop underneath finds $\mathbf{W}$, by improving a first guess again and again.
+# Along the top, the short-time Fourier transform (STFT) splits the sound into frequencies, a small matrix $\mathbf{W}$ unmixes each, and the outputs are rescaled and joined up again. The loop underneath finds $\mathbf{W}$ by improving a first guess.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Check your installation
 #
-# In a simulation we know each voice by itself, as `scene.references`, so we can mark the result. The **signal-to-interference ratio**, or SIR, divides the power of the wanted voice by the power of what is left of the other. Power is the mean of a signal's squared values.
-#
-# Such ratios are quoted in **decibels** (dB), which means ten times the logarithm to base 10. At 0 dB the two voices are equally strong. At 10 dB the unwanted voice has a tenth of the power, and at 20 dB a hundredth. The next cell measures the SIR at the microphones, and after two ways of separating: the method of the paper that this course follows, and our library's default.
+# In a simulation we know each voice by itself, so we can mark the result. The **signal-to-interference ratio**, or SIR, divides the power (the mean square) of the wanted voice by that of what is left of the other. It is quoted in **decibels** (dB), ten times the logarithm to base 10. At 0 dB the voices are equally strong, and at 20 dB the unwanted one has a hundredth of the power.
 
 # %%
 paper = iva.separate(scene.mixture, scene.fs, refine=False)
@@ -65,30 +63,32 @@ signals = {
 }
 sir = {name: iva.score(scene.references, audio).sir.mean() for name, audio in signals.items()}
 
-assert sir["the microphones"] < 5 and sir["the paper's method"] > 20 and sir["the default"] > 30
-print("Your installation works.")
+if sir["the default"] > sir["the microphones"] + 10:
+    print("Your installation works.")
+else:
+    print("The voices were not separated. If you have changed nothing above, your installation is faulty.")
 show_table(["", "SIR (dB)"], sir.items(), ".0f")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **The paper's method** is the version of IVA that we shall derive. It is by [Tang et al. (2020)](A6_bibliography.ipynb), who call it CGGMM-IVA, and `refine=False` runs it alone. Lessons 04 and 05 explain the name. Our equations carry the numbers that they have in that paper, so the numbering has gaps, and runs on from one lesson to the next. You do not need the paper to follow the course.
+# **The paper's method** is the one that we shall derive, the CGGMM-IVA of [Tang et al. (2020)](A6_bibliography.ipynb). Our equations carry that paper's numbers, gaps and all, but you do not need to read it. **The default**, which you heard at the top, adds further stages, chiefly those of lessons 14 and 15.
 #
-# **The default** is what you heard at the top. It adds stages that the paper does not have, and lessons 14 and 15 explain the main ones.
-#
-# This room is an easy one, with little echo, no noise, and talkers who keep still. Expect lower figures from a real recording.
+# This room is an easy one, with little echo and no noise, so expect lower figures from a real recording.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How a lesson works
 #
-# Each lesson asks one question. It begins with a recap of all that it needs, works a small case by hand, and then derives the general one. It turns the result into code, and tests that code with an `assert`, which stops with an error if a claim is false.
+# Each lesson recaps what it needs, works a small case by hand, derives the general one, and turns it into code. An `assert` tests something that should always be true, and if you break it, its message says what went wrong.
 #
-# Run the cells from the top, and change whatever you like. **Kernel ▸ Restart Kernel and Run All Cells** starts afresh. A cell that shows one line followed by three dots is collapsed, because you need not read it: it draws a picture, checks a number or sets something up. Run it all the same, since later cells may need it. Click it to see inside.
+# Run the cells from the top, change whatever you like, and run any cell again. **Kernel ▸ Restart Kernel and Run All Cells** starts afresh. A cell that shows one line and three dots is collapsed: you need not read it, but you must run it.
+#
+# To **resume** after a pause, click where you stopped and choose **Run ▸ Run All Above Selected Cell**. A saved notebook keeps your answers, but not Python's variables.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Derivations unfold
 #
-# A derivation shows one line at a time, and asks you what comes next. Try to answer before you press **Next line**, and take the **Hint** if you are stuck. What has changed is highlighted, and the reason stands beside it.
+# A derivation shows one line at a time. Try to answer its question before you press **Next line**, and take the **Hint** if you are stuck. The blue boxes give each line's value on a small example, so you can see that an "=" really holds.
 #
-# Each line also shows its value on a small example, in the blue box. So you can see that an "=" really holds, and how far apart the two sides of a "≤" are. Here is a short one to try. If the unwanted voice is left with a fraction $a$ of the wanted voice's *amplitude*, the size of its values, what is the SIR?
+# Try one. If the unwanted voice is left with a fraction $a$ of the wanted voice's *amplitude*, the size of its values, what is the SIR?
 
 
 # %% jupyter={"source_hidden": true}
@@ -112,7 +112,7 @@ def amplitude_to_decibels(lines):
         r"= \new{-20} \log_{10} a",
         -20 * np.log10(a),
         ask="Can the exponent be taken out of the logarithm?",
-        hint=r"$\log a^n = n \log a$.",
+        hint="A logarithm turns a power into a product.",
         why="The exponent $-2$ comes out as a factor. A tenth of the amplitude is therefore 20 dB.",
     )
 
@@ -120,11 +120,9 @@ def amplitude_to_decibels(lines):
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Widgets follow a prediction
 #
-# Before each widget you are asked to predict what it will show. Commit to an answer before you move anything, because you will remember a result better if you have first guessed at it. A slider also takes the arrow keys, **Listen** plays the present setting, and a slow widget waits for you to press its button.
+# Commit to a prediction before you move anything, because you will remember the result better. A slider also takes the arrow keys, **Listen** plays the current setting, and a slow widget waits for its button.
 #
-# This widget draws the two outputs, each titled with the talker that it comes closest to.
-#
-# **Predict.** The paper's method starts from the microphone signals as they are. Each turn of its loop is one *iteration*. How many iterations does it need to reach an SIR of 20 dB: about ten, a hundred or a thousand?
+# **Predict.** The paper's method starts from the microphone signals, and each turn of its loop is one *iteration*. How many does it need to reach an SIR of 20 dB: about ten, a hundred or a thousand?
 
 # %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
 # Stop the method after more and more iterations, and show the widget.
@@ -133,38 +131,38 @@ import warnings
 counts = (1, 2, 4, 6, 8, 10, 15, 20, 40)
 with warnings.catch_warnings(action="ignore", category=iva.RecordingWarning):  # stopped early, it has failed
     outputs = {n: iva.separate(scene.mixture, scene.fs, refine=False, n_iter=n).sources for n in counts}
+lesson00.explore_iterations(scene, outputs).named({"n": 4}, {"n": 10})
+
+# %% tags=["prose-check"]
+# Check the table of SIRs, the length of the recording, and the answer below.
+assert sir["the microphones"] < 5 and sir["the paper's method"] > 20 and sir["the default"] > 30
+assert scene.mixture.shape[1] == 10 * scene.fs
 assert iva.score(scene.references, outputs[4]).sir.mean() < 20
 assert iva.score(scene.references, outputs[10]).sir.mean() > 20
-assert scene.mixture.shape[1] == 10 * scene.fs
-lesson00.explore_iterations(scene, outputs).named({"n": 4}, {"n": 10})
 
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# About ten. If you have trained a model by gradient descent, you may have expected more, and a step size to tune. This method has none, and [lesson 08](08_tangent_bound.ipynb) shows why.
+# About ten on this recording, though a harder one can need fifty or more. Unlike gradient descent, this method has no step size to tune, and [lesson 08](08_tangent_bound.ipynb) shows why.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Exercises check themselves
 #
-# From lesson 01 on, each exercise is a function whose body is `raise NotImplementedError`. Replace that line with your answer, run the cell, and run the `check` below it. The check tries your function on many inputs, the same ones every time. It answers "✓ Correct", or tells you what is wrong, with a hint if it recognises the mistake.
-#
-# You can skip an exercise and come back, since the rest of the lesson runs without it. An exercise marked *transfer* goes a step beyond the lesson.
+# From lesson 01 on, each exercise is a function whose body is `raise NotImplementedError`. Replace that line, run the cell, and run the `check` below it, which tries your function on many inputs. It answers "✓ Correct", or shows a hint and lets the run go on, so you can leave an exercise and come back. One marked *transfer* goes a step beyond the lesson.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### How long it takes
 #
-# Each lesson gives two times, one for reading and one for the exercises, and a long lesson marks good places to pause. All the times come from one rule, and not from timing students.
+# Each lesson's times come from a rule, and not from timing students. We allow a minute for 100 words or 4 lines of code, a minute and a half for each displayed formula or line of a derivation, and 5 minutes for each prediction. An exercise gets 10 minutes, and 2 more for each line of our answer.
 #
-# For reading, we allow a minute for 100 words or for 4 lines of code, a minute and a half for each displayed formula or line of a derivation, and 5 minutes for each prediction. For an exercise, we allow 10 minutes, and 2 more for each line of our own answer. For this page, the rule gives the following.
-#
-# **Time.** About 35 minutes to read.
+# **Time.** About 30 minutes to read.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The map
 #
-# You need linear algebra, probability and NumPy, and no acoustics. **The core** runs from lesson 01 to lesson 10b. It is one argument, so take it in order. By lesson 03b you will have written a separator of your own. Lessons 04 to 10 then ask why it works and how it could be better, and in 10b you write the paper's method.
+# You need linear algebra, probability and NumPy, and no acoustics. **The core** is one argument, so take it in order. By lesson 03b you will have written a separator of your own, and lessons 04 to 10b ask why it works and how it could be better.
 #
 # | The core | Its question |
 # | :-- | :-- |
@@ -172,17 +170,17 @@ lesson00.explore_iterations(scene, outputs).named({"n": 4}, {"n": 10})
 # | [02 Rooms and the STFT](02_rooms_and_stft.ipynb) | How does a room become one matrix for each frequency? |
 # | [03 Permutation and scale](03_permutation_and_scale.ipynb) | Why does separating each frequency by itself sound wrong? |
 # | [03b Your first separator](03b_first_separator.ipynb) | Can you separate two talkers in twenty lines? |
-# | [04 The shape of speech](04_shape_of_speech.ipynb) | What is the distribution of a voice, and what ties its frequencies together? |
+# | [04 The shape of speech](04_shape_of_speech.ipynb) | How is a voice distributed, and how do its frequencies depend on each other? |
 # | [05 The mixture model and the cost](05_mixture_and_cost.ipynb) | What exactly do we minimise? |
 # | [06 Jensen and the E-step](06_jensen_and_e_step.ipynb) | How can a hard cost be replaced by an easier one? |
 # | [07 The M-steps](07_m_steps.ipynb) | How is the description of each voice fitted? |
 # | [08 The tangent bound](08_tangent_bound.ipynb) | Why is no step size needed? |
 # | [09 The demixing update](09_demixing_update.ipynb) | Where does the update of $\mathbf{W}$ come from? |
 # | [10 Descent](10_descent.ipynb) | Does the cost really never increase? |
-# | [10b From a blank cell](10b_blank_cell.ipynb) | Can you write the whole method, and know that it is right? |
+# | [10b From a blank cell](10b_blank_cell.ipynb) | Can you write the whole method, and how well does it do? |
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# After the core come **the electives**. Choose what interests you. The last column names the lessons that each leans on most.
+# After the core, choose among **the electives**. The last column names the lessons that each leans on.
 #
 # | Closer to the paper | Its question | Needs |
 # | :-- | :-- | :-- |
@@ -192,7 +190,7 @@ lesson00.explore_iterations(scene, outputs).named({"n": 4}, {"n": 10})
 # | [14 Local minima](14_local_minima.ipynb) | Does a lower cost mean better sound? | 03, 09, 10 |
 # | [15 Leak cancellation](15_leak_cancellation.ipynb) (optional) | Can a longer filter remove what is left of the other voice? | 02, 08 |
 # | [16 Online separation](16_online.ipynb) | Can it follow a talker who moves? | 09, 10 |
-# | [17 Your recording](17_your_recording.ipynb) | Will it work on your friends? | 02, 03 |
+# | [17 Your recording](17_your_recording.ipynb) | Will it work on your friends, even with two phones? | 02, 03 |
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # | Out into the field | Its question | Needs |
@@ -204,7 +202,7 @@ lesson00.explore_iterations(scene, outputs).named({"n": 4}, {"n": 10})
 # | [22 Beyond sound](22_beyond_sound.ipynb) | Is IVA only about sound? | 01, 05, 09 |
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# | For looking things up | What it holds |
+# | For looking things up | What it contains |
 # | :-- | :-- |
 # | [A1 Notation and glossary](A1_notation.ipynb) | Every symbol and term, with the other names that papers use |
 # | [A2 Complex calculus](A2_complex_calculus.ipynb) | The gradient with respect to a complex vector |
@@ -216,7 +214,7 @@ lesson00.explore_iterations(scene, outputs).named({"n": 4}, {"n": 10})
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Where we are going
 #
-# Here, once more, is what the microphone heard, with both outputs of the method that you will write in lesson 10b. When you are ready, begin with [lesson 01](01_blind_separation.ipynb).
+# Here is the method that you will write in lesson 10b. When you have listened, begin with [lesson 01](01_blind_separation.ipynb).
 
 # %%
 listen({"microphone 1": scene.mixture[0], "output 1": paper.sources[0], "output 2": paper.sources[1]})

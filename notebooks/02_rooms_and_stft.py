@@ -205,7 +205,7 @@ lesson02.explore_frames(s[0, : 2 * fs]).named({"N": 64}, {"N": 8192})
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# The bins are $16000/N$ hertz apart. At $N = 64$ that is 250 Hz, too coarse to tell the harmonics apart, although the timing is sharp. At $N = 8192$ it is 2 Hz, but a frame lasts half a second, and the syllables run together.
+# The bins are $16000/N$ hertz apart. At $N = 64$ that is 250 Hz, too coarse to tell the harmonics apart, although the timing is sharp. At $N = 8192$ it is 2 Hz, but a frame lasts half a second, and the syllables run together. A longer frame gives more bins and fewer frames.
 #
 # </details>
 
@@ -297,10 +297,10 @@ def narrowband(lines):
 #
 # $$\mathbf{a} \approx \begin{bmatrix} 1 \\ e^{+\mathrm{j}\,2\pi\nu\, d\cos\theta / 343} \end{bmatrix}.$$
 #
-# The plus sign rests on two conventions: our STFT multiplies by $e^{-\mathrm{j}\omega n}$, and 0° is on the side of microphone 2.
+# The plus sign rests on two conventions: our STFT multiplies by $e^{-\mathrm{j}\omega n}$, and 0° is on the side of microphone 2. With the wrong sign, a talker at 45° would appear to be at 135°.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# For example, sound travels 34.3 cm during one cycle at 1 kHz. At 45° the extra path of 7.07 cm is 0.206 of a cycle, so the phase should be +74°. We test this with `iva.simulate`, which convolves each voice for its direction. An RT60 of 0 removes the walls.
+# For example, sound travels 34.3 cm during one cycle at 1 kHz. At 45° the extra path of 7.07 cm is 0.206 of a cycle, so the phase should be +74°. We test this with `iva.simulate`, which convolves each voice for its direction. An RT60 of 0 removes the walls, and we compare the two microphones in the loudest frame.
 
 # %%
 phases = []
@@ -314,7 +314,7 @@ for theta in (45, 90, 135):
 show_table(["direction θ (°)", "predicted phase (°)", "measured phase (°)"], phases, "z.0f")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The widget shows all the bins. On the left is each talker's phase, which is proportional to the frequency and wraps round at ±180°. (The curl near 8 kHz is the simulator's.) On the right is the angle between the two steering vectors, whose cosine is $|\mathbf{a}_1^{\mathsf H}\mathbf{a}_2|$ when both have length 1. Where that angle is zero, $\mathbf{A}_f$ has no inverse.
+# The formula and its sign agree with the simulator. The widget shows all the bins. On the left is that phase for each talker, which is proportional to the frequency and wraps round at ±180°. (The curl near 8 kHz is the simulator's.) On the right is the angle between the two steering vectors, whose cosine is $|\mathbf{a}_1^{\mathsf H}\mathbf{a}_2|$ when both have length 1. Where that angle is zero, $\mathbf{A}_f$ has no inverse.
 #
 # Low frequencies are hard to separate, since a wave several metres long is almost the same at both microphones. So are the bins near 2.4, 4.9 and 7.3 kHz, where the two talkers' phases differ by whole turns. This is called *spatial aliasing*.
 #
@@ -367,7 +367,7 @@ assert np.median(np.abs(np.angle(echoing[:, 1] / echoing[:, 0] * dry[:, 0] / dry
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How wrong is (1)?
 #
-# In lesson 01 we could cancel a talker because all that talker's samples lay on one line, and we need the same from the narrowband approximation. Write $\mathbf{c}_{ft}$ for the STFT of one source image. Within a bin, the $\mathbf{c}_{ft}$ of all the frames should be complex multiples of a single vector, since whatever lies off that line will leak through when we cancel it.
+# In lesson 01 we could cancel a talker because all that talker's samples lay on one line, and we need the same from the narrowband approximation. Write $\mathbf{c}_{ft}$ for the STFT of one source image, with an entry for each microphone. Within a bin, the $\mathbf{c}_{ft}$ of all the frames should be complex multiples of a single vector, since whatever lies off that line will leak through when we cancel it.
 #
 # The picture has a point for each frame of talker 1 at 500 Hz. To fit two complex numbers on a page, we remove microphone 2's phase lead and draw the real parts.
 
@@ -537,9 +537,9 @@ assert np.all(np.diff(informed) > 5) and informed[2] > 25 and abs(blind[0] - inf
 assert blind.argmax() == 2 and blind[3] < 10 and frame_counts[3] == 13
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# With the true matrices, longer frames separate better, because (1) becomes more accurate. At $N = 256$, where (1) is far from exact, the blind method beats the inverse by about 3 dB, since it fits its matrices to the frames as they really are.
+# With the true matrices, longer frames separate better, because (1) becomes more accurate. At $N = 256$ the blind method beats the inverse by about 3 dB. The inverse cancels a talker only as far as (1) is true, whereas the blind method fits its matrices to the frames as they really are.
 #
-# But it fails at the longest frame. It has only 13 frames to learn from, and each lasts a second, which smooths away the changes of loudness that make speech identifiable. So a frame must be long enough to cover the echoes, and short enough to follow the speech.
+# But the blind method fails at the longest frame. It has only 13 frames to learn from, and each lasts a second, which smooths away the changes of loudness that make speech identifiable. So a frame must be long enough to cover the echoes, and short enough to follow the speech.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary

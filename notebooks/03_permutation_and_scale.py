@@ -39,7 +39,7 @@ from iva_teach.views.lesson03 import explore_swaps, plot_envelopes, plot_owners,
 # $$\mathbf{x}_{ft} = \mathbf{A}_f\,\mathbf{s}_{ft}, \qquad (1) \qquad\qquad \mathbf{y}_{ft} = \mathbf{W}_f\,\mathbf{x}_{ft}. \qquad (2)$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Each vector has $K$ complex entries, and $y_{ft}^k$ is output $k$. Column $k$ of $\mathbf{A}_f$ is talker $k$'s steering vector. Times their source, it gives their source image, which the microphones would record if they spoke alone.
+# Each vector has $K$ complex entries, and $y_{ft}^k$ is output $k$. Column $k$ of $\mathbf{A}_f$ is talker $k$'s steering vector. Multiplied by their source, it gives their source image: what the microphones would record if they spoke alone.
 #
 # In code, `X` and `Y` are (K, F, T), `W` is (F, K, K), and `demix(W, X)` computes (2).
 
@@ -68,7 +68,7 @@ listen({"microphone 1": mixture[0], "reference 1": references[0], "reference 2":
 #
 # $$J = \sum_f \Big( \frac1T \sum_t \sum_k G(y_{ft}^k) \; - \; 2\log|\det\mathbf{W}_f| \Big).$$
 #
-# The second term is new. Without it $\mathbf{W}_f = \mathbf{0}$ would win, which lesson 01 ruled out by whitening. Now, if a row shrinks to zero or two rows become alike, the determinant goes to 0 and the cost to infinity. [Lesson 05](05_mixture_and_cost.ipynb) derives this term.
+# The second term is new. Without it $\mathbf{W}_f = \mathbf{0}$ would win, since silence has no contrast. Lesson 01 ruled that out by whitening. Now, if a row shrinks to zero or two rows become alike, the determinant goes to 0 and the cost to infinity. [Lesson 05](05_mixture_and_cost.ipynb) derives this term.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Each $\mathbf{W}_f$ appears in only one term of the sum over $f$, so minimising $J$ is the same as solving every bin separately.
@@ -168,7 +168,7 @@ plot_spectrograms({"microphone 1": microphone / microphone.std(), "ICA, output 1
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The microphone fades towards the high frequencies, as speech does. The output does not, and that is the hiss.
 #
-# We cannot recover the true scale, since a dull voice in a bright room can give the same recording as a bright voice in a dull one. But the recording does determine *each talker as microphone 1 hears them*.
+# We cannot recover the true scale, since a dull voice in a room that favours high frequencies can give the same recording as a bright voice in a room that damps them. But the recording does determine *each talker as microphone 1 hears them*.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### One bin by hand
@@ -305,7 +305,7 @@ plot_owners(
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Follow one frequency from left to right, and it keeps its colour, except in pauses, where only a faint leak of the other talker is left. Now move upwards, and the colour keeps changing.
 #
-# Our 2049 bins have $2^{2049}$ possible orders, of which only two put each talker wholly in one output. More iterations will not find them, because the cost cannot tell them from the rest. Swapping the rows of one $\mathbf{W}_f$ only reorders the sum over $k$, and changes the sign of the determinant but not its magnitude.
+# Our 2049 bins have $2^{2049}$ possible orders, of which only two put each talker wholly in one output. More iterations will not find them, because the cost cannot tell them from the rest. Swapping the rows of one $\mathbf{W}_f$ only reorders the sum over $k$, and changes the sign of the determinant but not its magnitude, so $J$ stays exactly as it was.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # To show that nothing else is wrong, let us cheat, and swap the rows of each bin if that brings it closer to the references.
@@ -427,7 +427,7 @@ W_order_only = swap(W_ica, wrong)
 show_scores({"neither": W_ica, "scale only": W_scaled, "order only": W_order_only, "both": W_sorted})
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Until the order is right, the SIR stays near 0 dB. With the order alone it is high, but the other scores are very poor: we have the right talker, with a wrong gain in every bin.
+# Until the order is right, the SIR stays near 0 dB, with the talkers equally loud. With the order alone it is high, but the other scores are very poor: we have the right talker, with a wrong gain in every bin.
 #
 # The last SIR, 31 dB, is higher than the widget's 22 dB. The widget counts everything that comes from the other talker, whereas BSS_EVAL counts only what a filter of 512 samples can explain. The leak was shaped in frames of 4096, so most of it is put among the artefacts. Always read an SIR with the SDR beside it.
 
@@ -439,12 +439,12 @@ show_scores({"neither": W_ica, "scale only": W_scaled, "order only": W_order_onl
 # %%
 hertz = stft.frequencies(fs)  # (F,)
 times = stft.times(mixture.shape[1], fs)  # (T,)
-plot_envelopes(S, hertz, times, bins=(128, 256, 512))
+plot_envelopes(S, hertz, times, bins=np.searchsorted(hertz, [500, 1000, 2000]))
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # When a talker starts a word, many bins grow loud at once, and when the talker stops, they all fall quiet. The other talker has another rhythm.
 #
-# To measure this, we pair each of 500 bins of talker 1 with a bin 780 Hz higher, from the same talker or from the other. The table gives the mean magnitude of their correlation over time, first for the complex values and then for their levels.
+# To measure this, we pair each of 500 bins of talker 1 with a bin 780 Hz higher, from the same talker or from the other. The table gives the mean magnitude of their correlation over time, from 0 (uncorrelated) to 1 (proportional), first for the complex values and then for their levels.
 
 
 # %% jupyter={"source_hidden": true}
@@ -455,7 +455,8 @@ def correlation(a, b):
     return np.mean(np.abs(np.vecdot(a, b)) / np.linalg.norm(a, axis=-1) / np.linalg.norm(b, axis=-1))
 
 
-low, high = S[:, 50:550], S[:, 250:750]
+paired = np.flatnonzero((hertz > 195) & (hertz < 2148))  # 500 bins
+low, high = S[:, paired], S[:, paired + np.searchsorted(hertz, 780)]
 values = [correlation(low[0], high[k]) for k in range(2)]
 levels = [correlation(np.log(np.abs(low[0])), np.log(np.abs(high[k]))) for k in range(2)]
 show_table(
@@ -470,7 +471,7 @@ neither, scale_only, order_only, both = map(mean_scores, (W_ica, W_scaled, W_ord
 assert abs(neither[0]) < 2 and abs(scale_only[0]) < 2
 assert order_only[0] > 20 and max(order_only[1:]) < 3
 assert abs(both[0] - 31) < 1 and min(both) > 18
-assert max(values) < 0.2 and levels[0] > 0.5 and levels[1] < 0.2 and abs(hertz[200] - 780) < 5
+assert max(values) < 0.2 and levels[0] > 0.5 and levels[1] < 0.2 and len(paired) == 500
 assert abs(correlation(*np.random.default_rng(0).normal(size=(2, 500, X.shape[2]))) - 0.1) < 0.02
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
@@ -487,7 +488,7 @@ assert abs(correlation(*np.random.default_rng(0).normal(size=(2, 500, X.shape[2]
 plot_slices()
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# ICA, on the left, makes the two red rows independent, and never looks at the bins above or below.
+# ICA, on the left, cuts the array into bins. It makes the two red rows independent, and never looks at the bins above or below.
 #
 # On the right, we gather all $F$ bins of one output in one frame into a vector, $\mathbf{y}_t^k = (y_{1t}^k, \dots, y_{Ft}^k)$. We ask that the vectors of *different* outputs be independent, but let the entries *within* a vector depend on each other. This is **independent vector analysis**, or **IVA**. Each bin still has its own demixing matrix, but the contrast function now takes a whole vector.
 

@@ -34,7 +34,7 @@ def plot_separation(mixture: NDArray, sources: NDArray, fs: int) -> Picture:
     figure.colorbar(image, ax=spectra, label="level (dB)", pad=0.02)
     alt = (
         "Waveforms and spectrograms of a microphone and two outputs. At the microphone the harmonics of "
-        "two voices cross. Each output holds the harmonics of one voice, with dark pauses between its words."
+        "two voices cross. Each output has the harmonics of one voice, with dark pauses between its words."
     )
     return picture(figure, alt)
 

@@ -141,7 +141,7 @@ def plot_framing(audio: NDArray, N: int, fs: int = 16000) -> Picture:
         strength = np.abs(np.fft.rfft(frame))[bins]
         right.vlines(bins * fs / N, 0, strength, color=INK, lw=1)
         right.plot(bins * fs / N, strength, ".", color=INK)
-        right.set(yticks=(), xlabel="frequency (Hz)", ylabel="modulus", title="3. measure each tone")
+        right.set(yticks=(), xlabel="frequency (Hz)", ylabel="magnitude", title="3. measure each tone")
     alt = (
         "A vowel's waveform lies under five overlapping, bell-shaped windows. One frame is faded in and out "
         "by its window. Its Fourier transform has one value for each bin, with peaks at the harmonics."

@@ -35,7 +35,9 @@ def paint_owners(axes: Axes, parts: NDArray, fs: int) -> None:
     """One output's spectrogram, from each talker's part of it (2, F, T): hue says who, and depth how loud."""
     extent = (*axes.get_xlim(), *axes.get_ylim())
     power = np.abs(parts[:, : round((parts.shape[1] - 1) * 2000 * extent[3] / fs)]) ** 2
-    power = power.reshape(2, 256, -1, power.shape[-1]).sum(2)  # about one row to a pixel
+    n_bins = power.shape[1]
+    first_bins = np.linspace(0, n_bins, min(n_bins, 256), endpoint=False, dtype=int)
+    power = np.add.reduceat(power, first_bins, axis=1)  # at most about one row to a pixel
     total = power.sum(0) + 1e-300
     hue = np.tensordot(power / total, [to_rgb(colour) for colour in SOURCES[:2]], (0, 0))
     depth = np.clip(1 + decibels(total / np.quantile(total, 0.97)) / 40, 0, 1)[..., None]

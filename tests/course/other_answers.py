@@ -79,6 +79,13 @@ def generalised_eigenvectors_in_any_order_and_scale(C1, C2):
     return [(-3) ** k * row for k, row in enumerate(vectors.T[::-1])]
 
 
+@answers("01.4")
+def amuse_with_no_whitening_and_a_circular_shift(x, lag):
+    change = x - np.roll(x, lag, axis=1)
+    _, vectors = linalg.eigh(change @ change.T, x @ x.T)
+    return [(-2) ** k * row for k, row in enumerate(vectors.T)]
+
+
 @answers("02.1")
 def open_air(hertz, distances):
     def entry(f, m, k):

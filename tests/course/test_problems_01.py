@@ -153,24 +153,24 @@ def test_the_level_that_iva_chooses():
     for v in drawn(lesson03.the_level_that_iva_chooses):
         W, X = rng.normal(size=(v["F"], 2, 2)), rng.normal(size=(2, v["F"], 3))
 
-        def charges(W, X):
+        def contrasts(W, X):
             return np.linalg.norm(scale.demix(W, X), axis=1).mean(axis=1)
 
-        X *= v["charge"] / charges(W, X)[0]
+        X *= v["contrast"] / contrasts(W, X)[0]
 
         def J(c, W=W, X=X):
-            return mixture.cost(charges(W * [[c], [1]], X).sum(), W * [[c], [1]])
+            return mixture.cost(contrasts(W * [[c], [1]], X).sum(), W * [[c], [1]])
 
         tripled = W * [[3], [1]]
-        charge, factor = (
-            float(v[name].subs(*v[name].free_symbols, 3)) for name in ("written_charge", "written_factor")
+        contrast, factor = (
+            float(v[name].subs(*v[name].free_symbols, 3)) for name in ("written_contrast", "written_factor")
         )
-        lines = (charge, charges(tripled, X)[0]), (factor, np.linalg.det(tripled) / np.linalg.det(W))
+        lines = (contrast, contrasts(tripled, X)[0]), (factor, np.linalg.det(tripled) / np.linalg.det(W))
         assert (
-            first_false(*lines, (charge - v["charge"] - v["written_logs"] * np.log(3), J(3) - J(1)))
+            first_false(*lines, (contrast - v["contrast"] - v["written_logs"] * np.log(3), J(3) - J(1)))
             == v["slip"]
         )
-        close(J(3) - J(1), 2 * v["charge"] - v["logs"] * np.log(3))
+        close(J(3) - J(1), 2 * v["contrast"] - v["logs"] * np.log(3))
         assert J(v["best"]) < min(J(v["best"] * 0.999), J(v["best"] * 1.001), J(v["written_best"]))
         close(scale.minimal_distortion(tripled), scale.minimal_distortion(W))
 

@@ -1,4 +1,4 @@
-"""Exercises of lesson 01: another whitening, the leak of a separation, and Gaussians that change."""
+"""Exercises of lesson 01: another whitening, the leak of a separation, and two kinds of Gaussians."""
 
 import numpy as np
 from numpy.linalg import cholesky, eig, eigh, inv
@@ -37,6 +37,32 @@ def _rotation(C1: NDArray, C2: NDArray) -> NDArray:
     return eigh(M @ C2 @ M).eigenvectors.T
 
 
+def _coloured_mixture(rng: Generator) -> tuple[NDArray, int]:
+    """Each source is noise with an echo of its own strength, `lag` samples late.
+
+    The mean is zero and both ends are silent, so that all the usual estimates of a lagged covariance agree.
+    """
+    K, lag = few(rng), int(rng.integers(1, 5))
+    noise = rng.normal(size=(K, rng.integers(600, 900)))
+    echoes = rng.permutation([-1, -0.2, 0.2, 1])[:K, None]
+    x = (rng.uniform(-1, 1, (K, K)) + K * np.eye(K)) @ (noise[:, lag:] + echoes * noise[:, :-lag])
+    return np.pad(x - x.mean(axis=1, keepdims=True), ((0, 0), (lag, lag))), lag
+
+
+def _lagged_axes(z: NDArray, lag: int, symmetric: bool = True) -> NDArray:
+    """The eigenvectors of the lagged covariance of z, as rows."""
+    lagged = z[:, lag:] @ z[:, :-lag].T
+    return eigh(lagged + lagged.T if symmetric else lagged).eigenvectors.T
+
+
+def _amuse_rotation(x: NDArray, lag: int, symmetric: bool = True) -> NDArray:
+    return _lagged_axes(_whitener(np.cov(x)) @ x, lag, symmetric)
+
+
+def _amuse(x: NDArray, lag: int, symmetric: bool = True) -> NDArray:
+    return _amuse_rotation(x, lag, symmetric) @ _whitener(np.cov(x))
+
+
 def _up_to_order_and_scale(W: ArrayLike) -> NDArray:
     """Σ_k (w_k w_kᴴ)⊗² over unit rows, which no order, sign or scale of the rows changes."""
     W = np.asarray(W, dtype=complex)
@@ -62,7 +88,7 @@ EXERCISES = {
         _demixing_and_mixing,
         lambda W, A: _separation_db(W @ A),
         {
-            "Output k need not hold source k. Take the strongest in each row.": (
+            "Output k need not contain source k. Take the strongest in each row.": (
                 lambda W, A: _separation_db(W @ A, diagonal_wanted=True)
             ),
             "The sources meet A first and W second, so the gains are in WA.": lambda W, A: _separation_db(
@@ -86,6 +112,27 @@ EXERCISES = {
             ),
         },
         "Both W C1 Wᵀ and W C2 Wᵀ must be diagonal. Whiten C1, and see what that does to C2.",
+        canonical=_up_to_order_and_scale,
+    ),
+    "01.4": Exercise(
+        _coloured_mixture,
+        _amuse,
+        {
+            "That is only the rotation. W acts on x, so it must whiten first.": _amuse_rotation,
+            "Take the lagged covariance of the whitened signals: only then is the mixing orthogonal.": (
+                _lagged_axes
+            ),
+            "`eigh` returns its eigenvectors as columns, and W needs them as rows.": (
+                lambda x, lag: _amuse_rotation(x, lag).T @ _whitener(np.cov(x))
+            ),
+            "`eigh` reads only one triangle of its matrix. Make the lagged covariance symmetric first.": (
+                lambda x, lag: _amuse(x, lag, symmetric=False)
+            ),
+            "You used a lag of 1, at which these sources may be alike. Use `lag`.": (
+                lambda x, lag: _amuse(x, 1)
+            ),
+        },
+        "Pair z[:, lag:] with z[:, :-lag]. The eigenvectors of their covariance are the columns of B.",
         canonical=_up_to_order_and_scale,
     ),
 }

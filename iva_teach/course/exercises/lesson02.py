@@ -77,7 +77,7 @@ EXERCISES = {
             "That inverts an untouched STFT, but is not the least-squares fit. Multiply each frame by g.": (
                 lambda X, g, hop: _weighted_sum(X, np.ones_like(g), hop) / _coverage(X, g, hop)
             ),
-            "Each frame holds g twice by now, so the divisor sums g², not g.": (
+            "Each frame contains g twice by now, so the divisor sums g², not g.": (
                 lambda X, g, hop: _weighted_sum(X, g, hop) / _coverage(X, g, hop)
             ),
         },

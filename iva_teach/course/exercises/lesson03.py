@@ -19,7 +19,7 @@ def _image(gains: NDArray, y: NDArray) -> NDArray:
 
 
 def _output_and_references(rng: Generator) -> tuple[NDArray, NDArray]:
-    """The references are correlated, and the output holds each with either sign."""
+    """The references are correlated, and the output contains each with either sign."""
     K, L = few(rng), int(rng.integers(100, 200))
     s = rng.normal(size=(K, L)) + 0.5 * rng.normal(size=L)
     gains = rng.choice([-1, 1], K) * rng.uniform(0.3, 2, K)

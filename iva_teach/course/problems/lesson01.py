@@ -24,14 +24,14 @@ def one_pause_is_enough(rng: Generator) -> Problem:
         r"We also know that source 2 was zero at one instant, when the microphones read $\mathbf{x} = «sample»$.",
         parts=[
             Part(
-                r"Find the number $m$ for which the output $y_2 = x_2 + m x_1$ holds nothing of source 1.",
+                r"Find the number $m$ for which the output $y_2 = x_2 + m x_1$ contains nothing of source 1.",
                 r"At that instant $\mathbf{x}$ was a multiple of column 1 of $\mathbf{A}$. An output that is zero on one "
                 r"multiple of the column is zero on all of them. So we need $«second» + «size»\,m = 0$, and $m = «m»$.",
                 {"placing the sample on column 1": 1, "the value of $m$": 1},
             ),
             Part(
                 r"Find the number $c$ for which $y_1 = x_1 - c\,y_2$ is uncorrelated with $y_2$. "
-                r"Explain why this $y_1$ holds nothing of source 2.",
+                r"Explain why this $y_1$ contains nothing of source 2.",
                 r"We need $\mathrm{E}[y_1 y_2] = \mathrm{E}[x_1 y_2] - c\,\mathrm{E}[y_2^2] = 0$. Both expectations come from $\mathbf{C}$: "
                 r"$$\mathrm{E}[x_1 y_2] = C_{12} + m\,C_{11} = «C12» + «(m)» \cdot «C11» = «cross»,$$ "
                 r"$$\mathrm{E}[y_2^2] = C_{22} + 2m\,C_{12} + m^2 C_{11} = «C22» + «(middle)» + «last» = «power».$$ "
@@ -102,7 +102,7 @@ def why_fastica_is_fast(rng: Generator) -> Problem:
                 r"Prove that $\mathrm{E}[y^3 s_1] - 3 b_1 = \kappa_1 b_1^3$. Say where you use independence.",
                 r"Expand the cube, and multiply by $s_1$: "
                 r"$$\mathrm{E}[y^3 s_1] = b_1^3\,\mathrm{E}[s_1^4] + 3 b_1^2 b_2\,\mathrm{E}[s_1^3 s_2] + 3 b_1 b_2^2\,\mathrm{E}[s_1^2 s_2^2] + b_2^3\,\mathrm{E}[s_1 s_2^3].$$ "
-                r"By independence, each expectation that holds both sources splits into a product. The second and fourth then have a "
+                r"By independence, each expectation that contains both sources splits into a product. The second and fourth then have a "
                 r"factor $\mathrm{E}[s_2] = 0$ or $\mathrm{E}[s_1] = 0$, and the third is $1 \cdot 1$. With $\mathrm{E}[s_1^4] = \kappa_1 + 3$, "
                 r"$$\mathrm{E}[y^3 s_1] = \kappa_1 b_1^3 + 3 b_1 (b_1^2 + b_2^2) = \kappa_1 b_1^3 + 3 b_1.$$",
                 {"the expansion": 1, "the three terms that split": 2, "the use of $b_1^2 + b_2^2 = 1$": 1},
@@ -126,7 +126,7 @@ def why_fastica_is_fast(rng: Generator) -> Problem:
             Part(
                 r"What does one step do if source 2 is Gaussian instead? What if both sources are?",
                 r"A Gaussian has kurtosis 0. If only $\kappa_2 = 0$, then $b_2$ becomes 0, and the output is source 1 after a single step. "
-                r"If both are 0, both gains become 0, and the step gives no direction. Two such sources are not identifiable.",
+                r"If both are 0, both gains become 0, and the step gives no direction. If their samples are i.i.d., two such sources are not identifiable.",
                 {"one Gaussian": 1, "two Gaussians": 1},
             ),
         ],
@@ -242,7 +242,7 @@ def a_second_explanation(rng: Generator) -> Problem:
     written_D = D**2 if slip == 1 else D
     written_B = written_D * A if slip == 2 else A * written_D
     reasons = {
-        1: r"Multiplying a variable by a number multiplies its variance by the *square* of that number. So $\mathbf{D}$ must hold the standard deviations, and not the variances.",
+        1: r"Multiplying a variable by a number multiplies its variance by the *square* of that number. So $\mathbf{D}$ must contain the standard deviations, and not the variances.",
         2: r"Putting $\mathbf{s} = \mathbf{D}\mathbf{u}$ into $\mathbf{A}\mathbf{s}$ gives $\mathbf{A}\mathbf{D}\mathbf{u}$. The student's $\mathbf{D}\mathbf{A}$ scales the rows, which belong to the microphones, and not the columns, which belong to the sources.",
         4: r"Putting $\mathbf{u} = \mathbf{U}^{\mathsf T}\mathbf{r}$ into $\mathbf{B}\mathbf{u}$ gives $\mathbf{B}\mathbf{U}^{\mathsf T}\mathbf{r}$. The student has exchanged the two matrices, which changes their product.",
     }
@@ -250,7 +250,7 @@ def a_second_explanation(rng: Generator) -> Problem:
         "A second explanation of one recording",
         "find the error",
         minutes=11,
-        setting=r"Two independent Gaussian sources have mean 0 and the constant variances $«v1»$ and $«v2»$. A student wants to explain "
+        setting=r"Two independent Gaussian sources have i.i.d. samples, with mean 0 and the variances $«v1»$ and $«v2»$. A student wants to explain "
         r"their mixture $\mathbf{x} = \mathbf{A}\mathbf{s}$ by other independent sources $\mathbf{r}$, of variance 1, and another mixing matrix $\mathbf{A}'$. "
         r"The student uses a rotation $\mathbf{U}$: "
         r"$$\mathbf{A} = «A», \qquad \mathbf{U} = \frac{1}{\sqrt2} «turn».$$ One line has a slip, and any later lines follow from it."
@@ -267,7 +267,7 @@ def a_second_explanation(rng: Generator) -> Problem:
                 "Which line has the slip? Say what is wrong with it.",
                 "Line «slip». "
                 + reasons[slip]
-                + " The reasoning of line 3 is sound: independent Gaussians of equal variance have a round density, which a rotation does not change.",
+                + " The reasoning of line 3 is sound: independent Gaussians of equal variance have a circular density, which a rotation does not change.",
                 {"the line": 1, "the reason": 1},
             ),
             Part(
@@ -281,9 +281,9 @@ def a_second_explanation(rng: Generator) -> Problem:
             Part(
                 r"The recording now has two explanations. Why is this worse than the usual ambiguities of order and scale? Which line of the mended argument "
                 r"would fail if the sources were not Gaussian, and why?",
-                r"Each $r_k$ is an equal blend of $u_1$ and $u_2$, and so holds both sources. It is not one source, reordered or rescaled. "
+                r"Each $r_k$ is an equal blend of $u_1$ and $u_2$, and so contains both sources. It is not one source, reordered or rescaled. "
                 r"A blind method has no reason to prefer $\mathbf{s}$ to $\mathbf{r}$, so it cannot separate. For other sources, line 3 fails. "
-                r"The covariance is still $\mathbf{I}$, so $r_1$ and $r_2$ are uncorrelated. But the density is no longer round, and they are not independent.",
+                r"The covariance is still $\mathbf{I}$, so $r_1$ and $r_2$ are uncorrelated. But the density is no longer circular, and they are not independent.",
                 {"seeing that each new source is a blend": 1, "line 3": 1, "the reason that it fails": 1},
             ),
         ],

@@ -40,7 +40,7 @@ def the_comb_of_one_echo(rng: Generator) -> Problem:
                 r"Find $a(\omega)$, and write $|a(\omega)|^2$ as a constant plus a cosine.",
                 r"A delay of $\tau$ samples multiplies the tone by $e^{-j\omega\tau}$. So "
                 r"$$a(\omega) = e^{-«direct» j\omega} + «echo»\,e^{-«late» j\omega} = e^{-«direct» j\omega} \left(1 + «echo»\,e^{-«delay» j\omega}\right).$$ "
-                r"The first factor has modulus 1. Multiply the bracket by its conjugate, and use $e^{j\alpha} + e^{-j\alpha} = 2\cos\alpha$: "
+                r"The first factor has magnitude 1. Multiply the bracket by its conjugate, and use $e^{j\alpha} + e^{-j\alpha} = 2\cos\alpha$: "
                 r"$$|a(\omega)|^2 = 1 + «echo_squared» + 2 \cdot «echo» \cos «delay»\omega = «mean» + «swing».$$",
                 {r"$a(\omega)$": 1, "multiplying by the conjugate": 1, "the constant and the cosine": 1},
             ),
@@ -119,10 +119,10 @@ def what_a_frame_misses(rng: Generator) -> Problem:
             Part(
                 r"The narrowband approximation (1) drops the last term in (a). Use your result to explain why (1) improves as the frame "
                 r"grows, and to show that it is exact for a source that repeats every $N$ samples.",
-                r"The dropped term holds just two samples, at the ends of the frame, however long the frame is. The sum $s_f$ has $N$ terms and "
+                r"The dropped term contains just two samples, at the ends of the frame, however long the frame is. The sum $s_f$ has $N$ terms and "
                 r"typically grows with $N$, so the dropped term matters less and less. If the source repeats every $N$ samples, then "
                 r"$s[-1] = s[N-1]$, and the term is zero.",
-                {"comparing the two sizes": 1, "the repeating source": 1},
+                {"comparing the two magnitudes": 1, "the repeating source": 1},
             ),
         ],
         values={
@@ -159,13 +159,13 @@ def an_echo_from_the_side(rng: Generator) -> Problem:
             Part(
                 r"Find a $\mathbf{w}$ that cancels the direct sound exactly. How much energy leaks through?",
                 r"We need $\mathbf{w}^{\mathsf H}\mathbf{a} = 0$. The row $\mathbf{w}^{\mathsf H} = «row» / \sqrt2$ does this, and has length 1. So "
-                r"$\mathbf{w} = «w» / \sqrt2$, or that times any number of modulus 1. Its gain on the echo is $\mathbf{w}^{\mathsf H}\mathbf{b} = «(gain)» / \sqrt2$, "
-                r"which has modulus 1. So the leak is $«late»$.",
+                r"$\mathbf{w} = «w» / \sqrt2$, or that times any number of magnitude 1. Its gain on the echo is $\mathbf{w}^{\mathsf H}\mathbf{b} = «(gain)» / \sqrt2$, "
+                r"which has magnitude 1. So the leak is $«late»$.",
                 {r"$\mathbf{w}$, with its conjugate and length": 2, "the leak": 1},
             ),
             Part(
                 r"Find the matrix $\mathbf{M} = \sum_t \mathbf{c}_t\mathbf{c}_t^{\mathsf H}$ and its eigenvalues. Hence find the rank-one error, which is the smaller eigenvalue over the sum of both.",
-                r"The terms that hold both $s_t$ and $e_t$ add up to zero, which leaves "
+                r"The terms that contain both $s_t$ and $e_t$ add up to zero, which leaves "
                 r"$$\mathbf{M} = «direct»\,\mathbf{a}\mathbf{a}^{\mathsf H} + «late»\,\mathbf{b}\mathbf{b}^{\mathsf H} = «M».$$ "
                 r"An eigenvalue $v$ satisfies $(«diagonal» - v)^2 = \left|«corner»\right|^2 = «modulus»^2$, so the two are $«smaller»$ and $«larger»$. "
                 r"The rank-one error is $«smaller» / «total» = «error»$.",

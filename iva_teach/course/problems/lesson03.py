@@ -24,7 +24,7 @@ def projecting_back_a_leak(rng: Generator) -> Problem:
         r"$$\mathbf{A} = «A», \qquad \mathbf{W} = «W».$$",
         parts=[
             Part(
-                r"Write each output in terms of $s_1$ and $s_2$. In the output that holds both, find the power of the stronger source over that of the weaker.",
+                r"Write each output in terms of $s_1$ and $s_2$. In the output that contains both, find the power of the stronger source over that of the weaker.",
                 r"The outputs are $\mathbf{y} = \mathbf{W}\mathbf{A}\mathbf{s}$, with $$\mathbf{W}\mathbf{A} = «gains»,$$ so $y_1 = «y1»$ and $y_2 = «y2»$. Output 1 is perfectly separated. "
                 r"Power goes with the square of a gain, so in output 2 the ratio is $«ratio»$.",
                 {"the outputs": 1, "the ratio": 1},
@@ -40,7 +40,7 @@ def projecting_back_a_leak(rng: Generator) -> Problem:
                 r"any invertible $\mathbf{W}$, and use this to explain why the factor is not 1.",
                 r"Microphone 1 records talker 1 as $«image»$, so the factor is $«factor»$. Row 1 of $\mathbf{x} = \mathbf{W}^{-1}\mathbf{y}$ reads "
                 r"$$x_1 = [\mathbf{W}^{-1}]_{11}\,y_1 + [\mathbf{W}^{-1}]_{12}\,y_2 = \tilde y_1 + \tilde y_2.$$ "
-                r"So the two outputs' terms in $s_1$ must add up to $«image»$. Output 2 already holds $«leaked»$, and output 1 is wrong by just the opposite amount. "
+                r"So the two outputs' terms in $s_1$ must add up to $«image»$. Output 2 already contains $«leaked»$, and output 1 is wrong by just the opposite amount. "
                 r"A leak in one output spoils the scale of the other, even if that one is perfectly separated.",
                 {"the factor": 1, "the sum": 1, "the explanation": 1},
             ),
@@ -67,17 +67,19 @@ def _draw_swaps(F: int, loud: int, quiet: int) -> Picture:
     figure, (left, right) = canvas(1, 2, height=2.4)
     n = np.arange(F + 1)
     energy = (F - n) * loud**2 + n * quiet**2
-    charge = np.sqrt(energy) + np.sqrt(energy[::-1])
+    contrast = np.sqrt(energy) + np.sqrt(energy[::-1])
     left.plot(n, np.full(F + 1, F * (loud + quiet)))
-    left.set(title="ICA", ylabel="total charge", yticks=[F * (loud + quiet)])
-    right.plot(n, charge)
+    left.set(title="ICA", ylabel="total contrast", yticks=[F * (loud + quiet)])
+    right.plot(n, contrast)
     right.set_title("IVA")
-    right.set_yticks(charge[[0, F // 2]], [f"{charge[0]:.0f}", rf"$\sqrt{{{charge[F // 2] ** 2:.0f}}}$"])
+    right.set_yticks(
+        contrast[[0, F // 2]], [f"{contrast[0]:.0f}", rf"$\sqrt{{{contrast[F // 2] ** 2:.0f}}}$"]
+    )
     right.grid(axis="y", linestyle=":")
     for axes in (left, right):
         axes.set(xlabel="swapped bins, $n$", xticks=[0, F // 2, F])
     return picture(
-        figure, "ICA's charge is flat. IVA's is an arch, lowest at both ends and highest in the middle."
+        figure, "ICA's contrast is flat. IVA's is an arch, lowest at both ends and highest in the middle."
     )
 
 
@@ -87,39 +89,39 @@ def the_price_of_swapped_bins(rng: Generator) -> Problem:
     start = F // 2 + pick(rng, -3, -2, 2, 3)
     n = Symbol("n")
     if start < F // 2:
-        ending = r"Our start is to the left of the top, so each step lowers $n$, and the search ends at $n = 0$. Every bin is in order, and each output holds one talker."
+        ending = r"Our start is to the left of the top, so each step lowers $n$, and the search ends at $n = 0$. Every bin is in order, and each output contains one talker."
     else:
-        ending = r"Our start is to the right of the top, so each step raises $n$, and the search ends at $n = «F»$. That is a success too: each output holds one whole talker, and they have only changed places."
+        ending = r"Our start is to the right of the top, so each step raises $n$, and the search ends at $n = «F»$. That is a success too: each output contains one whole talker, and they have only changed places."
     return Problem(
         "The price of swapped bins",
         "sketch",
         minutes=11,
-        setting=r"One frame has $F = «F»$ bins. In every bin, talker 1 has the modulus $«loud»$ and talker 2 the modulus $«quiet»$. Every bin is perfectly "
-        r"separated, with talker 1 in output 1, except that $n$ of the bins have their two outputs swapped. Two contrast functions charge an output for this frame: "
+        setting=r"One frame has $F = «F»$ bins. In every bin, talker 1 has the magnitude $«loud»$ and talker 2 the magnitude $«quiet»$. Every bin is perfectly "
+        r"separated, with talker 1 in output 1, except that $n$ of the bins have their two outputs swapped. An output's contrast in this frame is one of these: "
         r"$$\text{ICA:} \quad \sum_f |y_f|, \qquad\qquad \text{IVA:} \quad \sqrt{\sum_f |y_f|^2}.$$",
         parts=[
             Part(
-                r"For each contrast function, find the total charge of the two outputs as a function of $n$.",
-                r"Output 1 has $«F» - n$ bins of talker 1 and $n$ of talker 2, and output 2 has the rest. ICA adds up all the moduli, whichever output they are in, "
-                r"so its charge is $«F» \cdot («loud» + «quiet») = «ica»$. Each swap moves the energy $«loud»^2 - «quiet»^2 = «moved»$ from output 1 to output 2, so IVA charges "
+                r"For each contrast function, find the total contrast of the two outputs as a function of $n$.",
+                r"Output 1 has $«F» - n$ bins of talker 1 and $n$ of talker 2, and output 2 has the rest. ICA adds up all the magnitudes, whichever output they are in, "
+                r"so its contrast is $«F» \cdot («loud» + «quiet») = «ica»$. Each swap moves the energy $«loud»^2 - «quiet»^2 = «moved»$ from output 1 to output 2, so IVA's contrast is "
                 r"$$\sqrt{«energy_1»} + \sqrt{«energy_2»}.$$",
                 {"ICA": 1, "IVA": 2},
             ),
             Part(
-                r"Sketch both charges for $0 \le n \le «F»$, each on its own axes. Mark their heights at both ends and in the middle.",
-                r"ICA's charge is flat. At both ends IVA charges $\sqrt{«loud_energy»} + \sqrt{«quiet_energy»} = «ends»$. At $n = «half»$ the two energies are equal, and it charges "
+                r"Sketch both contrasts for $0 \le n \le «F»$, each on its own axes. Mark their heights at both ends and in the middle.",
+                r"ICA's contrast is flat. At both ends IVA's contrast is $\sqrt{«loud_energy»} + \sqrt{«quiet_energy»} = «ends»$. At $n = «half»$ the two energies are equal, and it is "
                 r"$2\sqrt{«mean_energy»} = \sqrt{«middle_squared»}$, which is more, since $«ends»^2 = «ends_squared»$. Each square root bends downwards, and so does their sum. "
                 r"The curve is a symmetric arch.",
                 {"a flat line": 1, "a symmetric arch": 1, "its heights": 1},
                 lambda: _draw_swaps(F, loud, quiet),
             ),
             Part(
-                r"A search starts at $n = «start»$, and changes the order of one bin at a time for as long as that lowers IVA's charge. "
-                r"Where does it end, and has it solved the permutation problem? What would it do if the two talkers had the same modulus?",
+                r"A search starts at $n = «start»$, and changes the order of one bin at a time for as long as that lowers IVA's contrast. "
+                r"Where does it end, and has it solved the permutation problem? What would it do if the two talkers had the same magnitude?",
                 ending
-                + r" With equal moduli a swap moves no energy, so IVA's charge is flat as well, and the search stays where it is. "
+                + r" With equal magnitudes a swap moves no energy, so IVA's contrast is flat as well, and the search stays where it is. "
                 r"IVA learns the order only from frames in which the talkers differ in loudness.",
-                {"the end": 1, "counting it a success": 1, "equal moduli": 1},
+                {"the end": 1, "counting it a success": 1, "equal magnitudes": 1},
             ),
         ],
         values={
@@ -198,12 +200,12 @@ def three_scores_are_two(rng: Generator) -> Problem:
 
 
 def the_level_that_iva_chooses(rng: Generator) -> Problem:
-    charge, root = pick(rng, 3, 5, 6, 10), pick(rng, 2, 3, 4)
-    F, slip = charge * root**2, pick(rng, 1, 2, 3)
+    contrast, root = pick(rng, 3, 5, 6, 10), pick(rng, 2, 3, 4)
+    F, slip = contrast * root**2, pick(rng, 1, 2, 3)
     c = Symbol("c", positive=True)
     contrast_power, determinant_power = 2 if slip == 1 else 1, 2 if slip == 2 else 1
     logs = 2 * determinant_power * (1 if slip == 3 else F)
-    best = Rational(2 * F, charge)
+    best = Rational(2 * F, contrast)
     reasons = {
         1: r"The sum of the powers is multiplied by $c^2$, but $G$ is its square root, and so is multiplied only by $c$.",
         2: r"Multiplying one row by $c$ multiplies a determinant by $c$. It would be $c^2$ only if both rows were multiplied.",
@@ -215,16 +217,16 @@ def the_level_that_iva_chooses(rng: Generator) -> Problem:
         minutes=10,
         setting=r"IVA separates two talkers in $F = «F»$ bins, with the cost and the contrast function "
         r"$$J = \frac1T \sum_{k,t} G(\mathbf{y}_t^k) - 2\sum_f \log|\det \mathbf{W}_f|, \qquad G(\mathbf{y}_t^k) = \sqrt{\sum_f |y_{ft}^k|^2}.$$ "
-        r"The *mean charge* of output 1 is the mean of $G(\mathbf{y}_t^1)$ over the frames, and at present it is $«charge»$. A student multiplies row 1 of every $\mathbf{W}_f$ by the same number $c > 0$, "
+        r"The *mean contrast* of output 1 is the mean of $G(\mathbf{y}_t^1)$ over the frames, and its current value is $«contrast»$. A student multiplies row 1 of every $\mathbf{W}_f$ by the same number $c > 0$, "
         r"and looks for the $c$ of least cost. One line has a slip, and any later lines follow from it."
         "\n\n"
-        r"1. Every power in output 1 is multiplied by $c^2$, so its mean charge becomes $«written_charge»$. Output 2 is unchanged."
+        r"1. Every power in output 1 is multiplied by $c^2$, so its mean contrast becomes $«written_contrast»$. Output 2 is unchanged."
         "\n\n"
         r"2. Each $\mathbf{W}_f$ is a $2 \times 2$ matrix, and its determinant is multiplied by $«written_factor»$."
         "\n\n"
-        r"3. The part of $J$ that depends on $c$ is therefore $«written_charge» - «written_logs» \log c$."
+        r"3. The part of $J$ that depends on $c$ is therefore $«written_contrast» - «written_logs» \log c$."
         "\n\n"
-        r"4. Its slope is zero at $c = «written_best»$, and that is the minimum.",
+        r"4. Its derivative is zero at $c = «written_best»$, and that is the minimum.",
         parts=[
             Part(
                 "Which line has the slip? Say what is wrong with it.",
@@ -232,11 +234,11 @@ def the_level_that_iva_chooses(rng: Generator) -> Problem:
                 {"the line": 1, "the reason": 1},
             ),
             Part(
-                r"Find the best $c$, and the mean charge of output 1 that it gives. Would the mean charge at the best $c$ be different if the talker had spoken more loudly?",
-                r"The part that depends on $c$ is $«charge» c - «logs» \log c$. Its slope, $«charge» - «logs»/c$, is zero at $c = «best»$. The mean charge is then "
-                r"$«charge» \cdot «best» = «logs»$. For any present charge $\mu$, the same steps give $c\mu = 2F$. So the result would be the same, and the level of "
+                r"Find the best $c$, and the mean contrast of output 1 that it gives. Would the mean contrast at the best $c$ be different if the talker had spoken more loudly?",
+                r"The part that depends on $c$ is $«contrast» c - «logs» \log c$. Its derivative, $«contrast» - «logs»/c$, is zero at $c = «best»$. The mean contrast is then "
+                r"$«contrast» \cdot «best» = «logs»$. For any current mean contrast $\mu$, the same steps give $c\mu = 2F$. So the result would be the same, and the level of "
                 r"an output says nothing about the level of its talker.",
-                {"the best $c$": 1, "the mean charge": 1, "seeing that it is always $2F$": 1},
+                {"the best $c$": 1, "the mean contrast": 1, "seeing that it is always $2F$": 1},
             ),
             Part(
                 r"Show that after projection back, neither output depends on $c$.",
@@ -249,11 +251,11 @@ def the_level_that_iva_chooses(rng: Generator) -> Problem:
         values={
             "slip": slip,
             "F": F,
-            "charge": charge,
-            "written_charge": charge * c**contrast_power,
+            "contrast": contrast,
+            "written_contrast": contrast * c**contrast_power,
             "written_factor": c**determinant_power,
             "written_logs": logs,
-            "written_best": Rational(logs, contrast_power * charge) ** Rational(1, contrast_power),
+            "written_best": Rational(logs, contrast_power * contrast) ** Rational(1, contrast_power),
             "logs": 2 * F,
             "best": best,
         },

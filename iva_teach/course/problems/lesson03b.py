@@ -27,7 +27,7 @@ def a_slip_in_the_row_update(rng: Generator) -> Problem:
         "find the error",
         minutes=14,
         setting=r"One bin has $T = 2$ frames. In frame 1, talker 1 speaks alone, and the microphones read $\mathbf{x}_1 = «x1»$. In frame 2, talker 2 speaks alone, "
-        r"and they read $\mathbf{x}_2 = «x2»$. The variance of output 1, its mean power over all the bins, is $«sigma_1»$ in frame 1 and $«sigma_2»$ in frame 2. The present demixing matrix is "
+        r"and they read $\mathbf{x}_2 = «x2»$. The variance of output 1, its mean power over all the bins, is $«sigma_1»$ in frame 1 and $«sigma_2»$ in frame 2. The current demixing matrix is "
         r"$$\mathbf{W} = «W».$$ A student updates row 1, with the weighted covariance $\mathbf{V}_1 = \frac1T \sum_t \varphi_t\,\mathbf{x}_t\mathbf{x}_t^{\mathsf H}$ and the rule "
         r"$\mathbf{w}_1 = (\mathbf{W}\mathbf{V}_1)^{-1}\mathbf{e}_1$, and leaves its length for later. One line has a slip, and any later lines follow from it."
         "\n\n"
@@ -53,10 +53,10 @@ def a_slip_in_the_row_update(rng: Generator) -> Problem:
                 {r"$\mathbf{V}_1$ and $\mathbf{b}$": 1, r"$\mathbf{w}_1$": 2, "the row": 1},
             ),
             Part(
-                r"Take $\mathbf{x}_1$ and $\mathbf{x}_2$ as the steering vectors of talkers 1 and 2. For output 1, find the modulus of the gain on talker 1 over that of the gain on talker 2, "
+                r"Take $\mathbf{x}_1$ and $\mathbf{x}_2$ as the steering vectors of talkers 1 and 2. For output 1, find the magnitude of the gain on talker 1 over that of the gain on talker 2, "
                 r"before and after the correct update. Does setting the length by (17), $\mathbf{w}_1 \leftarrow \mathbf{w}_1 / \sqrt{\mathbf{w}_1^{\mathsf H}\mathbf{V}_1\mathbf{w}_1}$, change that ratio? Why is it done?",
                 r"The old row, $(1, 0)$, has the gain 1 on both talkers, so the ratio was 1. The new row times $\mathbf{x}_1$ is $«gain_1»$, and times $\mathbf{x}_2$ it is $«gain_2»$. "
-                r"The ratio of their moduli is $«ratio»$. Step (17) divides both gains by the same number, so the ratio stays. It gives the output a weighted power of 1 in every bin, so that "
+                r"The ratio of their magnitudes is $«ratio»$. Step (17) divides both gains by the same number, so the ratio stays. It gives the output a weighted power of 1 in every bin, so that "
                 r"no bin dominates the next variances merely because its scale is large.",
                 {"the two gains": 1, "both ratios": 1, "the effect of (17)": 1, "its purpose": 1},
             ),
@@ -100,7 +100,7 @@ def a_small_advantage_grows(rng: Generator) -> Problem:
         "A small advantage grows",
         "proof",
         minutes=15,
-        setting=r"Two talkers take turns. In half of the frames, talker 1 has modulus 1 in every bin and talker 2 is silent. In the other half it is the other way round. "
+        setting=r"Two talkers take turns. In half of the frames, talker 1 has magnitude 1 in every bin and talker 2 is silent. In the other half it is the other way round. "
         r"In every bin, the mixing matrix $\mathbf{A}$ has the columns $\mathbf{a}_1$ and $\mathbf{a}_2$, and both $\mathbf{A}$ and $\mathbf{W}$ are invertible. The outputs' gains on the talkers are real, are not zero, and do not change from bin to bin: "
         r"$$\mathbf{W}\mathbf{A} = \begin{bmatrix} g_1 & g_2 \\ h_1 & h_2 \end{bmatrix}.$$ "
         r"The *leak* of output 1 is $r_1 = |g_2 / g_1|$, and that of output 2 is $r_2 = |h_1 / h_2|$. The weight $\varphi_t$ of an output is the reciprocal of its mean power over the bins of frame $t$.",
