@@ -28,7 +28,7 @@ listen({"microphone 1": scene.mixture[0], "output 1": result.sources[0], "output
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What you have just heard
 #
-# Following one voice in a crowd is the **cocktail party problem** of [Cherry (1953)](A6_bibliography.ipynb). Solving it from the recording alone is **blind source separation**.
+# Following one voice in a crowd is the **cocktail party problem** of [Cherry (1953)](A6_bibliography.ipynb#Cherry-(1953)). Solving it from the recording alone is **blind source separation**.
 #
 # Press Shift+Enter for each cell as you come to it. The next one draws the three sounds and their *spectrograms*: time runs to the right, frequency upwards, and bright means loud. A voice draws a stack of stripes, its *harmonics*. At the microphone two stacks cross, and each output keeps one.
 
@@ -38,7 +38,7 @@ lesson00.plot_separation(scene.mixture, result.sources, scene.fs)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Nothing was trained beforehand. From these ten seconds alone, `separate` found how to combine the microphones so that the outputs are nearly *independent*: how loud one is tells you nothing about the other.
 #
-# This is **independent vector analysis**, or IVA, introduced by [Kim et al. (2006)](A6_bibliography.ipynb) and [Hiroe (2006)](A6_bibliography.ipynb). You will write the fast algorithm of [Ono (2011)](A6_bibliography.ipynb), find out why it works, and derive a recent version line by line.
+# This is **independent vector analysis**, or IVA, introduced by [Kim et al. (2006)](A6_bibliography.ipynb#Kim-et-al.-(2006)) and [Hiroe (2006)](A6_bibliography.ipynb#Hiroe-(2006)). You will write the fast algorithm of [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)), find out why it works, and derive a recent version line by line.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Every lesson shows this picture of the whole method, with its own part marked.
@@ -70,7 +70,7 @@ else:
 show_table(["", "SIR (dB)"], sir.items(), ".0f")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **The paper's method** is the one that we shall derive, the CGGMM-IVA of [Tang et al. (2020)](A6_bibliography.ipynb). Our equations carry that paper's numbers, gaps and all, but you do not need to read it. **The default**, which you heard at the top, adds further stages, chiefly those of lessons 14 and 15.
+# **The paper's method** is the one that we shall derive, the CGGMM-IVA of [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)). Our equations carry that paper's numbers, gaps and all, but you do not need to read it. **The default**, which you heard at the top, adds further stages, chiefly those of lessons 14 and 15.
 #
 # This room is an easy one, with little echo and no noise, so expect lower figures from a real recording.
 

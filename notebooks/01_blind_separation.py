@@ -282,7 +282,7 @@ for columns, arms in [((80, 90), (40, 130)), ((45, 115), (35, 125))]:
 # Let us mix three kinds of independent source with the same $\mathbf{A}$, and whiten them: our voices, uniform noise and Gaussian noise. All three clouds have covariance $\mathbf{I}$, and have been turned by 37°. In which can you see that?
 
 # %% jupyter={"source_hidden": true} tags=["key-figure"]
-# Mix and whiten three kinds of source, and draw them. `whitened` holds z for each kind.
+# Mix and whiten three kinds of source, and draw them. `whitened` has z for each kind.
 rng = np.random.default_rng(0)
 sources = {"speech": s, "uniform": rng.uniform(-1, 1, s.shape), "Gaussian": rng.normal(size=s.shape)}
 whitened = {kind: whitener(A @ pair) @ A @ pair for kind, pair in sources.items()}
@@ -502,7 +502,7 @@ assert np.mean(small**2) == 1 and np.mean(small**4) - 3 == 1
 # Over the whole recording, these outputs are uncorrelated in all three cases. But in the last they are correlated within each half, which the true sources never are, so the angle must be wrong. Here is each case, mixed and whitened, with a colour for each half.
 
 # %% jupyter={"source_hidden": true}
-# Generate five recordings of each case, mix and whiten them, and show the first. `recordings` holds their z.
+# Generate five recordings of each case, mix and whiten them, and show the first. `recordings` has their z.
 cases = {  # a row for each source, and a column for each half
     "constant": [[1, 1], [1, 1]],
     "change together": [[1.8, 0.2], [1.8, 0.2]],
@@ -598,13 +598,13 @@ assert np.all(amuse_gains[:, 0] < 0.1 * amuse_gains[:, 1])
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# [Comon (1994)](A6_bibliography.ipynb) gave ICA its mathematical footing, and is the usual reference for the first route. [Bell and Sejnowski (1995)](A6_bibliography.ipynb) made it widely known with Infomax, which is maximum likelihood in another form, and [Hyvärinen (1999)](A6_bibliography.ipynb) developed FastICA.
+# [Comon (1994)](A6_bibliography.ipynb#Comon-(1994)) gave ICA its mathematical footing, and is the usual reference for the first route. [Bell and Sejnowski (1995)](A6_bibliography.ipynb#Bell-and-Sejnowski-(1995)) made it widely known with Infomax, which is maximum likelihood in another form, and [Hyvärinen (1999)](A6_bibliography.ipynb#Hyvärinen-(1999)) developed FastICA.
 #
-# - [Hyvärinen et al. (2001)](A6_bibliography.ipynb) is a textbook at the level of this lesson.
-# - [Cardoso (1998)](A6_bibliography.ipynb) shows how the approaches to ICA are related.
-# - [Pham and Cardoso (2001)](A6_bibliography.ipynb) take the second route.
-# - [Belouchrani et al. (1997)](A6_bibliography.ipynb) take the third with SOBI, which uses many lags at once.
-# - [Anderson et al. (2014)](A6_bibliography.ipynb) analyse identifiability for several dependent mixtures.
+# - [Hyvärinen et al. (2001)](A6_bibliography.ipynb#Hyvärinen-et-al.-(2001)) is a textbook at the level of this lesson.
+# - [Cardoso (1998)](A6_bibliography.ipynb#Cardoso-(1998)) shows how the approaches to ICA are related.
+# - [Pham and Cardoso (2001)](A6_bibliography.ipynb#Pham-and-Cardoso-(2001)) take the second route.
+# - [Belouchrani et al. (1997)](A6_bibliography.ipynb#Belouchrani-et-al.-(1997)) take the third with SOBI, which uses many lags at once.
+# - [Anderson et al. (2014)](A6_bibliography.ipynb#Anderson-et-al.-(2014)) analyse identifiability for several dependent mixtures.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
@@ -675,7 +675,7 @@ check("01.3", my_two_minutes)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 01.4 · Gaussians with different spectra
 #
-# Write **AMUSE**, the method of [Tong et al. (1991)](A6_bibliography.ipynb). The mixture `x`, (K, L), has mean zero, and no two of its sources have the same autocorrelation at a lag of $\tau$ = `lag` samples. Return a `W` that separates them, in any order and scale.
+# Write **AMUSE**, the method of [Tong et al. (1991)](A6_bibliography.ipynb#Tong-et-al.-(1991)). The mixture `x`, (K, L), has mean zero, and no two of its sources have the same autocorrelation at a lag of $\tau$ = `lag` samples. Return a `W` that separates them, in any order and scale.
 #
 # Whiten, so that $\mathbf{z} = \mathbf{B}\mathbf{s}$. Its *lagged covariance* is $\mathbf{C}_\tau = \mathrm{E}\big[\mathbf{z}[n]\,\mathbf{z}[n-\tau]^{\mathsf T}\big]$. That of the sources is a diagonal matrix of their autocorrelations, so write $\mathbf{C}_\tau$ in terms of $\mathbf{B}$, and go on as in exercise 01.3. Measured as a mean over all the pairs of samples, it is not quite symmetric, so use $(\mathbf{C}_\tau + \mathbf{C}_\tau^{\mathsf T})/2$.
 #

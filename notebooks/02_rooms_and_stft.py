@@ -478,7 +478,7 @@ assert np.all(np.diff(list(errors.values()), axis=0) > 0) and np.all(np.diff(lis
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The error falls as the frame grows, and rises with the RT60. The course follows [Tang et al. (2020)](A6_bibliography.ipynb) in taking $N = 4096$ and an RT60 of 0.13 s, where it is −28 dB.
+# The error falls as the frame grows, and rises with the RT60. The course follows [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) in taking $N = 4096$ and an RT60 of 0.13 s, where it is −28 dB.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Demixing, bin by bin
@@ -555,11 +555,11 @@ assert blind.argmax() == 2 and blind[3] < 10 and frame_counts[3] == 13
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# [Allen and Rabiner (1977)](A6_bibliography.ipynb) gave a unified account of the STFT and its inverse. Our rooms are simulated as in [Allen and Berkley (1979)](A6_bibliography.ipynb), where each echo comes from a talker mirrored in the walls.
+# [Allen and Rabiner (1977)](A6_bibliography.ipynb#Allen-and-Rabiner-(1977)) gave a unified account of the STFT and its inverse. Our rooms are simulated as in [Allen and Berkley (1979)](A6_bibliography.ipynb#Allen-and-Berkley-(1979)), where each echo comes from a talker mirrored in the walls.
 #
-# - [Vincent et al. (2018)](A6_bibliography.ipynb) is a book on audio source separation, with introductory and advanced chapters.
-# - [Avargel and Cohen (2007)](A6_bibliography.ipynb) study the limits of the narrowband approximation.
-# - [Duong et al. (2010)](A6_bibliography.ipynb) give up rank one, and describe each source image by a full covariance matrix.
+# - [Vincent et al. (2018)](A6_bibliography.ipynb#Vincent-et-al.-(2018)) is a book on audio source separation, with introductory and advanced chapters.
+# - [Avargel and Cohen (2007)](A6_bibliography.ipynb#Avargel-and-Cohen-(2007)) study the limits of the narrowband approximation.
+# - [Duong et al. (2010)](A6_bibliography.ipynb#Duong-et-al.-(2010)) give up rank one, and describe each source image by a full covariance matrix.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises

@@ -376,7 +376,7 @@ assert np.allclose(ratios, [[22, 21], [1, 1], [12, 9], [-21, -22]], atol=0.8)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Scoring a separation
 #
-# The usual scores of an output are those of [Vincent et al. (2006)](A6_bibliography.ipynb), known as BSS_EVAL. Start with waveforms of just three samples. The wanted reference is $(1, 0, 0)$, the other talker's is $(0, 1, 0)$, and our output $y = (10, 1, 2)$ splits into three parts:
+# The usual scores of an output are those of [Vincent et al. (2006)](A6_bibliography.ipynb#Vincent-et-al.-(2006)), known as BSS_EVAL. Start with waveforms of just three samples. The wanted reference is $(1, 0, 0)$, the other talker's is $(0, 1, 0)$, and our output $y = (10, 1, 2)$ splits into three parts:
 #
 # $$y = \underbrace{(10, 0, 0)}_{y_\text{target}} + \underbrace{(0, 1, 0)}_{e_\text{interf}} + \underbrace{(0, 0, 2)}_{e_\text{artif}}.$$
 #
@@ -394,7 +394,7 @@ assert np.allclose(ratios, [[22, 21], [1, 1], [12, 9], [-21, -22]], atol=0.8)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # For recorded waveforms the split is made by least squares. The target is the best fit to $y$ from the wanted reference, and the interference is what all the references together add to that fit. BSS_EVAL lets each reference pass through any *filter* of 512 samples: the fit may add up copies delayed by 0 to 511 samples, each with its own gain. This forgives a short delay or a change of timbre.
 #
-# With only a plain gain, as in our example, the SDR becomes the stricter **scale-invariant SDR**, or **SI-SDR**, of [Le Roux et al. (2019)](A6_bibliography.ipynb).
+# With only a plain gain, as in our example, the SDR becomes the stricter **scale-invariant SDR**, or **SI-SDR**, of [Le Roux et al. (2019)](A6_bibliography.ipynb#Le-Roux-et-al.-(2019)).
 
 
 # %%
@@ -579,12 +579,12 @@ assert is_ahead[(hertz > 2600) & (hertz < 4600)].mean() < 0.2
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# [Smaragdis (1998)](A6_bibliography.ipynb) was among the first to run ICA in each frequency bin. [Murata et al. (2001)](A6_bibliography.ipynb) used projection back, and sorted the bins by their levels. [Matsuoka and Nakashima (2001)](A6_bibliography.ipynb) stated the minimal distortion principle. Then [Kim et al. (2006)](A6_bibliography.ipynb), who named IVA, and [Hiroe (2006)](A6_bibliography.ipynb) proposed it at the same conference.
+# [Smaragdis (1998)](A6_bibliography.ipynb#Smaragdis-(1998)) was among the first to run ICA in each frequency bin. [Murata et al. (2001)](A6_bibliography.ipynb#Murata-et-al.-(2001)) used projection back, and sorted the bins by their levels. [Matsuoka and Nakashima (2001)](A6_bibliography.ipynb#Matsuoka-and-Nakashima-(2001)) stated the minimal distortion principle. Then [Kim et al. (2006)](A6_bibliography.ipynb#Kim-et-al.-(2006)), who named IVA, and [Hiroe (2006)](A6_bibliography.ipynb#Hiroe-(2006)) proposed it at the same conference.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# - [Kim et al. (2007)](A6_bibliography.ipynb) give the full account of IVA with this lesson's contrast function. Start here.
-# - [Sawada et al. (2004)](A6_bibliography.ipynb) sort the bins after ICA, by both directions and levels.
-# - [Le Roux et al. (2019)](A6_bibliography.ipynb) show how much damage the filter in BSS_EVAL can hide. Read it before you report a score.
+# - [Kim et al. (2007)](A6_bibliography.ipynb#Kim-et-al.-(2007)) give the full account of IVA with this lesson's contrast function. Start here.
+# - [Sawada et al. (2004)](A6_bibliography.ipynb#Sawada-et-al.-(2004)) sort the bins after ICA, by both directions and levels.
+# - [Le Roux et al. (2019)](A6_bibliography.ipynb#Le-Roux-et-al.-(2019)) show how much damage the filter in BSS_EVAL can hide. Read it before you report a score.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises

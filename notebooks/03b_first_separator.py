@@ -190,7 +190,7 @@ plot_weights(scene.references, true_phi, stft.times(len(audio), fs), fs)
 #
 # $$\mathbf{V}_k = \frac1T \sum_{t=1}^{T} \varphi_{kt}\; \mathbf{x}_t\mathbf{x}_t^{\mathsf H}. \qquad (15)$$
 #
-# The weights come from the *outputs*, but the vectors are those of the *microphones*. Each output has its own $\mathbf{V}_k$ in each bin. (The equation numbers are those of [Tang et al. (2020)](A6_bibliography.ipynb), and later lessons fill the gap.)
+# The weights come from the *outputs*, but the vectors are those of the *microphones*. Each output has its own $\mathbf{V}_k$ in each bin. (The equation numbers are those of [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)), and later lessons fill the gap.)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Let us work one out. Take a bin in which the steering vectors are $\mathbf{a}_1 = (1, -1)$ and $\mathbf{a}_2 = (1, 1)$, and let there be just two frames. In frame 1, talker 1 speaks alone, and $\mathbf{x}_1 = (1, -1)$. In frame 2, talker 2 speaks alone, and $\mathbf{x}_2 = (1, 1)$. Suppose that the other bins have revealed the pause of talker 1, so that the weights of output 1 are 0.02 and 2, as in the table. Then
@@ -545,7 +545,7 @@ explore_loop(states, parts_of, sound_of, len(audio) / fs, fs).named(
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Write the whole separator
 #
-# You now know every step of **AuxIVA**, the method of [Ono (2011)](A6_bibliography.ipynb), with the time-varying Gaussian prior of [Ono (2012b)](A6_bibliography.ipynb). Here is its recipe, from the STFT of the microphones to the STFT of the talkers.
+# You now know every step of **AuxIVA**, the method of [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)), with the time-varying Gaussian prior of [Ono (2012b)](A6_bibliography.ipynb#Ono-(2012b)). Here is its recipe, from the STFT of the microphones to the STFT of the talkers.
 #
 # 1. **Start.** In every bin, let the demixing matrix be the identity, stored as complex numbers. Let the outputs be a copy of the microphones.
 # 2. **Repeat** `n_iter` times:
@@ -701,14 +701,14 @@ assert abs(scores.sir.mean() - recipe.sir.mean()) < 0.1 and abs(scores.sdr.mean(
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# The first IVA algorithms moved the demixing matrices by small steps down a gradient, and the user had to choose the size of the step. [Ono and Miyabe (2010)](A6_bibliography.ipynb) found updates for ICA that need no step size, and [Ono (2011)](A6_bibliography.ipynb) carried the idea over to IVA, with the row update that you have written. "Aux" stands for *auxiliary function*, the tool of that derivation, which we meet in [lesson 06](06_jensen_and_e_step.ipynb). The time-varying Gaussian prior is among those treated in [Ono (2012b)](A6_bibliography.ipynb).
+# The first IVA algorithms moved the demixing matrices by small steps down a gradient, and the user had to choose the size of the step. [Ono and Miyabe (2010)](A6_bibliography.ipynb#Ono-and-Miyabe-(2010)) found updates for ICA that need no step size, and [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)) carried the idea over to IVA, with the row update that you have written. "Aux" stands for *auxiliary function*, the tool of that derivation, which we meet in [lesson 06](06_jensen_and_e_step.ipynb). The time-varying Gaussian prior is among those treated in [Ono (2012b)](A6_bibliography.ipynb#Ono-(2012b)).
 #
-# Multiplying a steering vector by an inverse covariance is much older. It is the form of the beamformer of [Capon (1969)](A6_bibliography.ipynb), which has to be given the steering vector.
+# Multiplying a steering vector by an inverse covariance is much older. It is the form of the beamformer of [Capon (1969)](A6_bibliography.ipynb#Capon-(1969)), which has to be given the steering vector.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# - [Ono (2011)](A6_bibliography.ipynb) is four pages long, and you will recognise the weighted covariance and both steps of the row update. Its derivation will be easier after lesson 09.
-# - [Araki et al. (2003a)](A6_bibliography.ipynb) show that, under certain conditions, separating two talkers in each bin amounts to two beamformers, each with a null on one talker.
-# - [Sawada et al. (2019)](A6_bibliography.ipynb) review ICA, IVA and a later method, ILRMA, which share this loop and differ in their priors.
+# - [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)) is four pages long, and you will recognise the weighted covariance and both steps of the row update. Its derivation will be easier after lesson 09.
+# - [Araki et al. (2003a)](A6_bibliography.ipynb#Araki-et-al.-(2003a)) show that, under certain conditions, separating two talkers in each bin amounts to two beamformers, each with a null on one talker.
+# - [Sawada et al. (2019)](A6_bibliography.ipynb#Sawada-et-al.-(2019)) review ICA, IVA and a later method, ILRMA, which share this loop and differ in their priors.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
