@@ -4,6 +4,7 @@ from io import BytesIO
 
 import av
 import numpy as np
+from scipy import ndimage, signal
 
 BLOCK = 1024
 
@@ -58,3 +59,13 @@ def encoded(
         for stream, audio in zip(streams, tracks):
             _write_track(container, stream, audio, fs)
     return file.getvalue()
+
+
+def as_a_phone_records(sound, start, rate, drift=0.0, change=0.0, fs=16000):
+    """`sound` from `start` seconds, on a clock that is fast by `drift` and gains `change` in ten minutes.
+
+    This interpolates with SciPy's splines, and so shares no code with the correction.
+    """
+    own_seconds = np.arange(int((len(sound) / fs - start) * rate)) / rate
+    true_seconds = start + own_seconds / (1 + drift + change * own_seconds / 1200)
+    return ndimage.map_coordinates(signal.resample_poly(sound, 4, 1), [true_seconds * 4 * fs], np.float32)

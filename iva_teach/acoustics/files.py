@@ -3,15 +3,17 @@
 import errno
 import os
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import soundfile
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from ..saving import whole_file
 from .decoding import Header, decode, read_header, surely_longer, to_float
-from .offsets import MOST_OFFSET, head_starts
+from .lining_up import LinedUpWarning, line_up
+from .offsets import MOST_OFFSET
 
 #: Samples over all channels: 72 minutes of 48 kHz stereo. They and their sources take 6.6 GB as floats.
 MAX_SIZE = 415_000_000
@@ -34,73 +36,99 @@ def require_within_limit(name: str, n_channels: int, n_samples: int) -> None:
         raise _too_long(name, n_channels)
 
 
-def _decode_within_limit(headers: list[Header]) -> list[NDArray]:
-    """Each file's samples. A file is left unfinished only where it runs well past the end of another."""
-    name = " + ".join(str(header.path) for header in headers)
-    n_channels = sum(header.n_channels for header in headers)
-    shortest = _most_samples(n_channels)
-    if all(surely_longer(header, shortest) for header in headers):
-        raise _too_long(name, n_channels)
-    parts = []
-    for header in headers:
-        parts.append(decode(header, most=shortest + round(2 * MOST_OFFSET * header.fs)))
-        shortest = min(shortest, parts[-1].shape[1])
-    require_within_limit(name, n_channels, min(part.shape[1] for part in parts))
-    return parts
-
-
-def _lined_up(headers: list[Header], parts: list[NDArray]) -> list[NDArray]:
-    """`parts`, cut to the time that all of them cover."""
-    fs = headers[0].fs
-    starts = head_starts(parts, fs)
-    lengths = [part.shape[1] - start for part, start in zip(parts, starts)]
-    if min(lengths) <= 0:
-        raise ValueError(f"{headers[np.argmin(lengths)].path} ends before another file starts. Leave it out.")
-    if any(starts):
-        cuts = [f"{1000 * n / fs:.0f} ms of {header.path}" for header, n in zip(headers, starts) if n]
-        message = (
-            f"The files do not start together, and are lined up by dropping the first {', '.join(cuts)}."
-        )
-        warnings.warn(message, stacklevel=3)
-    if max(lengths) - min(lengths) > fs / 10:
-        warnings.warn(
-            f"The files do not end together, and are cut to {min(lengths) / fs:.1f} s.", stacklevel=3
-        )
-    return [part[:, start : start + min(lengths)] for part, start in zip(parts, starts)]
-
-
-def _stacked(parts: list[NDArray]) -> NDArray:
-    """Decoded parts of one length, as the rows of one array of floats."""
-    audio = np.empty((sum(map(len, parts)), parts[0].shape[1]))
-    row = 0
-    for part in parts:
-        to_float(part, out=audio[row : row + len(part)])
-        row += len(part)
+def _floats(samples: NDArray, dtype: DTypeLike) -> NDArray:
+    audio = np.empty(samples.shape, dtype)
+    to_float(samples, out=audio)
     return audio
 
 
-def read_audio(*paths: str | os.PathLike[str]) -> tuple[NDArray, int]:
-    """The audio (channel, sample) and sample rate of a file, or of one file for each microphone.
+def _decode_together(headers: list[Header], most_seconds: float) -> list[NDArray]:
+    """Each file's samples. A file is left unfinished only where it runs well past the end of another."""
+    recordings = []
+    for header in headers:
+        samples = decode(header, round((most_seconds + MOST_OFFSET + 1) * 1.001 * header.fs))
+        most_seconds = min(most_seconds, samples.shape[1] / header.fs)
+        recordings.append(_floats(samples, np.result_type(samples, np.float32)))  # the least that is exact
+    return recordings
 
-    Several files must share a rate. If they start up to 2 s apart they are lined up, with a warning.
-    They are cut to the shortest.
+
+def _read(headers: list[Header], most_samples: int) -> NDArray:
+    """At most `most_samples` of each channel. Warns of what was done to line the files up."""
+    if len(headers) == 1:
+        return _floats(decode(headers[0], most_samples), float)
+    recordings = _decode_together(headers, most_samples / headers[0].fs)
+    rates, names = [header.fs for header in headers], [str(header.path) for header in headers]
+    lined_up = line_up(recordings, rates, names, most_samples)
+    for doubt in lined_up.doubts:
+        warnings.warn(doubt, stacklevel=3)
+    for note in lined_up.notes:
+        warnings.warn(note, LinedUpWarning, stacklevel=3)
+    return lined_up.audio
+
+
+def read_audio(*paths: str | os.PathLike[str]) -> tuple[NDArray, int]:
+    """Read a recording, or line up the files of several microphones or phones.
+
+    Several files may differ in rate, gain and length, start up to a minute apart, and have clocks up to
+    200 ppm apart. They are cut to the time that all of them cover. The first keeps its rate and its clock,
+    and the others are resampled to match. Files from one recorder stay as they are, sample for sample.
+
+    Parameters
+    ----------
+    *paths : str or path-like
+        One or more audio or video files, such as WAV, FLAC, M4A, MP3, Ogg, MP4 or WebM.
+
+    Returns
+    -------
+    audio : ndarray of float, (channel, sample)
+        Every file's channels, in order. Full scale is 1.
+    fs : int
+        The first file's sample rate, in hertz.
+
+    Raises
+    ------
+    ValueError
+        If a file is missing, empty, damaged or too long, or ends before another starts.
+
+    Warns
+    -----
+    UserWarning
+        If a file may be cut short, or cannot be lined up with the first. Warnings also say what was done to
+        line the files up.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> import iva_teach as iva
+    >>> left, right = iva.demo_scene(seconds=2).mixture
+    >>> with TemporaryDirectory() as folder:
+    ...     iva.write_audio(f"{folder}/left.wav", left, 16000)
+    ...     iva.write_audio(f"{folder}/right.wav", right, 16000)
+    ...     audio, fs = iva.read_audio(f"{folder}/left.wav", f"{folder}/right.wav")
+    >>> audio.shape, fs
+    ((2, 32000), 16000)
     """
     if not paths:
         raise ValueError("Name at least one audio file.")
     headers = [read_header(Path(path)) for path in paths]
-    if len({header.fs for header in headers}) > 1:
-        listing = ", ".join(f"{header.path} is {header.fs} Hz" for header in headers)
-        raise ValueError(f"The sample rates differ: {listing}. Resample them to one rate.")
-    parts = _decode_within_limit(headers)
-    return _stacked(_lined_up(headers, parts)), headers[0].fs
+    name = " + ".join(str(header.path) for header in headers)
+    n_channels, fs = sum(header.n_channels for header in headers), headers[0].fs
+    limit, highest_rate = _most_samples(n_channels), max(header.fs for header in headers)
+    if all(surely_longer(header, limit * header.fs // highest_rate) for header in headers):
+        raise _too_long(name, n_channels)
+    most_samples = limit * fs // highest_rate
+    audio = _read(headers, most_samples + 1)
+    if audio.shape[1] > most_samples:
+        raise _too_long(name, n_channels)
+    return audio, fs
 
 
-def read_start(path: Path, most_values: int) -> tuple[NDArray, int, bool]:
-    """At most `most_values` samples over all of a file's channels, their rate, and whether it has more."""
-    header = read_header(path)
-    most = most_values // header.n_channels
-    samples = decode(header, most + 1)
-    return _stacked([samples[:, :most]]), header.fs, samples.shape[1] > most
+def read_start(paths: Sequence[Path], most_values: int) -> tuple[NDArray, int, bool]:
+    """As `read_audio`, but at most `most_values` samples over all channels, and whether there are more."""
+    headers = [read_header(path) for path in paths]
+    most_samples = most_values // sum(header.n_channels for header in headers)
+    audio = _read(headers, most_samples + 1)
+    return audio[:, :most_samples], headers[0].fs, audio.shape[1] > most_samples
 
 
 def headroom(audio: NDArray) -> float:
@@ -117,7 +145,40 @@ def write_wav(path: Path, audio: NDArray, fs: int) -> None:
 
 
 def write_audio(path: str | os.PathLike[str], audio: NDArray, fs: int, overwrite: bool = False) -> None:
-    """Save a WAV file, turned down if it would clip, and never over another file unless told to."""
+    """Save audio as a 32-bit float WAV file, turned down if it would clip.
+
+    The file appears only once it is whole.
+
+    Parameters
+    ----------
+    path : str or path-like
+        Where to save it. The name must end in ``.wav``.
+    audio : ndarray, (sample,) or (channel, sample)
+        If its peak is over 0.99, all channels are scaled down together.
+    fs : int
+        The sample rate, in hertz.
+    overwrite : bool, default False
+        Whether to replace a file that is already there.
+
+    Raises
+    ------
+    ValueError
+        If the name has another ending, or `audio` is (sample, channel).
+    FileExistsError
+        If the file exists and `overwrite` is false.
+    OSError
+        If the file cannot be written.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> import iva_teach as iva
+    >>> with TemporaryDirectory() as folder:
+    ...     iva.write_audio(f"{folder}/john.wav", iva.voice("john", seconds=1), 16000)
+    ...     audio, fs = iva.read_audio(f"{folder}/john.wav")
+    >>> audio.shape
+    (1, 16000)
+    """
     if Path(path).suffix.lower() != ".wav":
         raise ValueError(f"write_audio writes WAV files: give {path} the ending .wav.")
     if np.ndim(audio) == 2 and len(audio) > audio.shape[1]:

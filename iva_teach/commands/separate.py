@@ -1,20 +1,24 @@
 """`iva-teach separate`: from a recording to a WAV file for each talker."""
 
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import iva_teach as iva
 
 from ..acoustics.files import headroom
+from ..acoustics.lining_up import notes_and_doubts
 from ..separation.folder import ResultsFolder
 from .options import Overwrite
 from .wildcards import expand_wildcards
 
 
 def separate(
-    files: Annotated[list[Path], Argument(help="A recording, or one mono file for each microphone.")],
+    files: Annotated[list[Path], Argument(help="A recording, or a file from each microphone or phone.")],
     out: Annotated[Path, Option(help="Folder for source_1.wav, source_2.wav, ...")] = Path("separated"),
     method: Annotated[str, Option(help=f"One of {', '.join(iva.METHODS)}.")] = "cggmm",
     refine: Annotated[bool, Option(help="Add the stages that the papers lack.")] = True,
@@ -46,20 +50,37 @@ def separate(
     files = expand_wildcards(files)
     results = ResultsFolder(out, files, overwrite)
     results.claim(n_sources=1, report=report)  # before a long file is read
-    audio, fs = iva.read_audio(*files)
-    results.claim(min(n_sources or len(audio), len(options.get("channels", audio))), report)
-    result = iva.separate(audio, fs, **options)
+    with _kept_warnings() as caught:
+        audio, fs = iva.read_audio(*files)
+        results.claim(min(n_sources or len(audio), len(options.get("channels", audio))), report)
+        result = iva.separate(audio, fs, **options)
     page = None
     if report:
         from ..views.report import report as page_about
 
-        page = page_about(", ".join(file.name for file in files), audio, fs, result, options)
+        title = ", ".join(file.name for file in files)
+        page = page_about(title, audio, fs, result, options, *notes_and_doubts(caught))
     gain = headroom(result.sources)
     written = results.save(result.sources, gain, fs, page)
     if gain < 1:
         print(f"All sources are scaled by {gain:.3g}, so that none clips.")
     for k, path in enumerate(written):
         print(f"{path}  {result.describe(k)}" if k < len(result.sources) else path)
+
+
+@contextmanager
+def _kept_warnings() -> Iterator[list[Warning]]:
+    """Collects the warnings of a block, each of which is still shown as it comes."""
+    caught: list[Warning] = []
+    show = warnings.showwarning
+
+    def keep_and_show(message: Any, *details: Any) -> None:
+        caught.append(message)
+        show(message, *details)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = keep_and_show  # type: ignore[assignment]
+        yield caught
 
 
 def _channels(text: str) -> list[int]:

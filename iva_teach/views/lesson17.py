@@ -1,4 +1,4 @@
-"""Lesson 17: a panel that separates the student's own file, and a room in which to make it fail."""
+"""Lesson 17: a panel that separates the student's own files, two clocks, and ways to fail."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -12,7 +12,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from ..experiments.own_recording import METHOD_NAMES, separate_own
+from ..experiments.own_recording import METHOD_NAMES, named_files, separate_own
 from ..separation.result import Separation
 from .explorer import Explorer, choice, slider
 from .live import show_live
@@ -26,9 +26,9 @@ MOST_COLUMNS = 5  # of spectrograms
 DISC_POINTS, CLEARANCE = 19, 0.18
 
 
-def _notice(text: str, colour: str) -> str:
+def _notice(text: str, colour: str, role: str = "alert") -> str:
     look = f"border-left:4px solid {colour};padding-left:0.6em;margin:0.4em 0"
-    return f'<p role="alert" style="{look}">{escape(text)}</p>'
+    return f'<p role="{role}" style="{look}">{escape(text)}</p>'
 
 
 def _spectrograms(sounds: Mapping[str, NDArray], fs: int) -> Picture:
@@ -49,14 +49,14 @@ def _spectrograms(sounds: Mapping[str, NDArray], fs: int) -> Picture:
     return picture(figure, f"Spectrograms of {'; '.join(sounds)}.")
 
 
-def _results(name: str, audio: NDArray, result: Separation, options: dict[str, Any]) -> str:
+def _results(names: Sequence[str], audio: NDArray, result: Separation, options: dict[str, Any]) -> str:
     """Spectrograms, players and download links."""
     fs = round(result.fs)
     heard, outputs = audio[result.channels[0]], result.sources
     sounds = {f"microphone {result.channels[0] + 1}": heard - heard.mean()}
     sounds |= {f"output {k}": output for k, output in enumerate(outputs, start=1)}
     links = (
-        f'<a download="{escape(Path(name).stem)}_source_{k}.wav" href="{audio_url(output, fs)}" '
+        f'<a download="{escape(Path(names[0]).stem)}_source_{k}.wav" href="{audio_url(output, fs)}" '
         f'style="text-decoration:underline;margin-right:2em">Download output {k}</a>'
         for k, output in enumerate(0.9 * outputs / np.abs(outputs).max(), start=1)
     )
@@ -66,17 +66,17 @@ def _results(name: str, audio: NDArray, result: Separation, options: dict[str, A
     )
     levels = " ".join(f"Output {k + 1}: {result.describe(k)}." for k in range(len(outputs)))
     return (
-        f'<p style="margin:0.4em 0"><b>{escape(name)}</b>: {facts}<br>{levels}</p>'
+        f'<p style="margin:0.4em 0"><b>{escape(", ".join(names))}</b>: {facts}<br>{levels}</p>'
         f"{_spectrograms(sounds, fs).html()}{listen(sounds, fs).data}<div>{' '.join(links)}</div>"
     )
 
 
 class RecordingPanel:
-    """Separates the named file, or else the uploaded one, or else an example. It saves nothing to disk."""
+    """Separates the named files, or else the uploaded ones, or else an example. It saves nothing to disk."""
 
     def __init__(self) -> None:
-        self.upload = widgets.FileUpload(description="Upload a recording", layout={"width": "220px"})
-        self.name = widgets.Text(description="or name a file", placeholder="friends.wav")
+        self.upload = widgets.FileUpload(description="Upload files", multiple=True, layout={"width": "220px"})
+        self.name = widgets.Text(description="or name them", placeholder="friends.wav, or anna.m4a, ben.m4a")
         self.name.style.description_width, self.name.layout.width = "110px", "430px"
         self.method = widgets.Dropdown(options=METHOD_NAMES, description="method", layout={"width": "220px"})
         self.frame = widgets.Dropdown(options=list(FRAMES.items()), description="frame length")
@@ -88,6 +88,7 @@ class RecordingPanel:
         self.button.on_click(lambda _: self.run())
         self.name.on_msg(self._key_in_name)
         self.name.observe(self._name_changed, "value")
+        self._uploads: dict[str, bytes] = {}
         self._failed = False
         self._name_that_failed = ""  # on Enter, until the name next changes
         rows = [self.upload, self.name], [self.method, self.frame, self.refine, self.button]
@@ -98,6 +99,14 @@ class RecordingPanel:
         self.still = re.sub(r"<a download.*?</a>", "", self.output.value)  # each link holds a whole WAV
 
     def _uploaded(self, _: Any) -> None:
+        files = self.upload.value
+        if not files:
+            return
+        if isinstance(files, dict):  # ipywidgets 7, which Colab has
+            self._uploads = {name: file["content"] for name, file in files.items()}
+        else:
+            self._uploads = {file.name: file.content for file in files}
+        self.upload.set_trait("value", type(files)())  # or the same files again would be no change
         self.name.value = ""
         self.run()
 
@@ -112,30 +121,23 @@ class RecordingPanel:
         if start and self.name.value.startswith(start):
             self.run()
 
-    def _chosen(self) -> tuple[str, bytes | None]:
-        """The typed name, or else the upload's name and content."""
-        named = self.name.value.strip().strip("\"'")  # a copied path often comes in quotes
-        if named or not self.upload.value:
-            return named, None
-        if isinstance(self.upload.value, dict):  # ipywidgets 7, which Colab has
-            name, file = next(iter(self.upload.value.items()))
-            return name, file["content"]
-        return self.upload.value[0].name, self.upload.value[0].content
-
     def run(self) -> None:
-        """Show the results for the controls' present values, or the reason why there are none."""
+        """Show the results for the controls' current values, or the reason why there are none."""
         options = {"method": self.method.value, "refine": self.refine.value}
         options["frame_seconds"] = self.frame.value or None
         self.button.disabled, self.output.value, html = True, "<progress></progress> Working…", ""
         try:
-            name, content = self._chosen()
-            outcome = separate_own(name, content, options)
+            files = dict.fromkeys(named_files(self.name.value)) or self._uploads
+            outcome = separate_own(files, options)
             self._failed = outcome.result is None
             html = "".join(_notice(doubt, ORANGE) for doubt in outcome.doubts)
+            if outcome.notes:
+                html += _notice(" ".join(outcome.notes), GREY, role="status")
             if outcome.audio is None or outcome.result is None:
                 html += _notice(outcome.fault, RED)
             else:
-                html += _results(Path(name).name or "example", outcome.audio, outcome.result, options)
+                names = [Path(name).name for name in files] or ["example"]
+                html += _results(names, outcome.audio, outcome.result, options)
         finally:
             look = 'class="tex2jax_ignore mathjax_ignore" style="line-height:1.4"'
             self.output.value = f"<div {look}>{html}</div>"

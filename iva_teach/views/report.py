@@ -1,6 +1,6 @@
 """One self-contained HTML page about a separation, which fits a phone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -60,14 +60,31 @@ def _cost_curve(cost: NDArray) -> Picture:
     return picture(figure, "The cost J at each iteration.")
 
 
-def _warning(failure: str | None) -> str:
-    if failure is None:
+def _paragraphs(texts: Sequence[str]) -> str:
+    return "".join(f"<p>{escape(text)}</p>" for text in texts)
+
+
+def _warnings(doubts: Sequence[str], failure: str | None) -> str:
+    texts = [*doubts] if failure is None or failure in doubts else [*doubts, failure]
+    if not texts:
         return ""
-    return f'<div class="failure" role="alert"><h2>Warning</h2><p>{escape(failure)}</p></div>'
+    heading = "Warning" if len(texts) == 1 else "Warnings"
+    return f'<div class="failure" role="alert"><h2>{heading}</h2>{_paragraphs(texts)}</div>'
 
 
-def report(title: str, audio: NDArray, fs: int, result: Separation, settings: Mapping[str, Any]) -> str:
-    """Any warning, each sound's player and spectrogram, the cost and the settings. `title` stays text."""
+def report(
+    title: str,
+    audio: NDArray,
+    fs: int,
+    result: Separation,
+    settings: Mapping[str, Any],
+    notes: Sequence[str] = (),
+    doubts: Sequence[str] = (),
+) -> str:
+    """Any warnings, each sound's player and spectrogram, the cost and the settings.
+
+    `notes` say what was done to the files, and `doubts` are the run's warnings. They and `title` stay text.
+    """
     heard = audio[:, : SECONDS * fs]
     inputs = {f"Recording, channel {m}": heard[m] - heard[m].mean() for m in result.channels}
     outputs = {f"Result, source {k}": y[: SECONDS * fs] for k, y in enumerate(result.sources, start=1)}
@@ -86,12 +103,13 @@ def report(title: str, audio: NDArray, fs: int, result: Separation, settings: Ma
         "frame and hop": f"{result.stft.frame} and {result.stft.hop} samples",
         "iterations in the last fit": len(result.cost) - 1,
     }
-    shortened = f"<p>This page holds the first {SECONDS} s.</p>" if audio.shape[1] > SECONDS * fs else ""
+    shortened = f"<p>This page has only the first {SECONDS} s.</p>" if audio.shape[1] > SECONDS * fs else ""
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{escape(title)}</title><style>{STYLE}</style></head><body>
-<h1>Separation <small>{escape(title)}</small></h1>{_warning(result.failure)}{shortened}
+<h1>Separation <small>{escape(title)}</small></h1>
+{_warnings(doubts, result.failure)}<div id="notes">{_paragraphs(notes)}</div>{shortened}
 <section id="result"><h2>The result</h2>
 <p>The separated sources, loudest first. All players share one gain, and all pictures one colour scale.</p>
 <div class="cards">{"".join(map(card, outputs, abouts))}</div></section>

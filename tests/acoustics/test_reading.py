@@ -309,7 +309,7 @@ def test_a_header_that_overstates_past_the_limit_does_not_refuse_a_short_file():
 
 def test_the_limit_applies_to_the_time_that_several_files_share(limit_of_two_seconds):
     soundfile.write("long.wav", AUDIO[0], FS)
-    soundfile.write("short.wav", AUDIO[1, :FS], FS)
+    soundfile.write("short.wav", AUDIO[0, :FS], FS)
     with pytest.warns(UserWarning, match="cut to 1.0 s"):
         assert iva.read_audio("long.wav", "short.wav")[0].shape == (2, FS)
     with pytest.raises(ValueError, match=r"long.wav \+ long.wav is too long"):

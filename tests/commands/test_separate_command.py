@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 import soundfile
-from media import encoded
+from bs4 import BeautifulSoup
+from media import as_a_phone_records, encoded
 
 import iva_teach as iva
 from iva_teach.acoustics.files import MAX_SIZE
@@ -42,7 +43,7 @@ def command(tmp_path, monkeypatch):
 
 
 def written():
-    return iva.read_audio(*sorted(Path("out").glob("source_*.wav")))[0]
+    return np.array([soundfile.read(path)[0] for path in sorted(Path("out").glob("source_*.wav"))])
 
 
 def limited(limit, size, *arguments):
@@ -90,6 +91,20 @@ def test_files_that_start_apart_are_lined_up_in_one_line(command):
     line = [sys.executable, "-m", "iva_teach.commands", "separate", "left.wav", "right.wav"]
     run = subprocess.run(line, capture_output=True, encoding="utf-8", check=True)
     assert re.fullmatch(r"iva-teach: .* lined up .* 90 ms of left.wav.\n", run.stderr)
+
+
+def test_the_report_has_every_warning_of_the_terminal(command):
+    soundfile.write("R&D.wav", np.array([SCENE.mixture[0], np.zeros(4 * FS)]).T, FS)
+    soundfile.write("ben.wav", as_a_phone_records(SCENE.mixture[1], 0.5, 22050, 80e-6), 22050)
+    Path("ben.wav").write_bytes(Path("ben.wav").read_bytes()[:-20000])
+    with pytest.warns(UserWarning) as caught:
+        assert not command("R&D.wav", "ben.wav", "--report")
+    html = Path("out/report.html").read_text(encoding="utf-8")
+    page = BeautifulSoup(html, "html.parser")
+    doubts, notes = page.find(role="alert"), page.find(id="notes")
+    assert sorted(p.text for p in doubts("p") + notes("p")) == sorted(str(each.message) for each in caught)
+    assert "ben.wav may be cut short" in doubts.text and "channel 1 is silent" in doubts.text
+    assert "500 ms of R&D.wav" in notes.text and "ppm fast" in notes.text and "R&D" not in html
 
 
 @pytest.mark.parametrize("pattern", ["mic*.wav", "mic?.wav"])
@@ -169,7 +184,6 @@ def test_a_failure_is_told_in_the_terminal_and_the_report(command):
         (["mono.wav", "mono.wav"], "Left and right are the same"),
         (["dual.wav"], "Left and right are the same"),
         (["mix.wav", "--frame-seconds", "2"], "too short for frames of 2000 ms.* 6 s.*shorter frame"),
-        (["mono.wav", "fast.wav"], "mono.wav is 16000 Hz, fast.wav is 48000 Hz"),
         (["mix.wav", "--method", "ica"], "cggmm, av-gmm"),
         (["mix.wav", "--gamma", "0"], "gamma"),
         (["mix.wav", "--gamma", "high"], "numbers"),
@@ -186,7 +200,6 @@ def test_refusals_are_one_line(command, arguments, cause):
     soundfile.write("header.wav", np.zeros((0, 2)), FS)
     soundfile.write("mono.wav", SCENE.mixture[0], FS)
     soundfile.write("dual.wav", SCENE.mixture[[0, 0]].T, FS)
-    soundfile.write("fast.wav", SCENE.mixture[1], 48000)
     message = command(*arguments)
     assert re.search(cause, message) and "\n" not in message
     assert not Path("out").exists()

@@ -8,12 +8,13 @@ import browser as driver
 import numpy as np
 import pytest
 from handouts import code, save
-from media import encoded
+from media import as_a_phone_records, encoded
 from scipy.signal import resample_poly
 from scipy.spatial.distance import pdist
 from traitlets import Bunch
 
 import iva_teach as iva
+from iva_teach.experiments.own_recording import named_files
 from iva_teach.views import lesson17
 from iva_teach.views.controls import settings_of
 
@@ -26,10 +27,42 @@ def panel():
     return lesson17.RecordingPanel()
 
 
-def shown(panel, name, content):
-    upload = {"name": name, "type": "", "size": len(content), "last_modified": datetime.now(UTC)}
-    panel.upload.value = [Bunch(upload, content=memoryview(content))]
+def shown_together(panel, files):
+    about = {"type": "", "size": 0, "last_modified": datetime(2020, 1, 1, tzinfo=UTC)}
+    panel.upload.value = [Bunch(about, name=name, content=memoryview(file)) for name, file in files.items()]
     return panel.output.value
+
+
+def shown(panel, name, content):
+    return shown_together(panel, {name: content})
+
+
+def two_phones():
+    left, right = iva.demo_scene(seconds=5).mixture
+    ben = as_a_phone_records(right, 1.25, 22050, 80e-6)
+    return {
+        "anna.wav": encoded([left[None]], 16000, "wav", "pcm_s16le"),
+        "ben & co.flac": encoded([ben[None]], 22050, "flac", "flac"),
+    }
+
+
+def test_two_phones_are_lined_up_and_that_is_no_alarm(panel):
+    page = shown_together(panel, two_phones())
+    assert "<b>anna.wav, ben &amp; co.flac</b>: 2 channels" in page and "alert" not in page
+    assert "1.25 s of anna.wav. ben &amp; co.flac is resampled from 22050 to 16000 Hz" in page
+
+
+def test_commas_part_names_unless_they_are_in_one(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "one, two.wav").touch()
+    assert named_files(' "one, two.wav" ') == ["one, two.wav"]
+    assert named_files("'a b.m4a', c.m4a,") == ["a b.m4a", "c.m4a"] and named_files(" ") == []
+
+
+def test_the_same_upload_twice_is_answered_twice(panel):
+    for _ in range(2):
+        panel.output.value = ""
+        assert "memo.wav is damaged" in shown(panel, "memo.wav", b"no sound")
 
 
 @pytest.mark.parametrize(("ending", "codec"), [("m4a", "aac"), ("mp4", "aac"), ("webm", "libopus")])
@@ -42,9 +75,9 @@ def test_a_phones_file_is_separated(panel, ending, codec):
 @pytest.mark.parametrize(
     ("channels", "cause"), [([0], ">memo.wav is mono"), ([0, 0], "Left and right are the same in memo.wav")]
 )
-def test_mono_points_to_the_section_on_phones(panel, channels, cause):
+def test_mono_is_told_to_bring_a_second_phone(panel, channels, cause):
     page = shown(panel, "memo.wav", encoded([MIXTURE[channels]], FS, "wav", "pcm_s16le"))
-    assert cause in page and "With only a phone" in page and "one file for each" not in page
+    assert cause in page and "two phones" in page and "one file for each" not in page
 
 
 def test_only_the_start_of_a_long_file_is_decoded(panel, monkeypatch):
@@ -104,6 +137,8 @@ def in_jupyterlab(browser, tmp_path_factory):
         [iva.voice(name, 7) for name in iva.VOICES[:4]], (20, 70, 110, 160), iva.Room(rt60=0.3)
     )
     iva.write_audio(folder / "crowd.wav", crowd.mixture, crowd.fs)
+    for name, content in two_phones().items():
+        (folder / name).write_bytes(content)
     source = """
 from iva_teach.experiments import own_recording
 from iva_teach.views import lesson17
@@ -135,6 +170,23 @@ def test_enter_in_the_name_box_separates_every_time(in_jupyterlab):
     assert "Separated by cggmm" in box.inner_text()
     driver.act(page, partial(box.locator("input[type=text]").press, "Enter"))
     assert "Separated by gauss" in box.inner_text()
+
+
+@pytest.mark.slow
+def test_two_files_can_be_uploaded_again_or_named(in_jupyterlab, tmp_path):
+    page, box = in_jupyterlab, in_jupyterlab.locator(".iva-recording")
+    for name, content in two_phones().items():
+        (tmp_path / name).write_bytes(content)
+    for _ in range(2):
+        assert "There is no file" in enter(page, "enemies.wav")
+        with page.expect_file_chooser() as chooser:
+            box.locator(".widget-upload").click()
+        chooser.value.set_files(sorted(tmp_path.iterdir()))
+        box.get_by_text("Download output 2").wait_for()
+        driver.settle(page)
+        assert "anna.wav, ben & co.flac: 2 channels" in box.inner_text() and "ppm fast" in box.inner_text()
+    assert driver.height_over_a_small_screen(page, box) <= 0
+    assert "ben & co.flac, anna.wav: 2 channels" in enter(page, "ben & co.flac, anna.wav")
 
 
 @pytest.mark.slow

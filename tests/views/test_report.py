@@ -42,6 +42,15 @@ def test_a_failure_comes_before_the_players_and_stays_text():
     assert not BeautifulSoup(page_about(2, None), "html.parser").find(role="alert")
 
 
+def test_warnings_and_notes_stay_text_and_the_failure_is_told_once():
+    mixture, result = separated(2)
+    notes, doubts = ["<i>a</i>.wav is resampled."], ["<i>a</i>.wav may be cut short.", FAILURE]
+    html = report(NAME, mixture, FS, replace(result, failure=FAILURE), {}, notes, doubts)
+    page = BeautifulSoup(html, "html.parser")
+    assert [p.text for p in page.find(role="alert")("p")] == doubts
+    assert [p.text for p in page.select("#notes p")] == notes and not page.find("i")
+
+
 def test_each_player_says_what_it_is_and_each_output_its_level():
     page = BeautifulSoup(page_about(3, None), "html.parser")
     assert [caption.text for caption in page.select("#recording figcaption")] == [
