@@ -15,25 +15,27 @@
 #
 # **Aims.** By the end you can
 #
-# - separate a recording of your own, even if all you have is a phone;
+# - separate a recording of your own, even if all you have is two phones;
+# - measure the drift between two recorders' clocks, and undo it;
 # - work out from the talkers' directions whether two microphones can tell them apart;
 # - recognise four ways to fail, and say what a poor file format costs;
 # - judge a result when you have no clean signals to compare it with.
 #
 # Everything here runs on synthetic voices until you bring your own. Ask people before you record them.
 #
-# **Time.** About 80 minutes to read, and 60 for the exercises.
+# **Time.** About 110 minutes to read, and 75 for the exercises.
 
 # %% slideshow={"slide_type": "skip"}
 import textwrap
 import warnings
+from contextlib import chdir
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import soundfile
-from scipy.signal import resample_poly
+import soxr
 
 import iva_teach as iva
 from iva_teach.course import check
@@ -44,16 +46,14 @@ fs = 16000  # samples in a second
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# The short-time Fourier transform (STFT) cuts each microphone signal into frames $t$ and frequency bins $f$. If the frames are long compared with the room's echoes, each bin is an instantaneous mixture. That is the narrowband approximation of [lesson 02](02_rooms_and_stft.ipynb):
+# In each bin $f$ and frame $t$ of the short-time Fourier transform (STFT), the microphones record an instantaneous mixture of the sources, provided that the frames are long compared with the room's echoes. That is the narrowband approximation of [lesson 02](02_rooms_and_stft.ipynb):
 #
 # $$\mathbf{x}_{ft} = \mathbf{A}_f\, \mathbf{s}_{ft} . \qquad (1)$$
 #
-# The vector $\mathbf{s}_{ft}$ holds the sources, and $\mathbf{x}_{ft}$ the microphone signals. Column $k$ of the mixing matrix $\mathbf{A}_f$ is talker $k$'s steering vector: the gain and phase with which that talker reaches each microphone. IVA looks for a demixing matrix that undoes $\mathbf{A}_f$, by making the outputs independent. The echoes of a room are measured by its RT60, the time in which they fade by 60 decibels (dB).
+# Column $k$ of the mixing matrix $\mathbf{A}_f$ is talker $k$'s steering vector: the gain and phase with which that talker reaches each microphone. A room's RT60 is the time in which its echoes fade by 60 decibels (dB).
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# In a simulation we also have each talker alone, as the first microphone records them. Against these references we can compute the scores of [lesson 03](03_permutation_and_scale.ipynb). The signal-to-interference ratio (SIR) compares an output's own talker with what is left of the others. The signal-to-distortion ratio (SDR) compares it with all errors, including noise. Both are in dB, and higher is better.
-#
-# The function `iva.separate` runs the whole pipeline. By default it also *refines* the result of CGGMM-IVA, with the methods of lessons [14](14_local_minima.ipynb) and [15](15_leak_cancellation.ipynb), which you need not have read. This lesson is about the one stage that no program controls, and that you do.
+# In a simulation we also have each talker alone, and can compute the scores of [lesson 03](03_permutation_and_scale.ipynb): the signal-to-interference ratio (SIR) counts what is left of the other talkers, and the signal-to-distortion ratio (SDR) counts all errors. The function `iva.separate` runs CGGMM-IVA and then *refines* the result, by the methods of lessons [14](14_local_minima.ipynb) and [15](15_leak_cancellation.ipynb), which you need not have read. This lesson is about the one stage that no program controls, and that you do.
 
 # %%
 pipeline("room")
@@ -61,9 +61,9 @@ pipeline("room")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Separate a file
 #
-# You need a recording with at least as many channels as talkers, each channel from a different microphone. It may be WAV, FLAC, M4A, MP3 or Ogg, or a video such as MP4 or WebM. In the panel below, either upload it, or type its name and press Enter. Until you do, the panel shows an example.
+# You need at least as many microphones as talkers, as the channels of one file or as a file for each. They may be WAV, FLAC, M4A, MP3 or Ogg, or videos such as MP4 or WebM. In the panel below, either upload them all at once, or type their names with commas between and press Enter. Until you do, the panel shows an example.
 #
-# The panel needs a running kernel, which is the Python process behind a notebook. *It does not work on the course's website or in the slides*, where you see only the example's result. To separate a file of your own, open this lesson in JupyterLab and run the cells.
+# *The panel does not work on the course's website or in the slides.* To separate files of your own, open this lesson in JupyterLab and run the cells.
 
 # %% slideshow={"slide_type": "subslide"}
 lesson17.RecordingPanel()
@@ -89,14 +89,24 @@ lesson17.RecordingPanel()
 # ```
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## With only a phone
+# ## With two phones
 #
-# A phone's recording often has only one channel, or two that the phone has already processed. It is tempting to lay two phones side by side, but their clocks never quite agree. If one runs fast by 20 parts in a million, it gains 200 microseconds (µs) in ten seconds. That is as long as sound takes to travel 7 cm. To the separator, it is as if a microphone were sliding across the table.
+# Few people own a recorder with two microphones, but any two friends own two phones. Here is the experiment.
 #
-# Instead, record each friend *alone* for 15 s, close up and in a quiet place, and then seat them in a simulated room. The voices are real, and since you have each of them alone, you can score the result.
+# 1. Sit facing each other, about 2 m apart, in a quiet room. Lay the phones between you, about 60 cm apart, with one towards each of you.
+# 2. Open a voice recorder on each. Choose its best quality, and turn off any noise reduction.
+# 3. Start the two recordings within a minute of each other, and do not touch the phones again.
+# 4. Read different texts aloud, both at once, for 20 s. Then each read alone for a few seconds, and stop the recordings.
+# 5. Copy the files to your computer by a route that does not compress them again, and give both to the panel, or run `iva-teach separate anna.m4a ben.m4a`.
+#
+# The files start at different moments, and may differ in sample rate and gain. Worse, no two clocks quite agree. The panel puts the second file on the first one's clock and tells you what it did, by a method that we derive under "Two clocks".
+#
+# We have tested this only on simulated phones. A real one may change its gain or suppress noise without asking, and no demixing matrix undoes that. So yours is a real experiment, and if it fails, the rest of this lesson helps you to find out why.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The two files need not match in length, format or sample rate. This function takes the first channel of a file, removes any constant offset, and brings it to our sample rate.
+# ### With only one
+#
+# Record each friend *alone* for 15 s, close up and in a quiet place, and then seat them in a simulated room. The voices are real, and since you have each of them alone, you can score the result. This function takes the first channel of a file, removes any constant offset, and brings it to our sample rate.
 
 
 # %%
@@ -104,8 +114,16 @@ def load_talker(path):
     audio, rate = iva.read_audio(path)  # (channels, samples)
     talker = audio[0, : 20 * rate]  # 20 s is plenty
     talker = talker - talker.mean()
-    return resample_poly(talker, fs, rate)
+    return soxr.resample(talker, rate, fs)
 
+
+# %% tags=["prose-check"]
+# `load_talker` takes a stereo file at another rate.
+with TemporaryDirectory() as hum_folder:
+    hum = 0.5 * np.sin(2 * np.pi * 440 * np.arange(44100) / 44100)
+    iva.write_audio(Path(hum_folder, "hum.wav"), np.array([hum, -hum]), 44100)
+    loaded = load_talker(Path(hum_folder, "hum.wav"))
+assert loaded.shape == (fs,) and np.abs(np.fft.rfft(loaded)).argmax() == 440
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Put the names of your two files in the list below. While it is empty, two bundled voices stand in for your friends. We seat them at 45° and 135°, separate the mixture, and print the two SIRs.
@@ -126,25 +144,16 @@ listen({"microphone 1": scene.mixture[0], "output 1": outputs[0], "output 2": ou
 # %% [markdown]
 # To try other methods on this mixture, save it with `iva.write_audio("mixed.wav", scene.mixture, fs)`, and name that file in the panel.
 
-# %% jupyter={"source_hidden": true}
-# Check the figures about clocks, and try `load_talker` on a stereo file at another rate.
-assert np.isclose(20e-6 * 10, 200e-6) and round(100 * 343 * 200e-6) == 7
-with TemporaryDirectory() as folder:
-    hum = 0.5 * np.sin(2 * np.pi * 440 * np.arange(44100) / 44100)
-    iva.write_audio(Path(folder, "hum.wav"), np.array([hum, -hum]), 44100)
-    loaded = load_talker(Path(folder, "hum.wav"))
-assert loaded.shape == (fs,) and np.abs(np.fft.rfft(loaded)).argmax() == 440
-
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How to record well
 #
-# If you can borrow a recorder with two microphones, you can separate a real room. The method assumes the narrowband approximation, (1), with a mixing matrix that is square, invertible and constant, and with independent sources. Each piece of advice protects one of these assumptions.
+# Whatever you record with, the method assumes the narrowband approximation, (1), with a mixing matrix that is square, invertible and constant, and with independent sources. Each piece of advice protects one of these assumptions.
 #
 # | The method needs | So |
 # | :-- | :-- |
 # | a square matrix | Use as many microphones as there are talkers. Turn off music and fans, which count as sources. |
-# | an invertible matrix | Put the microphones about 10 cm apart, with one talker to the left and one to the right. |
-# | a constant matrix | Use one recorder, and put it down. Ask the talkers to sit still. |
+# | an invertible matrix | Keep the microphones about 10 cm apart or more, with a talker beyond each end of the pair. |
+# | a constant matrix | Put the recorders down, and ask the talkers to sit still. |
 # | one matrix for each bin | Choose a room with soft furnishings, and sit about a metre from the microphones. |
 # | a linear mixture | Turn off noise suppression and automatic gain. Leave room for the loudest laugh, and save WAV or FLAC. |
 # | independent sources | Record 10 to 30 s, with the two talkers reading different texts. Pauses help. |
@@ -182,9 +191,8 @@ def steering_vector(degrees, hertz, spacing=0.1):
     return np.array([1, np.exp(2j * np.pi * hertz * lead)])
 
 
-assert np.allclose(steering_vector(60, 1715), [1, 1j])
-assert np.allclose(steering_vector(90, 1715), [1, 1])
-assert np.allclose(steering_vector(120, 1715), [1, -1j])
+for degrees in (60, 90, 120):
+    print(f"{degrees:3}°: second entry {steering_vector(degrees, 1715)[1]:z.2f}")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # A sign is easy to get wrong, so we also ask the simulator. We play the tone for one second in a room with no echoes, and divide what microphone 2 records at that frequency by what microphone 1 records.
@@ -196,7 +204,13 @@ for degrees in (45, 60, 90, 120, 135):
     x = np.fft.rfft(recorded)[:, 1715]  # one second of sound has a bin for each hertz
     simulated, predicted = x[1] / x[0], steering_vector(degrees, 1715)[1]
     print(f"{degrees:3}°: simulated {simulated:z.2f}, predicted {predicted:z.2f}")
-    assert abs(simulated - predicted) < 0.1
+
+# %% tags=["prose-check"]
+# The three cases by hand, and the simulator's agreement.
+assert np.allclose([steering_vector(seat, 1715) for seat in (60, 90, 120)], [[1, 1j], [1, 1], [1, -1j]])
+for seat in (45, 60, 90, 120, 135):
+    heard = np.fft.rfft(iva.simulate([tone], [seat], iva.Room(rt60=0)).mixture)[:, 1715]
+    assert abs(heard[1] / heard[0] - steering_vector(seat, 1715)[1]) < 0.1
 
 # %% [markdown]
 # They agree. The small differences arise because the simulated talker is only a metre away, and so is a little louder at the nearer microphone.
@@ -208,7 +222,7 @@ for degrees in (45, 60, 90, 120, 135):
 #
 # $$\det \mathbf{A} = \det \begin{bmatrix} 1 & 1 \\ \mathrm{j} & -\mathrm{j} \end{bmatrix} = -2\mathrm{j} .$$
 #
-# Its modulus is 2, the most that it can be. For two talkers in the same direction the columns are equal, and it is 0. Let us find the modulus for any two leads, $\tau_1$ and $\tau_2$.
+# Its magnitude is 2, the most that it can be. For two talkers in the same direction the columns are equal, and it is 0. Let us find the magnitude for any two leads, $\tau_1$ and $\tau_2$.
 
 
 # %% jupyter={"source_hidden": true}
@@ -228,7 +242,7 @@ def determinant_for_two(lines):
         abs(np.exp(2 * turn * tau_2) - np.exp(2 * turn * tau_1)),
         ask="What is this determinant?",
         hint="Take the product along the main diagonal, less the product along the other.",
-        why="The top row holds only ones, so we are left with the difference of the bottom entries.",
+        why="The top row has only ones, so we are left with the difference of the bottom entries.",
     )
     lines.step(
         r"= \new{\big| e^{\pi \mathrm{j} \nu (\tau_1 + \tau_2)} \big|}\, "
@@ -244,14 +258,14 @@ def determinant_for_two(lines):
         abs(2j * np.sin(np.pi * nu * (tau_2 - tau_1))),
         ask="What is the first factor, and which familiar function is in the second?",
         hint=r"$e^{\mathrm{j} b} = \cos b + \mathrm{j} \sin b$ for any real $b$.",
-        why=r"The first factor is a pure phase, of modulus 1. In the second the cosines cancel, and the sines add.",
+        why=r"The first factor is a pure phase, of magnitude 1. In the second the cosines cancel, and the sines add.",
     )
     lines.step(
         r"= \new{2}\, \big| \sin \pi\nu\new{(\tau_1 - \tau_2)} \big|",
         2 * abs(np.sin(np.pi * nu * (tau_1 - tau_2))),
-        ask="What can be taken out of the modulus? Does the order of the talkers matter?",
+        ask="What can be taken out of the magnitude? Does the order of the talkers matter?",
         hint=r"$|2\mathrm{j}| = 2$, and the sine is an odd function.",
-        why="Exchanging the talkers changes only the sign, which the modulus removes.",
+        why="Exchanging the talkers changes only the sign, which the magnitude removes.",
     )
 
 
@@ -276,7 +290,7 @@ lesson17.plot_determinants(hertz, curves)
 #
 # The third plan is an easy mistake to make. One friend sits straight in front of the recorder, at 90°, and the other straight behind it, at 270°. They are as far apart as they can be, but both have a lead of zero. The determinant is zero at every frequency, and only the echoes can tell them apart.
 
-# %% jupyter={"source_hidden": true}
+# %% tags=["prose-check"]
 # Check the case worked by hand, and the three curves.
 assert np.isclose(np.linalg.det([steering_vector(60, 1715), steering_vector(120, 1715)]), -2j)
 apart, close, opposite = curves.values()
@@ -284,30 +298,210 @@ assert np.allclose(apart, 2 * np.abs(np.sin(np.pi * hertz * 0.1 * np.sqrt(2) / 3
 assert np.mean(apart > 1) > 0.6 and close.max() < 1 and np.allclose(opposite, 0)
 
 # %% [markdown] slideshow={"slide_type": "skip"}
-# **A good place to pause.** So far: you can separate a file, or simulate a room around two voices from a phone. Two microphones tell talkers apart by their leads, $\tau = d\cos\theta / c$, so seat the talkers where those differ. Next we break the rules on purpose, to learn what each failure looks like.
+# **A good place to pause.** So far: you can separate a recording from one recorder or two phones. Two microphones tell talkers apart by their leads, $\tau = d\cos\theta / c$, so seat the talkers where those differ. Next we see what a second clock does to a lead, and then we break the rules on purpose.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Two clocks
+#
+# A recorder counts its samples by a quartz crystal. Suppose that phone 2's runs fast by a fraction $\delta$, the **drift**, of 50 parts in a million (ppm). For every million samples of phone 1 it takes 50 more, so each sound lies a little further into its file. After $u$ seconds the delay is $\delta u$. In 5 s that is 250 microseconds (µs), the time in which sound travels 8.6 cm, as if the phone were sliding across the table.
+#
+# The delay comes off the talker's lead, which becomes $\tau - \delta u$. So in the bin at $\nu$ hertz, a single talker with no echoes gives
+#
+# $$x_2 = e^{2\pi \mathrm{j} \nu (\tau - \delta u)}\, x_1, \qquad x_1 x_2^* = |x_1|^2\, e^{-2\pi \mathrm{j} \nu \tau}\, e^{2\pi \mathrm{j} \nu \delta u} .$$
+#
+# The product $x_1 x_2^*$ is the **cross-spectrum**. The talker's own phase cancels in it, so on one recorder its phase stands still. With two clocks it turns steadily, $\nu\delta$ times a second.
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# Let us watch it turn. Resampling to a slightly higher rate simulates a fast clock, and a steady hiss puts sound in every bin and frame.
+
+# %%
+drift = 50e-6
+stft = iva.STFT(4096)  # frames of 256 ms
+
+
+def resampled(signal, rate, new_rate):
+    """The signal at the new rate, cut or padded to the length that it had."""
+    result = soxr.resample(signal, rate, new_rate)
+    return np.pad(result, (0, len(signal)))[: len(signal)]
+
+
+def on_two_phones(mixture):
+    return np.array([mixture[0], resampled(mixture[1], fs, fs * (1 + drift))])
+
+
+# %% slideshow={"slide_type": "subslide"}
+hiss = np.random.default_rng(0).normal(size=10 * fs)
+hiss_heard = iva.simulate([hiss], [80], iva.Room(rt60=0)).mixture
+
+phases = {}
+for name, audio in {"one recorder": hiss_heard, "two phones": on_two_phones(hiss_heard)}.items():
+    x1, x2 = stft.forward(audio)  # each (F, T)
+    phases[name] = np.angle(x1 * x2.conj())
+
+lesson17.plot_phases(stft.times(10 * fs, fs), stft.frequencies(fs), phases)
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# A demixing vector cancels a talker only at one phase, so no fixed matrix can follow this. But the picture also gives the drift away: it is in the slopes of the lines.
+#
+# ### One bin, by hand
+#
+# At 1000 Hz, the 250 µs that 50 ppm adds in 5 s is a quarter of a cycle. Take $\tau = 0$ and $|x_1| = 1$. The cross-spectra at 0, 5, 10 and 15 s are then $1, \mathrm{j}, -1, -\mathrm{j}$. We try a drift $\hat\delta$, turn each one back by the angle that this drift would cause, and take the mean.
+#
+# | Trial $\hat\delta$ | Turned back every 5 s by | Phases left | Magnitude of the mean |
+# | :-- | :-- | :-- | :-- |
+# | 0 | 0° | 0°, 90°, 180°, 270° | 0 |
+# | 25 ppm | 45° | 0°, 45°, 90°, 135° | 0.65 |
+# | 50 ppm | 90° | 0°, 0°, 0°, 0° | 1 |
+#
+# Only at the true drift do all four point the same way.
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# ### Any bin, any number of frames
+#
+# Let bin $f$ lie at $\nu_f$ hertz, and frame $t$ at $u_t$ seconds. We turn each frame back, sum, and divide by the channels' levels, so that the phones' gains drop out. The result is the **coherence** of the corrected channels,
+#
+# $$c_f(\hat\delta) = \frac{\sum_t x_{1,ft}\, x_{2,ft}^*\, e^{-2\pi \mathrm{j} \nu_f \hat\delta u_t}}{\sqrt{\sum_t |x_{1,ft}|^2 \sum_t |x_{2,ft}|^2}} .$$
+#
+# For our single talker, no trial does better than the truth. The derivation keeps to one bin, and leaves out $f$.
+
+
+# %% jupyter={"source_hidden": true}
+@unfold("The true drift gives the greatest coherence")
+def greatest_coherence(lines):
+    nu, tau, delta, trial = 1000, 100e-6, 50e-6, 25e-6
+    u, x1 = np.array([0, 5, 10, 15]), np.array([1, 2j, -1 + 1j, 0.5])
+    turn = 2j * np.pi * nu
+    x2, power = np.exp(turn * (tau - delta * u)) * x1, np.abs(x1) ** 2
+    lines.example = r"four frames 5 s apart at 1000 Hz, with $\delta = 50$ ppm and $\hat\delta = 25$ ppm."
+    lines.start(
+        r"|c(\hat\delta)| = \frac{\big| \sum_t x_{1,t}\, x_{2,t}^*\, e^{-2\pi \mathrm{j} \nu \hat\delta u_t} \big|}{\sum_t |x_{1,t}|^2}",
+        abs(np.sum(x1 * x2.conj() * np.exp(-turn * trial * u))) / power.sum(),
+        why="The channels differ only in phase, so the two sums under the root are equal.",
+    )
+    lines.step(
+        r"= \frac{\big| \sum_t \new{|x_{1,t}|^2\, e^{-2\pi \mathrm{j} \nu \tau}\, e^{2\pi \mathrm{j} \nu (\delta - \hat\delta) u_t}} \big|}{\sum_t |x_{1,t}|^2}",
+        abs(np.sum(power * np.exp(-turn * tau) * np.exp(turn * (delta - trial) * u))) / power.sum(),
+        ask="What is the cross-spectrum of a single talker?",
+        hint=r"It is $|x_1|^2 e^{-2\pi \mathrm{j} \nu \tau} e^{2\pi \mathrm{j} \nu \delta u}$. Join the two factors that depend on the time.",
+        why="Only the error in the trial is left to turn the phase.",
+    )
+    lines.step(
+        r"= \frac{\big| \sum_t \new{|x_{1,t}|^2}\, e^{2\pi \mathrm{j} \nu (\delta - \hat\delta) u_t} \big|}{\sum_t |x_{1,t}|^2}",
+        abs(np.sum(power * np.exp(turn * (delta - trial) * u))) / power.sum(),
+        ask="Which factor is the same in every frame?",
+        hint="Take it out of the sum. What is its magnitude?",
+        why="The lead's factor has magnitude 1, so we need not know where the talker sits.",
+    )
+    lines.step(
+        r"\le \frac{\new{\sum_t |x_{1,t}|^2}}{\sum_t |x_{1,t}|^2} = 1",
+        np.sum(np.abs(power * np.exp(turn * (delta - trial) * u))) / power.sum(),
+        ask="How large can the magnitude of a sum be, and when is it that large?",
+        hint="Use the triangle inequality.",
+        why=r"Equality needs every term to point the same way, as all do at $\hat\delta = \delta$.",
+    )
+
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# ### Two talkers in a room
+#
+# With echoes and a second talker, even the true drift leaves the coherence below 1. But as long as nobody moves, the drift is the only thing that turns the phase steadily, and it is the same in every bin. So we average $|c_f|^2$ over the bins, and try every drift in turn. Here is the experiment from above, with the phones 60 cm apart.
+
+# %%
+pair = [iva.voice(name, seconds=10) for name in iva.VOICES[:2]]
+table_top = iva.simulate(pair, (20, 160), iva.Room((6, 5, 3), rt60=0.3, spacing=0.6), snr_db=50)
+phones = on_two_phones(table_top.mixture)
+
+
+def mean_coherence(X, trial_drift):
+    """The mean of |c|² over the bins of X (2, F, T)."""
+    nu = stft.frequencies(fs)[: X.shape[1], None]  # (F, 1)
+    u = np.arange(X.shape[2]) * stft.hop / fs  # (T,)
+    turned_back = X[0] * X[1].conj() * np.exp(-2j * np.pi * nu * trial_drift * u)
+    energy = np.sum(np.abs(X) ** 2, axis=2)  # (2, F)
+    c = turned_back.sum(axis=1) / np.sqrt(energy[0] * energy[1])
+    return np.mean(np.abs(c) ** 2)
+
+
+# %% slideshow={"slide_type": "subslide"}
+speech_band = stft.forward(phones)[:, stft.frequencies(fs) < 4000]
+trial_drifts = 1e-6 * np.arange(-100, 101)
+coherences = [mean_coherence(speech_band, trial_drift) for trial_drift in trial_drifts]
+estimate = trial_drifts[np.argmax(coherences)]
+
+lesson17.plot_coherence(trial_drifts, coherences)
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# The peak is at 50 ppm, and we found it without separating anything. To undo the drift, we resample phone 2 from the rate that it really had to the rate that it claims.
+#
+# **Predict.** One recorder gives an SDR of over 20 dB here. The drift comes to only 8 samples in the 160,000. How much does it cost, and how much of that does the correction win back?
+
+
+# %%
+def separate_quietly(audio, **options):
+    """Separate with no warning of failure, for the cases in which we expect one."""
+    with warnings.catch_warnings(action="ignore", category=iva.RecordingWarning):
+        return iva.separate(audio, fs, **options)
+
+
+corrected = np.array([phones[0], resampled(phones[1], fs * (1 + estimate), fs)])
+versions = {"one recorder": table_top.mixture, "two phones": phones, "two phones, corrected": corrected}
+
+clock_sdr, talker_1 = {}, {}
+for name, audio in versions.items():
+    separated = separate_quietly(audio).sources
+    scores = iva.score(table_top.references, separated)
+    clock_sdr[name], talker_1[name] = scores.sdr.mean(), separated[scores.permutation[0]]
+
+clock_table = show_table(["recording", "mean SDR (dB)"], clock_sdr.items(), ".0f")
+hidden(clock_table, "The output for talker 1:", listen(talker_1), label="Show the scores")
+
+# %% [markdown]
+# <details><summary><b>Show the answer</b></summary>
+#
+# Those 8 samples cost more than 12 dB, since they are half a cycle at 1000 Hz. The correction wins back all but about 1 dB.
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# ### In the library
+#
+# `iva.read_audio` does this whenever it is given several files. It first finds how far apart they start, by matching the moments at which the sound rises. In its coherence, loud frames count for less than in ours. On a long recording it then refines the drift over the whole length, and follows it if it changes. `iva.separate` does none of this: it takes an array to be on one clock.
+#
+# We save the two phones' files, with Anna's started 2 s late and Ben's at 44.1 kHz. What `read_audio` did comes as warnings, which we print.
+
+# %%
+with TemporaryDirectory() as folder, chdir(folder), warnings.catch_warnings(record=True) as notes:
+    warnings.simplefilter("always")
+    iva.write_audio("anna.wav", phones[0, 2 * fs :], fs)
+    iva.write_audio("ben.wav", soxr.resample(phones[1], fs, 44100), 44100)
+    lined_up, _ = iva.read_audio("anna.wav", "ben.wav")
+
+for note in notes:
+    print(textwrap.fill(str(note.message), 80))
+
+# %% tags=["prose-check"]
+# The figures about clocks, the table by hand, the peak, the answer, and the library's agreement.
+assert np.isclose(drift * 5, 250e-6) and round(100 * 343 * 250e-6, 1) == 8.6 and round(drift * 10 * fs) == 8
+by_hand = [abs(np.mean(np.exp(1j * np.radians(left_over * np.arange(4))))) for left_over in (90, 45, 0)]
+assert np.allclose(by_hand, [0, 0.65, 1], atol=0.005)
+assert np.isclose(estimate, 50e-6, atol=1e-9)
+one_clock, two_clocks, mended = clock_sdr.values()
+assert one_clock > 20 and two_clocks < one_clock - 12 and mended > one_clock - 1.5
+assert "2.00 s of ben.wav" in str(notes[0].message)
+assert abs(float(str(notes[1].message).split()[-3]) - 50) < 0.5
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Four ways to fail
 #
 # We now ignore the advice, one piece at a time. The room is 7 m by 6 m, the talkers stand 1.5 m from the microphones, and there is faint noise, 40 dB down. Talker 1 is always at 45°. We can change talker 2's direction and the RT60, make talker 2 take one step half-way through, or add a third voice at 90°.
 #
-# `separate` warns when it thinks that it has failed. We shall come back to that warning, but here we expect failures, so we silence it.
+# The function `trial` simulates one such recording, separates it, and scores the outputs.
 
 # %%
 voices = [iva.voice(name, seconds=8) for name in iva.VOICES[:3]]
 late = np.arange(8 * fs) >= 4 * fs  # true for the second half
 
 
-def separate_quietly(audio, **options):
-    with warnings.catch_warnings(action="ignore", category=iva.RecordingWarning):
-        return iva.separate(audio, fs, **options)
-
-
-# %% [markdown] slideshow={"slide_type": "subslide"}
-# The function `trial` simulates one such recording, separates it, and scores the outputs.
-
-
-# %%
 def trial(angle=135, rt60=0.2, move=0, third=False):
     """Return the outputs for talkers 1 and 2, their SIRs and their SDRs."""
     room = iva.Room((7, 6, 3), rt60, distance=1.5)
@@ -344,7 +538,7 @@ lesson17.explore_failures(trial).named({"angle": 50}, {"rt60": 0.8}, {"move": 10
 # </details>
 
 # %% jupyter={"source_hidden": true}
-# Run the five cases, and check the numbers in the answer.
+# Run the five cases.
 trials = {
     "as advised": trial(),
     "5° apart": trial(angle=50),
@@ -352,17 +546,19 @@ trials = {
     "a step of 10°": trial(move=10),
     "a third voice": trial(third=True),
 }
+header = ["case", "SIR, talker 1 (dB)", "SIR, talker 2 (dB)", "mean SDR (dB)"]
+trial_rows = [[name, *sir, sdr.mean()] for name, (_, sir, sdr) in trials.items()]
+players = listen({name: outputs[0] for name, (outputs, _, _) in trials.items()})
+table = show_table(header, trial_rows, ".0f")
+hidden(table, "The output for talker 1 in each case:", players, label="Show all five cases")
+
+# %% tags=["prose-check"]
+# Check the numbers in the answer.
 good, near, echoing, stepped, crowded = (sir for _, sir, _ in trials.values())
 assert np.allclose(good, 40, atol=5) and crowded.max() < 10
 assert all(crowded.max() + 5 < sir.min() and sir.max() < good.min() - 10 for sir in (near, echoing))
 assert abs(stepped[0] - 20) < 4 and stepped[1] > stepped[0] + 8
 assert round(100 * 2 * 1.5 * np.sin(np.radians(10 / 2))) == 26
-
-header = ["case", "SIR, talker 1 (dB)", "SIR, talker 2 (dB)", "mean SDR (dB)"]
-rows = [[name, *sir, sdr.mean()] for name, (_, sir, sdr) in trials.items()]
-players = listen({name: outputs[0] for name, (outputs, _, _) in trials.items()})
-table = show_table(header, rows, ".0f")
-hidden(table, "The output for talker 1 in each case:", players, label="Show all five cases")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # When a recording of your own comes out badly, this table may help you to find the cause.
@@ -378,17 +574,21 @@ hidden(table, "The output for talker 1 in each case:", players, label="Show all 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Judging without references
 #
-# A real recording comes with no references, so we cannot compute its SIR. But the outputs themselves hold some evidence. Two talkers seldom make a sound at the same time *and* the same frequency, so the spectrograms of two clean outputs overlap little. If both outputs still hold some of the same voice, they overlap a lot.
+# A real recording comes with no references, so we cannot compute its SIR. But the outputs themselves contain some evidence. Two talkers seldom make a sound at the same time *and* the same frequency, so the spectrograms of two clean outputs overlap little. If both outputs still contain some of the same voice, they overlap a lot.
 #
 # `separate` measures that overlap, and warns when it is large. The panel shows the warning above its players, and in Python it is also the result's `failure`. In our room, two voices raise no warning, and three raise this one.
 
 # %% slideshow={"slide_type": "subslide"}
 room = iva.Room((7, 6, 3), 0.2, distance=1.5)
-two = iva.simulate(voices[:2], [45, 135], room, snr_db=40)
 three = iva.simulate(voices, [45, 135, 90], room, snr_db=40)
 
-assert separate_quietly(two.mixture).failure is None
-print(textwrap.fill(separate_quietly(three.mixture).failure, 80))
+failure = separate_quietly(three.mixture).failure
+print(textwrap.fill(failure or "There is no warning.", 80))
+
+# %% tags=["prose-check"]
+# Three voices raise the warning, and two do not.
+two = iva.simulate(voices[:2], [45, 135], room, snr_db=40)
+assert failure and separate_quietly(two.mixture).failure is None
 
 # %% [markdown]
 # The warning is only a guess. It can miss a result that is merely poor, and it can doubt a good one. So gather your own evidence too: during the recording, have each friend speak alone for a few seconds. One output should then fall nearly silent. Exercise 17.3 turns that into a number.
@@ -445,7 +645,7 @@ show_table(["file", "SIR", "SIR, refined", "SDR", "SDR, refined"], rows, ".0f")
 #
 # This is one mixture, with the encoders at their default settings, and a higher bit rate does less harm. Converting an MP3 to WAV afterwards brings nothing back.
 
-# %% jupyter={"source_hidden": true}
+# %% tags=["prose-check"]
 # Check the numbers quoted about the table.
 sir, refined_sir, sdr, refined_sdr = np.transpose([row[1:] for row in rows])
 assert refined_sir[0] > sir[0] + 15
@@ -455,7 +655,7 @@ assert rows[2][0] == "0.1% clipped" and 7 < refined_sdr[0] - refined_sdr[2] < 14
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## When it refuses
 #
-# Some input cannot be separated with any setting. `separate` then raises a `ValueError` that gives the cause and the cure, and the panel shows such a message too. We try six hopeless inputs. The second is worth remembering, since many "stereo" files hold one microphone twice. The two rows of $\mathbf{A}_f$ are then proportional, and it has no inverse.
+# Some input cannot be separated with any setting. `separate` then raises a `ValueError` that gives the cause and the cure, and the panel shows such a message too. We try six hopeless inputs. The second is worth remembering, since many "stereo" files contain one microphone twice. The two rows of $\mathbf{A}_f$ are then proportional, and it has no inverse.
 
 # %% slideshow={"slide_type": "subslide"}
 left, right = full
@@ -479,8 +679,11 @@ for name, audio in hopeless.items():
     except ValueError as error:
         messages[name] = error
 
-assert list(messages) == list(hopeless)
 show_table(["input", "message"], messages.items())
+
+# %% tags=["prose-check"]
+# All six are refused.
+assert list(messages) == list(hopeless)
 
 # %% [markdown]
 # If a channel is dead or a copy, but two good ones remain, you get a warning and a result.
@@ -488,8 +691,9 @@ show_table(["input", "message"], messages.items())
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
 #
-# - You need as many microphones as talkers, and all the microphones on one clock. Failing that, record the talkers alone and simulate the room.
+# - You need as many microphones as talkers, and two phones will do.
 # - A talker in the direction $\theta$ has the lead $\tau = d \cos\theta / c$, and the steering vector $(1, e^{2\pi \mathrm{j} \nu \tau})$. Seat the talkers where their leads differ.
+# - A drift $\delta$ between two clocks turns the cross-spectrum $\nu\delta$ times a second. The trial drift that restores the coherence is the true one, and resampling undoes it.
 # - Keep the talkers still, and let nothing clip, compress or process the sound.
 # - In our trials, one source too many did more harm than nearly equal leads, echoes or a small step.
 # - With no references, listen to each output while its talker is silent.
@@ -499,12 +703,12 @@ show_table(["input", "message"], messages.items())
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# [Cherry (1953)](A6_bibliography.ipynb) named the cocktail party problem, in a study of how people follow one voice among several. Choosing gains and phases for a set of microphones so as to cancel a direction is called null beamforming, and it is much older than IVA. [Araki et al. (2003a)](A6_bibliography.ipynb) showed that blind separation in frequency bins amounts to a set of such beamformers, which is why the seating plan matters to a method that is never told it. Our simulated rooms use the image method of [Allen and Berkley (1979)](A6_bibliography.ipynb).
+# [Cherry (1953)](A6_bibliography.ipynb#Cherry-(1953)) named the cocktail party problem, in a study of how people follow one voice among several. Choosing gains and phases for a set of microphones so as to cancel a direction is called null beamforming, and it is much older than IVA. [Araki et al. (2003a)](A6_bibliography.ipynb#Araki-et-al.-(2003a)) showed that blind separation in frequency bins amounts to a set of such beamformers, which is why the seating plan matters to a method that is never told it. [Miyabe et al. (2015)](A6_bibliography.ipynb#Miyabe-et-al.-(2015)) treated a drift as a phase that turns in the STFT, and estimated it by maximum likelihood. [Wang and Doclo (2016)](A6_bibliography.ipynb#Wang-and-Doclo-(2016)) chose the drift whose correction makes the channels most correlated, as we did. Our simulated rooms use the image method of [Allen and Berkley (1979)](A6_bibliography.ipynb#Allen-and-Berkley-(1979)).
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# - [Araki et al. (2003a)](A6_bibliography.ipynb) explain what a demixing matrix does in a room, and why echoes limit it.
-# - [Vincent et al. (2006)](A6_bibliography.ipynb) define SIR and SDR. Read it before you report scores of your own.
-# - [Vincent et al. (2018)](A6_bibliography.ipynb) is a textbook that goes on to cases that defeated us here, such as more sources than microphones.
+# - [Araki et al. (2003a)](A6_bibliography.ipynb#Araki-et-al.-(2003a)) explain what a demixing matrix does in a room, and why echoes limit it.
+# - [Vincent et al. (2006)](A6_bibliography.ipynb#Vincent-et-al.-(2006)) define SIR and SDR. Read it before you report scores of your own.
+# - [Vincent et al. (2018)](A6_bibliography.ipynb#Vincent-et-al.-(2018)) is a textbook that goes on to cases that defeated us here, such as more sources than microphones.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
@@ -547,7 +751,7 @@ check("17.2", rounding_snr)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Exercise 17.3 · A score with no references (transfer)
 #
-# Your friends took turns for part of the recording, and you noted when. `y` (2, N) holds the outputs, in the talkers' order. `alone` (2, N) is Boolean, and its row $k$ is true at the samples where talker $k$ speaks and the other does not. Estimate each output's SIR as its mean power while its own talker speaks alone, over its mean power while the other does. Return both in decibels, (2,).
+# Your friends took turns for part of the recording, and you noted when. `y` (2, N) contains the outputs, in the talkers' order. `alone` (2, N) is Boolean, and its row $k$ is true at the samples where talker $k$ speaks and the other does not. Estimate each output's SIR as its mean power while its own talker speaks alone, over its mean power while the other does. Return both in decibels, (2,).
 #
 # Then try it on a recording. Will the noise of the room make the estimate too high or too low?
 
@@ -583,3 +787,24 @@ def direction_of(a, hertz, spacing):
 
 # %% nbgrader={"grade": true, "grade_id": "17_4", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("17.4", direction_of)
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# ### Exercise 17.5 · Read the drift off the phase
+#
+# Two phones record one source, with no echoes or noise. `cross` (T,) is their cross-spectrum $x_1 x_2^*$ in the bin at `hertz`, in frames that are `hop` seconds apart. Its phase turns by less than half a cycle from one frame to the next, but may go round several times in all. Return the drift $\delta$ in ppm, positive if phone 2 runs fast. No search is needed.
+#
+# Why does the lesson search, when this is so much quicker?
+
+
+# %% nbgrader={"grade": false, "grade_id": "17_5_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}
+def drift_of(cross, hertz, hop):
+    """Return δ in parts in a million."""
+    ### BEGIN SOLUTION
+    # With two talkers, the phase also jumps whenever the other is the louder. The search averages that out.
+    turns = np.angle(cross[1:] / cross[:-1])  # in radians a frame
+    return 1e6 * turns.mean() / (2 * np.pi * hertz * hop)
+    ### END SOLUTION
+
+
+# %% nbgrader={"grade": true, "grade_id": "17_5", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
+check("17.5", drift_of)

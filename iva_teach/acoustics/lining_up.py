@@ -123,7 +123,7 @@ def line_up(
         for part, rate, timing in zip(kept, rates, timings)
     ]
     if min(lengths) == 0:
-        raise ValueError(f"{names[np.argmin(lengths)]} ends before another file starts. Leave it out.")
+        raise ValueError(f"{names[lengths.index(0)]} ends before another file starts. Leave it out.")
 
     n_samples = min(lengths) if most_samples is None else min(*lengths, most_samples)
     channels = [

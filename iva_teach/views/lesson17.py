@@ -188,8 +188,8 @@ def plot_determinants(hertz: NDArray, curves: Mapping[str, NDArray]) -> Picture:
     """|det A| at each frequency, for each seating plan."""
     figure, axes = canvas(height=3.2)
     with styled():
-        for label, sizes in curves.items():
-            axes.plot(hertz / 1000, sizes, label=label)
+        for label, magnitudes in curves.items():
+            axes.plot(hertz / 1000, magnitudes, label=label)
         axes.set(xlabel="frequency (kHz)", ylabel="|det A|", ylim=(-0.15, 2.1))
         axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=len(curves), frameon=False)
     alt = (
@@ -197,6 +197,39 @@ def plot_determinants(hertz: NDArray, curves: Mapping[str, NDArray]) -> Picture:
         "frequencies. For close talkers it rises slowly, and for talkers in front and behind it stays at 0."
     )
     return picture(figure, alt)
+
+
+def plot_phases(seconds: NDArray, hertz: NDArray, phases: Mapping[str, NDArray]) -> Picture:
+    """The phase of a cross-spectrum (F, T) against time in three bins, with a panel for each recording."""
+    figure, panels = canvas(1, len(phases), 3.2, sharey=True)
+    with styled():
+        for axes, (title, phase) in zip(panels, phases.items()):
+            for shown, colour, marker in ((500, GREY, "s"), (1000, INK, "o"), (3000, RED, "^")):
+                degrees = np.degrees(phase[np.abs(hertz - shown).argmin()])
+                points = seconds[:-1], degrees[:-1]  # the last frame lies past the end of the sound
+                axes.plot(*points, ls="", marker=marker, ms=3, color=colour, label=f"{shown} Hz")
+            axes.set(title=title, xlabel="time (s)", ylim=(-190, 190), yticks=range(-180, 181, 90))
+        panels[0].set(ylabel="phase (degrees)")
+        panels[0].legend(loc="upper left", frameon=False, markerscale=2)
+    alt = (
+        "The phase of the cross-spectrum in three bins. On one recorder each is constant. On two phones each "
+        "climbs in a straight line, more steeply at a higher frequency, and wraps from 180° to −180°."
+    )
+    return picture(figure, alt)
+
+
+def plot_coherence(drifts: NDArray, coherences: Sequence[float]) -> Picture:
+    """The mean squared coherence at each trial drift, with its peak marked."""
+    ppm, best = 1e6 * drifts, int(np.argmax(coherences))
+    figure, axes = canvas(height=3.2)
+    with styled():
+        axes.plot(ppm, coherences, color=INK)
+        axes.plot(ppm[best], coherences[best], "o", color=RED)
+        axes.annotate(
+            f"{ppm[best]:z.0f} ppm", (ppm[best], coherences[best]), (8, 2), textcoords="offset points"
+        )
+        axes.set(xlabel="trial drift (ppm)", ylabel="mean of |c|²", ylim=(0, 1.2 * coherences[best]))
+    return picture(figure, f"The coherence against the trial drift. It peaks at {ppm[best]:z.0f} ppm.")
 
 
 def _places(angles: Sequence[float]) -> list[complex]:

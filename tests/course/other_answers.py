@@ -634,6 +634,12 @@ def direction_by_wavelengths(a, hertz, spacing):
     return 90 - math.degrees(math.asin(cycles * 343 / hertz / spacing))
 
 
+@answers("17.5")
+def drift_by_a_straight_line(cross, hertz, hop):
+    cycles = np.unwrap(np.angle(cross)) / math.tau
+    return 1e6 * np.polyfit(hop * np.arange(len(cross)), cycles, 1)[0] / hertz
+
+
 @answers("18.1")
 def pattern_by_projected_distances(w, positions, hertz, degrees):
     wavelength = 343 / hertz

@@ -75,6 +75,22 @@ def _direction(a: NDArray, hertz: float, spacing: float) -> NDArray:
     return _angle_of_phase(np.angle(a[1] / a[0]), hertz, spacing)
 
 
+def _turning_cross_spectrum(rng: Generator) -> tuple[NDArray, float, float]:
+    """It turns by under half a cycle a frame, either way, and through more than a whole cycle in all."""
+    hertz, hop, T = rng.uniform(2000, 4000), rng.uniform(0.25, 0.5), int(rng.integers(40, 80))
+    drift = rng.choice([-1, 1]) * rng.uniform(60e-6, 200e-6)
+    cycles = rng.uniform() + hertz * drift * hop * np.arange(T)
+    return rng.uniform(0.2, 3, T) * np.exp(2j * np.pi * cycles), hertz, hop
+
+
+def _ppm(radians_a_frame: float, hertz: float, hop: float) -> float:
+    return 1e6 * radians_a_frame / (2 * np.pi * hertz * hop)
+
+
+def _drift(cross: NDArray, hertz: float, hop: float) -> float:
+    return _ppm(np.angle(cross[1:] / cross[:-1]).mean(), hertz, hop)
+
+
 EXERCISES = {
     "17.1": Exercise(
         _seats,
@@ -133,7 +149,7 @@ EXERCISES = {
             ),
             "A ratio of powers takes 10 log₁₀, not 20.": lambda y, alone: 2 * _sir(y, alone),
         },
-        "For output k, take the mean of y² where alone[k] holds, over its mean where alone[1 − k] holds.",
+        "For output k, take the mean of y² where alone[k] is true, over its mean where alone[1 − k] is.",
     ),
     "17.4": Exercise(
         _column_frequency_and_spacing,
@@ -154,5 +170,30 @@ EXERCISES = {
         },
         "The phase of a[1] / a[0] is 2πντ. Find τ from it, and then θ from τ = d cos θ / c.",
         special_cases=[(np.exp([3j, 4j]), 1000.0, 0.1)],  # the two phases lie either side of π
+    ),
+    "17.5": Exercise(
+        _turning_cross_spectrum,
+        _drift,
+        {
+            "The sign is wrong. If phone 2 runs fast, the phase of x₁x₂* rises with time.": (
+                lambda cross, hertz, hop: -_drift(cross, hertz, hop)
+            ),
+            "np.angle jumps by 2π at each whole turn. Take the phase of each frame over the one before.": (
+                lambda cross, hertz, hop: _ppm(np.diff(np.angle(cross)).mean(), hertz, hop)
+            ),
+            "The first and last frames alone do not show the whole turns between them. Go frame by frame.": (
+                lambda cross, hertz, hop: _ppm(np.angle(cross[-1] / cross[0]) / (len(cross) - 1), hertz, hop)
+            ),
+            "The phase is in radians, and νδ is in cycles a second. Divide by 2π.": (
+                lambda cross, hertz, hop: 2 * np.pi * _drift(cross, hertz, hop)
+            ),
+            "T frames are only T − 1 hops from first to last.": (
+                lambda cross, hertz, hop: _drift(cross, hertz, hop) * (len(cross) - 1) / len(cross)
+            ),
+            "That is δ itself. Give it in parts in a million.": (
+                lambda cross, hertz, hop: _drift(cross, hertz, hop) / 1e6
+            ),
+        },
+        "From one frame to the next, the phase turns by 2πνδ · hop.",
     ),
 }

@@ -27,7 +27,7 @@ def two_phones_and_two_clocks(rng: Generator) -> Problem:
             Part(
                 r"Find the two leads, in microseconds. Find the lowest frequency at which $|\det \mathbf{A}| = 2$, the most that it can be. Use this frequency from here on.",
                 r"Sound takes $d/c = «longest»$ µs to pass between the phones, so the leads are $«lead_1»$ µs and $«lead_2»$ µs. The determinant is the difference of the second entries of the steering vectors. "
-                r"Both have modulus 1, so the difference has modulus 2 when they are half a cycle apart. The leads differ by $«gap»$ µs, so a whole cycle must last $«period»$ µs, and $\nu = «hertz»$ Hz.",
+                r"Both have magnitude 1, so the difference has magnitude 2 when they are half a cycle apart. The leads differ by $«gap»$ µs, so a whole cycle must last $«period»$ µs, and $\nu = «hertz»$ Hz.",
                 {"the leads": 2, "half a cycle": 1, "the frequency": 1},
             ),
             Part(
@@ -36,10 +36,10 @@ def two_phones_and_two_clocks(rng: Generator) -> Problem:
                 {"the steering vectors": 1, "$z$": 1, "the gain": 1},
             ),
             Part(
-                r"The phones' clocks disagree, so that every second adds $«drift»$ µs to both leads. We keep $z$ as it is. After how many seconds does the output first hold both talkers with equal power? What does it hold after twice that time?",
+                r"The phones' clocks disagree, so that every second adds $«drift»$ µs to both leads. We keep $z$ as it is. After how many seconds does the output first contain both talkers with equal power? What does it contain after twice that time?",
                 r"The extra lead turns the second entry of both steering vectors through the same phase $\psi$. The gains become $1 + e^{\mathrm{j}\psi}$ on talker 1, and $1 - e^{\mathrm{j}\psi}$ on talker 2. "
-                r"They first have the same modulus at $\psi = 90^\circ$. That is a quarter of a cycle, or $«quarter»$ µs, and it takes $«quarter» / «drift» = «seconds»$ s. "
-                r"After twice that time $\psi = 180^\circ$, and the gains are 0 and 2. The output then holds talker 2 alone, whom it was meant to cancel.",
+                r"They first have the same magnitude at $\psi = 90^\circ$. That is a quarter of a cycle, or $«quarter»$ µs, and it takes $«quarter» / «drift» = «seconds»$ s. "
+                r"After twice that time $\psi = 180^\circ$, and the gains are 0 and 2. The output then contains talker 2 alone, whom it was meant to cancel.",
                 {
                     "the two gains": 1,
                     "a quarter of a cycle": 1,
