@@ -41,7 +41,7 @@ def program(request, wheel, clone, tmp_path_factory):
 def test_the_wheel_holds_lessons_speech_docs_and_templates(wheel):
     wanted = [f"notebooks/{name}" for name in LESSONS] + [f"acoustics/voices/{v}.flac" for v in iva.VOICES]
     wanted += ["docs/teaching.md", "course/publishing/templates/site/conf.py", "views/static/unfolding.js"]
-    wanted += ["course/lab_config/labconfig/page_config.json"]
+    wanted += ["course/lab_config/labconfig/page_config.json", "experiments/results/two_starts.csv"]
     with zipfile.ZipFile(wheel) as archive:
         assert {f"iva_teach/{name}" for name in wanted} <= set(archive.namelist())
 

@@ -1,15 +1,17 @@
-"""The pictures of lesson 10b: planted errors, and why the cost hardly shows them."""
+"""The pictures of lesson 10b: planted errors, why the cost hardly shows them, and how the method fares."""
 
 from collections.abc import Callable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..experiments.intervals import interval
 from .explorer import Explorer, choice
+from .lesson03 import add_talkers_key, paint_owners
 from .lesson10 import plot_audit
 from .style import GREY, INK, PALE, RED, Picture, canvas, picture, styled
 
-__all__ = ["explore_errors", "plot_audit", "plot_flat_minimum"]
+__all__ = ["explore_errors", "plot_audit", "plot_flat_minimum", "plot_leads", "plot_swapped_band"]
 
 
 def explore_errors(
@@ -62,4 +64,40 @@ def plot_flat_minimum(
             axes.set_ylim(low, low + 0.6)  # one scale for both
         panels[0].legend(loc="lower right")
     alt = "Near the right ρ, the curve of Q is level, while the curve of the test is steep."
+    return picture(figure, alt)
+
+
+@styled()
+def plot_leads(leads: Mapping[str, NDArray], title: str) -> Picture:
+    """Each run's lead over `gauss` on each scene, with their mean and its 95% interval."""
+    figure, axes = canvas(height=1.5 + 0.55 * len(leads))
+    verdicts = []
+    for row, values in enumerate(leads.values()):
+        mean, low, high = interval(values)
+        spread = np.linspace(-0.3, -0.05, len(values))  # so that equal leads do not hide each other
+        axes.plot(values, row + spread, "o", color=GREY, alpha=0.6, markersize=4)
+        axes.errorbar(mean, row + 0.15, xerr=high - mean, fmt="D", color=RED, capsize=4, markersize=5)
+        numbers = f"{mean:+.1f} [{low:z.1f}, {high:z.1f}]".replace("-", "−")
+        verdicts.append(f"{numbers}\nahead on {np.sum(values > 0)} of {len(values)}")
+    axes.axvline(0, color=INK, linewidth=1)
+    axes.set(title=title, xlabel="lead in SDR over gauss (dB)", ylim=(len(leads) - 0.5, -0.5))
+    axes.set_yticks(range(len(leads)), list(leads))
+    margin = axes.secondary_yaxis("right")
+    margin.set_yticks(range(len(leads)), verdicts)
+    margin.tick_params(length=0)
+    margin.spines["right"].set_visible(False)
+    results = "; ".join(f"{name}: {verdict}" for name, verdict in zip(leads, verdicts)).replace("\n", ", ")
+    return picture(figure, f"{title}. The mean lead over gauss in dB, with its 95% interval. {results}.")
+
+
+@styled()
+def plot_swapped_band(outputs: Mapping[str, NDArray], seconds: float, fs: int) -> Picture:
+    """Outputs up to 6 kHz, coloured by talker, from each talker's part of each, (2, F, T)."""
+    figure, panels = canvas(1, len(outputs), 3.8, sharey=True)
+    for axes, (title, parts) in zip(panels, outputs.items()):
+        axes.set(xlim=(0, seconds), ylim=(0, 6), xlabel="time (s)", title=title)
+        paint_owners(axes, parts, fs)
+    panels[0].set_ylabel("frequency (kHz)")
+    add_talkers_key(figure)
+    alt = "From the cold start, output 1 changes talker at 3 kHz. From the warm start it keeps to one."
     return picture(figure, alt)
