@@ -35,14 +35,14 @@ from iva_teach.views import hidden, lesson18, pipeline, show_table, unfold
 #
 # This elective needs lessons [02](02_rooms_and_stft.ipynb), [03](03_permutation_and_scale.ipynb) and [03b](03b_first_separator.ipynb). It uses one idea from [lesson 09](09_demixing_update.ipynb), which we shall repeat.
 #
-# We have $K = 2$ talkers and two microphones. In one frequency bin of the short-time Fourier transform (STFT), the microphones record $\mathbf{x} = \mathbf{a}_1 s_1 + \mathbf{a}_2 s_2$. Here $s_k$ is source $k$, and $\mathbf{a}_k$ is its steering vector, a column of the mixing matrix $\mathbf{A}$. Output $k$ is $y_k = \mathbf{w}_k^{\mathsf H}\mathbf{x}$, where $\mathbf{w}_k$ is a demixing vector and $\mathsf H$ is the conjugate transpose. The demixing matrix $\mathbf{W}$ has the rows $\mathbf{w}_k^{\mathsf H}$.
+# We have $K = 2$ talkers and two microphones. In one frequency bin of the short-time Fourier transform (STFT), the microphones record $\mathbf{x} = \mathbf{a}_1 s_1 + \mathbf{a}_2 s_2$. Here $s_k$ is source $k$, and $\mathbf{a}_k$ is its steering vector, a column of the mixing matrix $\mathbf{A}$. Output $k$ is $y_k = \mathbf{w}_k^{\mathsf H}\mathbf{x}$, where $\mathbf{w}_k$ is a demixing vector. The demixing matrix $\mathbf{W}$ has the rows $\mathbf{w}_k^{\mathsf H}$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # A direction $\theta$ is measured from the line through the microphones. So 0° is on the side of microphone 2, 90° is straight ahead, and 180° is on the side of microphone 1. The microphones are $d$ metres apart, and sound travels at 343 metres a second. A distant sound therefore reaches microphone 2 *earlier* by $d\cos\theta/343$ seconds, and a lead gives a positive phase $\alpha$. With no echoes, the steering vector at a frequency of $\nu$ hertz is
 #
-# $$\mathbf{a}(\theta) = \begin{bmatrix} 1 \\ e^{+\mathrm{j}\alpha} \end{bmatrix}, \qquad \alpha = \frac{2\pi\nu\, d\cos\theta}{343},$$
+# $$\mathbf{a}(\theta) = \begin{bmatrix} 1 \\ e^{+\mathrm{j}\alpha} \end{bmatrix}, \qquad \alpha = \frac{2\pi\nu\, d\cos\theta}{343}.$$
 #
-# where $\mathrm{j}$ is the imaginary unit. Unless we say otherwise, $d$ is 10 cm.
+# Unless we say otherwise, $d$ is 10 cm.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The separator of lesson 03b gives each of the $T$ frames a weight $\varphi_{kt}$, which is large when output $k$ is quiet. It then forms the weighted covariance (15), and sets the direction of $\mathbf{w}_k$ by the row update (16):
@@ -59,7 +59,7 @@ pipeline("room", "demix", "update")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The gain in every direction
 #
-# Imagine that we hold a demixing vector $\mathbf{w}$ fixed, and carry a loudspeaker around the microphones in the open air. It plays a steady tone $s$ at the frequency of our bin. From the direction $\theta$, the microphones record $\mathbf{a}(\theta)\,s$, and the output is $\mathbf{w}^{\mathsf H}\mathbf{a}(\theta)\,s$. So the tone comes out multiplied, in size, by
+# Imagine that we hold a demixing vector $\mathbf{w}$ fixed, and carry a loudspeaker around the microphones in the open air. It plays a steady tone $s$ at the frequency of our bin. From the direction $\theta$, the microphones record $\mathbf{a}(\theta)\,s$, and the output is $\mathbf{w}^{\mathsf H}\mathbf{a}(\theta)\,s$. So the tone comes out multiplied, in magnitude, by
 #
 # $$\text{gain}(\theta) = |\mathbf{w}^{\mathsf H}\mathbf{a}(\theta)|.$$
 #
@@ -75,7 +75,7 @@ pipeline("room", "demix", "update")
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The second is to *cancel talker 2*. That talker is the same at both microphones, so we subtract them, with the row $(1, -1)$. This multiplies talker 1 by $1 - \mathrm{j}$, so we divide the row by that number. The result is the **null beamformer**, $\mathbf{w}^{\mathsf H} = (1, -1)/(1 - \mathrm{j})$.
 #
-# For each direction in the table, multiply the row by the steering vector and take the modulus. At 0°, for example, delay-and-sum gives $\frac12|1 + \mathrm{j}| = 0.71$.
+# For each direction in the table, multiply the row by the steering vector and take the magnitude. At 0°, for example, delay-and-sum gives $\frac12|1 + \mathrm{j}| = 0.71$.
 #
 # | Direction $\theta$ | 180° | 120° | 90°, talker 2 | 60°, talker 1 | 0° |
 # | :-- | :-: | :-: | :-: | :-: | :-: |
@@ -103,11 +103,13 @@ degrees = np.arange(181)
 a = steering([1715], degrees)[0]  # (2, D)
 rows = {"delay-and-sum": np.array([1, -1j]) / 2, "null beamformer": np.array([1, -1]) / (1 - 1j)}
 gains = {name: np.abs(row @ a) for name, row in rows.items()}
+lesson18.plot_patterns(gains, angles=(60, 90))
 
+# %% tags=["prose-check"]
+# The table worked by hand.
 in_the_table = [180, 120, 90, 60, 0]
 assert np.allclose(gains["delay-and-sum"][in_the_table], [0.71, 0, 0.71, 1, 0.71], atol=0.005)
 assert np.allclose(gains["null beamformer"][in_the_table], [1.41, 1, 0, 1, 1.41], atol=0.005)
-lesson18.plot_patterns(gains, angles=(60, 90))
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Delay-and-sum has its greatest gain on talker 1, but the peak is so broad that talker 2 is only 3 dB down. The null beamformer removes talker 2 altogether. Its greatest gain is in directions where nobody stands, and that does no harm. With two microphones, *a null is narrow and a peak is broad*. So when we look at a separator's pattern, we should look for its nulls.
@@ -138,15 +140,15 @@ def pattern_of_a_null(lines):
         r"= \tfrac12\, \big|\new{1 - e^{\mathrm{j}\Delta}}\big|",
         abs(1 - np.exp(1j * delta)) / 2,
         ask=r"Multiply the row by the column. Write $\Delta$ for $\alpha - \alpha_0$.",
-        hint="When two exponentials are multiplied, their phases add.",
+        hint="The first entries give 1. What do the second entries give?",
         why=r"Only the difference of the two phases, $\Delta = \alpha - \alpha_0$, is left.",
     )
     lines.step(
         r"= \tfrac12\, \big|\new{e^{-\mathrm{j}\Delta/2} - e^{\mathrm{j}\Delta/2}}\big|",
         abs(np.exp(-1j * delta / 2) - np.exp(1j * delta / 2)) / 2,
-        ask="How can we give the two terms opposite phases, without changing the modulus?",
+        ask="How can we give the two terms opposite phases, without changing the magnitude?",
         hint="Turning a complex number does not change its length.",
-        why=r"We multiply by $e^{-\mathrm{j}\Delta/2}$, whose modulus is 1.",
+        why=r"We multiply by $e^{-\mathrm{j}\Delta/2}$, whose magnitude is 1.",
     )
     lines.step(
         r"= \big|\new{\sin(\Delta/2)}\big|",
@@ -218,8 +220,8 @@ lesson18.explore_aliasing(null_on_talker_2, 135).named(
 #
 # Both high and low bins can be hard. At 2842 Hz the step is $\cos 60^\circ - \cos 135^\circ = 1.21$, so a false null falls on talker 1, and cancelling one talker cancels both. At 100 Hz the true null is so broad that the relative gain on talker 1 is only 0.11. To restore that talker we must multiply the row by 9, and any noise in the microphones grows with it.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check the formula for the pattern, and the numbers quoted about the nulls.
+# %% tags=["prose-check"]
+# The formula for the pattern, and the numbers quoted about the nulls.
 tones, cosines = np.array([100, 2009, 2842, 8000]), np.cos(np.radians(degrees))
 of_the_null = null_on_talker_2(tones, 0.1)
 assert np.allclose(of_the_null, np.abs(np.sin(np.pi * np.outer(tones, cosines - cosines[135]) * 0.1 / 343)))
@@ -283,7 +285,7 @@ lesson18.explore_nulls(runs, thinned_patterns, sound_of, angles).named(
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# In the open air, ten iterations give maps like that of the null beamformer, false nulls and all, with an SIR of over 40 dB. Output 1 has a vertical null at 60°, so it *cancels* talker 1 and holds talker 2. Output 2 has its null at 135°. On the way there, the bins do not all move together. After three iterations the nulls are in place above about 4 kHz, while the low bins, which hold most of the power, are still undecided. The SIR is then only 6 dB.
+# In the open air, ten iterations give maps like that of the null beamformer, false nulls and all, with an SIR of over 40 dB. Output 1 has a vertical null at 60°, so it *cancels* talker 1 and contains talker 2. Output 2 has its null at 135°. On the way there, the bins do not all move together. After three iterations the nulls are in place above about 4 kHz, while the low bins, which have most of the power, are still undecided. The SIR is then only 6 dB.
 #
 # At an RT60 of 0.13 s the SIR still reaches about 28 dB, but the nulls are ragged. At 0.3 s they are hard to make out at all, although 30 iterations give about 17 dB.
 #
@@ -304,14 +306,14 @@ for rt60, scene in scenes.items():
     designed = iva.score(scene.references, outputs).sir.mean()
     blind = iva.score(scene.references, sound_of(rt60, history[rt60][30])).sir.mean()
     sir.append((f"{rt60:g}", designed, blind))
-assert all(blind > designed + 10 for _, designed, blind in sir)
 show_table(["RT60 (s)", "SIR from the true directions (dB)", "SIR of the blind method (dB)"], sir)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # On these three recordings, the blind method is more than 10 dB ahead of the one that was told the directions. In the rooms, a null on the direct sound lets the echoes through. Even in the open air our formula is not exact. A talker who is only 1 m away is a little louder at the nearer microphone, so the subtraction leaves something over. The blind method learns the steering vectors as they really are.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check what the answer says about the widget.
+# %% tags=["prose-check"]
+# What the text says about the widget and the table.
+assert all(line[2] > line[1] + 10 for line in sir)
 assert runs[0][10][1] > 40
 assert np.allclose([runs[0][3][1], runs[0.13][10][1], runs[0.3][30][1]], [6, 28, 17], atol=1)
 on_talkers = {
@@ -322,11 +324,11 @@ assert np.all(np.median(on_talkers[0, 10], axis=0) < -25)
 assert np.all(np.median(on_talkers[0, 3][hertz > 4000], axis=0) < -18)
 assert np.all(np.median(on_talkers[0, 3][(hertz > 1000) & (hertz < 2000)], axis=0) > -12)
 assert -14 < np.median(on_talkers[0.13, 10]) < np.median(on_talkers[0.3, 30]) - 3
-power = np.abs(stft.forward(scenes[0].mixture[0])) ** 2
-assert power[hertz < 2000].sum() > 0.7 * power.sum()
+recorded = np.abs(stft.forward(scenes[0].mixture[0])) ** 2
+assert recorded[hertz < 2000].sum() > 0.7 * recorded.sum()
 
 # %% [markdown] slideshow={"slide_type": "skip"}
-# **A good place to pause.** So far: a beam pattern is the gain of a demixing vector in every direction. Each output of the separator has a null on the talker whom it does *not* hold. High bins have false nulls as well, and echoes make all the nulls ragged.
+# **A good place to pause.** So far: a beam pattern is the gain of a demixing vector in every direction. Each output of the separator has a null on the talker whom it does *not* contain. High bins have false nulls as well, and echoes make all the nulls ragged.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Reading the directions from W
@@ -340,7 +342,7 @@ assert power[hertz < 2000].sum() > 0.7 * power.sum()
 #
 # $$\mathbf{W} = \begin{bmatrix} 1 & -1 \\ 2 & 2\mathrm{j} \end{bmatrix}, \qquad \text{so that} \quad \mathbf{W}^{-1} = \frac{1}{2 + 2\mathrm{j}} \begin{bmatrix} 2\mathrm{j} & 1 \\ -2 & 1 \end{bmatrix}.$$
 #
-# In column 1 the ratio is $-2/(2\mathrm{j}) = \mathrm{j}$, with a phase of 90°. So $\cos\theta = 0.5$, and output 1 holds a talker at 60°. In column 2 the ratio is 1, so output 2 holds a talker at 90°.
+# In column 1 the ratio is $-2/(2\mathrm{j}) = \mathrm{j}$, with a phase of 90°. So $\cos\theta = 0.5$, and output 1 contains a talker at 60°. In column 2 the ratio is 1, so output 2 contains a talker at 90°.
 #
 # Notice that column 1 is made from the entries of row *2*. Row 2 times column 1 is 0, because $\mathbf{W}\mathbf{W}^{-1} = \mathbf{I}$. So column 1 is the vector that row 2 cancels. We learn where a talker stands from the null that the *other* output puts on them.
 
@@ -358,8 +360,6 @@ def bin_directions(W, hertz, spacing=0.1):
 
 
 # %%
-assert np.allclose(bin_directions(np.array([[[1, -1], [2, 2j]]]), np.array([1715])), [60, 90])
-
 final = {f"RT60 of {rt60} s": history[rt60][30] for rt60 in scenes}
 estimates = {room: bin_directions(W[1:], hertz[1:]) for room, W in final.items()}
 lesson18.plot_bin_directions(hertz[1:], estimates, angles)
@@ -394,8 +394,7 @@ def mean_match(W, hertz, degrees, spacing=0.1):
 matches = {room: mean_match(W, hertz, degrees) for room, W in final.items()}
 for room, match in matches.items():
     found = degrees[match.argmax(axis=1)]
-    print(f"{room}: output 1 holds a talker at {found[0]}°, and output 2 one at {found[1]}°")
-    assert np.allclose(found, [135, 60], atol=2)
+    print(f"{room}: output 1 contains a talker at {found[0]}°, and output 2 one at {found[1]}°")
 lesson18.plot_matches(matches, angles)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
@@ -419,10 +418,12 @@ show_table(["estimate", "median error (°)", "worst error (°)"], summary)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Over these 40 talkers, the typical error falls from several degrees to under one when we use all the bins. But look at the last column. When the highest peak is a false one, the error can be larger than any that the median makes. Our simulated microphones are also perfectly matched and exactly placed, which real ones are not.
 #
-# Do not take good directions as proof of a good separation. In the open air, the peaks are within 2° after a single iteration, when the SIR is only 3 dB. A peak needs only that the bins lean towards the right direction on average. Separation needs a deep null in every bin that holds much power.
+# Do not take good directions as proof of a good separation. On our open-air recording, the peaks happen to be within 2° after a single iteration, when the SIR is only 3 dB. A peak needs only that the bins lean towards the right direction on average. Separation needs a deep null in every bin that has much power.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check the numbers quoted about the directions.
+# %% tags=["prose-check"]
+# The numbers quoted about the directions.
+assert np.allclose(bin_directions(np.array([[[1, -1], [2, 2j]]]), np.array([1715])), [60, 90])
+assert np.allclose([curves.argmax(axis=1) for curves in matches.values()], [135, 60], atol=2)
 assert 3 < summary[0][1] < 12 and summary[1][1] < 1 and len(errors[summary[1][0]]) == 40
 assert summary[1][2] > summary[0][2]
 assert np.allclose(np.linalg.inv([[1, -1], [2, 2j]]), np.array([[2j, 1], [-2, 1]]) / (2 + 2j))
@@ -439,7 +440,7 @@ assert abs(runs[0][1][1] - 3) < 0.6
 #
 # We have seen *what* the separator learns. To see how the row update comes to place a null, we first solve a classical problem in which nothing is blind.
 #
-# Return to the case by hand, with the talkers at 60° and 90°, so that $\mathbf{a}_1 = (1, \mathrm{j})$ and $\mathbf{a}_2 = (1, 1)$. Let talker 2 have a power of 2. Let each microphone also add a hiss of its own, with a power of 1. The output then holds $2\,|\mathbf{w}^{\mathsf H}\mathbf{a}_2|^2$ of talker 2. The two hisses are independent, so their powers add, and the output holds $|w_1|^2 + |w_2|^2$ of hiss, where $w_1$ and $w_2$ are the entries of $\mathbf{w}$.
+# Return to the case by hand, with the talkers at 60° and 90°, so that $\mathbf{a}_1 = (1, \mathrm{j})$ and $\mathbf{a}_2 = (1, 1)$. Let talker 2 have a power of 2. Let each microphone also add a hiss of its own, with a power of 1. The output then contains $2\,|\mathbf{w}^{\mathsf H}\mathbf{a}_2|^2$ of talker 2. The two hisses are independent, so their powers add, and the output contains $|w_1|^2 + |w_2|^2$ of hiss, where $w_1$ and $w_2$ are the entries of $\mathbf{w}$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # | Beamformer | Talker 2 | Hiss | Total |
@@ -449,7 +450,7 @@ assert abs(runs[0][1][1] - 3) < 0.6
 #
 # Both keep talker 1 with a gain of 1. The null removes talker 2, but it passes twice as much hiss. Might something between the two be better than either?
 #
-# Everything that we do not want is called *noise* here, the other talker included. Its covariance is the **noise covariance** $\mathbf{U}$, and the noise in the output has the power $\mathbf{w}^{\mathsf H}\mathbf{U}\mathbf{w}$. In our case,
+# Everything that we do not want is called *noise* here, the other talker included. Its covariance is the **noise covariance** $\mathbf{U}$, which is Hermitian and positive definite, and the noise in the output has the power $\mathbf{w}^{\mathsf H}\mathbf{U}\mathbf{w}$. In our case,
 #
 # $$\mathbf{U} = 2\,\mathbf{a}_2\mathbf{a}_2^{\mathsf H} + \mathbf{I} = \begin{bmatrix} 3 & 2 \\ 2 & 3 \end{bmatrix}.$$
 
@@ -458,14 +459,14 @@ assert abs(runs[0][1][1] - 3) < 0.6
 #
 # $$\text{minimise } \mathbf{w}^{\mathsf H}\mathbf{U}\mathbf{w} \quad \text{while keeping} \quad \mathbf{w}^{\mathsf H}\mathbf{a} = 1.$$
 #
-# Its solution is the **minimum variance distortionless response (MVDR) beamformer**, which goes back to [Capon (1969)](A6_bibliography.ipynb). "Minimum variance" means the least noise power, and "distortionless" means that the wanted talker passes unchanged.
+# Its solution is the **minimum variance distortionless response (MVDR) beamformer**, which goes back to [Capon (1969)](A6_bibliography.ipynb#Capon-(1969)). "Minimum variance" means the least noise power, and "distortionless" means that the wanted talker passes unchanged.
 #
 # Lesson 03b showed that multiplying by an inverse covariance turns down whatever is strong in that covariance. So we guess $\mathbf{U}^{-1}\mathbf{a}$, and divide by the number that makes the gain 1:
 #
 # $$\mathbf{w}_\star = \frac{\mathbf{U}^{-1}\mathbf{a}}{\mathbf{a}^{\mathsf H}\mathbf{U}^{-1}\mathbf{a}}.$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We prove that the guess is right as we did for the row update in lesson 09. Take any rival that also has a gain of 1 on $\mathbf{a}$, and write it as $\mathbf{w} = \mathbf{w}_\star + \boldsymbol\delta$. The two gains are equal, so the difference has none: $\boldsymbol\delta^{\mathsf H}\mathbf{a} = 0$. We show that such a difference can only add noise. Below, Re is the real part.
+# We prove that the guess is right as we did for Lemma 9.1, the row update. Take any rival that also has a gain of 1 on $\mathbf{a}$, and write it as $\mathbf{w} = \mathbf{w}_\star + \boldsymbol\delta$. The two gains are equal, so the difference has none: $\boldsymbol\delta^{\mathsf H}\mathbf{a} = 0$. We show that such a difference can only add noise.
 
 
 # %% jupyter={"source_hidden": true}
@@ -551,8 +552,8 @@ hidden(lesson18.plot_patterns(patterns, angles=(60, 90)))
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check the numbers worked by hand, and the two extremes.
+# %% tags=["prose-check"]
+# The numbers worked by hand, and the two extremes.
 w = mvdr(a_1, np.array([[3, 2], [2, 3]]))
 assert np.allclose(w, np.array([3 - 2j, -2 + 3j]) / 6)
 passed = [(2 * abs(row @ a_2) ** 2, np.sum(np.abs(row) ** 2)) for row in (*rows.values(), w.conj())]
@@ -563,7 +564,7 @@ assert np.allclose(silent, gains["delay-and-sum"]) and np.allclose(loud, gains["
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The row update is an MVDR beamformer
 #
-# MVDR needs two things that are hard to come by: the wanted talker's steering vector, and the covariance of everything else. Now look again at the row update (16). The inverse of a product is the product of the inverses in reverse order, so
+# MVDR needs two things that are hard to come by: the wanted talker's steering vector, and the covariance of everything else. Now look again at the row update (16). Inverting the product gives
 #
 # $$(\mathbf{W}\mathbf{V}_k)^{-1}\mathbf{e}_k = \mathbf{V}_k^{-1}\,\mathbf{W}^{-1}\mathbf{e}_k = \mathbf{V}_k^{-1}\,\mathbf{b},$$
 #
@@ -580,11 +581,11 @@ assert np.allclose(silent, gains["delay-and-sum"]) and np.allclose(loud, gains["
 # Let us check this on speech. We take the bin at 1 kHz after three iterations, in the room with an RT60 of 0.13 s, make one more row update and project back, and compare the result with `mvdr`.
 
 # %%
-scene = scenes[0.13]
-X = stft.forward(scene.mixture)
+in_room = scenes[0.13]
+X_room = stft.forward(in_room.mixture)
 k, f = 1, 256  # output 2, at 1 kHz
-phi = 1 / np.mean(np.abs(demix(history[0.13][3], X)[k]) ** 2, axis=0)  # the weights, (T,)
-x, W = X[:, f], history[0.13][3][f].copy()
+phi = 1 / np.mean(np.abs(demix(history[0.13][3], X_room)[k]) ** 2, axis=0)  # the weights, (T,)
+x, W = X_room[:, f], history[0.13][3][f].copy()
 V = (phi * x) @ x.conj().T / len(phi)  # (15)
 
 b = np.linalg.inv(W)[:, k]
@@ -592,7 +593,7 @@ by_mvdr = mvdr(b / b[0], V).conj()
 
 W[k] = np.linalg.solve(W @ V, np.eye(2)[k]).conj()  # (16)
 by_row_update = np.linalg.inv(W)[0, k] * W[k]  # projection back
-assert np.allclose(by_mvdr, by_row_update)
+assert np.allclose(by_mvdr, by_row_update), "After projection back, the row update should equal MVDR."
 print("MVDR:      ", by_mvdr.round(4))
 print("row update:", by_row_update.round(4))
 
@@ -608,9 +609,9 @@ print("row update:", by_row_update.round(4))
 
 # %% jupyter={"source_hidden": true}
 # Build the four beamformers, and measure what each does to the two source images.
-images = stft.forward(scene.images)  # (talker, microphone, F, T)
-phi = 1 / np.mean(np.abs(demix(history[0.13][30], X)[1]) ** 2, axis=0)  # output 2 holds talker 1
-by_bin, talker_2 = X.swapaxes(0, 1), images[1].swapaxes(0, 1)  # (F, microphone, T)
+images = stft.forward(in_room.images)  # (talker, microphone, F, T)
+phi = 1 / np.mean(np.abs(demix(history[0.13][30], X_room)[1]) ** 2, axis=0)  # output 2 has talker 1
+by_bin, talker_2 = X_room.swapaxes(0, 1), images[1].swapaxes(0, 1)  # (F, microphone, T)
 covariances = {
     "the identity (delay-and-sum)": np.tile(np.eye(2), (len(hertz), 1, 1)),
     "the ordinary covariance of the mixture": by_bin @ by_bin.conj().mT,
@@ -620,11 +621,14 @@ covariances = {
 changes = []
 for name, every_U in covariances.items():
     every_w = np.array([mvdr(*pair) for pair in zip(steering(hertz, [60])[..., 0], every_U)])
-    heard = stft.inverse(np.einsum("fm,kmft->kft", every_w.conj(), images), scene.mixture.shape[1])
-    changes.append((name, *10 * np.log10(heard.var(axis=1) / scene.references.var(axis=1))))
+    heard = stft.inverse(np.einsum("fm,kmft->kft", every_w.conj(), images), in_room.mixture.shape[1])
+    changes.append((name, *10 * np.log10(heard.var(axis=1) / in_room.references.var(axis=1))))
+show_table(["U", "change in talker 1 (dB)", "change in talker 2 (dB)"], changes, "z.1f")
+
+# %% tags=["prose-check"]
+# The numbers quoted about the four beamformers.
 assert np.allclose([row[1] for row in changes], [0, -2, 0, 0.4], atol=0.5)
 assert np.allclose([row[2] for row in changes], [-2, -9, -20, -28], atol=1.2)
-show_table(["U", "change in talker 1 (dB)", "change in talker 2 (dB)"], changes, "z.1f")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # With the ordinary covariance, the beamformer removes about 2 dB of the talker whom it should keep. It also lowers talker 2 by only 9 dB, because its one null is drawn towards both talkers. With the weighted covariance, talker 1 keeps their power and talker 2 falls by about 20 dB. That is a good part of the way to the true noise covariance, and the weights were found blindly.
@@ -643,11 +647,10 @@ show_table(["U", "change in talker 1 (dB)", "change in talker 2 (dB)"], changes,
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# Beamforming is much older than blind separation, and is used with antennas and seismometers as well as microphones. The minimum variance method is credited to [Capon (1969)](A6_bibliography.ipynb). Its form with the ordinary covariance is often called MPDR, for minimum *power*. [Araki et al. (2003a)](A6_bibliography.ipynb) showed that, under certain conditions, separating two talkers in each bin amounts to two adaptive beamformers. Before IVA, directions were one of the ways to solve the permutation problem, and [Sawada et al. (2004)](A6_bibliography.ipynb) used them for that.
+# Beamforming is much older than blind separation, and is used with antennas and seismometers as well as microphones. The minimum variance method is credited to [Capon (1969)](A6_bibliography.ipynb#Capon-(1969)). Its form with the ordinary covariance is often called MPDR, for minimum *power*. [Araki et al. (2003a)](A6_bibliography.ipynb#Araki-et-al.-(2003a)) showed that, under certain conditions, separating two talkers in each bin amounts to two adaptive beamformers. Before IVA, directions were one of the ways to solve the permutation problem, and [Sawada et al. (2004)](A6_bibliography.ipynb#Sawada-et-al.-(2004)) used them for that.
 #
-# - [Van Veen and Buckley (1988)](A6_bibliography.ipynb) is a tutorial on beamforming, and a good next step after this lesson.
-# - [Gannot et al. (2017)](A6_bibliography.ipynb) review beamforming and blind separation of speech together.
-# - [Araki et al. (2003a)](A6_bibliography.ipynb) give the full argument for the link between the two.
+# - [Van Veen and Buckley (1988)](A6_bibliography.ipynb#Van-Veen-and-Buckley-(1988)) is a tutorial on beamforming, and a good next step after this lesson.
+# - [Gannot et al. (2017)](A6_bibliography.ipynb#Gannot-et-al.-(2017)) review beamforming and blind separation of speech together.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
@@ -723,8 +726,8 @@ check("18.3", my_hiss)
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check the answer.
+# %% tags=["prose-check"]
+# The answer.
 lengths = np.linalg.norm(minimal_distortion(history[0][30][[26, 728, 364]]), axis=2)
 assert np.allclose(20 * np.log10(lengths).mean(axis=1), [15, 22, -3], atol=1)
 

@@ -122,7 +122,7 @@ def cancelling_the_wanted_talker(rng: Generator) -> Problem:
             Part(
                 r"Explain why (b) keeps less of the talker than (a). The row update (16) also starts from a wrong steering vector. How does it limit this loss?",
                 r"The beamformer makes the output power as small as it can, and only the gain on $\mathbf{b}$ is protected. The talker does not arrive along $\mathbf{b}$, and so is cancelled like noise. This is signal cancellation. "
-                r"The row update uses the weighted covariance, in which the wanted talker's pauses count most. That holds little of the talker, and so is nearer to the case in (a).",
+                r"The row update uses the weighted covariance, in which the wanted talker's pauses count most. That contains little of the talker, and so is nearer to the case in (a).",
                 {"signal cancellation": 1, "the weights": 1},
             ),
         ],
