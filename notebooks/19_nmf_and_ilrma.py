@@ -18,7 +18,7 @@
 # - write a spectrogram as a sum of a few spectra, and measure the fit by the Itakura–Saito divergence;
 # - derive the updates of non-negative matrix factorisation (NMF), and look at and listen to what they find;
 # - turn NMF into a prior, which gives the method called ILRMA;
-# - say when ILRMA beats the separator of lesson 03b, and when it does not.
+# - say when ILRMA beats the separator of lesson 03b, and what start it needs.
 #
 # **Time.** About 125 minutes to read, and 65 for the exercises.
 
@@ -35,9 +35,9 @@ from iva_teach.views import hidden, lesson19, listen, pipeline, show_table, unfo
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# This elective needs the core, lessons 01 to 10b, and the section "A prior in code" of [lesson 11](11_other_priors.ipynb). That lesson also sketched ILRMA, which we now build from the beginning. The last experiment uses the paired intervals of [lesson 13](13_replication.ipynb).
+# This elective needs the core, lessons 01 to 10b, and the section "A prior in code" of [lesson 11](11_other_priors.ipynb). The last experiment uses the paired intervals of [lesson 13](13_replication.ipynb).
 #
-# There are $K$ sources, $F$ frequency bins and $T$ frames. In bin $f$, the demixing matrix $\mathbf{W}_f$ turns the microphone signals into $K$ outputs. One output has the values $y_{ft}$, and the powers $P_{ft} = |y_{ft}|^2$. The prior is the density that we assume for it. In this lesson that is always a complex Gaussian, with mean zero and a variance $v_{ft}$. With a raised $k$ for the output, the cost of [lesson 05](05_mixture_and_cost.ipynb) is then
+# There are $K$ sources, $F$ frequency bins and $T$ frames. In bin $f$, the demixing matrix $\mathbf{W}_f$ turns the microphone signals into $K$ outputs. One output has the values $y_{ft}$, and the powers $P_{ft} = |y_{ft}|^2$. Its prior is always a circular complex Gaussian here, with a variance $v_{ft}$. With a raised $k$ for the output, the cost of [lesson 05](05_mixture_and_cost.ipynb) is then
 #
 # $$J = \frac1T \sum_{k,f,t} \Big( \log(\pi v_{ft}^k) + \frac{P_{ft}^k}{v_{ft}^k} \Big) - 2 \sum_f \log|\det \mathbf{W}_f| .$$
 
@@ -47,7 +47,7 @@ from iva_teach.views import hidden, lesson19, listen, pipeline, show_table, unfo
 # The separator of [lesson 03b](03b_first_separator.ipynb) uses the time-varying Gaussian prior, which the library calls `gauss`. It gives all the bins of a frame one variance, $v_{ft} = \sigma_t$, which is their mean power.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We shall also need majorisation-minimisation (MM), from [lesson 06](06_jensen_and_e_step.ipynb). To lower a hard function, we find an easy bound that lies above it and touches it where we stand. Moving to the minimum of the bound cannot raise the function. A hat marks a present value, as in $\hat v$.
+# We shall also need majorisation-minimisation (MM), from [lesson 06](06_jensen_and_e_step.ipynb): minimising a bound that touches the cost at the current point cannot raise the cost. A hat marks a current value, as in $\hat v$.
 #
 # In this lesson we change how the variances are fitted. The rest of the loop stays as it is.
 
@@ -81,7 +81,8 @@ def play(pitches, rng, range_db=0):
 # Two instruments know three notes each, and each plays a tune of sixteen notes, chosen from its three at random. We record them with two microphones in the usual simulated room. The picture shows each instrument alone, and underneath its variance $\sigma_t$.
 
 # %%
-rng, stft = np.random.default_rng(19), iva.STFT(1024)
+rng = np.random.default_rng(19)
+stft = iva.STFT(1024)
 scales = [[262, 330, 392], [147, 175, 220]]  # each instrument's pitches, in Hz
 
 tunes = [play(rng.choice(pitches, 16), rng) for pitches in scales]
@@ -90,7 +91,7 @@ X = stft.forward(duet.mixture)  # (K, F, T)
 lesson19.plot_duet(np.abs(stft.forward(duet.references)) ** 2, seconds=8, fs=fs)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# To the eye these two are easy to tell apart. Let us try the prior of lesson 03b. Our two helpers apply the demixing matrices with projection back, which gives each output its scale at microphone 1, and score the outputs by their mean signal-to-distortion ratio (SDR). Higher is better, and the unprocessed microphone scores about 0 dB.
+# To the eye these two are easy to tell apart. Let us try the prior of lesson 03b. Our two helpers apply the demixing matrices with projection back, and score the outputs by their mean signal-to-distortion ratio (SDR). The unprocessed microphone scores about 0 dB.
 
 
 # %%
@@ -106,7 +107,6 @@ def sdr_of(W):
 # %%
 gauss = iva.fit(X, "gauss", n_iter=50)
 print(f"SDR with the time-varying Gaussian prior: {sdr_of(gauss.W):z.1f} dB")
-assert abs(sdr_of(gauss.W)) < 2 and abs(iva.score(duet.references, duet.mixture[[0, 0]]).sdr.mean()) < 1
 listen({"microphone 1": duet.mixture[0], "output 1": outputs_of(gauss.W)[0]}, fs)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
@@ -125,7 +125,7 @@ listen({"microphone 1": duet.mixture[0], "output 1": outputs_of(gauss.W)[0]}, fs
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Now read the row of bin 1 alone. There, frame 2 *is* a pause of source 1, and source 2 is loud in it. A prior that knew this would give that bin the weights $1/9$ and $1$. The information is in the recording, and the mean over the bins threw it away.
 #
-# We cannot just give every entry a variance of its own. The best variance would be $v_{ft} = P_{ft}$, nothing would tie one bin to another, and the permutation problem would be back. We need something between one variance for a whole frame and one for every entry.
+# We cannot just give every entry a variance of its own. The best variance would be $v_{ft} = P_{ft}$, the bins would be independent, and the permutation problem would be back. We need something between one variance for a whole frame and one for every entry.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A spectrogram as a sum of notes
@@ -134,14 +134,14 @@ listen({"microphone 1": duet.mixture[0], "output 1": outputs_of(gauss.W)[0]}, fs
 #
 # $$\begin{bmatrix} 4 & 0 & 2 \\ 0 & 1 & 1 \\ 4 & 1 & 3 \end{bmatrix} = \underbrace{\begin{bmatrix} 1 & 0 \\ 0 & 1 \\ 1 & 1 \end{bmatrix}}_{\mathbf{B}}\; \underbrace{\begin{bmatrix} 4 & 0 & 2 \\ 0 & 1 & 1 \end{bmatrix}}_{\mathbf{A}} .$$
 #
-# Each column of $\mathbf{B}$ is the *spectrum* of a note, which papers call a *basis*. Each row of $\mathbf{A}$ holds the *activations* of that note, which say how strongly it sounds in each frame. The last frame is a sum, because the variances of independent sounds add. (In this lesson $\mathbf{A}$ is never the mixing matrix.)
+# Each column of $\mathbf{B}$ is the *spectrum* of a note, which papers call a *basis*. Each row of $\mathbf{A}$ contains the *activations* of that note, which say how strongly it sounds in each frame. The last frame is a sum, because the variances of independent sounds add. (In this lesson $\mathbf{A}$ is never the mixing matrix.)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # With $N$ spectra, numbered by $n$, the matrix $\mathbf{B}$ is $F \times N$ and $\mathbf{A}$ is $N \times T$. Their product gives the variances
 #
 # $$v_{ft} = \sum_{n=1}^{N} b_{fn}\, a_{nt}, \qquad b_{fn} \ge 0, \quad a_{nt} \ge 0 .$$
 #
-# Fitting such a product to data is **non-negative matrix factorisation** (NMF), which [Lee and Seung (1999)](A6_bibliography.ipynb) made widely known. With no negative entries, one spectrum can never cancel another, so the spectra tend to be parts of the sound. The product has a rank of at most $N$, and we keep $N$ far smaller than $F$ and $T$.
+# Fitting such a product to data is **non-negative matrix factorisation** (NMF), which [Lee and Seung (1999)](A6_bibliography.ipynb#Lee-and-Seung-(1999)) made widely known. With no negative entries, one spectrum can never cancel another, so the spectra tend to be parts of the sound. The product has a rank of at most $N$, and we keep $N$ far smaller than $F$ and $T$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Let instrument 1 play a melody of eight notes on its own. We call its powers `P`, and add a tiny amount to each so that none is zero.
@@ -155,7 +155,7 @@ def power_of(sound):
 
 # %%
 order = np.array([0, 1, 2, 1, 0, 2, 0, 1])  # which of its three notes is played on each beat
-melody = play(np.take(scales[0], order), rng)
+melody = play(np.take(scales[0], order), np.random.default_rng(1))
 P = power_of(melody)
 print(f"P has {P.size} entries. With N = 3, the two factors have {3 * sum(P.shape)}.")
 
@@ -163,10 +163,7 @@ print(f"P has {P.size} entries. With N = 3, the two factors have {3 * sum(P.shap
 # Since we wrote this melody, we can build its factors with no fitting. The spectra are the mean powers of the three notes, and the activations follow the order in which we played them. In the picture, the spectra stand to the left of their product and the activations above it.
 
 # %% jupyter={"source_hidden": true}
-# Build B from the three notes and A from the score, and check the product worked by hand.
-assert np.array_equal(
-    np.array([[1, 0], [0, 1], [1, 1]]) @ [[4, 0, 2], [0, 1, 1]], [[4, 0, 2], [0, 1, 1], [4, 1, 3]]
-)
+# Build B from the three notes, and A from the score.
 times = stft.times(len(melody), fs)
 beats = np.clip(2 * times, 0, 7).astype(int)
 known_A = (order[beats] == np.arange(3)[:, None]) * (np.sin(2 * np.pi * times) ** 2 + 0.02)
@@ -179,7 +176,7 @@ lesson19.plot_factors(P, known_B, known_A, seconds=4, fs=fs)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How to measure the fit
 #
-# To fit $v$ to $P$ we need to measure how far apart they are. We could use the squared error, but the cost has already chosen for us. It charges each entry $\log(\pi v) + P/v$, which is least when $v = P$. Let us see how much more than that least amount we pay.
+# To fit $v$ to $P$ we need to measure how far apart they are. We could use the squared error, but the cost has already chosen for us. Each entry contributes $\log(\pi v) + P/v$, which is least when $v = P$. Let us see by how much it exceeds that least value.
 
 
 # %% jupyter={"source_hidden": true}
@@ -190,13 +187,13 @@ def to_the_divergence(lines):
     lines.start(
         r"\Big( \log(\pi v) + \frac{P}{v} \Big) - \Big( \log(\pi P) + \frac{P}{P} \Big)",
         (np.log(np.pi * v) + P / v) - (np.log(np.pi * P) + P / P),
-        why=r"What the entry is charged, less what it would be charged with the best variance, $v = P$.",
+        why=r"The entry's cost, less its cost with the best variance, $v = P$.",
     )
     lines.step(
         r"= \frac{P}{v} + \new{\log v - \log P - 1}",
         P / v + np.log(v) - np.log(P) - 1,
         ask="Remove the brackets. What cancels?",
-        hint=r"The logarithm of a product is a sum of logarithms.",
+        hint=r"Look for $\pi$ in both brackets.",
         why=r"$\log\pi$ appears once with each sign, and $P/P = 1$.",
     )
     lines.step(
@@ -213,7 +210,7 @@ def to_the_divergence(lines):
 #
 # $$d(P, v) = \frac{P}{v} - \log\frac{P}{v} - 1 .$$
 #
-# It is zero when $v = P$, and positive otherwise. The amount that we subtracted does not depend on $v$. So while the outputs are held fixed, lowering the cost is the same as lowering the sum of $d$ over all entries. [Févotte et al. (2009)](A6_bibliography.ipynb) set out this link between NMF and the Gaussian likelihood.
+# It is zero when $v = P$, and positive otherwise. The amount that we subtracted does not depend on $v$. So while the outputs are held fixed, lowering the cost is the same as lowering the sum of $d$ over all entries. [Févotte et al. (2009)](A6_bibliography.ipynb#Févotte-et-al.-(2009)) set out this link between NMF and the Gaussian likelihood.
 
 
 # %%
@@ -246,17 +243,14 @@ lesson19.plot_divergence(divergence)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The logarithm: a tangent
 #
-# The logarithm is concave, so it lies under its tangent at the present value $\hat v$:
+# The logarithm is concave, so it lies under its tangent at the current value $\hat v$:
 #
 # $$\log v \le \log \hat v + \frac{v - \hat v}{\hat v} .$$
 #
-# The right-hand side is linear in $v$, so a sum inside it comes apart. Let us try this on the smallest problem, with one bin and one spectrum, $b = 1$, so that $v = a$. Let $P = 16$, and start from $\hat a = 1$. The bound on $\log a + 16/a$ is $a - 1 + 16/a$. Its slope, $1 - 16/a^2$, is zero at $a = 4$. From there the next bound is $a/4 + 16/a$ plus a constant, which is least at $a = 8$.
+# The right-hand side is linear in $v$, so a sum inside it comes apart. Let us try this on the smallest problem, with one bin and one spectrum, $b = 1$, so that $v = a$. Let $P = 16$, and start from $\hat a = 1$. The bound on $\log a + 16/a$ is $a - 1 + 16/a$. Its derivative, $1 - 16/a^2$, is zero at $a = 4$. From there the next bound is $a/4 + 16/a$ plus a constant, which is least at $a = 8$.
 
 # %% jupyter={"source_hidden": true}
-# Check the table of divergences and the two steps, and draw the steps.
-assert np.allclose(divergence(np.array([4, 400, 1]), np.array([1, 100, 4])), [1.61, 1.61, 0.64], atol=0.005)
-grid = np.arange(1, 2001) / 100
-assert [grid[np.argmin(grid / a_hat + 16 / grid)] for a_hat in (1, 4)] == [4, 8]
+# Draw the two steps.
 lesson19.plot_steps(16, [1, 4, 8])
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
@@ -268,12 +262,12 @@ lesson19.plot_steps(16, [1, 4, 8])
 #
 # $$u_1 + u_2 = c_1\, \frac{u_1}{c_1} + c_2\, \frac{u_2}{c_2} .$$
 #
-# Lesson 06 proved Jensen's inequality for the logarithm, which lies under its tangents. The function $1/u$ is *convex*: it lies above its tangents, so the same proof gives the opposite inequality. The reciprocal of a mean is at most the mean of the reciprocals:
+# Lemma 6.1 used Jensen's inequality for the logarithm, which lies under its tangents. The function $1/u$ is *convex*: it lies above its tangents, so the same proof gives the opposite inequality. The reciprocal of a mean is at most the mean of the reciprocals:
 #
 # $$\frac{1}{u_1 + u_2} \le c_1\, \frac{c_1}{u_1} + c_2\, \frac{c_2}{u_2} = \frac{c_1^2}{u_1} + \frac{c_2^2}{u_2} .$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# On the right, the two unknowns have come apart. With $c_1 = c_2 = \tfrac12$ and $u = (1, 3)$, the inequality says $\tfrac14 \le \tfrac14 + \tfrac1{12}$. With $u = (1, 1)$ it says $\tfrac12 \le \tfrac14 + \tfrac14$, so there the bound touches. It touches whenever each $c_n$ is the fraction of the total that $u_n$ supplies. To make it touch where we stand, we therefore choose
+# On the right, the two unknowns have come apart. With $c_1 = c_2 = \tfrac12$ and $u = (1, 3)$, the inequality says $\tfrac14 \le \tfrac14 + \tfrac1{12}$. With $u = (1, 1)$ it says $\tfrac12 \le \tfrac14 + \tfrac14$, so there the bound touches. It touches whenever each $c_n$ is the fraction of the total that $u_n$ supplies. To make it touch at the current point, we therefore choose
 #
 # $$c_{fn} = \frac{b_{fn}\, \hat a_n}{\hat v_f} .$$
 #
@@ -320,7 +314,7 @@ def activations_by_mm(lines):
         np.sum(b / v_hat[:, None] * a + b * (P / v_hat**2)[:, None] * a_hat**2 / a) + C,
         ask=r"Write out $v_f$ and $c_{fn}$. What does each term become?",
         hint=r"$c_{fn}^2 = b_{fn}^2 \hat a_n^2 / \hat v_f^2$, and one factor $b_{fn}$ cancels.",
-        why=r"Every term now holds just one unknown, either as $a_n$ or as $1/a_n$.",
+        why=r"Every term now contains just one unknown, either as $a_n$ or as $1/a_n$.",
     )
     alpha, beta = (1 / v_hat) @ b, a_hat**2 * ((P / v_hat**2) @ b)
     lines.step(
@@ -336,8 +330,8 @@ def activations_by_mm(lines):
         np.exp(minimize(lambda log_a: bound(np.exp(log_a)), [0, 0], jac="3-point", tol=1e-9).x),
         np.sqrt(beta / alpha),
         ask=r"Which $a_n$ makes the bound least?",
-        hint=r"The slope is $\alpha_n - \beta_n / a_n^2$, as in the problem with one bin.",
-        why="The slope is zero there. The numbers on the left come from a numerical search.",
+        hint=r"The derivative is $\alpha_n - \beta_n / a_n^2$, as in the problem with one bin.",
+        why="The derivative is zero there. The numbers on the left come from a numerical search.",
         tolerance=1e-5,
     )
 
@@ -366,7 +360,7 @@ def activations_by_mm(lines):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## NMF in code
 #
-# Each sum in the updates is a matrix product. We write the transpose as `.mT`, which exchanges the last two axes, so that the same code will later serve all $K$ outputs at once. Each function computes `v` afresh, because the bound must touch where we stand.
+# Each sum in the updates is a matrix product. We write the transpose as `.mT`, which exchanges the last two axes, so that the same code will later serve all $K$ outputs at once. Each function computes `v` afresh, because the bound must touch at the current point.
 
 
 # %%
@@ -408,20 +402,26 @@ def best_nmf(P, N):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We test the code on the update that we worked by hand. Then we run it on the melody from six starts, and check that the divergence never rises.
+# We repeat the update that we worked by hand. Then we run NMF on the melody from six starts, and check that the divergence never rises.
 
 # %%
 two_notes, one_frame = np.array([[1, 0], [0, 1], [1, 1]]), np.array([[5], [0.5], [4]])
-before = np.ones((2, 1))
-after = update_activations(one_frame, two_notes, before)
-assert np.allclose(after, [[2], [1]])
-assert np.allclose(
-    [divergence(one_frame, two_notes @ a).sum() for a in (before, after)], [2.89, 0.82], atol=0.005
-)
+print("The activations become", update_activations(one_frame, two_notes, np.ones((2, 1))).ravel())
 
 histories = np.array([nmf(P, 3, seed=seed)[2] for seed in range(6)])  # (start, iteration)
-assert np.all(np.diff(histories) < 0) and np.ptp(histories[:, -1]) > 0.03
+assert np.all(np.diff(histories) < 1e-9), "The divergence rose, so an update does not minimise its bound."
 print("The mean divergence ends at", histories[:, -1].round(2))
+
+# %% tags=["prose-check"]
+# The cases worked by hand, the failure of `gauss`, and the starts that end in different places.
+assert np.array_equal(two_notes @ [[4, 0, 2], [0, 1, 1]], [[4, 0, 2], [0, 1, 1], [4, 1, 3]])
+assert np.allclose(divergence(np.array([4, 400, 1]), np.array([1, 100, 4])), [1.61, 1.61, 0.64], atol=0.005)
+grid = np.arange(1, 2001) / 100
+assert [grid[np.argmin(grid / a_hat + 16 / grid)] for a_hat in (1, 4)] == [4, 8]
+assert np.allclose(update_activations(one_frame, two_notes, np.ones((2, 1))), [[2], [1]])
+assert np.allclose(divergence(one_frame, two_notes @ [[1, 2], [1, 1]]).sum(axis=0), [2.89, 0.82], atol=0.005)
+assert abs(sdr_of(gauss.W)) < 2 and abs(iva.score(duet.references, duet.mixture[[0, 0]]).sdr.mean()) < 1
+assert np.ptp(histories[:, -1]) > 0.03
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The starts do end in different places. None comes near zero, because a power scatters widely around its variance even when the variance is right.
@@ -459,15 +459,13 @@ def sounds_of(name, N):
     return parts_of(sounds[name], *fits[name][N][1:3])
 
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check that the parts add up to the melody, which note each part holds, and the divergences.
+# %% tags=["prose-check"]
+# The parts add up to the melody, each contains one note, and the divergences are as quoted.
 assert np.allclose(sounds_of("melody", 3).sum(axis=0), melody)
-for N in (3, 4):
-    by_beat = np.sum(sounds_of("melody", N).reshape(N, 8, -1) ** 2, axis=2)
-    energy = by_beat @ np.eye(3)[order]  # (part, note)
-    assert len(set(energy.argmax(axis=0))) == 3 and np.all(energy.max(axis=0) > 0.97 * energy.sum(axis=0))
-assert energy.sum(axis=1).min() < 0.01 * energy.sum()
-assert np.allclose([fits["melody"][N][3] for N in (1, 3, 4)], [0.95, 0.55, 0.52], atol=0.015)
+by_beat = np.sum(sounds_of("melody", 3).reshape(3, 8, -1) ** 2, axis=2)
+energy = by_beat @ np.eye(3)[order]  # (part, note)
+assert len(set(energy.argmax(axis=0))) == 3 and np.all(energy.max(axis=0) > 0.95 * energy.sum(axis=0))
+assert np.allclose([fits["melody"][count][3] for count in (1, 3, 4)], [0.95, 0.55, 0.52], atol=0.02)
 assert abs(fits["speech"][4][3] - 1.1) < 0.05
 
 # %% jupyter={"source_hidden": true} tags=["key-figure"]
@@ -479,9 +477,9 @@ lesson19.explore_factors(fits, sounds_of, seconds=4, fs=fs).named(
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # <details><summary><b>Show the answer</b></summary>
 #
-# At $N = 3$ each spectrum is one note, in no particular order, and its activations show when that note is played. Each part holds over 97% of the energy of one note, so listen for a single pitch in each. The mean divergence has fallen from 0.95 to 0.55.
+# At $N = 3$ each spectrum is one note, in no particular order, and its activations show when that note is played. Each part contains over 95% of the energy of one note, so listen for a single pitch in each. The mean divergence has fallen from about 0.95 to 0.55.
 #
-# A fourth spectrum lowers it only to 0.52. There is no fourth note to find, and one of the parts is left with less than 1% of the energy.
+# A fourth spectrum lowers it only to about 0.52, for there is no fourth note to find.
 #
 # With four spectra, speech still has a divergence of about 1.1. A voice glides from pitch to pitch and from vowel to vowel, so its frames do not repeat as notes do. The spectra are left to describe broad kinds of sound.
 #
@@ -496,10 +494,10 @@ lesson19.explore_factors(fits, sounds_of, seconds=4, fs=fs).named(
 # 2. Form the weights $\varphi_{ft} = 1/v_{ft}$, which now differ from bin to bin.
 # 3. Move $\mathbf{W}_f$ by the row update, as always.
 #
-# This is **independent low-rank matrix analysis** (ILRMA), by [Kitamura et al. (2016)](A6_bibliography.ipynb). No step can raise $J$. With $N = 1$ and a flat spectrum, the best activations are $\sigma_t$, and we are back at lesson 03b. The bins are still tied, because all the bins of an output must use the same $N$ rows of activations.
+# This is **independent low-rank matrix analysis** (ILRMA), by [Kitamura et al. (2016)](A6_bibliography.ipynb#Kitamura-et-al.-(2016)). No step can raise $J$. With $N = 1$ and a flat spectrum, the best activations are $\sigma_t$, and we are back at lesson 03b. The bins are still dependent, because all the bins of an output must use the same $N$ rows of activations.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The factors need a start. We draw them at random, unless we have been given spectra. In either case we rescale each bin of the spectra, so that the variances begin at the level of the powers in that bin. Without this, a few bins that are much louder than the spectra predict would have a huge ratio $P/v$. They would dominate the first update of the activations, although they may hold the other instrument.
+# The factors need a start. We draw them at random, unless we have been given spectra. In either case we rescale each bin of the spectra, so that the variances begin at the level of the powers in that bin. Without this, a few bins that are much louder than the spectra predict would have a huge ratio $P/v$. They would dominate the first update of the activations, although they may contain the other instrument.
 
 
 # %%
@@ -541,17 +539,18 @@ class LowRank:
 
 # %%
 blind = iva.fit(X, LowRank(3), n_iter=50)
-assert np.all(np.diff(blind.cost) < 0)
+assert np.all(np.diff(blind.cost) < 1e-6), "J rose, so `update`, `weights` and `cost` do not agree."
 
 start = iva.fit(X, LowRank(3), n_iter=0).model
 built_in = iva.METHODS["ilrma"](3)
 built_in.basis, built_in.activation = start.B, start.A
-assert np.allclose(iva.fit(X, built_in, n_iter=5).cost, blind.cost[:6])
+ours, theirs = (iva.fit(X, prior, n_iter=5).cost for prior in (LowRank(3), built_in))
+assert np.allclose(ours, theirs), "LowRank no longer takes the same steps as the library's ILRMA."
 
 print(f"SDR with ILRMA: {sdr_of(blind.W):z.1f} dB")
 
 # %% [markdown] slideshow={"slide_type": "skip"}
-# **A good place to pause.** So far: ILRMA is our loop, with NMF to supply the variances. It separates the duet better than the prior of lesson 03b does, but not yet well. Next we ask why, and try other recordings.
+# **A good place to pause.** So far: ILRMA is our loop, with NMF to supply the variances. It separates the duet better than the prior of lesson 03b does, but not yet well. Next we ask why, and look for a cure.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Is it the prior, or the search?
@@ -561,6 +560,7 @@ print(f"SDR with ILRMA: {sdr_of(blind.W):z.1f} dB")
 # Let us give the search some help. Before the concert, each player rehearses alone, with a different tune and outside the room. NMF learns three spectra from each rehearsal, and ILRMA refits only the activations. This is no longer blind, but it uses nothing of the duet or of where the players stand.
 
 # %%
+rng = np.random.default_rng(2)
 rehearsals = [play(np.take(pitches, order), rng) for pitches in scales]
 spectra = np.array([best_nmf(power_of(sound), 3)[0] for sound in rehearsals])  # (K, F, N)
 
@@ -601,7 +601,7 @@ hidden(show_table(["method", "started from", "final cost J", "SDR (dB)"], rows, 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # <details><summary><b>Show the answer</b></summary>
 #
-# `gauss` walks away from the separated outputs, and its SDR falls from 17 dB to under 4. No iteration raises the cost, so its cost must prefer these mixed outputs, and no better search could rescue it. The prior is at fault.
+# `gauss` walks away from the separated outputs, and its SDR falls from about 17 dB to under 5. No iteration raises the cost, so its cost must prefer these mixed outputs, and no better search could rescue it. The prior is at fault.
 #
 # Blind ILRMA stays at about 17 dB, with a cost that is over 20 lower than the one that it reached from the microphones. Its prior is right, and its search had stopped short.
 #
@@ -609,45 +609,65 @@ hidden(show_table(["method", "started from", "final cost J", "SDR (dB)"], rows, 
 #
 # </details>
 
+# %% tags=["prose-check"]
+# What the text says about the duet.
+assert sdr_of(gauss.W) + 1 < sdr_of(blind.W) < 10 and abs(sdr_of(rehearsed.W) - 17) < 0.7
+(_, _, gauss_costs, gauss_sdrs), (_, _, ilrma_costs, ilrma_sdrs) = zip(*rows[:2]), zip(*rows[2:])
+assert gauss_sdrs[1] < 5 and ilrma_costs[1] < ilrma_costs[0] - 20 and abs(ilrma_sdrs[1] - 17) < 0.7
+assert gauss_costs[1] < iva.fit(X, "gauss", n_iter=0, start=rehearsed.W).cost[0]
+
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## Where ILRMA wins, and where it does not
+# ## A blind cure
 #
-# One duet cannot rank methods, so we run them on several with `iva.compare`. Each scene has new tunes and new directions. To keep the lesson quick we take only six scenes of each kind, which is enough to show large differences. To try more, raise `n_scenes`, and skip the collapsed cell that checks our numbers.
+# Why is the search so easily stopped? Think of an output that contains instrument 1 in some bins and instrument 2 in the others. It has six notes, so three spectra fit it badly, and the cost rises. That is how ILRMA keeps the bins in order. But the spectra adapt to whatever the output contains, so they soon fit a wrong order fairly well, and six spectra would fit it as well as a clean one. In the extreme, with $N = F$, every bin has activations of its own, and the bins are independent.
+#
+# [Lesson 10b](10b_blank_cell.ipynb) met the same trouble in the mixture model: *a rich prior needs a good start*. Its cure, the warm start, needs no rehearsal. We let `gauss` put the bins in order, and start ILRMA from its result. Each gets half of the 50 iterations, so that the comparison is fair.
+
+
+# %%
+def warm_ilrma(N, stft):
+    """A method for `iva.compare`: a function from the mixture to the outputs."""
+
+    def separate(mixture, fs):
+        X = stft.forward(mixture)
+        W = iva.fit(X, "gauss", n_iter=25).W
+        W = iva.fit(X, LowRank(N), n_iter=25, start=W).W
+        return stft.inverse(demix(minimal_distortion(W), X), mixture.shape[1])
+
+    return separate
+
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# One duet cannot rank methods, so we run them on six, each with new tunes and new directions. We make two kinds. In the *even* duets all notes are equally loud, as so far. In the others each note's level is drawn from a range of 20 dB, so that one instrument is often quiet while the other is loud, as in most music. We call ILRMA *cold* when it starts from $\mathbf{W} = \mathbf{I}$.
 
 # %%
 n_scenes, options = 6, {"n_iter": 50, "jobs": 1, "progress": False}
 
 
-def compare_on_duets(methods, range_db):
-    scenes = []
+def compare_on_duets(range_db, seed=0):
+    rng, scenes = np.random.default_rng(seed), []
     for _ in range(n_scenes):
         tunes = [play(rng.choice(pitches, 16), rng, range_db) for pitches in scales]
         angles = rng.permutation([rng.uniform(20, 75), rng.uniform(105, 160)])
         scenes.append(iva.simulate(tunes, angles, fs=fs))
+    methods = {"gauss": "gauss", "ILRMA, cold": LowRank(3), "ILRMA, warm": warm_ilrma(3, stft)}
     return iva.compare(methods, scenes, frame_seconds=1024 / fs, **options)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
-# We make two kinds of duet. In the first, all notes are equally loud, as so far, and we try all three methods. In the second, each note's level is drawn from a range of 20 dB, so that one instrument is often quiet while the other is loud. There we try the two blind methods.
-
-# %%
-methods = {"gauss": "gauss", "ILRMA, blind": LowRank(3)}
-comparisons = {
-    "duets, even": compare_on_duets({**methods, "ILRMA, rehearsed": LowRank(3, spectra)}, range_db=0),
-    "duets, loud and soft": compare_on_duets(methods, range_db=20),
-}
+on_duets = {"duets, even": compare_on_duets(0), "duets, loud and soft": compare_on_duets(20)}
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We add six scenes of speech, in random rooms and with the course's usual frames. There is no rehearsal here. Instead we try blind ILRMA with two spectra and with ten.
+# We add six scenes of speech, in random rooms and with frames of 256 ms. A voice has more than three sounds, so here we give ILRMA ten spectra.
 #
-# **Predict.** On which of the three kinds of recording will blind ILRMA be ahead of `gauss`? And on speech, will ten spectra do better than two?
+# **Predict.** On which of the three kinds of recording will cold ILRMA be reliably ahead of `gauss`? On which will the warm start help, and on which can it not?
 
 # %%
-methods = {"gauss": "gauss", "ILRMA, N = 2": LowRank(2), "ILRMA, N = 10": LowRank(10)}
-comparisons["speech"] = iva.compare(methods, iva.random_scenes(n_scenes, seconds=6), **options)
+methods = {"gauss": "gauss", "ILRMA, cold": LowRank(10), "ILRMA, warm": warm_ilrma(10, iva.STFT(4096))}
+on_speech = iva.compare(methods, iva.random_scenes(n_scenes, seconds=6), frame_seconds=0.256, **options)
 
 # %% jupyter={"source_hidden": true}
 # Draw every score, and tabulate each lead over `gauss` with its paired interval.
+comparisons = {**on_duets, "speech": on_speech}
 leads = {
     (kind, name): comparison.difference(name, "gauss")
     for kind, comparison in comparisons.items()
@@ -663,37 +683,29 @@ hidden(
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # <details><summary><b>Show the answer</b></summary>
 #
-# On the even duets `gauss` separates nothing. Blind ILRMA leads it by about 2 dB, which is still a poor separation. With rehearsed spectra the lead is about 17 dB.
+# On none of them is cold ILRMA reliably ahead. Where `gauss` works, cold ILRMA is a little better on some scenes and far worse on others, so its intervals are wide, and include zero.
 #
-# With loud and soft notes, `gauss` has the pauses that it needs, and scores about 18 dB. Blind ILRMA is a little better on some scenes and far worse on others. Its mean is lower, although six scenes are too few to be sure of that.
+# With loud and soft notes, `gauss` has the pauses that it needs, and scores about 19 dB. The warm start keeps its order, and adds about 2 dB. It is ahead on all six duets. On speech it also leads by about 2 dB, though that lead is less sure: try other seeds, or ask `random_scenes` for forty scenes of real talkers, with `speech="librispeech"`.
 #
-# On speech, two spectra lead by about 2 dB. Ten spectra do no better on average, and their results are more erratic.
-#
-# But these are six scenes of five synthetic voices, so do not count on a lead for speech. To see whether it holds for real talkers, ask `random_scenes` for forty scenes with `speech="librispeech"`, which downloads their recordings.
+# On the even duets `gauss` separates nothing, so it has no good start to give, and ILRMA gains only a decibel or two at best.
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check what the text says about the duet and the comparisons.
-assert sdr_of(gauss.W) + 1 < sdr_of(blind.W) < 10 and abs(sdr_of(rehearsed.W) - 17) < 0.7
-(_, _, gauss_costs, gauss_sdrs), (_, _, ilrma_costs, ilrma_sdrs) = zip(*rows[:2]), zip(*rows[2:])
-assert gauss_sdrs[1] < 4 and ilrma_costs[1] < ilrma_costs[0] - 20 and abs(ilrma_sdrs[1] - 17) < 0.7
-assert gauss_costs[1] < iva.fit(X, "gauss", n_iter=0, start=rehearsed.W).cost[0]
-assert np.allclose([mean for mean, _, _ in leads.values()], [2, 17, -2, 2, 0], atol=[0.7, 1, 1.5, 0.7, 1.2])
+# %% tags=["prose-check"]
+# What the answer says about the comparisons.
 even, uneven, speech = comparisons.values()
-assert abs(even.sdr["gauss"].mean()) < 1 and abs(uneven.sdr["gauss"].mean() - 18) < 1
-blind_leads = uneven.differences("ILRMA, blind", "gauss")
-assert (
-    blind_leads.max() > 1 and blind_leads.min() < -6 and leads["duets, loud and soft", "ILRMA, blind"][2] > 0
-)
-assert np.std(speech.differences("ILRMA, N = 10", "gauss")) > np.std(
-    speech.differences("ILRMA, N = 2", "gauss")
-)
+assert not any(result.failures for result in (even, uneven, speech))
+assert abs(even.sdr["gauss"].mean()) < 1 and abs(uneven.sdr["gauss"].mean() - 19) < 1
+assert max(leads["duets, even", f"ILRMA, {origin}"][0] for origin in ("cold", "warm")) < 2.5
+for recordings in ("duets, loud and soft", "speech"):
+    cold_leads = comparisons[recordings].differences("ILRMA, cold", "gauss")
+    assert cold_leads.max() > 1 and cold_leads.min() < -5
+    assert leads[recordings, "ILRMA, cold"][1] < 0 < leads[recordings, "ILRMA, cold"][2]
+    assert abs(leads[recordings, "ILRMA, warm"][0] - 2) < 0.7
+assert uneven.differences("ILRMA, warm", "gauss").min() > 0
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# More spectra always allow a closer fit, so why might they not help? Think of an output that holds instrument 1 in some bins and instrument 2 in the others. It contains six notes, so three spectra fit it badly, and the cost rises. That is how ILRMA keeps the bins in order. But six spectra fit this output as well as they fit a clean one. In the extreme, with $N = F$, every bin has activations of its own, and nothing ties the bins at all.
-#
-# So keep $N$ as small as one source allows. A prior is useful when it fits one source well *and* a wrong output badly.
+# Do not judge ILRMA by the even duets. We built them as the worst case: both instruments swell and fade in exact step, so no frame favours either, and only the rehearsal rescued them. On ordinary recordings, start ILRMA from `gauss`, and expect it to sharpen a separation that `gauss` has begun.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
@@ -702,17 +714,16 @@ assert np.std(speech.differences("ILRMA, N = 10", "gauss")) > np.std(
 # - The Gaussian cost measures the fit by the **Itakura–Saito divergence**. It depends only on the ratio $P/v$, so quiet entries count as much as loud ones.
 # - A tangent and Jensen's inequality give the **multiplicative updates**, which cannot raise the divergence.
 # - **ILRMA** is the usual loop with the weights $1/v_{ft}$ from NMF. It can use a pause in one bin, where the prior of lesson 03b needs a pause in a whole frame.
-# - That matters most when the sources are loud and quiet together. But ILRMA's search often stops in a poor local minimum, and more spectra need not help. Spectra learnt beforehand guide the search, and [lesson 21](21_learnt_prior.ipynb) takes that idea further.
+# - Its prior suits music, but from $\mathbf{W} = \mathbf{I}$ its search often stops in a poor local minimum. A warm start from `gauss` is the blind cure. Where `gauss` itself fails, spectra learnt beforehand can guide the search, and [lesson 21](21_learnt_prior.ipynb) takes that idea further.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# [Lee and Seung (1999)](A6_bibliography.ipynb) showed that NMF finds the parts of images and texts, and fitted it by multiplicative updates. [Févotte et al. (2009)](A6_bibliography.ipynb) treated NMF with the Itakura–Saito divergence as a model of a Gaussian's variance, and applied it to music. [Sawada et al. (2013)](A6_bibliography.ipynb) are among those who extended NMF to several microphones. [Kitamura et al. (2016)](A6_bibliography.ipynb) joined that line of work to AuxIVA, which gave ILRMA.
+# [Lee and Seung (1999)](A6_bibliography.ipynb#Lee-and-Seung-(1999)) showed that NMF finds the parts of images and texts, and fitted it by multiplicative updates. [Févotte et al. (2009)](A6_bibliography.ipynb#Févotte-et-al.-(2009)) treated NMF with the Itakura–Saito divergence as a model of a Gaussian's variance, and applied it to music. [Sawada et al. (2013)](A6_bibliography.ipynb#Sawada-et-al.-(2013)) are among those who extended NMF to several microphones. [Kitamura et al. (2016)](A6_bibliography.ipynb#Kitamura-et-al.-(2016)) joined that line of work to AuxIVA, which gave ILRMA.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# - [Sawada et al. (2019)](A6_bibliography.ipynb) follow both routes to ILRMA in one notation, and derive every update by MM. Read this first. They write $\mathbf{T}$ and $\mathbf{V}$ for our $\mathbf{B}$ and $\mathbf{A}$.
-# - [Févotte and Idier (2011)](A6_bibliography.ipynb) derive the MM updates for a family of divergences that includes ours and the squared error. They also discuss the updates without the square root, which you will meet in much software.
-# - [Kitamura et al. (2016)](A6_bibliography.ipynb) is the paper on ILRMA itself.
+# - [Sawada et al. (2019)](A6_bibliography.ipynb#Sawada-et-al.-(2019)) follow both routes to ILRMA in one notation, and derive every update by MM. Read this first. They write $\mathbf{T}$ and $\mathbf{V}$ for our $\mathbf{B}$ and $\mathbf{A}$.
+# - [Févotte and Idier (2011)](A6_bibliography.ipynb#Févotte-and-Idier-(2011)) derive the MM updates for a family of divergences that includes ours and the squared error. They also discuss the updates without the square root, which you will meet in much software.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
@@ -726,7 +737,7 @@ assert np.std(speech.differences("ILRMA, N = 10", "gauss")) > np.std(
 def least_divergence(P, v):
     """Return the mean divergence at the best gain."""
     ### BEGIN SOLUTION
-    # The mean of P/(g v) + log g has the slope -mean(P/v)/g² + 1/g.
+    # The mean of P/(g v) + log g has the derivative -mean(P/v)/g² + 1/g.
     g = np.mean(P / v)
     ratio = P / (g * v)
     return np.mean(ratio - np.log(ratio) - 1)
@@ -739,7 +750,7 @@ check("19.1", least_divergence)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Exercise 19.2 · The scale of a spectrum
 #
-# The cost sees only the product $\mathbf{B}\mathbf{A}$, so the size of a spectrum on its own means nothing. Before we compare the activations of two notes, we have to fix it. Rescale ILRMA's factors so that every spectrum sums to 1 over the bins, and the product is unchanged.
+# The cost sees only the product $\mathbf{B}\mathbf{A}$, so the scale of a spectrum on its own means nothing. Before we compare the activations of two notes, we have to fix it. Rescale ILRMA's factors so that every spectrum sums to 1 over the bins, and the product is unchanged.
 #
 # `B` is (K, F, N), and `A` is (K, N, T). Return the new pair, `B, A`, in the same shapes.
 

@@ -135,13 +135,13 @@ def plot_steps(P: float, steps: Sequence[float]) -> Picture:
         for number, (axes, a_hat, a_new) in enumerate(zip(row, steps, steps[1:]), 1):
             axes.plot(a, np.log(a) + P / a, label="log a + P / a")
             axes.plot(a, np.log(a_hat) + (a - a_hat) / a_hat + P / a, label="bound")
-            axes.plot(a_hat, np.log(a_hat) + P / a_hat, "o", color=INK, label="where we stand")
+            axes.plot(a_hat, np.log(a_hat) + P / a_hat, "o", color=INK, label="current value")
             least = np.log(a_hat) + (a_new - a_hat) / a_hat + P / a_new
             axes.plot(a_new, least, "D", color=RED, label="minimum of the bound")
             axes.set(title=f"step {number}: from {a_hat:g} to {a_new:g}", xlabel="activation a")
             axes.set(xlim=(0, 20), ylim=(2, 19), xticks=range(0, 21, 4), yticks=(5, 10, 15))
         row[1].legend(frameon=False)
-    alt = "Two steps of MM. Each bound touches the cost where we stand, and its minimum is the next step."
+    alt = "Two steps of MM. Each bound touches the cost at the current value, and is least at the next."
     return picture(figure, alt)
 
 

@@ -85,7 +85,7 @@ EXERCISES = {
             "That is the sum over the entries. Return their mean.": lambda P, v: P.size * _at_best_gain(P, v),
             "The −1 is missing: an exact fit has a divergence of 0.": lambda P, v: _at_best_gain(P, v) + 1,
         },
-        "Apart from a constant, the mean of d(P, g v) is mean(P/v)/g + log g. Set its slope in g to zero.",
+        "Apart from a constant, the mean of d(P, g v) is mean(P/v)/g + log g. Set its derivative to zero.",
     ),
     "19.2": Exercise(
         _factors_of_outputs,
@@ -113,7 +113,7 @@ EXERCISES = {
             "That treats the damaged entries as silence. Leave them out of the lower sum too.": (
                 lambda P, B, A, is_known: A * np.sqrt(_ratio(is_known * P, B, A))
             ),
-            "That fills the gaps with the present variances, which shortens the step. Leave them out.": (
+            "That fills the gaps with the current variances, which shortens the step. Leave them out.": (
                 lambda P, B, A, is_known: A * np.sqrt(_ratio(np.where(is_known, P, B @ A), B, A))
             ),
             "The square root is missing.": lambda P, B, A, is_known: A * _ratio(P, B, A, is_known),
@@ -128,10 +128,10 @@ EXERCISES = {
                 lambda P, B, A, mu: _sparse(P, B, A, 0)
             ),
             "The square root is missing.": lambda P, B, A, mu: _sparse(P, B, A, mu) ** 2 / A,
-            "The penalty's slope is μ, once for each activation and not once for each bin.": (
+            "The penalty's derivative is μ, once for each activation and not once for each bin.": (
                 lambda P, B, A, mu: _sparse(P, B, A, len(P) * mu)
             ),
-            "The penalty's slope is μ, and not μ times the activation.": (
+            "The penalty's derivative is μ, and not μ times the activation.": (
                 lambda P, B, A, mu: _sparse(P, B, A, mu * A)
             ),
         },

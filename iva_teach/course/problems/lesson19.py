@@ -1,4 +1,4 @@
-"""Problems of lesson 19: the multiplicative updates, and how a low rank ties the bins."""
+"""Problems of lesson 19: the multiplicative updates, and how a low rank makes the bins dependent."""
 
 from numpy.random import Generator
 from sympy import Integer, Matrix, Rational, sqrt
@@ -15,9 +15,9 @@ def a_slip_in_the_activations(rng: Generator) -> Problem:
     written_factor = Rational(1, 2) if slip == 2 else Rational(1, 4)
     written_beta = P_1 + written_factor * P_2
     reasons = {
-        1: r"A tangent must be taken at the present variance, where the logarithm has the slope $1/\hat v_f$. The student has used $1/P_f$, and that line does not touch where we stand.",
-        2: r"Each note supplies the fraction $\frac12$ of $\hat v_2$, and Jensen's inequality has the *squares* of these fractions on top. The student's right-hand side is an upper bound, but it does not touch: where we stand it is $\frac12$, and $1/\hat v_2 = \frac14$.",
-        3: r"The slope of $\alpha a_1 + \beta/a_1$ is $\alpha - \beta/a_1^2$, which is zero at $a_1 = \sqrt{\beta/\alpha}$. The student has left out the square root.",
+        1: r"A tangent must be taken at the current variance, where the logarithm has the slope $1/\hat v_f$. The student has used $1/P_f$, and that line does not touch at the current point.",
+        2: r"Each note supplies the fraction $\frac12$ of $\hat v_2$, and Jensen's inequality has the *squares* of these fractions on top. The student's right-hand side is an upper bound, but it does not touch: at the current point it is $\frac12$, and $1/\hat v_2 = \frac14$.",
+        3: r"The derivative of $\alpha a_1 + \beta/a_1$ is $\alpha - \beta/a_1^2$, which is zero at $a_1 = \sqrt{\beta/\alpha}$. The student has left out the square root.",
     }
     return Problem(
         "A slip in the activations",
@@ -42,7 +42,7 @@ def a_slip_in_the_activations(rng: Generator) -> Problem:
                 r"Write down the correct bound, apart from its constant, with the terms in both activations. Minimise it, to find the new $a_1$ and $a_2$.",
                 r"The tangents give $v_1/2 + v_2/4$, and Jensen's inequality has the factor $\left(\frac12\right)^2$. So the bound is "
                 r"$$\frac34\,a_1 + \frac{«beta»}{a_1} + \frac12\,a_2 + \frac{«second_beta»}{2a_2}.$$ "
-                r"Each activation has terms of its own. Setting the two slopes to zero gives $a_1 = \sqrt{«a_1_squared»} = «a_1»$ and $a_2 = \sqrt{«second_beta»} = «a_2»$.",
+                r"Each activation has terms of its own. Setting the two derivatives to zero gives $a_1 = \sqrt{«a_1_squared»} = «a_1»$ and $a_2 = \sqrt{«second_beta»} = «a_2»$.",
                 {"the terms in $a_1$": 2, "the terms in $a_2$": 2, "the new activations": 2},
             ),
             Part(
@@ -76,7 +76,7 @@ def one_spectrum_sees_a_swap(rng: Generator) -> Problem:
         "One spectrum sees a swap",
         "proof",
         minutes=18,
-        setting=r"There are two bins and two frames. An output should hold one source, with the powers $\mathbf{P}_\text{right}$. But its bin 2 has been swapped, and holds the other source, so that it has $\mathbf{P}_\text{swapped}$. With a row for each bin, "
+        setting=r"There are two bins and two frames. An output should contain one source, with the powers $\mathbf{P}_\text{right}$. But its bin 2 has been swapped, and contains the other source, so that it has $\mathbf{P}_\text{swapped}$. With a row for each bin, "
         r"$$\mathbf{P}_\text{right} = «right», \qquad \mathbf{P}_\text{swapped} = «swapped».$$ "
         r"NMF with one spectrum fits the variances $v_{ft} = b_f\,a_t$. It minimises the total Itakura–Saito divergence, $$D = \sum_{f,t} \left(R_{ft} - \log R_{ft} - 1\right), \qquad R_{ft} = P_{ft}/v_{ft}.$$",
         parts=[
@@ -95,7 +95,7 @@ def one_spectrum_sees_a_swap(rng: Generator) -> Problem:
             ),
             Part(
                 r"Find the least value of this bound over $x$. Show that it is reached by factors with $a_1 = a_2 = 1$.",
-                r"The slope, $«slope» - 4/x$, is zero at $x = «x»$. There the first term is 4, and the bound is $-4\log «x» - 2\log «m» = 2\log «ratio»$, which is positive. "
+                r"The derivative, $«slope» - 4/x$, is zero at $x = «x»$. There the first term is 4, and the bound is $-4\log «x» - 2\log «m» = 2\log «ratio»$, which is positive. "
                 r"With equal activations, take each $b_f$ to be the mean power of its bin, so that $b = «means»$. Then $R_{11} = R_{22} = «x»$ and $R_{12} = R_{21}$. Both inequalities are equalities, and so this is the least $D$.",
                 {"the best $x$": 1, "the least value": 2, "factors that reach it": 2},
             ),
