@@ -20,7 +20,7 @@
 # - find the weighted covariance (15) in both;
 # - say when each of them helps, and how each can fail.
 #
-# **Time.** About 90 minutes to read, and 55 for the exercises.
+# **Time.** About 100 minutes to read, and 55 for the exercises.
 
 # %% slideshow={"slide_type": "skip"}
 from functools import cache
@@ -36,7 +36,7 @@ from iva_teach.views import lesson20, listen, pipeline, show_table, unfold
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# This elective needs lessons [02](02_rooms_and_stft.ipynb), [03](03_permutation_and_scale.ipynb), [03b](03b_first_separator.ipynb) and [09](09_demixing_update.ipynb). The short-time Fourier transform (STFT) has $F$ bins and $T$ frames. In one bin, frame $t$ of the microphones is a vector $\mathbf{x}_t$. Each talker arrives along a steering vector, which is a column of the mixing matrix $\mathbf{A}$. Output $k$ is $y_{kt} = \mathbf{w}_k^{\mathsf H}\mathbf{x}_t$, where $\mathsf H$ is the conjugate transpose. The demixing matrix $\mathbf{W}$ has the rows $\mathbf{w}_k^{\mathsf H}$.
+# This elective needs lessons [02](02_rooms_and_stft.ipynb), [03](03_permutation_and_scale.ipynb), [03b](03b_first_separator.ipynb) and [09](09_demixing_update.ipynb). The short-time Fourier transform (STFT) has $F$ bins and $T$ frames. In one bin, frame $t$ of the microphones is a vector $\mathbf{x}_t$. Each talker arrives along a steering vector, which is a column of the mixing matrix $\mathbf{A}$. Output $k$ is $y_{kt} = \mathbf{w}_k^{\mathsf H}\mathbf{x}_t$. The demixing matrix $\mathbf{W}$ has the rows $\mathbf{w}_k^{\mathsf H}$.
 #
 # We use the time-varying Gaussian prior. The variance $\sigma_{kt}$ is the mean of $|y_{kt}|^2$ over the bins. Frame $t$ gets the weight $\varphi_{kt} = 1/\sigma_{kt}$, which is large when talker $k$ is quiet.
 
@@ -45,9 +45,9 @@ from iva_teach.views import lesson20, listen, pipeline, show_table, unfold
 #
 # $$\mathbf{V}_k = \frac1T \sum_t \varphi_{kt}\,\mathbf{x}_t\mathbf{x}_t^{\mathsf H}, \quad (15) \qquad \mathbf{w}_k \leftarrow \mathbf{V}_k^{-1}\mathbf{b}_k, \quad (16) \qquad \mathbf{w}_k \leftarrow \frac{\mathbf{w}_k}{\sqrt{\mathbf{w}_k^{\mathsf H}\mathbf{V}_k\mathbf{w}_k}}. \quad (17)$$
 #
-# Here $\mathbf{b}_k$ is column $k$ of $\mathbf{W}^{-1}$, our present estimate of talker $k$'s steering vector. Lesson 09 showed that these steps cannot raise the cost. At the end, projection back multiplies output $k$ by the first entry of $\mathbf{b}_k$, which gives the talker as microphone 1 records them.
+# Here $\mathbf{b}_k$ is column $k$ of $\mathbf{W}^{-1}$, our current estimate of talker $k$'s steering vector. By Lemma 9.1, these steps cannot raise the cost. At the end, projection back multiplies output $k$ by the first entry of $\mathbf{b}_k$, which gives the talker as microphone 1 records them.
 #
-# We score an output in decibels. The signal-to-interference ratio (SIR) counts only the other talker as an error. The signal-to-distortion ratio (SDR) also counts noise and other damage, so it will be our main score.
+# The signal-to-interference ratio (SIR) counts only the other talker as an error. The signal-to-distortion ratio (SDR) also counts noise and other damage, so it will be our main score.
 
 # %%
 pipeline("room", "weights", "update")
@@ -86,9 +86,9 @@ lesson20.plot_array(scenes[0])
 #
 # How can we find such rows blindly? Our $\mathbf{W}$ now has $K$ rows and $M$ columns. The weighted covariance (15) makes sense as before. But the row update (16) needs a column of $\mathbf{W}^{-1}$, and a matrix that is not square has no inverse.
 #
-# One way out is to pretend that there are $M$ talkers. We add $M - K$ rows to get a square matrix $\tilde{\mathbf{W}}$, and run the usual loop. This works, and we shall try it. But it forms $M$ weighted covariances in each iteration, and afterwards we must decide which outputs hold the talkers.
+# One way out is to pretend that there are $M$ talkers. We add $M - K$ rows to get a square matrix $\tilde{\mathbf{W}}$, and run the usual loop. This works, and we shall try it. But it forms $M$ weighted covariances in each iteration, and afterwards we must decide which outputs contain the talkers.
 #
-# **Overdetermined IVA (OverIVA)**, by [Scheibler and Ono (2019)](A6_bibliography.ipynb), adds the same rows but gives them a different prior. The first $K$ outputs, $\mathbf{y}_t$, are the **targets**. They are meant to hold the talkers, and their variances change from frame to frame. The others, $\mathbf{z}_t$, are the **background**. They are taken to be Gaussian with a *constant* variance, which suits a fan.
+# **Overdetermined IVA (OverIVA)**, by [Scheibler and Ono (2019)](A6_bibliography.ipynb#Scheibler-and-Ono-(2019)), adds the same rows but gives them a different prior. The first $K$ outputs, $\mathbf{y}_t$, are the **targets**. They are meant to contain the talkers, and their variances change from frame to frame. The others, $\mathbf{z}_t$, are the **background**. They are taken to be Gaussian with a *constant* variance, which suits a fan.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### What the background rows do
@@ -99,7 +99,7 @@ lesson20.plot_array(scenes[0])
 #
 # $$\frac1T \sum_t (\mathbf{w}_k^{\mathsf H}\mathbf{x}_t)(\mathbf{w}_l^{\mathsf H}\mathbf{x}_t)^* = \mathbf{w}_k^{\mathsf H}\mathbf{C}\mathbf{w}_l = 0,$$
 #
-# where the star is the conjugate. In words, once the background rows have been updated, *the background is uncorrelated with the targets*. We shall see that this is all that we need to know about them.
+# In words, once the background rows have been updated, *the background is uncorrelated with the targets*. This is the **orthogonal constraint**, and it turns out to be all that we need to know about them.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Split the inverse of $\tilde{\mathbf{W}}$ into its first $K$ columns, $\mathbf{B}$, and the rest, $\mathbf{B}'$. The columns of $\mathbf{B}$ are the vectors $\mathbf{b}_k$ that the targets' row updates need. The inverse turns all the outputs back into the microphone signals, so $\mathbf{x}_t = \mathbf{B}\mathbf{y}_t + \mathbf{B}'\mathbf{z}_t$. To find $\mathbf{B}$, we correlate both sides with the targets, $\mathbf{y}_t = \mathbf{W}\mathbf{x}_t$.
@@ -182,35 +182,80 @@ def weights(variance):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We also need a start. If the talkers are the loudest things in the room, we should begin with rows that pick up much power. A demixing vector $\mathbf{w}$ picks up $\mathbf{w}^{\mathsf H}\mathbf{C}\mathbf{w}$. For an eigenvector of $\mathbf{C}$ with length 1, that is its eigenvalue. So we start from the $K$ eigenvectors with the largest eigenvalues.
+# We also need a start. If the talkers are the loudest things in the room, we should begin with rows that pick up much power. A demixing vector $\mathbf{w}$ picks up $\mathbf{w}^{\mathsf H}\mathbf{C}\mathbf{w}$. For an eigenvector of $\mathbf{C}$ with length 1, that is its eigenvalue. So we start from the $K$ eigenvectors with the largest eigenvalues. The other choice is the first $K$ rows of the identity, as in lesson 03b.
 #
-# In the code, the bins are the first axis, so that each `@` and each `solve` works on all of them at once. The function `separate` adds the STFT and its inverse, with frames of 128 ms.
+# In the code, the bins are the first axis, so that each `@` and each `solve` works on all of them at once.
 
 
 # %%
-def overiva(X, K, n_iter=20):
-    """The K targets (K, F, T) in the microphones X (M, F, T), after projection back."""
-    x = X.swapaxes(0, 1).copy()  # (F, M, T)
-    x_H, T = x.conj().mT, x.shape[2]
-    C = x @ x_H / T
+def first_rows(C, K, start="eigenvectors"):
+    """The first W, (F, K, M), from the "eigenvectors" or the "identity"."""
+    F, M, _ = C.shape
+    if start == "identity":
+        return np.tile(np.eye(K, M, dtype=complex), (F, 1, 1))
     eigenvectors = np.linalg.eigh(C).eigenvectors[:, :, ::-1]  # the strongest first
-    W = eigenvectors[:, :, :K].conj().mT  # (F, K, M)
+    return eigenvectors[:, :, :K].conj().mT
+
+
+def iterate(W, x, C):
+    """The next W, (F, K, M), for the microphones x (F, M, T)."""
+    W, x_H, T = W.copy(), x.conj().mT, x.shape[2]
+    phi = weights(np.mean(np.abs(W @ x) ** 2, axis=0))  # (K, T)
+    for k in range(len(phi)):
+        V = (phi[k] * x) @ x_H / T  # (15), (F, M, M)
+        b = steering_vectors(W, C)[:, :, [k]]  # (F, M, 1)
+        w = np.linalg.solve(V, b)  # (16)
+        w /= np.sqrt((w.conj().mT @ V @ w).real)  # (17)
+        W[:, k] = w[:, :, 0].conj()
+    return W
+
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# The whole method iterates and then projects back. The function `separate` adds the STFT and its inverse, with frames of 128 ms.
+
+
+# %%
+def by_bin(X):
+    """The microphones X (M, F, T) as x (F, M, T), and their covariances C (F, M, M)."""
+    x = X.swapaxes(0, 1).copy()
+    return x, x @ x.conj().mT / x.shape[2]
+
+
+def overiva(X, K, n_iter=40, start="eigenvectors"):
+    """The K targets (K, F, T) in the microphones X (M, F, T), after projection back."""
+    x, C = by_bin(X)
+    W = first_rows(C, K, start)
     for _ in range(n_iter):
-        phi = weights(np.mean(np.abs(W @ x) ** 2, axis=0))  # (K, T)
-        for k in range(K):
-            V = (phi[k] * x) @ x_H / T  # (15), (F, M, M)
-            b = steering_vectors(W, C)[:, :, [k]]  # (F, M, 1)
-            w = np.linalg.solve(V, b)  # (16)
-            w /= np.sqrt((w.conj().mT @ V @ w).real)  # (17)
-            W[:, k] = w[:, :, 0].conj()
+        W = iterate(W, x, C)
     gains = steering_vectors(W, C)[:, 0, :, None]  # at microphone 1, (F, K, 1)
     return (gains * (W @ x)).swapaxes(0, 1)
 
 
-def separate(audio, K=2):
+def separate(audio, K=2, **options):
     stft = iva.STFT(2048)
-    return stft.inverse(overiva(stft.forward(audio), K), audio.shape[1])
+    return stft.inverse(overiva(stft.forward(audio), K, **options), audio.shape[1])
 
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# We can test the descent without the background rows too. Under the orthogonal constraint, and with the background whitened, the covariance $\tilde{\mathbf{W}}\mathbf{C}\tilde{\mathbf{W}}^{\mathsf H}$ of all the outputs has just two blocks, $\mathbf{W}\mathbf{C}\mathbf{W}^{\mathsf H}$ and $\mathbf{I}$. Its determinant gives $|\det\tilde{\mathbf{W}}|^2 \det\mathbf{C} = \det(\mathbf{W}\mathbf{C}\mathbf{W}^{\mathsf H})$. Apart from constants, the cost of lesson 03b is therefore
+#
+# $$J = \frac{F}{T} \sum_{k,t} \log\sigma_{kt} - \sum_f \log\det(\mathbf{W}_f\mathbf{C}_f\mathbf{W}_f^{\mathsf H}).$$
+
+
+# %%
+def cost(W, x, C):
+    sigma = np.mean(np.abs(W @ x) ** 2, axis=0)  # (K, T)
+    log_dets = np.linalg.slogdet(W @ C @ W.conj().mT).logabsdet  # (F,)
+    return len(x) * np.log(sigma).mean(axis=1).sum() - log_dets.sum()
+
+
+x, C = by_bin(iva.STFT(2048).forward(scenes[0].mixture[:4]))
+W, costs = first_rows(C, 2), []
+for _ in range(10):
+    W = iterate(W, x, C)
+    costs.append(cost(W, x, C))
+assert np.all(np.diff(costs) < 1e-6), "J rose, so `iterate` is no longer a sequence of row updates."
+print("J:", np.round(costs))
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The widget runs `separate` on the first 2, 3, 4 or 6 microphones. It opens with two, which is ordinary IVA, and with the fan as loud as both talkers together.
@@ -234,14 +279,14 @@ lesson20.explore_microphones(sdr, lambda M, level: outputs[M, level]).named(
 #
 # The mean SDR rises from about −1 dB with two microphones to 4 dB with three, and goes on to about 9 dB with six. So a third microphone does not remove the fan here. With echoes, the fan does not arrive along exactly one steering vector, as lesson 02 showed, so one null cannot remove all of it. Also, in the low bins the steering vectors are much alike. A row then needs large entries to keep one source and cancel another, and these raise the hiss. Further microphones help with both troubles.
 #
-# With the fan at +10 dB, talker 1 is lost, and has an SDR under −5 dB even with six microphones. That output is mostly the fan, which fills its lower bins. We started from the strongest directions, and the loop has stayed with the fan as one of its targets.
+# With the fan at +10 dB, talker 1 is lost, and has an SDR under −5 dB even with six microphones. The fan swamps that output. The fault lies with the start: the strongest direction is now the fan, and the loop is slow to let it go. More iterations help, and so does starting from the identity.
 #
-# With the fan at −10 dB, six microphones give about 12 dB, but three do *worse* than two. Twenty iterations from one start need not find the best rows, as [lesson 14](14_local_minima.ipynb) explains.
+# With the fan at −10 dB, every spare microphone helps again, from about 6 dB with two to 9 with three and 12 with six.
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check the cases by hand, and what the answer says about the widget.
+# %% tags=["prose-check"]
+# The cases by hand, and what the answer says about the widget.
 rows = np.array([[1, 1, 0], [1, 2, 1]]) / [[2], [4]]
 assert np.allclose(rows @ np.array([[1, 1, 1], [1, -1, 1], [1, 0, -1]]).T, [[1, 0, 0.5], [1, 0, 0]])
 assert np.allclose(np.sum(rows**2, axis=1), [1 / 2, 3 / 8])
@@ -249,19 +294,21 @@ frames = np.array([[3, 1], [2, 2]])
 assert np.allclose(steering_vectors(np.eye(2)[:, None], frames @ frames.T / 2)[..., 0], [[1, 0.8], [1, 1]])
 assert np.allclose(steering_vectors(frames, np.diag([1, 2])), np.linalg.inv(frames))
 
-assert np.allclose([sdr[M, 0].mean() for M in (2, 3, 6)], [-1, 4, 9], atol=1)
-assert sdr[6, 10][0] < -5 and abs(sdr[6, -10].mean() - 12) < 1.5 and sdr[3, -10].mean() < sdr[2, -10].mean()
-assert iva.score(scenes[10].noise[0], outputs[6, 10][0]).sdr[0] > 3
+assert np.allclose([sdr[count, 0].mean() for count in (2, 3, 6)], [-1, 4, 9], atol=1)
+assert np.allclose([sdr[count, -10].mean() for count in (2, 3, 6)], [6, 9, 12], atol=1)
+assert sdr[6, 10][0] < -5
+swamped = iva.score(scenes[10].references, outputs[6, 10])
+assert swamped.sir[0] > swamped.sdr[0] + 5  # so the error is not the other talker
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Is it better than the alternatives?
 #
 # One recording proves little, so we draw six, with random voices and directions, four microphones, and the fan at 0 dB. They are shorter than the widget's, and their sources may stand closer together, so expect lower scores.
 #
-# We set OverIVA against ordinary IVA on two of the microphones, and against pretending that there are four talkers. In each scene we subtract OverIVA's SDR from the other method's. The last column gives the mean of these differences, and in brackets a range for its true value, the paired 95% interval of [lesson 13](13_replication.ipynb). If that range does not hold 0, the difference is unlikely to come from a lucky choice of scenes.
+# We set OverIVA against ordinary IVA on two of the microphones, and against pretending that there are four talkers. Those two have nearly settled after 20 iterations, but OverIVA has not, so we run it for 80 as well. The last column is each method's mean lead over that run, with the paired 95% interval of [lesson 13](13_replication.ipynb). If an interval does not contain 0, the lead is unlikely to come from a lucky choice of scenes.
 
 # %% jupyter={"source_hidden": true}
-# Draw the six scenes, and compare the three methods on them.
+# Draw the six scenes, and compare the methods on them.
 rng, trials = np.random.default_rng(20), []
 for _ in range(6):
     pair = [iva.voice(name, 6) for name in rng.choice(iva.VOICES, 2, replace=False)]
@@ -270,23 +317,28 @@ for _ in range(6):
     trials.append(iva.simulate(pair, angles, iva.Room(n_mics=4, spacing=0.05), noise=fan, snr_db=30))
 
 methods = {
-    "IVA, 2 microphones": lambda audio, fs: separate(audio[:2]),
-    "OverIVA, 4 microphones": lambda audio, fs: separate(audio),
-    "IVA, 4 microphones, the best 2 of 4 outputs": lambda audio, fs: separate(audio, K=4),
+    "IVA on 2 microphones, 20 iterations": lambda audio, fs: separate(audio[:2], n_iter=20),
+    "IVA on 4, best 2 outputs, 20 iterations": lambda audio, fs: separate(audio, K=4, n_iter=20),
+    "OverIVA on 4, 20 iterations": lambda audio, fs: separate(audio, n_iter=20),
+    "OverIVA on 4, 80 iterations": lambda audio, fs: separate(audio, n_iter=80),
 }
 table = iva.compare(methods, trials, jobs=1, progress=False)
-two, over, four = methods
-leads = {name: table.difference(name, over) for name in (two, four)}
-assert not table.failures and leads[two][2] < 0
-assert np.allclose([leads[two][0], leads[four][0]], [-4, 2], atol=0.8)
-intervals = {name: "{:+.1f} [{:+.1f}, {:+.1f}]".format(*lead) for name, lead in leads.items()}
+*rivals, settled = methods
+leads = {name: table.difference(name, settled) for name in rivals}
+intervals = {name: "{:+z.1f} [{:+z.1f}, {:+z.1f}]".format(*lead) for name, lead in leads.items()}
 summary = [(name, table.sdr[name].mean(), intervals.get(name, "")) for name in methods]
-show_table(["method", "mean SDR (dB)", "lead over OverIVA (dB)"], summary)
+show_table(["method", "mean SDR (dB)", "lead over the last (dB)"], summary)
+
+# %% tags=["prose-check"]
+# What the text says about the comparison.
+of_two, of_four, of_early = leads.values()
+assert not table.failures and of_two[2] < 0 and of_four[1] < 0 < of_four[2]
+assert np.allclose([of_two[0], of_four[0], of_early[0]], [-6, 0, -2], atol=0.7)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# OverIVA is about 4 dB ahead of IVA on two microphones. But separating all four outputs is about 2 dB better still. It can spend an output on the fan and still have room for both talkers. It also had help, since the score uses the true talkers to choose the best two of its outputs.
+# Once it has settled, OverIVA is about 6 dB ahead of IVA on two microphones, and level with separating all four outputs. That rival had help, too, since the score uses the true talkers to choose its best two outputs. Had we stopped OverIVA at 20 iterations, we would have found it 2 dB behind, and blamed the model for a slow search.
 #
-# So the spare microphones bring the gain, and OverIVA is an economical way to use them. It makes $K$ row updates in an iteration instead of $M$, and leaves no outputs to choose from. It is safest when the talkers are louder than the noise.
+# So the spare microphones bring the gain, and OverIVA gets it with no outputs to choose from. An iteration makes $K$ row updates instead of $M$, which saves most with a large array, though it may need more iterations. It is safest when the talkers are louder than the noise.
 
 # %% [markdown] slideshow={"slide_type": "skip"}
 # **A good place to pause.** So far: a spare microphone allows one more null. OverIVA gives weights to the targets only, and takes the background to be steady. That changes one thing in the loop: the steering vectors come from a least-squares fit, in place of $\mathbf{W}^{-1}$.
@@ -307,7 +359,7 @@ listen({"the voice itself": voices[0], "microphone 1": echoing[0]}, shared_gain=
 #
 # ### Four frames, by hand
 #
-# Take one bin of one microphone, in a toy room where each frame holds half of the one before: $x_t = s_t + 0.5\,x_{t-1}$. The talker makes a sound, pauses for two frames, and makes another.
+# Take one bin of one microphone, in a toy room where each frame contains half of the one before: $x_t = s_t + 0.5\,x_{t-1}$. The talker makes a sound, pauses for two frames, and makes another.
 #
 # | Frame $t$ | 1 | 2 | 3 | 4 |
 # | :-- | :-: | :-: | :-: | :-: |
@@ -322,14 +374,14 @@ listen({"the voice itself": voices[0], "microphone 1": echoing[0]}, shared_gain=
 #
 # $$g = \frac{\sum_t \varphi_t\, x_{t-1}\, x_t}{\sum_t \varphi_t\, x_{t-1}^2}.$$
 #
-# With equal weights, $g = (32 + 8 + 20)/(64 + 16 + 4) = 0.71$. That is too much, because the fit also tries to predict the new sound in frame 4. Frames 2 and 3 hold only echoes, and they show the true ratio. As in lesson 03b, we should listen in the pauses.
+# With equal weights, $g = (32 + 8 + 20)/(64 + 16 + 4) = 0.71$. That is too much, because the fit also tries to predict the new sound in frame 4. Frames 2 and 3 contain only echoes, and they show the true ratio. As in lesson 03b, we should listen in the pauses.
 #
-# So take $\varphi_t = 1/x_t^2$, which for frames 2 to 4 is 1/16, 1/4 and 1/100. Now $g = (2 + 2 + 0.2)/(4 + 4 + 0.04) = 0.52$. The new output is nearly silent in the pause, so it gives better weights, $1/y_t^2$. One more round gives 0.500.
+# So take $\varphi_t = 1/x_t^2$, which for frames 2 to 4 is 1/16, 1/4 and 1/100. Now $g = (2 + 2 + 0.2)/(4 + 4 + 0.04) = 0.52$. The new output is nearly silent in the pause, so it gives better weights, $1/y_t^2$. One more iteration gives 0.500.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Weighted prediction error
 #
-# That loop is the **weighted prediction error (WPE)** method of [Nakatani et al. (2010)](A6_bibliography.ipynb). A real room needs more than one coefficient, so we predict from $L$ earlier frames of all $M$ microphones. We put these $M \times L$ numbers into one column, the **stacked past** $\bar{\mathbf{x}}_t$. Each of the $L$ frames is called a tap.
+# That loop is the **weighted prediction error (WPE)** method of [Nakatani et al. (2010)](A6_bibliography.ipynb#Nakatani-et-al.-(2010)). A real room needs more than one coefficient, so we predict from $L$ earlier frames of all $M$ microphones. We put these $M \times L$ numbers into one column, the **stacked past** $\bar{\mathbf{x}}_t$. Each of the $L$ frames is called a tap.
 #
 # The newest frame that we use is $t - D$, where $D$ is the **prediction delay**. The toy room had $D = 1$. But real frames overlap, and a voice changes little between them. From frame $t - 1$ we would predict much of the voice itself, and subtract it. The picture has $M = 4$, $D = 2$ and $L = 6$.
 
@@ -351,7 +403,7 @@ def stacked_past(x, delay, taps):
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Where the weights come from
 #
-# We clean one microphone at a time, but use the past of all of them. Let the number $x_t$ be that microphone's present value. Its output is $y_t = x_t - \mathbf{g}^{\mathsf H}\bar{\mathbf{x}}_t$, where $\mathbf{g}$ is the **prediction filter**. We give this output a Gaussian prior with a variance $\sigma_t$ that changes freely. Apart from a constant, the cost is minus the mean log of that density:
+# We clean one microphone at a time, but use the past of all of them. Let the number $x_t$ be that microphone's current value. Its output is $y_t = x_t - \mathbf{g}^{\mathsf H}\bar{\mathbf{x}}_t$, where $\mathbf{g}$ is the **prediction filter**. We give this output a Gaussian prior with a variance $\sigma_t$ that changes freely. Apart from a constant, the cost is minus the mean log of that density:
 #
 # $$J = \frac1T \sum_t \Big( \log\sigma_t + \frac{|y_t|^2}{\sigma_t} \Big).$$
 #
@@ -362,14 +414,14 @@ def stacked_past(x, delay, taps):
 #
 # $$\begin{bmatrix} y_1 \\ y_2 \\ y_3 \end{bmatrix} = \begin{bmatrix} 1 & 0 & 0 \\ -g & 1 & 0 \\ 0 & -g & 1 \end{bmatrix} \begin{bmatrix} x_1 \\ x_2 \\ x_3 \end{bmatrix}.$$
 #
-# The present frame has a fixed gain of 1, and only earlier frames are subtracted. So with any number of taps, the matrix is triangular, with ones on its diagonal. Its determinant is 1, and the logarithm of that is 0.
+# The current frame has a fixed gain of 1, and only earlier frames are subtracted. So with any number of taps, the matrix is triangular, with ones on its diagonal. Its determinant is 1, and the logarithm of that is 0.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # We lower $J$ in two steps. With $\mathbf{g}$ held, the derivative with respect to $\sigma_t$ is zero at $\sigma_t = |y_t|^2$. With the variances held, what remains is the weighted power of the output, with $\varphi_t = 1/\sigma_t$. To minimise it, we need the sums that formed the bottom and the top of our fraction for $g$:
 #
 # $$\bar{\mathbf{V}} = \frac1T \sum_t \varphi_t\, \bar{\mathbf{x}}_t\bar{\mathbf{x}}_t^{\mathsf H}, \qquad \mathbf{v} = \frac1T \sum_t \varphi_t\, \bar{\mathbf{x}}_t\, x_t^*.$$
 #
-# The first is *the weighted covariance (15), of the stacked past*. The fraction suggests that the best filter is $\mathbf{g}_\star = \bar{\mathbf{V}}^{-1}\mathbf{v}$. To prove it, call that filter's output $y_t$, and try any rival $\mathbf{g}_\star + \boldsymbol\delta$. Below, Re is the real part.
+# The first is *the weighted covariance (15), of the stacked past*. The fraction suggests that the best filter is $\mathbf{g}_\star = \bar{\mathbf{V}}^{-1}\mathbf{v}$. To prove it, call that filter's output $y_t$, and try any rival $\mathbf{g}_\star + \boldsymbol\delta$.
 
 
 # %% jupyter={"source_hidden": true}
@@ -500,40 +552,46 @@ lesson20.explore_echoes(response[0], echoing[0], dereverberated).named(
 #
 # With the first microphone alone, $x_{t-1}$ gives us $s_{t-1} + s_{t-2}$. We can take away $x_{t-2}$ to be rid of $s_{t-2}$, but that brings in $s_{t-3}$, and so on without end. No finite number of taps is enough.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check the four frames by hand, and what the answer says about the widget.
+# %% tags=["prose-check"]
+# The four frames by hand, and what the answer says about the widget.
 toy = np.array([[[8, 4, 2, 10]]], complex)
-found = [wpe(toy, 1, 1, 1, np.ones_like), wpe(toy, 1, 1, 1), wpe(toy, 1, 1, 2)]
-assert np.allclose([filters[0].item() for _, filters in found], [0.714, 0.522, 0.5], atol=0.0005)
+toy_runs = [wpe(toy, 1, 1, 1, np.ones_like), wpe(toy, 1, 1, 1), wpe(toy, 1, 1, 2)]
+assert np.allclose([filters[0].item() for _, filters in toy_runs], [0.714, 0.522, 0.5], atol=0.0005)
 
 before = iva.score(voices[0], echoing[0]).sdr[0]
 settings = [(1, 2, True), (4, 2, True), (4, 6, True), (4, 1, True), (4, 2, False)]
-heard, left, after = zip(*(dereverberated(*setting) for setting in settings))
+heard, tails, after = zip(*(dereverberated(*setting) for setting in settings))
 lost = 10 * np.log10(echoing[0].var() / np.var(heard, axis=1))
 assert abs(before - 2) < 0.5 and 0 < after[0] - before < 2 and after[3] > 15
 assert np.allclose([after[1], after[2], after[4], lost[3], lost[1]], [20, 3, 10, 11, 4], atol=1.5)
-energy = np.sum(np.array([response[0], left[1], left[4]])[:, :7680].reshape(3, 60, 128) ** 2, axis=2)
+energy = np.sum(np.array([response[0], tails[1], tails[4]])[:, :7680].reshape(3, 60, 128) ** 2, axis=2)
 levels = 10 * np.log10(energy / energy[0].max())  # in blocks of 8 ms
 assert np.allclose(levels[:2, 11:13].mean(axis=1), [-10, -32], atol=4) and levels[2, -1] > levels[0, -1] + 5
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Both together
 #
-# WPE returns one signal for each microphone, and uses the same filters throughout the recording. So a separator can follow it, and will hear something like the same talkers in a room with fewer echoes. Let us put both talkers in the echoing room, with its four microphones, and try each method alone and then the two in turn.
+# WPE returns one signal for each microphone, and uses the same filters throughout the recording. So a separator can follow it, and will hear something like the same talkers in a room with fewer echoes. Let us put both talkers in the echoing room, with its four microphones, and try each method alone and then the two in turn. We start OverIVA from the identity.
 
 # %%
 mixture = iva.simulate(voices, (60, 135), hall, snr_db=50).mixture
 drier = stft.inverse(wpe(stft.forward(mixture))[0], mixture.shape[1])
-results = {"neither": mixture[:2], "WPE": drier[:2]}
-results |= {"OverIVA": separate(mixture), "WPE, then OverIVA": separate(drier)}
-scores = {name: iva.score(voices, audio) for name, audio in results.items()}
-show_table(["method", "SDR (dB)", "SIR (dB)"], [(n, s.sdr.mean(), s.sir.mean()) for n, s in scores.items()])
+results = {
+    "neither": mixture[:2],
+    "WPE": drier[:2],
+    "OverIVA": separate(mixture, start="identity"),
+    "WPE, then OverIVA": separate(drier, start="identity"),
+}
+scored = {name: iva.score(voices, audio) for name, audio in results.items()}
+show_table(["method", "SDR (dB)", "SIR (dB)"], [(n, s.sdr.mean(), s.sir.mean()) for n, s in scored.items()])
 
 # %% slideshow={"slide_type": "subslide"}
-listen({name: audio[scores[name].permutation[0]] for name, audio in results.items()})
+listen({name: audio[scored[name].permutation[0]] for name, audio in results.items()})
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# WPE alone separates nothing, and leaves the SIR near 0 dB. OverIVA alone turns the other talker down by about 15 dB, but it keeps many of the wanted talker's own echoes, so its SDR is only about 3 dB. Together they reach an SDR of about 9 dB. The SIR is a few decibels *lower* than with OverIVA alone, so on this one recording the gain comes from removing echoes, and not from a better separation.
+# WPE alone separates nothing, and leaves the SIR near 0 dB. OverIVA alone turns the other talker down by about 16 dB, but it keeps many of the wanted talker's own echoes, so its SDR is only about 3 dB. Together they reach an SDR of about 10 dB, and the SIR rises too, by about 5 dB. With fewer echoes, each talker is closer to one steering vector, so a null removes more of them.
+#
+# Neither start is always the better. Try the eigenvectors here: after WPE they lead to a poor local minimum ([lesson 14](14_local_minima.ipynb)), with an SIR of about 12 dB. With other voices and directions, both starts usually end in the same place.
 #
 # These rooms were kind to WPE: there was little noise, and nobody moved. Its filters describe the paths from the talkers to the microphones, and must be learnt again when those change.
 #
@@ -542,31 +600,33 @@ listen({name: audio[scores[name].permutation[0]] for name, audio in results.item
 # | | OverIVA | WPE |
 # | :-- | :-- | :-- |
 # | The variance is a mean over | the bins of one target | the outputs of one bin |
-# | The weighted covariance (15) is that of | the present frame | the stacked past |
+# | The weighted covariance (15) is that of | the current frame | the stacked past |
 # | In a talker's pauses, it learns | the other talkers and the noise | the echoes |
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check the numbers quoted about the two methods together.
-_, by_wpe, by_overiva, by_both = scores.values()
-assert abs(by_wpe.sir.mean()) < 1 and abs(by_overiva.sir.mean() - 15) < 1.5
-assert np.allclose([by_overiva.sdr.mean(), by_both.sdr.mean()], [3, 9], atol=1.5)
-assert by_both.sir.mean() < by_overiva.sir.mean() - 1
+# %% tags=["prose-check"]
+# The numbers quoted about the two methods together.
+_, by_wpe, by_overiva, by_both = scored.values()
+assert abs(by_wpe.sir.mean()) < 1 and np.allclose(
+    [by_overiva.sir.mean(), by_both.sir.mean()], [16, 21], atol=1
+)
+assert np.allclose([by_overiva.sdr.mean(), by_both.sdr.mean()], [3, 10], atol=1)
+assert abs(iva.score(voices, separate(drier)).sir.mean() - 12) < 1
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
 #
 # - Spare microphones allow more nulls, and can average down the hiss.
-# - **OverIVA** gives the weights of (15) to $K$ targets, and takes the background to be steady. Its row update uses the columns of $\mathbf{B} = \mathbf{C}\mathbf{W}^{\mathsf H}(\mathbf{W}\mathbf{C}\mathbf{W}^{\mathsf H})^{-1}$.
-# - OverIVA does less work than separating all $M$ outputs, but it can take a loud noise for a target.
+# - **OverIVA** gives the weights of (15) to $K$ targets, and takes the background to be steady. By the **orthogonal constraint**, its row update uses the columns of $\mathbf{B} = \mathbf{C}\mathbf{W}^{\mathsf H}(\mathbf{W}\mathbf{C}\mathbf{W}^{\mathsf H})^{-1}$.
+# - Given enough iterations, OverIVA does as well as separating all $M$ outputs, but it can take a loud noise for a target.
 # - **WPE** subtracts a prediction of the late echoes. Its filter is $\bar{\mathbf{V}}^{-1}\mathbf{v}$, where $\bar{\mathbf{V}}$ is the weighted covariance of the stacked past.
-# - Too short a prediction delay removes the voice, and too long a delay leaves the echoes. WPE works far better with several microphones than with one.
+# - Too short a prediction delay removes the voice, and too long a delay leaves the echoes. WPE works far better with several microphones than with one, and it helps a separator that follows it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# - [Scheibler and Ono (2019)](A6_bibliography.ipynb) introduce OverIVA. They keep the background rows, much as exercise 20.1 does, which gives the same targets as our $\mathbf{B}$. In pyroomacoustics it is `bss.auxiva`, with `n_src` below the number of microphones.
-# - [Nakatani et al. (2010)](A6_bibliography.ipynb) derive WPE, and [Yoshioka and Nakatani (2012)](A6_bibliography.ipynb) extend it to several outputs, as we use it. [Drude et al. (2018)](A6_bibliography.ipynb) describe the package nara_wpe, which also has an online version.
-# - [Yoshioka et al. (2011)](A6_bibliography.ipynb) fit the prediction filters and the demixing matrices together, where we ran one after the other.
+# - [Scheibler and Ono (2019)](A6_bibliography.ipynb#Scheibler-and-Ono-(2019)) introduce OverIVA. They keep the background rows, much as exercise 20.1 does, which gives the same targets as our $\mathbf{B}$. In pyroomacoustics it is `bss.auxiva`, with `n_src` below the number of microphones.
+# - [Nakatani et al. (2010)](A6_bibliography.ipynb#Nakatani-et-al.-(2010)) derive WPE, and [Yoshioka and Nakatani (2012)](A6_bibliography.ipynb#Yoshioka-and-Nakatani-(2012)) extend it to several outputs, as we use it. [Drude et al. (2018)](A6_bibliography.ipynb#Drude-et-al.-(2018)) describe the package nara_wpe, which also has an online version.
+# - [Yoshioka et al. (2011)](A6_bibliography.ipynb#Yoshioka-et-al.-(2011)) fit the prediction filters and the demixing matrices together, where we ran one after the other.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
@@ -575,7 +635,7 @@ assert by_both.sir.mean() < by_overiva.sir.mean() - 1
 #
 # ### Exercise 20.1 · The background rows
 #
-# We never computed the background rows, but you can. Write them as the matrix $[\,\mathbf{P},\ \mathbf{I}\,]$, where $\mathbf{I}$ is the identity of size $M - K$, and $\mathbf{P}$ has $K$ columns. Choose $\mathbf{P}$ so that the background is uncorrelated with the targets. `W` holds the targets' rows, (K, M), with $K < M$, and `C` is the covariance, (M, M).
+# We never computed the background rows, but you can. Write them as the matrix $[\,\mathbf{P},\ \mathbf{I}\,]$, where $\mathbf{I}$ is the identity of size $M - K$, and $\mathbf{P}$ has $K$ columns. Choose $\mathbf{P}$ so that the background is uncorrelated with the targets. `W` contains the targets' rows, (K, M), with $K < M$, and `C` is the covariance, (M, M).
 #
 # To begin, split $\mathbf{C}\mathbf{W}^{\mathsf H}$ into its first $K$ rows and the rest. The example in the first derivation should give you $(-0.8, 1)$.
 
@@ -597,7 +657,7 @@ check("20.1", my_background)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Exercise 20.2 · WPE is a row update
 #
-# Put one microphone's present value $x_t$ on top of the stacked past $\bar{\mathbf{x}}_t$, to make one longer column. The output of WPE is then $\mathbf{w}^{\mathsf H}$ times that column, where $\mathbf{w}$ is 1 followed by $-\mathbf{g}$. So WPE seeks the least weighted power among the vectors whose first entry is 1.
+# Put one microphone's current value $x_t$ on top of the stacked past $\bar{\mathbf{x}}_t$, to make one longer column. The output of WPE is then $\mathbf{w}^{\mathsf H}$ times that column, where $\mathbf{w}$ is 1 followed by $-\mathbf{g}$. So WPE seeks the least weighted power among the vectors whose first entry is 1.
 #
 # You are given only `V`, the weighted covariance (15) of the longer column, (1 + ML, 1 + ML). Return the best prediction filter $\mathbf{g}$. You can find $\bar{\mathbf{V}}$ and $\mathbf{v}$ inside `V`. Then try a second way: use the row update (16) with $\mathbf{b} = (1, 0, \dots, 0)$, and rescale the result.
 
@@ -619,14 +679,14 @@ check("20.2", my_filter)
 #
 # In a video call, your microphone `x`, (T,), records both you and the echoes of your loudspeaker. The computer knows the signal `u`, (T,), that it sent to the loudspeaker. Remove its echoes by predicting $x_t$ from $u_t, u_{t-1}, \dots$, with `taps` frames in all. Take `u` to be zero before the first frame. Think about why this filter needs no prediction delay.
 #
-# Start with the output equal to `x`, and make `n_iter` rounds. Each finds the weights $1/(|y_t|^2 + 0.01)$ from the present output, then the best filter for those weights, and then the new output. Return the last output. Your answer should stand alone, so do not call the lesson's functions.
+# Start with the output equal to `x`, and make `n_iter` iterations. Each finds the weights $1/(|y_t|^2 + 0.01)$ from the current output, then the best filter for those weights, and then the new output. Return the last output. Your answer should stand alone, so do not call the lesson's functions.
 
 
 # %% nbgrader={"grade": false, "grade_id": "20_3_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def my_canceller(x, u, taps, n_iter):
     """Return the output y, (T,)."""
     ### BEGIN SOLUTION
-    # No delay is needed, since u holds nothing of your own voice.
+    # No delay is needed, since u contains nothing of your own voice.
     stack = np.array([np.pad(u, (age, 0))[: len(u)] for age in range(taps)])
     y = x
     for _ in range(n_iter):
@@ -643,6 +703,6 @@ check("20.3", my_canceller)
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# WPE needs the delay because the microphone's recent past holds the voice that we want to keep. The signal `u` holds nothing of your voice, so even its present frame can predict only the echoes.
+# WPE needs the delay because the microphone's recent past contains the voice that we want to keep. The signal `u` contains nothing of your voice, so even its current frame can predict only the echoes.
 #
 # </details>

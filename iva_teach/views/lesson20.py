@@ -81,7 +81,7 @@ def explore_microphones(
 
 
 def plot_stack(microphones: int, delay: int, taps: int) -> Picture:
-    """One bin as a grid of microphones by frames, with the frames that predict the present one."""
+    """One bin as a grid of microphones by frames, with the frames that predict the current one."""
     figure, axes = canvas(height=2.3)
     oldest = delay + taps - 1
     with styled():
@@ -91,7 +91,7 @@ def plot_stack(microphones: int, delay: int, taps: int) -> Picture:
                 axes.add_patch(Rectangle((-age - 0.45, m + 0.58), 0.9, 0.84, fc=colour, ec=GREY))
         axes.text(-(delay + oldest) / 2, 0.4, f"the stacked past: {taps} frames", ha="center")
         axes.text(-delay / 2, 0.4, "left out", ha="center")
-        axes.text(0, 0.4, "present", ha="center")
+        axes.text(0, 0.4, "current", ha="center")
         ages = range(oldest + 3)
         axes.set_xticks([-age for age in ages], [f"t − {age}" if age else "t" for age in ages])
         axes.set(xlim=(-oldest - 2.6, 0.6), ylim=(microphones + 0.5, 0), yticks=range(1, microphones + 1))

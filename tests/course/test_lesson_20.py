@@ -18,7 +18,9 @@ def X():
 
 @pytest.mark.parametrize(("M", "K"), [(2, 1), (2, 2), (3, 2), (4, 2), (4, 3)])
 def test_overiva_gives_the_targets_of_pyroomacoustics(X, M, K):
-    overiva, *_ = lesson_code("20", "overiva", "steering_vectors", "weights")
+    overiva, *_ = lesson_code(
+        "20", "overiva", "by_bin", "first_rows", "iterate", "steering_vectors", "weights"
+    )
     x = X[:M].swapaxes(0, 1)
     start = np.linalg.svd(x, full_matrices=False).U[:, :, :K].conj().mT
     theirs = pra.bss.auxiva(X[:M].T, n_src=K, n_iter=5, W0=start, model="gauss", proj_back=False).T
@@ -43,3 +45,19 @@ def test_wpe_gives_the_outputs_of_nara_wpe(X, M, delay, taps):
     assert np.linalg.norm(ours - expected) < 1e-6 * np.linalg.norm(expected)
     as_taught, _ = wpe(X[:M], delay, taps)
     assert np.linalg.norm(as_taught - expected) < 0.03 * np.linalg.norm(expected)
+
+
+@pytest.mark.parametrize("start", ["eigenvectors", "identity"])
+def test_the_cost_without_background_rows_differs_from_the_full_one_by_a_constant(X, start):
+    cost, by_bin, first_rows, iterate, *_ = lesson_code(
+        "20", "cost", "by_bin", "first_rows", "iterate", "steering_vectors", "weights"
+    )
+    x, C = by_bin(X)
+    W, gaps = first_rows(C, 2, start), []
+    for _ in range(3):
+        W = iterate(W, x, C)
+        background = np.linalg.svd(W @ C).Vh[:, 2:]  # rows whose outputs are uncorrelated with the targets
+        z, sigma = background @ x, np.mean(np.abs(W @ x) ** 2, axis=0)
+        full = len(x) * np.log(sigma).mean(axis=1).sum() + np.linalg.slogdet(z @ z.conj().mT)[1].sum()
+        gaps.append(full - 2 * np.linalg.slogdet(np.hstack([W, background]))[1].sum() - cost(W, x, C))
+    assert np.ptp(gaps) < 1e-6

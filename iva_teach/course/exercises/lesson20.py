@@ -86,7 +86,7 @@ EXERCISES = {
         {
             "That is −g. The prediction is subtracted, so w is 1 followed by −g.": lambda V: -_filter(V),
             "That is the conjugate of g. The output is wᴴ times the column.": lambda V: _filter(V).conj(),
-            "v lies in the first column of V. The first row holds its conjugate.": (
+            "v lies in the first column of V. The first row has its conjugate.": (
                 lambda V: np.linalg.solve(V[1:, 1:], V[0, 1:])
             ),
             "Rescale w so that its first entry is 1.": lambda V: -np.linalg.inv(V)[1:, 0],
@@ -100,10 +100,10 @@ EXERCISES = {
             "That is ordinary least squares. Use the weights in both sums.": (
                 partial(_cancelled, weights=np.ones_like)
             ),
-            "That is one round. Find new weights from the output in each round.": (
+            "That is one iteration. Find new weights from the output in each.": (
                 lambda x, u, taps, _: _cancelled(x, u, taps, 1)
             ),
-            "The stack should begin with the present frame of u.": (
+            "The stack should begin with the current frame of u.": (
                 lambda x, u, *others: _cancelled(x, _delayed(u, 1), *others)
             ),
             "The end of u has wrapped round to its start. Put zeros there.": (
