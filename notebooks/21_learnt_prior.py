@@ -18,9 +18,10 @@
 # - derive backpropagation for a small network, and check it numerically;
 # - train that network, and run it as a prior in the loop;
 # - test it on talkers whom it has never heard, and say how little five voices can show;
-# - explain why the cost can now rise, and prevent it.
+# - explain why the cost can now rise, and prevent it;
+# - find out why it sometimes fails, and test a cure.
 #
-# **Time.** About 105 minutes to read, and 65 for the exercises.
+# **Time.** About 110 minutes to read, and 65 for the exercises.
 
 # %% slideshow={"slide_type": "skip"}
 from itertools import permutations
@@ -38,22 +39,22 @@ from iva_teach.views import hidden, lesson21, listen, pipeline, show_table, unfo
 #
 # This elective needs lessons [11](11_other_priors.ipynb) and [13](13_replication.ipynb). You need not have met a neural network before.
 #
-# A separator has $K$ outputs, each with the power $P_{ft} = |y_{ft}|^2$ in bin $f$ of frame $t$. There are $F$ bins and $T$ frames. Suppose that the prior makes each $y_{ft}$ a complex Gaussian with the variance $v_{ft}$. With $\mathbf{W}_f$ for the demixing matrix, and a raised $k$ for the output, the cost is
+# A separator has $K$ outputs, each with the power $P_{ft} = |y_{ft}|^2$ in bin $f$ of frame $t$. There are $F$ bins and $T$ frames. Suppose that the prior makes each $y_{ft}$ a circular complex Gaussian with the variance $v_{ft}$. With $\mathbf{W}_f$ for the demixing matrix, and a raised $k$ for the output, the cost is
 #
 # $$J = \frac1T \sum_{k,f,t} \Big( \log(\pi v_{ft}^k) + \frac{P_{ft}^k}{v_{ft}^k} \Big) - 2 \sum_f \log|\det \mathbf{W}_f| .$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Each iteration of the loop takes two steps. First the prior's `update` chooses the variances. Then the row update improves $\mathbf{W}$, using the weights $\varphi_{ft} = 1/v_{ft}$. It cancels whatever is heard where the weights are large, so the variances should be small where the talker is quiet. Neither step raises $J$, and we call this property *descent*.
 #
-# The time-varying Gaussian prior, `gauss`, gives every bin of a frame the same variance. That is the frame's mean power, $\sigma_t = \frac1F \sum_f P_{ft}$. The mixture model of the core lessons, `cggmm`, also fits a few spectra to the recording. In this lesson a network chooses the variances, and the rest of the loop stays as it is.
+# The time-varying Gaussian prior, `gauss`, gives every bin of a frame the same variance. That is the frame's mean power, $\sigma_t = \frac1F \sum_f P_{ft}$. In this lesson a network chooses the variances, and the rest of the loop stays as it is.
 
 # %%
-pipeline("prior")
+pipeline("prior", descends=False)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What is there to learn?
 #
-# Until the separation is finished, an output holds its own talker and a *leak* of the other. Take one frame with two bins. Our talker is saying a vowel, which is strong in the low bin. The other talker is saying "s", which leaks into the high bin.
+# Until the separation is finished, an output contains its own talker and a *leak* of the other. Take one frame with two bins. Our talker is saying a vowel, which is strong in the low bin. The other talker is saying "s", which leaks into the high bin.
 #
 # | | low bin | high bin |
 # | :-- | --: | --: |
@@ -63,7 +64,7 @@ pipeline("prior")
 # | the weight that `gauss` gives, $1/\sigma$ | 0.5 | 0.5 |
 # | one over our talker's power | 0.33 | 10 |
 #
-# The high bin holds almost nothing but the leak, so it is just what the row update needs to hear. It deserves a weight of 10, and gets 0.5. But someone who knew speech could look at the output and say: "One mouth seldom makes a vowel and an 's' at once, so part of this is leak."
+# The high bin contains almost nothing but the leak, so it is just what the row update needs to hear. It deserves a weight of 10, and gets 0.5. But someone who knew speech could look at the output and say: "One mouth seldom makes a vowel and an 's' at once, so part of this is leak."
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # That is the job that we shall give the network. **It sees a frame of a leaky output, and estimates the power of the talker alone.** To keep it small, we divide the bins into $C = 16$ *bands* of equal width, and let it return one number $z_c$ for each band $c$. The variance of a bin in that band is then
@@ -96,7 +97,7 @@ def band_powers(power):
 #
 # An *example* is an input together with the answer that we want, its *target*. We can make as many as we like from clean speech, by adding the leak ourselves. In each band of each frame, we replace a random fraction of one talker's power by another's. The fraction is usually small. This is only a rough imitation of an unfinished separation, but it needs no room and no separator.
 #
-# The input $\mathbf{u}$ is the logarithm of the leaky band powers. The target $\mathbf{r}$ holds the ideal factors $e^z$. They are the clean band powers divided by $\sigma$, for which we take the mean of the leaky band powers.
+# The input $\mathbf{u}$ is the logarithm of the leaky band powers. The target $\mathbf{r}$ contains the ideal factors $e^z$. They are the clean band powers divided by $\sigma$, for which we take the mean of the leaky band powers.
 
 
 # %%
@@ -126,12 +127,12 @@ lesson21.plot_example(u_held[:, :100], r_held[:, :100])
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A loss for variances
 #
-# To train the network we need a **loss**, a number that says how bad its answer to an example is. We already have one: the cost that the prior would charge the *clean* talker. For the clean power $S$, that is $\log(\pi v) + S/v$. Put in $v = \sigma e^z$ and the target $r = S/\sigma$, and it becomes $\log(\pi\sigma) + z + r e^{-z}$. The network cannot change the first term, so we drop it. (What is left may be negative, and lower is still better.) Summed over the bands, the loss is
+# To train the network we need a **loss**, a number that says how bad its answer to an example is. We already have one: the prior's own cost for the *clean* talker. For the clean power $S$, that is $\log(\pi v) + S/v$. Put in $v = \sigma e^z$ and the target $r = S/\sigma$, and it becomes $\log(\pi\sigma) + z + r e^{-z}$. The network cannot change the first term, so we drop it. (What is left may be negative, and lower is still better.) Summed over the bands, the loss is
 #
-# $$\ell = \sum_c \big( z_c + r_c\, e^{-z_c} \big), \qquad \text{with the slopes} \qquad \delta_c = \frac{\partial \ell}{\partial z_c} = 1 - r_c\, e^{-z_c} .$$
+# $$\ell = \sum_c \big( z_c + r_c\, e^{-z_c} \big), \qquad \text{with the derivatives} \qquad \delta_c = \frac{\partial \ell}{\partial z_c} = 1 - r_c\, e^{-z_c} .$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The slope is zero when $e^{z} = r$, so the loss is least at the right answer. But the network cannot always know the answer. Suppose that the same input comes half of the time with $r = 0.1$, and otherwise with $r = 1.9$. The mean slope is $1 - 1 \times e^{-z}$, because the mean of $r$ is 1. So the best answer is $e^z = 1$. The network will learn the *mean* of the powers that its input leaves possible, which is what a variance should be.
+# The derivative is zero when $e^{z} = r$, so the loss is least at the right answer. But the network cannot always know the answer. Suppose that the same input comes half of the time with $r = 0.1$, and otherwise with $r = 1.9$. The mean derivative is $1 - 1 \times e^{-z}$, because the mean of $r$ is 1. So the best answer is $e^z = 1$. The network will learn the *mean* of the powers that its input leaves possible, which is what a variance should be.
 #
 # This also shows why we added a leak. Given a clean input, the best network would only copy it, and would need to know nothing about speech.
 
@@ -142,7 +143,7 @@ lesson21.plot_example(u_held[:, :100], r_held[:, :100])
 #
 # $$\mathbf{a} = \mathbf{M}\mathbf{u} + \mathbf{b}, \qquad \mathbf{h} = \tanh \mathbf{a}, \qquad \mathbf{z} = \mathbf{N}\mathbf{h} + \mathbf{d} .$$
 #
-# The hyperbolic tangent acts on each entry. It is an S-shaped curve from −1 to 1, and its slope is $1 - h^2$. Without it, the two matrices would collapse into one. The $H = 32$ entries of $\mathbf{h}$ are the **hidden units**, so called because they are neither the input nor the answer. The matrices $\mathbf{M}$ and $\mathbf{N}$ and the vectors $\mathbf{b}$ and $\mathbf{d}$ are the *parameters*, 1072 numbers in all. (Other books call them weights and biases, but we keep the word "weight" for $\varphi$.)
+# The hyperbolic tangent acts on each entry. It is an S-shaped curve from −1 to 1, and its derivative is $1 - h^2$. Without it, the two matrices would collapse into one. The $H = 32$ entries of $\mathbf{h}$ are the **hidden units**, so called because they are neither the input nor the answer. The matrices $\mathbf{M}$ and $\mathbf{N}$ and the vectors $\mathbf{b}$ and $\mathbf{d}$ are the *parameters*, 1072 numbers in all. (Other books call them weights and biases, but we keep the word "weight" for $\varphi$.)
 
 # %% jupyter={"source_hidden": true}
 # Draw the network.
@@ -172,14 +173,14 @@ def loss(z, r):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Backpropagation
 #
-# To improve the parameters, we need the slope of the loss against each one. Let us find these by hand for a network with one band and one hidden unit. Take $M = 1$, $b = 0$, $N = 2$ and $d = -1.2$. The input is $u = 0.693$, and the target is $r = 3$.
+# To improve the parameters, we need the derivative of the loss with respect to each one. Let us find these by hand for a network with one band and one hidden unit. Take $M = 1$, $b = 0$, $N = 2$ and $d = -1.2$. The input is $u = 0.693$, and the target is $r = 3$.
 #
 # Going forwards, $a = 0.693$, whose tanh is $h = 0.6$. Then $z = 2 \times 0.6 - 1.2 = 0$, and the loss is $0 + 3 = 3$.
 #
-# Now we go backwards, and ask of each quantity how the loss would respond if it grew a little. By the chain rule, each answer is an earlier answer times one more slope.
+# Now we go backwards, and ask of each quantity how the loss would respond if it grew a little. By the chain rule, each answer is an earlier answer times one more derivative.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# | If this grows by $\epsilon$ | then | so the slope of $\ell$ against it is |
+# | If this grows by $\epsilon$ | then | so the derivative of $\ell$ is |
 # | :-: | :-- | :-- |
 # | $z$ | $\ell$ grows by $(1 - re^{-z})\,\epsilon$ | $1 - 3 = -2$ |
 # | $N$ | $z$ grows by $h\epsilon$ | $-2 \times 0.6 = -1.2$ |
@@ -187,20 +188,20 @@ def loss(z, r):
 # | $a$ | $h$ grows by $(1 - h^2)\,\epsilon$ | $-4 \times 0.64 = -2.56$ |
 # | $M$ | $a$ grows by $u\epsilon$ | $-2.56 \times 0.693 = -1.77$ |
 #
-# The parameters $d$ and $b$ are simply added to $z$ and $a$, so they have the same slopes as those, −2 and −2.56. All the slopes are negative. That makes sense, since the network's factor was $e^0 = 1$ where the target was 3, and raising any parameter would raise its answer.
+# The parameters $d$ and $b$ are simply added to $z$ and $a$, so they have the same derivatives as those, −2 and −2.56. All the derivatives are negative. That makes sense, since the network's factor was $e^0 = 1$ where the target was 3, and raising any parameter would raise its answer.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# This backward pass through the chain rule is called **backpropagation**. In the full network, the entry $N_{cj}$ joins hidden unit $j$ to band $c$. It changes only $z_c$, so its slope is $\delta_c h_j$, just as in the table.
+# This backward pass through the chain rule is called **backpropagation**. In the full network, the entry $N_{cj}$ joins hidden unit $j$ to band $c$. It changes only $z_c$, so the derivative with respect to it is $\delta_c h_j$, just as in the table.
 #
 # The entry $M_{ji}$ joins input $i$ to hidden unit $j$. Here one thing is new. A hidden unit feeds *every* band, so we must add up its effects on all of them.
 
 
 # %% jupyter={"source_hidden": true}
-@unfold("The slope against an entry of the first matrix")
-def slope_against_m(lines):
+@unfold("The derivative with respect to an entry of the first matrix")
+def derivative_for_m(lines):
     u, N, d, r = np.log(2), np.array([2, 1]), np.array([-1.2, -0.6]), np.array([3, 0.5])
 
-    def slope(function, x):
+    def derivative(function, x):
         return (function(x + 1e-6) - function(x - 1e-6)) / 2e-6
 
     def z_of(M):
@@ -214,34 +215,34 @@ def slope_against_m(lines):
     )
     lines.start(
         r"\frac{\partial \ell}{\partial M_{ji}}",
-        slope(lambda M: np.sum(z_of(M) + r * np.exp(-z_of(M))), 1),
+        derivative(lambda M: np.sum(z_of(M) + r * np.exp(-z_of(M))), 1),
         why="We measure this one by changing the entry a little.",
     )
     lines.step(
         r"= \new{\sum_c \delta_c}\, \frac{\partial z_c}{\partial M_{ji}}",
-        delta @ slope(z_of, 1),
+        delta @ derivative(z_of, 1),
         ask="Through which quantities does the loss depend on the parameters?",
         hint=r"The loss is a sum with one term for each $z_c$.",
-        why=r"Each $z_c$ changes, and each change counts with its own slope $\delta_c$.",
+        why=r"Each $z_c$ changes, and each change counts with its own derivative $\delta_c$.",
     )
     lines.step(
         r"= \sum_c \delta_c\, \new{N_{cj}\, \frac{\partial h_j}{\partial M_{ji}}}",
-        delta @ N * slope(lambda M: np.tanh(M * u), 1),
+        delta @ N * derivative(lambda M: np.tanh(M * u), 1),
         ask=r"How does $z_c$ depend on this entry?",
         hint=r"$z_c = N_{c1} h_1 + N_{c2} h_2 + \dots + d_c$. Which of the hidden units changes?",
-        why=r"Row $j$ of $\mathbf{M}$ feeds only hidden unit $j$, which $z_c$ holds with the factor $N_{cj}$.",
+        why=r"Row $j$ of $\mathbf{M}$ feeds only hidden unit $j$, which $z_c$ contains with the factor $N_{cj}$.",
     )
     lines.step(
         r"= \sum_c \delta_c\, N_{cj}\, \new{(1 - h_j^2)\, \frac{\partial a_j}{\partial M_{ji}}}",
-        delta @ N * (1 - h**2) * slope(lambda M: M * u, 1),
+        delta @ N * (1 - h**2) * derivative(lambda M: M * u, 1),
         ask="Go back through the tanh.",
         hint=r"$h_j = \tanh a_j$.",
-        why=r"The slope of the tanh is $1 - h_j^2$.",
+        why=r"The derivative of the tanh is $1 - h_j^2$.",
     )
     lines.step(
         r"= \sum_c \delta_c\, N_{cj}\, (1 - h_j^2)\, \new{u_i}",
         np.sum(delta * N * (1 - h**2) * u),
-        ask="What is the last slope?",
+        ask="What is the last derivative?",
         hint=r"$a_j = M_{j1} u_1 + M_{j2} u_2 + \dots + b_j$.",
         why=r"The entry $M_{ji}$ multiplies the input $u_i$.",
     )
@@ -250,32 +251,32 @@ def slope_against_m(lines):
         (N @ delta) * (1 - h**2) * u,
         ask="Write the sum as a matrix product.",
         hint=r"It runs over the first index of $\mathbf{N}$.",
-        why=r"Values go forwards through $\mathbf{N}$, and slopes come backwards through its transpose.",
+        why=r"Values go forwards through $\mathbf{N}$, and derivatives come backwards through its transpose.",
     )
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The factors before $u_i$ are the slope against $a_j$. So both matrices obey one rule: *the slope against an entry is the slope against the quantity that it feeds, times the value that it multiplies*. For $N_{cj}$ that quantity is $z_c$ and that value is $h_j$. For $M_{ji}$ they are $a_j$ and $u_i$. With an example in each column, a matrix product forms all these terms and adds them over the examples. The slopes against all the parameters make up the gradient.
+# The factors before $u_i$ are $\partial\ell/\partial a_j$. So both matrices obey one rule: *the derivative for an entry is the derivative for the quantity that it feeds, times the value that it multiplies*. For $N_{cj}$ that quantity is $z_c$ and that value is $h_j$. For $M_{ji}$ they are $a_j$ and $u_i$. With an example in each column, a matrix product forms all these terms and adds them over the examples. Together, the derivatives make up the gradient.
 
 
 # %%
 def gradient(network, u, r):
-    """The slopes of the mean loss against M, b, N and d, each in its parameter's shape."""
+    """The derivatives of the mean loss for M, b, N and d, each in its parameter's shape."""
     _, _, N, _ = network
     z, h = forward(network, u)
-    slope_z = (1 - r * np.exp(-z)) / u.shape[1]  # δ, divided by the number of examples
-    slope_a = (N.T @ slope_z) * (1 - h**2)
-    slope_M, slope_b = slope_a @ u.T, slope_a.sum(axis=1, keepdims=True)
-    slope_N, slope_d = slope_z @ h.T, slope_z.sum(axis=1, keepdims=True)
-    return [slope_M, slope_b, slope_N, slope_d]
+    grad_z = (1 - r * np.exp(-z)) / u.shape[1]  # δ, divided by the number of examples
+    grad_a = (N.T @ grad_z) * (1 - h**2)
+    grad_M, grad_b = grad_a @ u.T, grad_a.sum(axis=1, keepdims=True)
+    grad_N, grad_d = grad_z @ h.T, grad_z.sum(axis=1, keepdims=True)
+    return [grad_M, grad_b, grad_N, grad_d]
 
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check the numbers worked by hand, and the count of parameters.
-tiny = [np.array([[value]]) for value in (1, 0, 2, -1.2)]
+# %% tags=["prose-check"]
+# The numbers worked by hand, and the count of parameters.
+tiny = [np.array([[entry]]) for entry in (1, 0, 2, -1.2)]
 by_hand = gradient(tiny, np.array([[0.693]]), np.array([[3]]))
 assert np.allclose(np.ravel(by_hand), [-1.77, -2.56, -1.2, -2], atol=0.005)
-assert sum(parameter.size for parameter in new_network(np.random.default_rng(0))) == 1072
+assert sum(part.size for part in new_network(np.random.default_rng(0))) == 1072
 own = np.array([3, 0.1])
 sigma = np.mean(own + np.array([0, 0.9]))
 assert sigma == 2 and np.allclose(own / sigma, [1.5, 0.05]) and np.allclose(1 / own, [0.33, 10], atol=0.005)
@@ -283,15 +284,16 @@ assert sigma == 2 and np.allclose(own / sigma, [1.5, 0.05]) and np.allclose(1 / 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Check the gradient
 #
-# A wrong gradient raises no error, and may even lower the loss. So we test ours against the definition of a slope. We move one parameter a little up and a little down, and divide the change in the loss by the distance. This needs two forward passes for each parameter, which is far too slow for training, but we do it only once.
+# A wrong gradient raises no error, and may even lower the loss. So we test ours against the definition of a derivative. We move one parameter a little up and a little down, and divide the change in the loss by the distance. This needs two forward passes for each parameter, which is far too slow for training, but we do it only once.
 #
-# We test at random parameters. In a new network $\mathbf{N} = 0$, so the slopes against $\mathbf{M}$ would be zero even if we had forgotten the factor $1 - h^2$.
+# We test at random parameters. In a new network $\mathbf{N} = 0$, so the gradient for $\mathbf{M}$ would be zero even if we had forgotten the factor $1 - h^2$.
 
 # %%
+rng = np.random.default_rng(1)
 trial = [rng.normal(0, 0.2, parameter.shape) for parameter in new_network(rng)]
 u, r = u_train[:, 10:20], r_train[:, 10:20]
 
-for name, parameter, slopes in zip("MbNd", trial, gradient(trial, u, r)):
+for name, parameter, derived in zip("MbNd", trial, gradient(trial, u, r)):
     measured = np.zeros_like(parameter)
     for index, value in np.ndenumerate(parameter.copy()):
         parameter[index] = value + 1e-5
@@ -300,9 +302,9 @@ for name, parameter, slopes in zip("MbNd", trial, gradient(trial, u, r)):
         below = loss(forward(trial, u)[0], r)
         parameter[index] = value
         measured[index] = (above - below) / 2e-5
-    error = np.abs(measured - slopes).max()
-    print(f"{name}: the slopes reach {np.abs(slopes).max():.1f}, and the largest error is {error:.0e}")
-    assert error < 1e-6
+    error = np.abs(measured - derived).max()
+    print(f"{name}: the gradient reaches {np.abs(derived).max():.1f}, and its largest error is {error:.0e}")
+    assert error < 1e-6, f"The gradient for {name} is not the derivative of the loss."
 
 # %% [markdown] slideshow={"slide_type": "skip"}
 # **A good place to pause.** We have examples, a network, a loss and its gradient. Next we train the network and put it to work.
@@ -318,8 +320,8 @@ def train(network, u, r, rng, n_steps=3000, step_size=0.01):
     """Return the network after n_steps more steps."""
     for _ in range(n_steps):
         drawn = rng.integers(u.shape[1], size=64)
-        slopes = gradient(network, u[:, drawn], r[:, drawn])
-        network = [parameter - step_size * slope for parameter, slope in zip(network, slopes)]
+        grads = gradient(network, u[:, drawn], r[:, drawn])
+        network = [parameter - step_size * grad for parameter, grad in zip(network, grads)]
     return network
 
 
@@ -330,6 +332,7 @@ def train(network, u, r, rng, n_steps=3000, step_size=0.01):
 
 # %% jupyter={"source_hidden": true} tags=["key-figure"]
 # Train one network, keep it at several stages, and show the widget.
+rng = np.random.default_rng(3)
 stages = {0: new_network(rng)}
 for count in (10, 30, 100, 300, 1000, 3000):
     done = max(stages)
@@ -355,8 +358,8 @@ lesson21.explore_training(u_held[:, :100], r_held[:, :100], answers, losses, cop
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check what the answer says about the losses.
+# %% tags=["prose-check"]
+# What the answer says about the losses.
 held = losses["held out"]
 assert np.allclose([held[0], held[-1], copying], [15, -6, -2], atol=1)
 assert abs(loss(np.log(r_held), r_held) + 28) < 1.5 and held[-1] < losses["training"][-1]
@@ -393,10 +396,11 @@ class LearntPrior:
 # We can test this class before we trust the training. An untrained network returns zeros, so it must give the same costs as the library's `gauss`. Our usual recording, the demo scene, is of the two held-out voices.
 
 # %%
-scene = iva.demo_scene(seconds=6)
-X = stft.forward(scene.mixture)
-untrained = iva.fit(X, LearntPrior(new_network(rng)), n_iter=10)
-assert np.allclose(untrained.cost, iva.fit(X, "gauss", n_iter=10).cost)
+demo = iva.demo_scene(seconds=6)
+X = stft.forward(demo.mixture)
+untrained = iva.fit(X, LearntPrior(new_network(np.random.default_rng(0))), n_iter=10)
+built_in = iva.fit(X, "gauss", n_iter=10)
+assert np.allclose(untrained.cost, built_in.cost), "With z = 0, the learnt prior should be `gauss`."
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Does it separate better?
@@ -407,63 +411,47 @@ assert np.allclose(untrained.cost, iva.fit(X, "gauss", n_iter=10).cost)
 
 # %%
 options = {"n_iter": 30, "frame_seconds": 0.128, "jobs": 1, "progress": False}
-tables = {}
+folds, tables = {}, {}
 for turn in range(5):
     held_out = (iva.VOICES[turn], iva.VOICES[(turn + 1) % 5])
     rng = np.random.default_rng(turn)
     u, r = make_examples([clean[name] for name in iva.VOICES if name not in held_out], rng)
     learnt = LearntPrior(train(new_network(rng), u, r, rng))
 
-    methods = {"learnt": learnt, "gauss": "gauss", "cggmm": "cggmm"}
-    scenes = iva.random_scenes(2, seconds=5, seed=turn, talkers=held_out)
-    tables[held_out] = iva.compare(methods, scenes, **options)
+    scenes = list(iva.random_scenes(2, seconds=5, seed=turn, talkers=held_out))
+    folds[held_out] = learnt, scenes
+    tables[held_out] = iva.compare({"learnt": learnt, "gauss": "gauss"}, scenes, **options)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# That makes ten scenes, two for each pair, which is as many as we can run in a few seconds. We put them together, and set the learnt prior against each rival.
+# That makes ten scenes, two for each pair. We put them together, and set the learnt prior against `gauss`.
 #
 # **Predict.** The training took `gauss` as its start, and lowered the loss a long way. Will the learnt prior be ahead of `gauss` on every scene? Will its interval lie above zero?
 
 # %%
-leads, rows = {}, []
-for rival in ("gauss", "cggmm"):
-    leads[rival] = np.array([table.differences("learnt", rival) for table in tables.values()])  # (5, 2)
-    rows.append((rival, *interval(leads[rival].ravel())))
-header = ["rival", "lead of the learnt prior (dB)", "interval from", "to"]
-hidden(show_table(header, rows, "+.1f"), lesson21.plot_leads(leads, list(tables)))
+leads = {"gauss": np.array([table.differences("learnt", "gauss") for table in tables.values()])}  # (5, 2)
+lead = "The mean lead is {:+.1f} dB, with the interval [{:+.1f}, {:+.1f}]."
+hidden(lead.format(*interval(leads["gauss"].ravel())), lesson21.plot_leads(leads, list(tables)))
 
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# No to both. It is ahead of `gauss` on about half of the scenes, and more than 5 dB behind on a few. Its mean SDR is below that of both rivals. But both intervals include zero, so the winner cannot be told. We have no evidence here that the learning helped.
+# No to both. It is ahead on about half of the scenes, and more than 5 dB behind on a few. Its interval reaches several decibels to either side, and includes zero: with other seeds, even the sign of the mean changes. The learnt prior is erratic, and we have no evidence yet that the learning helped.
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check what the text says about the comparison.
-assert not any(table.failures for table in tables.values())
-assert all(mean < 0 and high > -0.5 and 2 < high - mean < 7 for _, mean, low, high in rows)
+# %% tags=["prose-check"]
+# What the answer says about the comparison.
+assert not any(result.failures for result in tables.values())
+_, cold_low, cold_high = interval(leads["gauss"].ravel())
+assert cold_low < 0 < cold_high and cold_high - cold_low > 4
 assert 3 <= np.sum(leads["gauss"] > 0) <= 7 and 2 <= np.sum(leads["gauss"] < -5) <= 4
-
-# %% [markdown] slideshow={"slide_type": "subslide"}
-# ### How little five voices can show
-#
-# These ten scenes show neither that the learning helped nor that it did harm. Each interval reaches several decibels to either side, so it allows a small gain as well as a large loss. More scenes would narrow the intervals, but would leave three other faults.
-#
-# - **The scenes are not independent.** Each voice is in four of the ten, and the five networks share their training voices. The interval assumes independence, so it may be too narrow. However many rooms we simulate, we have still met only five talkers.
-# - **The voices are synthetic, and all from one synthesiser.** They have no background noise, and very regular pauses. A held-out voice may be much more like the training voices than a person would be.
-# - **We designed the method on these voices.** We tried several kinds of band and of leak before we settled on these. So the held-out voices are new to the network, but they were not new to us.
-
-# %% [markdown] slideshow={"slide_type": "subslide"}
-# For a result that you mean to report, fix the design first, and then test it once on real talkers. `iva.random_scenes(100, speech="librispeech")` fetches 65 of them, as in lesson 13. None of them is among our five voices, so any network of this lesson may be tested on them.
-#
-# Try it: pass those scenes to `iva.compare` with the same `methods` and `options`. The options matter, because our bands need frames of 128 ms. Does the interval still include zero? If you go on to train on some of the real talkers, keep those out of the scenes with the option `talkers`.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What becomes of the descent?
 #
-# The row update still cannot raise $J$, since it lowers the cost for whatever variances it is given. The other half of the argument was that `update` *minimises* $J$ over the variances, or at least does no worse than the ones that it had. Our network makes no such promise. It was trained to suit the clean talker, while $J$ charges for the output, leak and all.
+# The row update still cannot raise $J$, since it lowers the cost for whatever variances it is given. The other half of the argument was that `update` *minimises* $J$ over the variances, or at least does no worse than the ones that it had. Our network makes no such promise. It was trained to suit the clean talker, while $J$ measures the fit to the output, leak and all.
 #
-# Go back to the frame with the powers $(3, 1)$. Under `gauss` both variances are 2. Leaving out the constant $\log\pi$, the frame costs $2\log 2 + 3/2 + 1/2 = 3.39$. A perfect network would change the variances to $(3, 0.1)$, and the cost to $\log 3 + \log 0.1 + 1 + 10 = 9.80$. *The right answer raises the cost.* The leak is now expensive, and that is what makes the row update remove it.
+# Go back to the frame with the powers $(3, 1)$. Under `gauss` both variances are 2. Leaving out the constant $\log\pi$, the frame costs $2\log 2 + 3/2 + 1/2 = 3.39$. A perfect network would change the variances to $(3, 0.1)$, and the cost to $\log 3 + \log 0.1 + 1 + 10 = 9.80$. *The right answer raises the cost.* The leak is now penalised, and that is what makes the row update remove it.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # We can have the descent back if we treat the network's answer as a proposal. For fixed outputs, $J$ is a sum with one term for each frame of each output. So we accept the new variances in the frames where they cost no more than the old ones, and keep the old ones elsewhere. Then no term can rise. We call this the *cautious* prior.
@@ -486,7 +474,7 @@ class CautiousPrior(LearntPrior):
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # We run both priors on the demo scene, with the network of the widget. `iva.steps` gives us $J$ after each half of every iteration, and the picture shows by how much it changed. A mark above the zero line is a rise.
 #
-# **Predict.** With the learnt prior, will $J$ rise in the early iterations, or in the late ones? Which of the two priors will end at the lower cost? Must that one separate better?
+# **Predict.** With the learnt prior, will $J$ rise in the early iterations, or in the late ones? Will descent make the cautious prior separate well?
 
 # %% jupyter={"source_hidden": true}
 # Record J after every step of both priors, and score their outputs.
@@ -499,8 +487,8 @@ for name, prior in {"learnt": LearntPrior(network), "cautious": CautiousPrior(ne
 fitted["gauss"] = iva.fit(X, "gauss", n_iter=30).W
 
 outputs = {name: demix(minimal_distortion(W), X) for name, W in fitted.items()}
-sounds = {name: stft.inverse(Y, scene.mixture.shape[1]) for name, Y in outputs.items()}
-sdr = {name: iva.score(scene.references, sound).sdr.mean() for name, sound in sounds.items()}
+sounds = {name: stft.inverse(Y, demo.mixture.shape[1]) for name, Y in outputs.items()}
+sdr = {name: iva.score(demo.references, sound).sdr.mean() for name, sound in sounds.items()}
 ends = [(name, costs[name][-1], sdr[name]) for name in costs]
 hidden(lesson21.plot_descent(costs), show_table(["prior", "final J", "SDR (dB)"], ends, ".1f"))
 
@@ -509,104 +497,153 @@ hidden(lesson21.plot_descent(costs), show_table(["prior", "final J", "SDR (dB)"]
 #
 # In the late ones. At first the outputs change so much that the new variances fit them better than the old ones. Later, most updates raise $J$, and the row update takes it down again. Under the cautious prior it never rises, but the steps soon become tiny.
 #
-# The learnt prior ends at the lower cost, although it does not descend. Yet it separates worse, with an SDR of about 5 dB against 10. This is one recording, so it does not rank the two. It does show that a lower $J$ need not mean a better separation.
+# Descent does not promise a good separation. Both priors end with an SDR of about 10 dB or less, where `gauss` reaches 17. With another seed for the training, either may end at the lower cost, and now and then one of them separates well.
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check the frame worked by hand, and what the answer says about the two runs.
-by_hand = [np.sum(np.log(v) + np.array([3, 1]) / v) for v in (np.array([2, 2]), np.array([3, 0.1]))]
-assert np.allclose(by_hand, [3.39, 9.80], atol=0.005)
+# %% tags=["prose-check"]
+# The frame worked by hand, and what the answer says about the two runs.
+frame_costs = [np.sum(np.log(v) + np.array([3, 1]) / v) for v in (np.array([2, 2]), np.array([3, 0.1]))]
+assert np.allclose(frame_costs, [3.39, 9.80], atol=0.005)
 changes = np.diff(costs["learnt"])
 of_rows, of_updates = changes[::2], changes[1::2]
 assert np.all(of_rows < 0) and np.all(of_updates[:4] < 0) and np.mean(of_updates[-15:] > 0) > 0.6
 assert np.all(np.diff(costs["cautious"]) < 1e-6) and costs["cautious"][-11] - costs["cautious"][-1] < 10
-assert costs["learnt"][-1] < costs["cautious"][-1]
-assert np.allclose([sdr["learnt"], sdr["cautious"], sdr["gauss"]], [5, 10, 17], atol=2)
+assert max(sdr["learnt"], sdr["cautious"]) < 11.5 and abs(sdr["gauss"] - 17) < 1
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # So with a network in the loop, a rise in $J$ no longer proves that there is a bug, and we lose one of our tests. That is why we checked the gradient, and checked the untrained prior against `gauss`. Nothing guarantees that the loop will settle, either, so we run it for a fixed number of iterations.
 #
-# There is a third way, which keeps the descent without refusing anything. Let the network *define* the contrast function $G$, the amount that a frame is charged. The weights are then the slopes of $G$ against the powers, as in lesson 11. Exercise 21.4 tries this.
+# There is a third way, which keeps the descent without refusing anything. Let the network *define* the contrast function $G$. The weights are then the derivatives of $G$ with respect to the powers, as in lesson 11. Exercise 21.4 tries this.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Why did it lose on the demo scene?
 #
-# On this recording `gauss` reaches about 17 dB, so training has made the prior much worse. To see why, we use the true sources, and ask of each bin which talker has ended up in output 1.
+# On this recording, training has made the prior much worse. To see why, we use the true sources, and ask of each bin which talker has ended up in output 1.
 
 # %% jupyter={"source_hidden": true}
-# Find the order of the talkers that fits each bin better, draw it, and check what the text says.
-S = stft.forward(scene.references)
+# Find the order of the talkers that fits each bin better, and draw it.
+S = stft.forward(demo.references)
 holder = {}
 for name in ("gauss", "learnt", "cautious"):
     errors = [np.sum(np.abs(outputs[name] - order) ** 2, axis=(0, 2)) for order in (S, S[::-1])]
     holder[name] = np.argmin(errors, axis=0)  # (F,)
-agreement = {name: averaging @ (talker == np.median(holder["gauss"])) for name, talker in holder.items()}
-assert agreement["gauss"].min() > 0.7 and np.ptp(agreement["cautious"]) > 0.8
-assert abs(agreement["learnt"][:2].mean() - agreement["learnt"][5:].mean()) > 0.7
 lesson21.plot_orders(holder)
 
+# %% tags=["prose-check"]
+# `gauss` has one order, and the other two swap whole bands.
+agreement = {key: averaging @ (talker == np.median(holder["gauss"])) for key, talker in holder.items()}
+assert agreement["gauss"].min() > 0.7 and min(np.ptp(agreement[key]) for key in costs) > 0.8
+
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Under `gauss`, output 1 holds one talker at nearly every frequency. Under the learnt prior, it holds one talker in the lowest bands and the other in the rest. This is the permutation problem of lesson 03 again, for a whole block of bins. The cautious prior has it too. The large blocks end at multiples of 500 Hz, which are the edges of our bands. Listen for both voices in the second player.
+# Under `gauss`, output 1 contains one talker at nearly every frequency. Under the learnt prior, it has one talker in some bands and the other in the rest. This is a block permutation, the problem of lesson 03 for many bins at once. The cautious prior has it too. The large blocks end at multiples of 500 Hz, which are the edges of our bands. Listen for both voices in the second player.
 
 # %%
 listen({"gauss, output 1": sounds["gauss"][0], "learnt, output 1": sounds["learnt"][0]})
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# `gauss` keeps the bins in one order by giving them all the same variance. Our network lets each band follow its own input much more closely. That lowered the loss, but it also weakened the tie between the bands. When the low bands hold one talker and the high bands another, the variances can follow both, and little pulls them into one order.
+# `gauss` keeps the bins in one order by giving them all the same variance. Our network lets each band follow its own input much more closely. That lowered the loss, but it also weakened the dependence between the bands. When the low bands contain one talker and the high bands another, the variances can follow both, and little pulls them into one order.
 #
-# If that is the cause, the learnt prior should do well when the bins are in order to begin with. So let us start it from the demixing matrices of `gauss`, which the collapsed cells kept in `fitted`.
+# The training gave it little reason to do better. We drew the leak afresh for every band, so a whole block of swapped bands was rare among the examples. And it sees one frame at a time, so it cannot notice that two blocks keep different rhythms. We trained it to estimate powers, and then asked it to find the order as well.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## The cure: a warm start
+#
+# [Lesson 10b](10b_blank_cell.ipynb) found the same fault in the mixture model: *a rich prior needs a good start*. If that is the cause here, the learnt prior should do well when the bins are in order to begin with. So we give `gauss` the first 15 of the 30 iterations, and the network the other 15.
+
 
 # %%
-W = iva.fit(X, LearntPrior(network), start=fitted["gauss"], n_iter=30).W
-sound = stft.inverse(demix(minimal_distortion(W), X), scene.mixture.shape[1])
-from_gauss = iva.score(scene.references, sound).sdr.mean()
-print(f"SDR of gauss: {sdr['gauss']:.1f} dB. Of the learnt prior, started there: {from_gauss:.1f} dB.")
-assert from_gauss > sdr["gauss"] - 2
+def warm(prior):
+    """A method for `iva.compare`: a function from the mixture to the outputs."""
+
+    def separate(mixture, fs):
+        X = stft.forward(mixture)
+        W = iva.fit(X, "gauss", n_iter=15).W
+        W = iva.fit(X, prior, n_iter=15, start=W).W
+        return stft.inverse(demix(minimal_distortion(W), X), mixture.shape[1])
+
+    return separate
+
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# From that start it does about as well as `gauss`. So on this recording, its weakness was in finding the order.
+# We test it with the same five networks, on the same ten scenes, and against the same runs of `gauss`.
 #
-# The training gave it little reason to learn that. We drew the leak afresh for every band, so a whole block of swapped bands was rare among the examples. And it sees one frame at a time, so it cannot notice that two blocks keep different rhythms. We trained it to estimate powers, and then judged it on another task. You can try to do better, by putting swapped blocks into `make_examples`.
+# **Predict.** Will the warm start only bring the learnt prior level with `gauss`, or put it ahead? What will happen to the width of the interval?
+
+# %%
+warm_leads = []
+for held_out, (learnt, scenes) in folds.items():
+    table = iva.compare({"warm": warm(learnt)}, scenes, jobs=1, progress=False)
+    warm_leads.append(table.sdr["warm"] - tables[held_out].sdr["gauss"])
+
+by_start = {"gauss, from W = I": leads["gauss"], "gauss, with a warm start": np.array(warm_leads)}
+hidden(lead.format(*interval(np.ravel(warm_leads))), lesson21.plot_leads(by_start, list(tables)))
+
+# %% [markdown]
+# <details><summary><b>Show the answer</b></summary>
+#
+# It is ahead on all ten scenes, by about 2 dB on average. The large losses have gone, so the interval is half as wide, and lies above zero. The network had learnt something about speech after all: once `gauss` has found the order, its sharper weights remove more of the leak.
+#
+# </details>
+
+# %% tags=["prose-check"]
+# What the answer says about the warm start.
+warm_mean, warm_low, warm_high = interval(np.ravel(warm_leads))
+assert np.min(warm_leads) > 0 and abs(warm_mean - 2) < 0.7 and warm_low > 0
+assert 0.35 < (warm_high - warm_low) / np.ptp(interval(leads["gauss"].ravel())) < 0.65
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# ### How little five voices can show
+#
+# Ten scenes are few, and with another seed one bad scene can stretch the interval across zero. More scenes would narrow it, but would leave three other faults.
+#
+# - **The scenes are not independent.** Each voice is in four of the ten, and the five networks share their training voices. The interval assumes independence, so it may be too narrow. However many rooms we simulate, we have still met only five talkers.
+# - **The voices are synthetic, and all from one synthesiser.** They have no background noise, and very regular pauses. A held-out voice may be much more like the training voices than a person would be.
+# - **We designed the method on these voices.** We tried several kinds of band and of leak before we settled on these, and chose the cure after seeing the failure. So the held-out voices are new to the network, but they were not new to us.
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# For a result that you mean to report, fix the design first, and then test it once on real talkers. `iva.random_scenes(100, speech="librispeech")` fetches 65 of them, as in lesson 13. None of them is among our five voices, so any network of this lesson may be tested on them.
+#
+# Try it: pass those scenes to `iva.compare` with the methods `"gauss"`, `LearntPrior(network)` and `warm(LearntPrior(network))`, and the same `options`, since our bands need frames of 128 ms. If you go on to train on some of the real talkers, keep those out of the scenes with the option `talkers`.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
 #
 # - A network can supply the variances of a Gaussian prior. Ours is trained to estimate a clean talker's power from a leaky output, with the prior's own cost as its **loss**.
-# - **Backpropagation** is the chain rule, taken from the loss backwards. Always check it against measured slopes.
+# - **Backpropagation** is the chain rule, taken from the loss backwards. Always check it against measured derivatives.
 # - Test on talkers who were **held out** of the training, and rotate them if they are few.
-# - On ten scenes, our learnt prior could not be told from the built-in ones. Five synthetic voices are too few to settle the matter.
 # - The network does not minimise $J$, so the descent is lost. Refusing the variances that cost more brings it back, but does not promise a better separation.
-# - A lower loss does not promise one either. A prior that follows each band closely can lose the tie between the bands.
+# - A prior that follows each band closely weakens the dependence between the bands, and from $\mathbf{W} = \mathbf{I}$ it can end in a block permutation.
+# - With a warm start from `gauss`, it led on all ten of our scenes. Five synthetic voices are too few to say by how much it would lead on real ones.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# [Rumelhart et al. (1986)](A6_bibliography.ipynb) made backpropagation widely known, and chapter 5 of [Bishop (2006)](A6_bibliography.ipynb) derives it for any number of layers. Our loss differs from the Itakura–Saito divergence of [Févotte et al. (2009)](A6_bibliography.ipynb) only by terms that the network cannot change. These three papers put much larger networks in the loop, each in a different way.
+# [Rumelhart et al. (1986)](A6_bibliography.ipynb#Rumelhart-et-al.-(1986)) made backpropagation widely known, and chapter 5 of [Bishop (2006)](A6_bibliography.ipynb#Bishop-(2006)) derives it for any number of layers. Our loss differs from the Itakura–Saito divergence of [Févotte et al. (2009)](A6_bibliography.ipynb#Févotte-et-al.-(2009)) only by terms that the network cannot change. These three papers put much larger networks in the loop, each in a different way.
 #
-# - [Makishima et al. (2019)](A6_bibliography.ipynb) let networks estimate the variances, between row updates. Their method, IDLMA, is the nearest to this lesson, so read it first.
-# - [Kameoka et al. (2019)](A6_bibliography.ipynb) train a network that *generates* the variances of speech from a short vector of numbers, called a code. Their method is known as MVAE. While separating, they adjust the code to lower the cost, and so keep the descent.
-# - [Scheibler and Togami (2021)](A6_bibliography.ipynb) backpropagate through several iterations of the loop itself. Their network is trained on the quality of the separation, which is the task that matters, and needs no imitation of the leak.
+# - [Makishima et al. (2019)](A6_bibliography.ipynb#Makishima-et-al.-(2019)) let networks estimate the variances, between row updates. Their method, IDLMA, is the nearest to this lesson, so read it first. It has a network for each source, such as a voice and a bass, so it knows which source belongs in which output. Ours shares one network, and has to find the order blindly.
+# - [Kameoka et al. (2019)](A6_bibliography.ipynb#Kameoka-et-al.-(2019)) train a network that *generates* the variances of speech from a code, which is a sequence of short latent vectors along the recording, together with a label for the talker. Their method is known as MVAE. While separating, they adjust both to lower the cost, and so keep the descent.
+# - [Scheibler and Togami (2021)](A6_bibliography.ipynb#Scheibler-and-Togami-(2021)) backpropagate through several iterations of the loop itself. Their network is trained on the quality of the separation, which is the task that matters, and needs no imitation of the leak.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
 #
 # ### Exercise 21.1 · Another nonlinear function
 #
-# Many networks use $h = \max(a, 0)$ in place of the tanh. It is called the rectifier, or ReLU. Make that change, keep the loss, and return the slopes of the mean loss against $\mathbf{M}$. Write the forward pass inside your function too.
+# Many networks use $h = \max(a, 0)$ in place of the tanh. It is called the rectifier, or ReLU. Make that change, keep the loss, and return the gradient of the mean loss with respect to $\mathbf{M}$. Write the forward pass inside your function too.
 #
 # `M` is (H, C), `b` is (H, 1), `N` is (C, H) and `d` is (C, 1). The inputs `u` and the targets `r` are (C, T), with an example in each column. No $a$ is exactly zero.
 
 
 # %% nbgrader={"grade": false, "grade_id": "21_1_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}
 def my_slopes(M, b, N, d, u, r):
-    """Return the slopes of the mean loss against M, (H, C)."""
+    """Return the gradient of the mean loss with respect to M, (H, C)."""
     ### BEGIN SOLUTION
     a = M @ u + b
     z = N @ np.maximum(a, 0) + d
-    slope_z = (1 - r * np.exp(-z)) / u.shape[1]
-    slope_a = (N.T @ slope_z) * (a > 0)
-    return slope_a @ u.T
+    grad_z = (1 - r * np.exp(-z)) / u.shape[1]
+    grad_a = (N.T @ grad_z) * (a > 0)
+    return grad_a @ u.T
     ### END SOLUTION
 
 
@@ -643,7 +680,7 @@ check("21.2", my_variances)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Exercise 21.3 · Does the result hang on one voice?
 #
-# With few talkers, it is worth asking what we would have found without one of them. `leads`, (n,), holds one method's lead on each of $n$ scenes. `pairs`, (n, 2), holds the two talkers of each scene, as whole numbers from 0 to `n_talkers - 1`. For each talker, return the mean lead over the scenes in which that talker does *not* take part. There is always such a scene.
+# With few talkers, it is worth asking what we would have found without one of them. `leads`, (n,), has one method's lead on each of $n$ scenes. `pairs`, (n, 2), has the two talkers of each scene, as whole numbers from 0 to `n_talkers - 1`. For each talker, return the mean lead over the scenes in which that talker does *not* take part. There is always such a scene.
 #
 # Then try it on `leads["gauss"].ravel()`, whose pairs are `np.repeat([[0, 1], [1, 2], [2, 3], [3, 4], [4, 0]], 2, axis=0)`.
 
@@ -667,7 +704,7 @@ check("21.3", my_leads_without)
 #
 # $$G = \sum_j n_j \log a_j, \qquad a_j = \sum_f M_{jf} P_f + b_j .$$
 #
-# All the parameters are positive, and stay fixed while we separate. In lesson 11, the weight $\varphi_f$ was the slope of $G$ against the power $P_f$. Find it by backpropagation, going back to the network's *input* this time.
+# All the parameters are positive, and stay fixed while we separate. In lesson 11, the weight $\varphi_f$ was the derivative of $G$ with respect to the power $P_f$. Find it by backpropagation, going back to the network's *input* this time.
 #
 # `M` is (H, F), `b` and `n` are (H,), and `power` is (F, T). Return the weights of every frame. Why can the row update never raise the cost with these weights?
 
@@ -677,8 +714,8 @@ def my_network_weights(M, b, n, power):
     """Return the weights, (F, T)."""
     ### BEGIN SOLUTION
     a = M @ power + b[:, None]  # (H, T)
-    slope_a = n[:, None] / a
-    return M.T @ slope_a
+    grad_a = n[:, None] / a
+    return M.T @ grad_a
     ### END SOLUTION
 
 

@@ -49,7 +49,7 @@ def plot_example(u: NDArray, r: NDArray) -> Picture:
 
 
 def plot_network() -> Picture:
-    """Three columns of units, with values going forwards and slopes coming back."""
+    """Three columns of units, with values going forwards and gradients coming back."""
     figure, axes = canvas(height=3.4)
     columns = [[(x, y - (count - 1) / 2) for y in range(count)] for x, count in enumerate((4, 6, 4))]
     box = {"facecolor": "white", "edgecolor": GREY}
@@ -66,7 +66,7 @@ def plot_network() -> Picture:
         axes.annotate("", (2.38, 0), (2.08, 0), arrowprops={"arrowstyle": "->", "color": INK})
         axes.text(2.4, 0, "loss", va="center")
         axes.annotate("", (0, -3.3), (2.5, -3.3), arrowprops={"arrowstyle": "->", "color": RED, "lw": 2})
-        axes.text(1.25, -3.6, "values go to the right, and slopes come back", ha="center", va="top")
+        axes.text(1.25, -3.6, "values go to the right, and gradients come back", ha="center", va="top")
         axes.set(xlim=(-0.35, 2.7), ylim=(-4.4, 4.6))
         axes.set_axis_off()
     alt = "A network: every input is joined to every hidden unit, and every hidden unit to every answer."
@@ -116,8 +116,8 @@ def explore_training(
 
 
 def plot_leads(leads: Mapping[str, NDArray], pairs: Sequence[Sequence[str]]) -> Picture:
-    """A panel for each rival. Its `leads` are (pair, scene), for the held-out `pairs` of talkers."""
-    figure, panels = canvas(1, len(leads), 3.3, sharex=True, sharey=True)
+    """A panel for each comparison. Its `leads` are (pair, scene), for the held-out `pairs` of talkers."""
+    figure, (panels,) = canvas(1, len(leads), 3.3, sharex=True, sharey=True, squeeze=False)
     with styled():
         for axes, (rival, values) in zip(panels, leads.items()):
             axes.axvline(0, color=GREY, lw=1)
@@ -127,7 +127,7 @@ def plot_leads(leads: Mapping[str, NDArray], pairs: Sequence[Sequence[str]]) -> 
             axes.errorbar(mean, len(pairs), xerr=high - mean, fmt="D", color=RED, capsize=4)
             axes.set(title=f"over {rival}", xlabel="lead in SDR (dB)", ylim=(len(pairs) + 0.5, -0.5))
         panels[0].set_yticks(range(len(pairs) + 1), [*map(" and ".join, pairs), "mean, 95% interval"])
-    alt = "The learnt prior's lead over each rival: a dot for each scene, by held-out pair, and the interval."
+    alt = f"The learnt prior's lead over {'; '.join(leads)}: a dot for each scene, and the interval."
     return picture(figure, alt)
 
 

@@ -37,8 +37,8 @@ def draw_arrow(axes: Axes, start: Text, end: Text) -> None:
     axes.annotate("", end.get_position(), start.get_position(), arrowprops=arrow, zorder=4)
 
 
-def pipeline(*here: str) -> Picture:
-    """The whole method, with some of the `STAGES` marked."""
+def pipeline(*here: str, descends: bool = True) -> Picture:
+    """The whole method, with some of the `STAGES` marked. Unless it `descends`, it promises no fall in J."""
     if unknown := set(here) - set(STAGES):
         raise ValueError(f"There is no stage {unknown.pop()!r}. Choose from {', '.join(STAGES)}.")
     figure, axes = canvas(height=2.5)
@@ -46,6 +46,8 @@ def pipeline(*here: str) -> Picture:
         axes.set(xlim=(0, 8.9), ylim=(0, 2.4))
         axes.set_axis_off()
         boxes = {name: draw_box(axes, words, place, name in here) for name, (words, place) in STAGES.items()}
+        if not descends:
+            boxes["cost"].set_text("Does each turn of this loop still lower the cost J?")
         boxes["talkers"] = draw_box(axes, "Talkers", (0.35, 2.05))
         boxes["outputs"] = draw_box(axes, "One voice\nin each", (8.35, 2.05))
         for name in {"talkers", "outputs", "cost"} - set(here):

@@ -14,13 +14,13 @@ def _network_and_examples(rng: Generator) -> tuple[NDArray, ...]:
     return *parameters, rng.normal(size=(C, T)), rng.uniform(0.1, 3, (C, T))
 
 
-def _slopes(*given: NDArray, unit: str = "rectifier") -> NDArray:
-    """`unit` names the function whose slope the backward pass uses."""
+def _gradient(*given: NDArray, unit: str = "rectifier") -> NDArray:
+    """`unit` names the function whose derivative the backward pass uses."""
     M, b, N, d, u, r = given
     h = np.maximum(M @ u + b, 0)
     delta = 1 - r * np.exp(-(N @ h + d))
-    slope_of_unit = {"rectifier": np.sign(h), "tanh": 1 - h**2, "identity": np.ones_like(h)}[unit]
-    return (N.T @ delta * slope_of_unit) @ u.T / u.shape[1]
+    derivative = {"rectifier": np.sign(h), "tanh": 1 - h**2, "identity": np.ones_like(h)}[unit]
+    return (N.T @ delta * derivative) @ u.T / u.shape[1]
 
 
 def _powers_and_answers(rng: Generator) -> tuple[NDArray, NDArray]:
@@ -70,22 +70,22 @@ def _without_b(M: NDArray, b: NDArray, n: NDArray, power: NDArray) -> NDArray:
 EXERCISES = {
     "21.1": Exercise(
         _network_and_examples,
-        _slopes,
+        _gradient,
         {
             "That is for the sum over the examples. Divide by their number.": (
-                lambda *given: _slopes(*given) * given[-1].shape[1]
+                lambda *given: _gradient(*given) * given[-1].shape[1]
             ),
-            "1 − h² is the slope of the tanh. The rectifier's is 1 where a > 0, and 0 elsewhere.": (
-                lambda *given: _slopes(*given, unit="tanh")
+            "1 − h² is the derivative of the tanh. The rectifier's is 1 where a > 0, and 0 elsewhere.": (
+                lambda *given: _gradient(*given, unit="tanh")
             ),
-            "A hidden unit with a < 0 passes no slope back. Test a itself, since h is never negative.": (
-                lambda *given: _slopes(*given, unit="identity")
+            "A hidden unit with a < 0 passes no gradient back. Test a itself, since h is never negative.": (
+                lambda *given: _gradient(*given, unit="identity")
             ),
-            "That is the direction of the step. Return the slopes, which point uphill.": (
-                lambda *given: -_slopes(*given)
+            "That is the direction of the step. Return the gradient, which points uphill.": (
+                lambda *given: -_gradient(*given)
             ),
         },
-        "Go forwards to z, form δ, and go back through the transpose of N and the rectifier's slope.",
+        "Go forwards to z, form δ, and go back through the transpose of N and the rectifier's derivative.",
     ),
     "21.2": Exercise(
         _powers_and_answers,
@@ -104,7 +104,7 @@ EXERCISES = {
                 lambda power, z: _variances(power.T, z.T).T
             ),
         },
-        "The terms with ρ are F log ρ + Σ P exp(−z) / ρ. Set their slope to zero, and return ρ exp(z).",
+        "The terms with ρ are F log ρ + Σ P exp(−z) / ρ. Set their derivative to zero, and return ρ exp(z).",
     ),
     "21.3": Exercise(
         _leads_and_pairs,
@@ -126,13 +126,15 @@ EXERCISES = {
         _contrast_network,
         _weights,
         {
-            "The slope of G against a hidden a is n / a. The factor n is missing.": _without_n,
+            "The derivative of G for a hidden a is n / a. The factor n is missing.": _without_n,
             "The constant b is part of a, so it stays in the denominator.": _without_b,
-            "Those are the variances. The weight is the slope itself.": lambda *given: 1 / _weights(*given),
+            "Those are the variances. The weight is the derivative itself.": lambda *given: (
+                1 / _weights(*given)
+            ),
             "G is one frame's contrast, so do not divide by the number of frames.": (
                 lambda *given: _weights(*given) / given[-1].shape[1]
             ),
         },
-        "Form a, (H, T), and the slope of G against it. Then go back through the transpose of M.",
+        "Form a, (H, T), and the derivative of G for it. Then go back through the transpose of M.",
     ),
 }
