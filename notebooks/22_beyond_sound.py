@@ -37,9 +37,9 @@ from iva_teach.views import hidden, lesson22, pipeline, show_table, unfold
 #
 # This elective needs only the core, lessons 01 to 10b. Four of its results matter here.
 #
-# *Identifiability.* Sources are identifiable if the mixture determines them, up to order and scale. The section "What makes sources identifiable" of [lesson 01](01_blind_separation.ipynb) showed that Gaussians of constant variance are not: after whitening, every rotation of them looks the same. It gave two ways out, non-Gaussianity and variances that change differently over time, and mentioned a third. This lesson is about the third.
+# *Identifiability.* Sources are identifiable if the mixture determines them, up to order and scale. [Lesson 01](01_blind_separation.ipynb) showed that Gaussians whose samples are independent and identically distributed (i.i.d.) are not: after whitening, every rotation of them looks the same. It gave three ways out: non-Gaussianity, variances that change differently over time, and different spectra. This lesson is about a fourth, which needs several data sets.
 #
-# *The permutation problem.* Independent component analysis (ICA) in each frequency bin leaves every bin's outputs in an order of their own. IVA avoids this with a prior that ties the bins of one source together ([lesson 03](03_permutation_and_scale.ipynb)).
+# *The permutation problem.* Independent component analysis (ICA) in each frequency bin leaves every bin's outputs in an order of their own. IVA avoids this with a prior under which the bins of one source are dependent ([lesson 03](03_permutation_and_scale.ipynb)).
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # *The cost.* It adds up each output's contrast function $G$, which is minus the logarithm of the prior, and subtracts the logarithm of the Jacobian ([lesson 05](05_mixture_and_cost.ipynb)). For complex data the Jacobian is $|\det \mathbf{W}|^2$. All our data in this lesson are real, so it is $|\det \mathbf{W}|$.
@@ -73,7 +73,7 @@ pipeline("demix", "prior", "weights", "update")
 # | its $K$ mixed signals | the microphones | the scans |
 # | a sample $t$ | a frame | a voxel |
 # | source $k$ | a talker | the map of a network |
-# | what ties the data sets | a talker's bins are loud together | a network's maps are alike |
+# | dependence between the data sets | a talker's bins are loud together | a network's maps are alike |
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # We shall simulate such a study, so that we know the right answer. There are $K = 3$ networks. Each has a template of 48 × 48 voxels, with one region that becomes more active and one that becomes less so. We store an image as a row of $T = 2304$ numbers, with mean 0 and variance 1.
@@ -158,7 +158,7 @@ lesson22.plot_maps(
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # (The helper `signed` applies the demixing matrices, and chooses each output's arbitrary sign to match the picture on the left.) Every subject's maps have come apart, but read along a row: the networks are in different orders. It is the permutation problem again, and it stops us from averaging a network over the group.
 #
-# To score a result we look at $\mathbf{W}_d\mathbf{A}_d$, whose row $k$ holds the gains of output $k$ on the sources. We find what fraction of an output's power comes from the right source, on average, and turn that into a signal-to-interference ratio (SIR). We allow any order of the sources, but it must be *one order for all the subjects*.
+# To score a result we look at $\mathbf{W}_d\mathbf{A}_d$, whose row $k$ contains the gains of output $k$ on the sources. We find what fraction of an output's power comes from the right source, on average, and turn that into a signal-to-interference ratio (SIR). We allow any order of the sources, but it must be *one order for all the subjects*.
 
 
 # %%
@@ -177,18 +177,17 @@ def sir_in_own_orders(W, A):
 # %%
 print(f"ICA, each subject in its own order: {sir_in_own_orders(W_ica, A):.0f} dB")
 print(f"ICA, all in one order: {sir(W_ica, A):z.0f} dB")
-assert sir_in_own_orders(W_ica, A) > 15 and sir(W_ica, A) < 6
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A prior that expects correlation
 #
 # As in lesson 03, the cure is to treat source $k$ as one vector across the data sets. In voxel $t$, output $k$ of all the subjects is $\mathbf{y}_t^k = (y_{1t}^k, \dots, y_{Dt}^k)$, where the raised $k$ is an index. Papers call its true counterpart a **source component vector**.
 #
-# For speech, we tied the entries of this vector by their loudness alone. Here we know more: where one subject's map is positive, the others tend to be positive too. The simplest prior that can say so is a Gaussian with mean zero and a $D \times D$ covariance matrix $\boldsymbol\Sigma_k$. Its contrast function is
+# For speech, the entries of this vector depended on each other through their loudness alone. Here we know more: where one subject's map is positive, the others tend to be positive too. The simplest prior that can say so is a Gaussian with mean zero and a $D \times D$ covariance matrix $\boldsymbol\Sigma_k$. Its contrast function is
 #
 # $$G(\mathbf{y}) = \tfrac12\, \mathbf{y}^{\mathsf T} \boldsymbol\Sigma_k^{-1} \mathbf{y} + \tfrac12 \log\det \boldsymbol\Sigma_k + \tfrac{D}{2} \log 2\pi .$$
 #
-# IVA with this prior is called **IVA-G**, and was developed by [Anderson et al. (2012)](A6_bibliography.ipynb).
+# IVA with this prior is called **IVA-G**, and was developed by [Anderson et al. (2012)](A6_bibliography.ipynb#Anderson-et-al.-(2012)).
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # We do not know $\boldsymbol\Sigma_k$, so we fit it to the outputs. The covariance that makes Gaussian data most likely is their sample covariance, $\boldsymbol\Sigma_k = \frac1T \sum_t \mathbf{y}_t^k (\mathbf{y}_t^k)^{\mathsf T}$. When we put that into $G$, most of the cost turns into a constant. The derivation uses the *trace* of a matrix, tr, which is the sum of its diagonal. We leave out the index $k$.
@@ -231,7 +230,7 @@ def at_the_best_covariance(lines):
         D / 2 + half_log_det + C,
         ask="What is that trace?",
         hint=r"The product is the $D \times D$ identity matrix.",
-        why="The product is the identity, whose diagonal holds $D$ ones. Only the determinant still depends on the outputs.",
+        why="The product is the identity, whose diagonal has $D$ ones. Only the determinant still depends on the outputs.",
     )
 
 
@@ -257,7 +256,7 @@ def cost(W, X):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Subtract what the other subjects predict
 #
-# To keep source 1, a demixing vector must cancel source 2, so we need to see source 2 on its own. With speech we waited for talker 1 to pause. A Gaussian of constant variance never pauses. But the other subjects tell us roughly what source 1 is in each voxel, so we can *subtract* most of it.
+# To keep source 1, a demixing vector must cancel source 2, so we need to see source 2 on its own. With speech we waited for talker 1 to pause, but an i.i.d. Gaussian never does. The other subjects, however, tell us roughly what source 1 is in each voxel, so we can *subtract* most of it.
 #
 # Let us try this by hand. Subject 1 has two uncorrelated sources of variance 1, and the columns of its mixing matrix are $\mathbf{a}_1 = (1, -1)$ and $\mathbf{a}_2 = (1, 1)$. Suppose that subject 2 is already separated, and call its first output $z$. It has variance 1, a correlation of 0.8 with $s_1$, and none with $s_2$.
 
@@ -273,8 +272,9 @@ def cost(W, X):
 #
 # Like the weighted covariance of lesson 03b, this matrix is mostly source 2. From $\hat{\mathbf{W}} = \mathbf{I}$ we have $\mathbf{b} = (1, 0)$, and the row update points $\mathbf{w}$ along $(1.36, -0.64)$. That vector has the gain 2 on source 1 and 0.72 on source 2. Before the step, the gains were equal.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check the cases worked by hand.
+# %% tags=["prose-check"]
+# The cases worked by hand, the simulated maps, and the failure of ICA.
+assert sir_in_own_orders(W_ica, A) > 15 and sir(W_ica, A) < 6
 hand_A = np.array([[1, 1], [-1, 1]])
 with_z = hand_A @ [0.8, 0]  # the covariance of the scans with z
 hand_V = hand_A @ hand_A.T - np.outer(with_z, with_z)
@@ -293,7 +293,7 @@ assert np.allclose([np.corrcoef(maps)[0, 1:].mean() for maps in S], [0.9, 0.7, 0
 #
 # $$\det \boldsymbol\Sigma_k = \det \boldsymbol\Sigma' \cdot \frac1T \sum_t \tilde y_t^2 .$$
 #
-# In our example it says $1 - 0.8^2 = 1 \cdot 0.36$. To see why it holds, subtract the prediction from our output $y$. In $\boldsymbol\Sigma_k$, that subtracts multiples of the other rows from its row, and likewise for the columns, which does not change a determinant. The residual $\tilde y$ is uncorrelated with the others, so its row and column then hold nothing but its variance. The rest of the matrix is still $\boldsymbol\Sigma'$, so the determinant is that variance times $\det \boldsymbol\Sigma'$.
+# In our example it says $1 - 0.8^2 = 1 \cdot 0.36$. To see why it holds, subtract the prediction from our output $y$. In $\boldsymbol\Sigma_k$, that subtracts multiples of the other rows from its row, and likewise for the columns, which does not change a determinant. The residual $\tilde y$ is uncorrelated with the others, so its row and column then contain nothing but its variance. The rest of the matrix is still $\boldsymbol\Sigma'$, so the determinant is that variance times $\det \boldsymbol\Sigma'$.
 
 
 # %% jupyter={"source_hidden": true}
@@ -379,7 +379,7 @@ def row_update(lines):
 # in the place of the weighted covariance. Here $\tilde{\mathbf{x}}_t$ is what is left of subject $d$'s scans when we subtract their prediction from output $k$ of the other subjects. We needed no bound. Each step finds the exact minimum of $J$ over one row, so it cannot raise $J$.
 
 # %% [markdown] slideshow={"slide_type": "skip"}
-# **A good place to pause.** So far: subjects take the place of bins, a correlated Gaussian ties them together, and its cost is lowered by the row update with the covariance of what the other subjects cannot predict. Next we write the method, and find out when it works.
+# **A good place to pause.** So far: subjects take the place of bins, a correlated Gaussian makes them dependent, and its cost is lowered by the row update with the covariance of what the other subjects cannot predict. Next we write the method, and find out when it works.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## IVA-G in code
@@ -420,17 +420,17 @@ def iva_g(X, n_iter=100):
 
 # %%
 costs = [cost(iva_g(X, n_iter), X) for n_iter in range(10)]
-assert np.all(np.diff(costs) < 0)
+assert np.all(np.diff(costs) < 1e-9), "J rose, so a step does not minimise it over its row."
 
+rng = np.random.default_rng(1)
 W_once = iva_g(X, n_iter=1)
 for _ in range(100):
     nudged = W_once.copy()
     nudged[-1, -1] += 0.01 * rng.normal(size=3) @ W_once[-1]
-    assert cost(nudged, X) > cost(W_once, X)
+    assert cost(nudged, X) > cost(W_once, X), "A nudge lowered J, so the last row was not at its minimum."
 
 W = iva_g(X)
 print(f"IVA-G, all in one order: {sir(W, A):.0f} dB")
-assert sir(W, A) > 20
 
 # %%
 lesson22.plot_maps(
@@ -441,16 +441,17 @@ lesson22.plot_maps(
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Each row on the right is one network, and each subject keeps a map of their own. The order of the rows is arbitrary, but it is the same for everyone.
 #
-# Notice what the method has *not* used. It never looked at where a voxel lies, so shuffling the voxels in the same way for all subjects would change nothing. Nor did it use the heavy tails, since it sees the data only through covariances. It would have given the same result for Gaussian maps with those covariances. Yet lesson 01 told us that Gaussians cannot be separated. We must look at that again.
+# Notice what the method has *not* used. It never looked at where a voxel lies, so shuffling the voxels in the same way for all subjects would change nothing. Nor did it use the heavy tails, since it sees the data only through covariances. It would have given the same result for Gaussian maps with those covariances. Yet lesson 01 told us that i.i.d. Gaussians cannot be separated. We must look at that again.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check that the order of the voxels does not matter.
-assert np.allclose(iva_g(rng.permutation(X, axis=2), n_iter=1), W_once)
+# %% tags=["prose-check"]
+# IVA-G separates the group, and the order of the voxels does not matter.
+assert sir(W, A) > 20
+assert np.allclose(iva_g(np.random.default_rng(0).permutation(X, axis=2), n_iter=1), W_once)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## When can Gaussian sources be identified?
 #
-# Take the smallest case, with two data sets and two Gaussian sources of variance 1. We write the sources of data set 1 as $s_1, s_2$, and those of data set 2 as $s_1', s_2'$. The correlation of $s_1$ with $s_1'$ is $r_1$, that of $s_2$ with $s_2'$ is $r_2$, and all other pairs are independent.
+# Take the smallest case, with two data sets and two Gaussian sources of variance 1, with i.i.d. samples. We write the sources of data set 1 as $s_1, s_2$, and those of data set 2 as $s_1', s_2'$. The correlation of $s_1$ with $s_1'$ is $r_1$, that of $s_2$ with $s_2'$ is $r_2$, and all other pairs are independent.
 #
 # Whitening each data set leaves a rotation, as in lesson 01. Suppose that both are left with the same wrong angle $\theta$, so that the outputs are
 #
@@ -505,7 +506,7 @@ def across_the_data_sets(lines):
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The shading is the cost that unlimited data would give, and the right panel follows it along the lines $\theta_2 = \theta_1$ and $\theta_2 = -\theta_1$. Each dot is IVA-G's answer on a fresh set of $T$ Gaussian samples. With two data sets there is a formula for that answer, which you will find in exercise 22.4. The widget uses it, so we cannot blame a poor dot on too few iterations.
 #
-# **Predict.** Will the dots find those two points when $r_2 = 0$, so that source 2 has no tie at all? When $r_2 = 0.6$? When $r_2 = -0.6$? Where they do not, will more samples help?
+# **Predict.** Will the dots find those two points when $r_2 = 0$, so that source 2 is independent across the data sets? When $r_2 = 0.6$? When $r_2 = -0.6$? Where they do not, will more samples help?
 
 
 # %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
@@ -534,13 +535,17 @@ def angles_found(r_2, T, rng):
 
 
 # %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Separate forty sets of data at each setting of the widget, and check the text and the answer.
-assert np.isclose(cost(least_cost(X[:, :2]), X[:, :2]), cost(iva_g(X[:, :2], 300), X[:, :2]))
+# Separate forty sets of data at each setting of the widget.
+rng = np.random.default_rng(2)
 correlations = (-0.9, -0.6, -0.3, 0, 0.3, 0.5, 0.6, 0.9)
 found = {
     T: {r_2: np.array([angles_found(r_2, T, rng) for _ in range(40)]) for r_2 in correlations}
     for T in (200, 5000)
 }
+
+# %% tags=["prose-check"]
+# The formula agrees with the loop, and the text and the answer are right.
+assert np.isclose(cost(least_cost(X[:, :2]), X[:, :2]), cost(iva_g(X[:, :2], 300), X[:, :2]))
 errors = {(r_2, T): np.median(np.abs((found[T][r_2] + 45) % 90 - 45)) for T in found for r_2 in correlations}
 assert np.allclose(
     [cost_of_angles(0.2, angle, angle, r_1=0.8) for angle in (0, 45)], [-0.53, -0.29], atol=0.005
@@ -561,7 +566,7 @@ lesson22.explore_rotations(cost_of_angles, found, r1=0.6).named(
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # <details><summary><b>Show the answer</b></summary>
 #
-# With $r_2 = 0$ they do, and with 5000 samples the median error is under 2°. Source 2 needs no tie of its own. It is enough that it differs from source 1.
+# With $r_2 = 0$ they do, and with 5000 samples the median error is under 2°. Source 2 needs no correlation of its own. It is enough that it differs from source 1.
 #
 # With $r_2 = 0.6$ the two minima merge into a level valley, $\theta_2 = \theta_1$. IVA-G still brings the two data sets to the same angle, but that angle is arbitrary, and the outputs are mixtures. More samples do not help.
 #
@@ -572,24 +577,32 @@ lesson22.explore_rotations(cost_of_angles, found, r1=0.6).named(
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# So with two data sets, the sources are identifiable exactly when $|r_1| \ne |r_2|$. The general result is due to [Anderson et al. (2012)](A6_bibliography.ipynb) and [Anderson et al. (2014)](A6_bibliography.ipynb). We state it for sources that are correlated across all the data sets, and whose samples are drawn independently from one density.
+# So with two data sets, the sources are identifiable exactly when $|r_1| \ne |r_2|$. The general result is due to [Anderson et al. (2012)](A6_bibliography.ipynb#Anderson-et-al.-(2012)) and [Anderson et al. (2014)](A6_bibliography.ipynb#Anderson-et-al.-(2014)).
 #
-# **Gaussian sources are identifiable unless two of them have the same covariance across the data sets, apart from scale and sign.** In symbols, sources $k$ and $l$ cannot be told apart if
+# > **Theorem 22.1 (identifiability of Gaussian sources).** Let the sources be Gaussian, with i.i.d. samples, and let each be correlated across all the data sets. Then they are identifiable unless two of them, $k$ and $l$, have $\boldsymbol\Sigma_l = \boldsymbol\Delta\, \boldsymbol\Sigma_k\, \boldsymbol\Delta$ for some invertible diagonal matrix $\boldsymbol\Delta$.
 #
-# $$\boldsymbol\Sigma_l = \boldsymbol\Delta\, \boldsymbol\Sigma_k\, \boldsymbol\Delta$$
+# The entries of $\boldsymbol\Delta$ are the scales and signs that no blind method can know, one for each *data set*. That is not a free sign for each correlation. With three data sets, changing the sign of one changes two of the three correlations, and leaves their product as it was. So a source whose correlations are all 0.4 can be told from one whose correlations are all −0.4, although with two data sets it cannot.
 #
-# for some invertible diagonal matrix $\boldsymbol\Delta$. Its entries are the scales and signs that no blind method can know, one for each data set. (Both sources might instead split the data sets into the same unrelated groups. Then a match within one group is enough to make them fail.)
+# The hypothesis about all the data sets matters too. If two sources split the data sets into the same unrelated groups, a match within one group is enough to make them fail.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Lesson 01's result is the case $D = 1$. Each $\boldsymbol\Sigma_k$ is then a single variance, and any variance is a rescaling of any other. So two Gaussian sources in *one* data set always fail the test. We can now complete that lesson's list.
+# Lesson 01's result is the case $D = 1$. Each $\boldsymbol\Sigma_k$ is then a single variance, and any variance is a rescaling of any other. So two i.i.d. Gaussian sources in *one* data set always fail the test. We can now complete that lesson's list.
 #
 # | Route | The sources are identifiable if | A method that relies on it |
 # | :-- | :-- | :-- |
 # | non-Gaussianity | at most one is Gaussian | the ICA of lesson 01 |
 # | variances that change over time | no two keep their variances in a fixed ratio | the separator of lesson 03b |
-# | dependence across data sets | no two have the same correlations, apart from signs | IVA-G |
+# | different spectra | no two have proportional power spectra | AMUSE, in lesson 01's exercises |
+# | dependence across data sets | they pass the test of Theorem 22.1 | IVA-G |
 #
 # Any one route makes the sources identifiable. But a method finds them only by a route that its prior can see, as the next experiment shows.
+
+# %% tags=["prose-check"]
+# Correlations of 0.4 and -0.4 can be told apart with three data sets.
+draws = np.random.default_rng(0)
+opposite = [draws.multivariate_normal(np.zeros(3), c + (1 - c) * np.eye(3), 5000).T for c in (0.4, -0.4)]
+three_mixings = draws.normal(size=(3, 2, 2))
+assert sir(iva_g(apply(three_mixings, np.array(opposite))), three_mixings) > 25
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Which method for which data?
@@ -599,6 +612,7 @@ lesson22.explore_rotations(cost_of_angles, found, r1=0.6).named(
 # **Predict.** For each of the four kinds, will IVA-G succeed? Is there a kind on which it fails although the sources are identifiable?
 
 # %%
+rng = np.random.default_rng(3)
 rows = []
 for shape in ("blobs", "Gaussian"):
     for r in ((0.9, 0.7, 0.5), (0.7, 0.7, 0.7)):
@@ -625,8 +639,8 @@ hidden(show_table(header, rows, "z.0f"))
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check the answer, and what the next paragraph says about the bins of speech.
+# %% tags=["prose-check"]
+# The answer, and what the next paragraph says about the bins of speech.
 medians = np.array([row[2:] for row in rows])
 of_ica, of_iva_g, of_laplace = medians.T
 assert min(*of_ica[:2], *of_iva_g[[0, 2]], *of_laplace[:2]) > 20
@@ -637,9 +651,9 @@ pairs = np.triu_indices(len(bins), 1)
 assert np.median(np.abs(np.corrcoef(bins))[pairs]) < 0.1
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# This also explains why the course did not use IVA-G for sound. Bins of speech that are not close neighbours are almost uncorrelated, because their phases are unrelated: for one of our voices, the median correlation is under 0.1 in size. They depend on each other through their loudness, which a Gaussian with a constant covariance cannot describe.
+# This also explains why the course did not use IVA-G for sound. Bins of speech that are not close neighbours are almost uncorrelated, because their phases are unrelated: for one of our voices, the median correlation is under 0.1 in magnitude. They depend on each other through their loudness, which a Gaussian with a constant covariance cannot describe.
 #
-# With real scans we do not know beforehand which route is open. A prior can use both, by having heavy tails *and* a covariance across the data sets. [Adalı et al. (2014)](A6_bibliography.ipynb) review these choices.
+# With real scans we do not know beforehand which route is open. A prior can use both, by having heavy tails *and* a covariance across the data sets. [Adalı et al. (2014)](A6_bibliography.ipynb#Adalı-et-al.-(2014)) review these choices.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
@@ -647,13 +661,13 @@ assert np.median(np.abs(np.corrcoef(bins))[pairs]) < 0.1
 # - IVA separates any set of mixtures whose sources are related across the data sets. The data sets may be frequency bins, or the subjects of a study.
 # - **IVA-G** gives each source a Gaussian prior with a covariance $\boldsymbol\Sigma_k$ across the data sets. Its cost is $\frac12 \sum_k \log\det \boldsymbol\Sigma_k - \sum_d \log|\det \mathbf{W}_d|$.
 # - The usual row update lowers that cost, if $\mathbf{V}$ is the **residual covariance**. Where the separator for speech waits for a pause, IVA-G subtracts what the other data sets predict.
-# - Gaussian sources are identifiable if no two have the same correlations across the data sets, apart from signs. This is the third route of lesson 01.
+# - Gaussian sources with i.i.d. samples, each correlated across all the data sets, are identifiable unless two have the same covariance apart from a scale and a sign for each data set. This is a fourth route, beside the three of lesson 01.
 # - Identifiability is a property of the data. A method succeeds only if its prior uses a route that is open.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A map of the field
 #
-# We end the course by going back to sound, to see what lies around the methods that you know. Any separator has to answer two questions. How do the sources reach the microphones? And what is a source like? The picture sorts the main families by their answers. Shaded boxes are those that the course visits, with the lessons in brackets. An empty box means only that we name no method there.
+# We end by going back to sound, for a longer look at the map of [lesson 10b](10b_blank_cell.ipynb). Any separator has to answer two questions. How do the sources reach the microphones? And what is a source like? The picture sorts the main families by their answers. Shaded boxes are those that the course visits, with the lessons in brackets. An empty box means only that we name no method there.
 
 # %%
 lesson22.plot_field()
@@ -663,7 +677,7 @@ lesson22.plot_field()
 #
 # ### Extraction
 #
-# Often we want one talker, and do not care to split up the rest. **Independent vector extraction** gives the wanted source a prior like ours, and treats all else as one Gaussian background. It then needs only one demixing vector in each bin, which saves much work when there are many microphones. The new difficulty is to make it find the talker whom you want, so it needs a good start or some hint. Read [Koldovský and Tichavský (2019)](A6_bibliography.ipynb). OverIVA, in [lesson 20](20_overiva_and_wpe.ipynb), does the same for several wanted sources.
+# Often we want one talker, and do not care to split up the rest. **Independent vector extraction** gives the wanted source a prior like ours, and treats all else as one Gaussian background. It then needs only one demixing vector in each bin, which saves much work when there are many microphones. The new difficulty is to make it find the talker whom you want, so it needs a good start or some hint. Read [Koldovský and Tichavský (2019)](A6_bibliography.ipynb#Koldovský-and-Tichavský-(2019)). OverIVA, in [lesson 20](20_overiva_and_wpe.ipynb), does the same for several wanted sources.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Full-rank models
@@ -673,26 +687,26 @@ lesson22.plot_field()
 # A **full-rank model** gives source $k$ a whole covariance matrix $\mathbf{R}_f^k$ in each bin, scaled by its variance $v_{ft}^k$ in each frame. The microphone signals are then Gaussian, with the covariance $\sum_k v_{ft}^k \mathbf{R}_f^k$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Such a model has no demixing matrix. The sources are estimated by a filter that changes from frame to frame, so there may even be more sources than microphones. The price is a matrix inverse for every bin *and frame*, and a result that depends heavily on the start. Read [Duong et al. (2010)](A6_bibliography.ipynb), and then [Sawada et al. (2013)](A6_bibliography.ipynb), who take the variances from NMF.
+# Such a model has no demixing matrix. The sources are estimated by a filter that changes from frame to frame, so there may even be more sources than microphones. The price is a matrix inverse for every bin *and frame*, and a result that depends heavily on the start. Read [Duong et al. (2010)](A6_bibliography.ipynb#Duong-et-al.-(2010)), and then [Sawada et al. (2013)](A6_bibliography.ipynb#Sawada-et-al.-(2013)), who take the variances from NMF.
 #
 # ### FastMNMF
 #
-# **FastMNMF** is a fast form of that multichannel NMF. It assumes that one matrix in each bin makes the covariances of all the sources diagonal. That matrix takes the place of our $\mathbf{W}_f$, and is fitted by the row update. The difference is that a source may now appear in several outputs. If each appears in just one, we are back at ILRMA. Read [Sekiguchi et al. (2020)](A6_bibliography.ipynb).
+# **FastMNMF** is a fast form of that multichannel NMF. It assumes that one matrix in each bin makes the covariances of all the sources diagonal. That matrix takes the place of our $\mathbf{W}_f$, and is fitted by the row update. The difference is that a source may now appear in several outputs. If each appears in just one, we are back at ILRMA. It comes from [Ito and Nakatani (2019)](A6_bibliography.ipynb#Ito-and-Nakatani-(2019)) and [Sekiguchi et al. (2019)](A6_bibliography.ipynb#Sekiguchi-et-al.-(2019)), and [Sekiguchi et al. (2020)](A6_bibliography.ipynb#Sekiguchi-et-al.-(2020)) give a full account.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Neural separators
 #
-# A neural network can be trained on many mixtures, with their true sources, to produce the sources directly. It needs no second microphone, because it has learnt what voices are like. Conv-TasNet, by [Luo and Mesgarani (2019)](A6_bibliography.ipynb), is a well-known example. Such a separator is not blind. It can do what no method in this course can, but it depends on how well its training data match the recording.
+# A neural network can be trained on many mixtures, with their true sources, to produce the sources directly. It needs no second microphone, because it has learnt what voices are like. Conv-TasNet, by [Luo and Mesgarani (2019)](A6_bibliography.ipynb#Luo-and-Mesgarani-(2019)), is a well-known example. Such a separator is not blind. It can do what no method in this course can, but it depends on how well its training data match the recording.
 #
-# The two approaches also combine. [Heymann et al. (2016)](A6_bibliography.ipynb) let a network estimate a *mask*, which says for each bin and frame whether speech or noise dominates. The mask weights a covariance, and the covariance gives a beamformer. You will recognise (15), the weighted covariance, with weights that come from a network.
+# The two approaches also combine. [Heymann et al. (2016)](A6_bibliography.ipynb#Heymann-et-al.-(2016)) let a network estimate a *mask*, which says for each bin and frame whether speech or noise dominates. The mask weights a covariance, and the covariance gives a beamformer. You will recognise (15), the weighted covariance, with weights that come from a network.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Here is where we would start with a new problem. It is a rule of thumb, and [lesson 13](13_replication.ipynb) shows how to test it on your own data.
 #
 # | Your data | Try first |
 # | :-- | :-- |
-# | as many microphones as talkers, and no training data | AuxIVA or CGGMM-IVA |
-# | music, or other sounds that repeat | ILRMA |
+# | as many microphones as talkers, and no training data | AuxIVA, and then CGGMM-IVA from its result |
+# | music, or other sounds that repeat | ILRMA, from AuxIVA's result |
 # | many microphones, and few wanted sources | OverIVA, or extraction |
 # | long echoes | removing the echoes first (lesson 20), or FastMNMF |
 # | noise from all around, or more sources than microphones | FastMNMF, or another full-rank model |
@@ -702,19 +716,19 @@ lesson22.plot_field()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# For two data sets, the problem is much older than ICA. [Hotelling (1936)](A6_bibliography.ipynb) asked for the most strongly correlated combinations of two sets of variables, which is *canonical correlation analysis*; you will write it in exercise 22.4. [Lee et al. (2008)](A6_bibliography.ipynb) brought IVA from sound to group fMRI, to deal with the permutation problem between subjects. [Anderson et al. (2012)](A6_bibliography.ipynb) developed IVA-G. They lower its cost by gradient and Newton steps, where we have used the row update.
+# For two data sets, the problem is much older than ICA. [Hotelling (1936)](A6_bibliography.ipynb#Hotelling-(1936)) asked for the most strongly correlated combinations of two sets of variables, which is *canonical correlation analysis*; you will write it in exercise 22.4. [Lee et al. (2008)](A6_bibliography.ipynb#Lee-et-al.-(2008)) brought IVA from sound to group fMRI, to deal with the permutation problem between subjects. [Anderson et al. (2012)](A6_bibliography.ipynb#Anderson-et-al.-(2012)) developed IVA-G. They lower its cost by gradient and Newton steps, where we have used the row update.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# - [Adalı et al. (2014)](A6_bibliography.ipynb) treat ICA and IVA together, by the kinds of *diversity* that make sources identifiable, which are our routes. Read this first. Papers in this area usually write $K$ for the number of data sets, and $N$ for the number of sources.
-# - [Anderson et al. (2014)](A6_bibliography.ipynb) give the general conditions for identifiability, and bounds on how well any method can do.
-# - [Vincent et al. (2018)](A6_bibliography.ipynb) is a book on the separation of sound, with one microphone and with several. It is the place to go on from our map.
+# - [Adalı et al. (2014)](A6_bibliography.ipynb#Adalı-et-al.-(2014)) treat ICA and IVA together, by the kinds of *diversity* that make sources identifiable, which are our routes. Read this first. Papers in this area usually write $K$ for the number of data sets, and $N$ for the number of sources.
+# - [Anderson et al. (2014)](A6_bibliography.ipynb#Anderson-et-al.-(2014)) give the general conditions for identifiability, and bounds on how well any method can do.
+# - [Vincent et al. (2018)](A6_bibliography.ipynb#Vincent-et-al.-(2018)) is a book on the separation of sound, with one microphone and with several. It is the place to go on from our map.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
 #
 # ### Exercise 22.1 · The cost without the voxels
 #
-# A real scan has very many voxels, but IVA-G needs only their covariances, which can be computed once. The array `C`, (D, D, K, K), holds them: `C[d, e]` is $\frac1T \sum_t \mathbf{x}_{dt}\, \mathbf{x}_{et}^{\mathsf T}$, for the data sets $d$ and $e$. Work out each entry of $\boldsymbol\Sigma_k$ from `C` and the demixing matrices `W`, (D, K, K). Return the cost $J$ of IVA-G, with no added constant.
+# A real scan has very many voxels, but IVA-G needs only their covariances, which can be computed once. The array `C`, (D, D, K, K), contains them: `C[d, e]` is $\frac1T \sum_t \mathbf{x}_{dt}\, \mathbf{x}_{et}^{\mathsf T}$, for the data sets $d$ and $e$. Work out each entry of $\boldsymbol\Sigma_k$ from `C` and the demixing matrices `W`, (D, K, K). Return the cost $J$ of IVA-G, with no added constant.
 
 
 # %% nbgrader={"grade": false, "grade_id": "22_1_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}

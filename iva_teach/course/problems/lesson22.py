@@ -18,7 +18,7 @@ def what_more_subjects_can_predict(rng: Generator) -> Problem:
         setting=r"A subject of a study has two independent real sources, $s_1$ and $s_2$, of mean 0 and variance 1. Its scans are "
         r"$$\mathbf{x} = \mathbf{A}\mathbf{s}, \qquad \mathbf{A} = «A».$$ "
         r"There are $n$ other subjects, who are already separated. Their first outputs $z_1, \dots, z_n$ have mean 0 and variance 1, and are independent of $s_2$. "
-        r"Any two of $s_1, z_1, \dots, z_n$ have the correlation $r = «r»$. IVA-G is about to update the first row of our subject's demixing matrix, which at present is $\mathbf{W} = \mathbf{I}$.",
+        r"Any two of $s_1, z_1, \dots, z_n$ have the correlation $r = «r»$. IVA-G is about to update the first row of our subject's demixing matrix, which is currently $\mathbf{W} = \mathbf{I}$.",
         parts=[
             Part(
                 r"By symmetry, the least-squares prediction of $s_1$ from the other subjects is $\beta\,(z_1 + \dots + z_n)$. Find the $\beta$ that makes the variance of the residual least, and that variance $v$, in terms of $n$ and $r$. Work out $v$ for $n = «n»$.",
