@@ -602,14 +602,14 @@ listen(sounds, scene.fs)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# The weighted covariance and the row update are the core of AuxIVA, by [Ono (2011)](A6_bibliography.ipynb), which built on the work of [Ono and Miyabe (2010)](A6_bibliography.ipynb) for ICA. Many later methods, such as that of [Tang et al. (2020)](A6_bibliography.ipynb), change only the weights.
+# The weighted covariance and the row update are the core of AuxIVA, by [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)), which built on the work of [Ono and Miyabe (2010)](A6_bibliography.ipynb#Ono-and-Miyabe-(2010)) for ICA. Many later methods, such as that of [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)), change only the weights.
 #
-# The direction $\mathbf{V}^{-1} \mathbf{b}$ is older: the beamformer of [Capon (1969)](A6_bibliography.ipynb) minimises the output's power at a fixed gain on a given steering vector $\mathbf{b}$. IP estimates that vector as it goes.
+# The direction $\mathbf{V}^{-1} \mathbf{b}$ is older: the beamformer of [Capon (1969)](A6_bibliography.ipynb#Capon-(1969)) minimises the output's power at a fixed gain on a given steering vector $\mathbf{b}$. IP estimates that vector as it goes.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# - [Ono (2011)](A6_bibliography.ipynb) is four pages long, and you can now follow its derivation. Its equations (35) to (37) are our weighted covariance and row update. Like Tang et al., it has no 2 before the log-determinant, so its weights are twice ours.
-# - [Araki et al. (2003a)](A6_bibliography.ipynb) explain why, under certain conditions, separating two talkers bin by bin amounts to two adaptive beamformers, each with a null on one talker.
-# - [Scheibler and Ono (2020)](A6_bibliography.ipynb) lower the same bound by a different kind of step, which needs no matrix inverse.
+# - [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)) is four pages long, and you can now follow its derivation. Its equations (35) to (37) are our weighted covariance and row update. Like Tang et al., it has no 2 before the log-determinant, so its weights are twice ours.
+# - [Araki et al. (2003a)](A6_bibliography.ipynb#Araki-et-al.-(2003a)) explain why, under certain conditions, separating two talkers bin by bin amounts to two adaptive beamformers, each with a null on one talker.
+# - [Scheibler and Ono (2020)](A6_bibliography.ipynb#Scheibler-and-Ono-(2020)) lower the same bound by a different kind of step, which needs no matrix inverse.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises

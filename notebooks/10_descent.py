@@ -382,7 +382,7 @@ assert np.allclose([sirs[2], sirs[7], sirs[12]], [2, 17, 26], atol=0.6)
 #
 # A sequence that never rises, and is bounded below, has a limit. The loading supplies the lower bound, as [appendix A4](A4_departures.ipynb) proves. Without it, a row could cancel one frame exactly, and that frame's $\rho$ would go to 0 and take $J$ to $-\infty$.
 #
-# So a rule that stops when the fall in $J$ is small must stop in the end. [Tang et al. (2020)](A6_bibliography.ipynb) stop at $10^{-6}$. But one small fall does not tell us how far there is still to go.
+# So a rule that stops when the fall in $J$ is small must stop in the end. [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) stop at $10^{-6}$. But one small fall does not tell us how far there is still to go.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Do the parameters converge? Not by descent alone
@@ -422,7 +422,7 @@ assert np.allclose(ours, [1, 1.41, 1.68, 1.83], atol=0.005)
 # Now take a **fixed point**, at which a whole iteration changes nothing. Each parameter already sits at the minimum of a bound that touches $J$, so the bound's derivative in that parameter is zero, and so is that of $J$. Every fixed point is therefore stationary. (For $\pi$ we mean the directions that keep its sum at 1.)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# A real run never quite stands still, and we have not proved that what it approaches is stationary. [Wu (1983)](A6_bibliography.ipynb) proved that for EM, and [Razaviyayn et al. (2013)](A6_bibliography.ipynb) for methods that lower a bound over one *block* of parameters at a time, as ours does. But such theorems typically need each block to have a unique minimum, or the parameters to stay bounded while the cost is low, and our flat directions break both conditions. They tell us what to expect, and we do not claim them for CGGMM-IVA.
+# A real run never quite stands still, and we have not proved that what it approaches is stationary. [Wu (1983)](A6_bibliography.ipynb#Wu-(1983)) proved that for EM, and [Razaviyayn et al. (2013)](A6_bibliography.ipynb#Razaviyayn-et-al.-(2013)) for methods that lower a bound over one *block* of parameters at a time, as ours does. But such theorems typically need each block to have a unique minimum, or the parameters to stay bounded while the cost is low, and our flat directions break both conditions. They tell us what to expect, and we do not claim them for CGGMM-IVA.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Is a stationary point the minimum? Not always
@@ -508,10 +508,10 @@ assert abs(toy_cost(shallow, 0.8) - toy_cost(deep, 0.8) - 1.39) < 0.006
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# [Dempster et al. (1977)](A6_bibliography.ipynb) named EM, and showed that it never lowers the likelihood. Their argument that the parameters converge had a flaw, and [Wu (1983)](A6_bibliography.ipynb) set out what can be proved. [Neal and Hinton (1998)](A6_bibliography.ipynb) saw that the E-step and the M-steps all improve one function, our $Q$, which is why the proof is a single chain. [Ono (2011)](A6_bibliography.ipynb) brought auxiliary functions to IVA, and [Tang et al. (2020)](A6_bibliography.ipynb) put Ono's bound inside that of EM.
+# [Dempster et al. (1977)](A6_bibliography.ipynb#Dempster-et-al.-(1977)) named EM, and showed that it never lowers the likelihood. Their argument that the parameters converge had a flaw, and [Wu (1983)](A6_bibliography.ipynb#Wu-(1983)) set out what can be proved. [Neal and Hinton (1998)](A6_bibliography.ipynb#Neal-and-Hinton-(1998)) saw that the E-step and the M-steps all improve one function, our $Q$, which is why the proof is a single chain. [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)) brought auxiliary functions to IVA, and [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) put Ono's bound inside that of EM.
 #
-# - [Hunter and Lange (2004)](A6_bibliography.ipynb) is a short tutorial on MM, and the easiest place to begin.
-# - [Razaviyayn et al. (2013)](A6_bibliography.ipynb) states its assumptions plainly. Try each on our algorithm.
+# - [Hunter and Lange (2004)](A6_bibliography.ipynb#Hunter-and-Lange-(2004)) is a short tutorial on MM, and the easiest place to begin.
+# - [Razaviyayn et al. (2013)](A6_bibliography.ipynb#Razaviyayn-et-al.-(2013)) states its assumptions plainly. Try each on our algorithm.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises

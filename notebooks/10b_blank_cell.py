@@ -724,11 +724,11 @@ assert sir(trio_outputs, trio) < sir(separated, scene) and sir(separated, scene)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# The algorithm in the box is that of [Tang et al. (2020)](A6_bibliography.ipynb). Its frame gain comes from [Gu et al. (2019)](A6_bibliography.ipynb), and its demixing update from [Ono (2011)](A6_bibliography.ipynb). The loading and our starts are this course's additions.
+# The algorithm in the box is that of [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)). Its frame gain comes from [Gu et al. (2019)](A6_bibliography.ipynb#Gu-et-al.-(2019)), and its demixing update from [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)). The loading and our starts are this course's additions.
 #
-# - [Tang et al. (2020)](A6_bibliography.ipynb) is short, and you can now read every equation in it. Keep [appendix A4](A4_departures.ipynb) beside you, for the places where our box differs.
-# - [Neal and Hinton (1998)](A6_bibliography.ipynb) explains why the steps of EM may be reordered, or only partly done.
-# - [Bishop (2006)](A6_bibliography.ipynb), chapter 9, gives EM for a mixture of Gaussians as an algorithm box. It is a good second program on which to try the tests of this lesson.
+# - [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) is short, and you can now read every equation in it. Keep [appendix A4](A4_departures.ipynb) beside you, for the places where our box differs.
+# - [Neal and Hinton (1998)](A6_bibliography.ipynb#Neal-and-Hinton-(1998)) explains why the steps of EM may be reordered, or only partly done.
+# - [Bishop (2006)](A6_bibliography.ipynb#Bishop-(2006)), chapter 9, gives EM for a mixture of Gaussians as an algorithm box. It is a good second program on which to try the tests of this lesson.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
