@@ -15,12 +15,12 @@
 #
 # **Aims.** By the end you can
 #
-# - write down a mixture model, which gives a talker several spectra, and say how it ties the bins together;
+# - write down a mixture model, which gives a talker several spectra;
 # - derive the cost $J$ from the likelihood of the recording, and explain its determinant;
 # - split the cost into mutual information and model mismatch;
-# - use diagonal loading to keep the cost from falling to $-\infty$.
+# - keep the cost finite by diagonal loading.
 #
-# **Time.** About 90 minutes to read, and 40 for the exercises.
+# **Time.** About 85 minutes to read, and 40 for the exercises.
 
 # %% slideshow={"slide_type": "skip"}
 import numpy as np
@@ -31,22 +31,14 @@ from iva_teach.course import check
 from iva_teach.derivation import covariance, density, mixture, scale
 from iva_teach.views import lesson05, pipeline, show_source, unfold
 
-rng = np.random.default_rng(5)
-
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# We have $K$ talkers and $K$ microphones. In frequency bin $f$ and frame $t$ of the STFT, the microphones record a complex vector $\mathbf{x}_{ft}$, and a demixing matrix turns it into the outputs, $\mathbf{y}_{ft} = \mathbf{W}_f \mathbf{x}_{ft}$. There are $F$ bins and $T$ frames.
+# We have $K$ talkers, $F$ bins and $T$ frames, and the outputs are $\mathbf{y}_{ft} = \mathbf{W}_f \mathbf{x}_{ft}$. [Lesson 04](04_shape_of_speech.ipynb) gave a frame $\mathbf{s}_t$ of one talker the prior
 #
-# The *prior* is the density that we assume for a source. [Lesson 04](04_shape_of_speech.ipynb) chose this one for a frame $\mathbf{s}_t = (s_{1t}, \dots, s_{Ft})$, following [Tang et al. (2020)](A6_bibliography.ipynb):
+# $$p(\mathbf{s}_t \mid \rho_t \boldsymbol\Lambda, \gamma) = \prod_f \frac{1}{\pi\, \Gamma(2/\gamma + 1)\, \rho_t \lambda_f} \exp\left(-\left|\frac{s_{ft}}{\sqrt{\rho_t \lambda_f}}\right|^\gamma\right), \qquad (3)$$
 #
-# $$p(\mathbf{s}_t \mid \rho_t \boldsymbol\Lambda, \gamma) = \prod_f \frac{1}{\pi\, \Gamma(2/\gamma + 1)\, \rho_t \lambda_f} \exp\left(-\left|\frac{s_{ft}}{\sqrt{\rho_t \lambda_f}}\right|^\gamma\right). \qquad (3)$$
-#
-# The spectrum $\boldsymbol\Lambda = (\lambda_1, \dots, \lambda_F)$ says how strong each bin usually is, and the frame gain $\rho_t$ says how loud the frame is. The shape $\gamma$ sets the tails, and $\Gamma$ is the Gamma function. At $\gamma = 2$ and $\rho_t = 1$, each factor is the Gaussian $e^{-|s|^2/\lambda}/(\pi\lambda)$.
-#
-# An output is charged the *contrast function* $G = -\log p$, with the natural log. Fitting one gain to all the bins of a frame *ties* them together, so that swapping the outputs in some of the bins raises the contrast.
-#
-# In this lesson we finish the prior, and derive the cost that the whole loop lowers. The separator that you built in [lesson 03b](03b_first_separator.ipynb) lowers a special case of it.
+# with the spectrum $\boldsymbol\Lambda = (\lambda_1, \dots, \lambda_F)$, the frame gain $\rho_t$ and the shape $\gamma$. At $\gamma = 2$ and $\rho_t = 1$, each factor is the Gaussian $e^{-|s|^2/\lambda}/(\pi\lambda)$. Fitting one gain to a frame makes its bins dependent, so that swapping some of them raises the *contrast* $G = -\log p$.
 
 # %%
 pipeline("prior", "cost")
@@ -54,13 +46,13 @@ pipeline("prior", "cost")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Several kinds of frame
 #
-# Say "ah", and then "ss". The first sound has its power at low frequencies, and the second at high ones. A frame gain makes all the bins louder or quieter together, so it cannot turn one of these spectra into the other. We need a prior with more than one spectrum.
+# Say "ah", and then "ss". The first has its power at low frequencies and the second at high ones, and no frame gain can turn one into the other. We need more than one spectrum.
 #
-# Take two bins, a low one and a high one, with $\gamma = 2$ and $\rho_t = 1$. Let three frames in four be vowels, with the spectrum $(4, 1)$, and the rest hisses, with the spectrum $(1, 4)$. We observe the frame $\mathbf{s} = (2, 1)$, whose powers are $(4, 1)$. The density (3) gives it a value for each kind of frame:
+# Take a low bin and a high bin, with $\gamma = 2$ and $\rho_t = 1$. Let three frames in four be vowels, with the spectrum $(4, 1)$, and the rest hisses, with $(1, 4)$. For the frame $\mathbf{s} = (2, 1)$, whose powers are $(4, 1)$, the density (3) gives
 #
 # $$\text{vowel: } \frac{e^{-4/4}}{4\pi} \cdot \frac{e^{-1/1}}{\pi} = 0.00343, \qquad \text{hiss: } \frac{e^{-4/1}}{\pi} \cdot \frac{e^{-1/4}}{4\pi} = 0.00036 .$$
 #
-# Nobody tells us which kind this frame is. By the law of total probability, its density is $0.75 \times 0.00343 + 0.25 \times 0.00036 = 0.00266$. Here is the same sum in code.
+# Nobody tells us which kind this frame is, so by the law of total probability its density is $0.75 \times 0.00343 + 0.25 \times 0.00036 = 0.00266$.
 
 # %% slideshow={"slide_type": "subslide"}
 s = np.array([2, 1])  # (F,)
@@ -73,68 +65,64 @@ p = np.sum(pi * each_kind)  # then add the kinds
 print(each_kind.round(5), p.round(5))
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Each kind of frame is called a **component**. In general there are $I$ of them, and component $i$ has its own spectrum $\boldsymbol\Lambda_i$, frame gains $\rho_{ti}$ and shape $\gamma_i$. It is chosen with the probability $\pi_i$, its **mixture coefficient**. (Without a subscript, $\pi$ is still 3.14.) The prior is then a **mixture model**:
+# Each kind of frame is a **component**. In general there are $I$ of them, and component $i$ has its own spectrum $\boldsymbol\Lambda_i$, gains $\rho_{ti}$ and shape $\gamma_i$. It is chosen with the probability $\pi_i$, its **mixture coefficient**, and the prior is a **mixture model**:
 #
 # $$p(\mathbf{s}_t) = \sum_{i=1}^{I} \pi_i\, p(\mathbf{s}_t \mid \rho_{ti} \boldsymbol\Lambda_i, \gamma_i), \qquad \pi_i \ge 0, \quad \sum_i \pi_i = 1. \qquad (4)$$
 #
-# Its full name is the complex generalised Gaussian mixture model, or **CGGMM**. The word "mixture" here has nothing to do with the mixing of talkers in a room: (4) describes *one* talker. Nor do we tell it about vowels and hisses. The components will be fitted to the recording.
+# This is the complex generalised Gaussian mixture model, or **CGGMM**. The word has nothing to do with mixing in a room: (4) describes *one* talker. Nor do we tell it about vowels and hisses, since its components will be fitted to the recording.
 #
-# The library computes (4) in logs, since a product over thousands of bins is too small or too large for a computer to hold. It uses `np.logaddexp`, which turns $\log a$ and $\log b$ into $\log(a + b)$.
+# A product over thousands of bins would overflow or underflow, so the library works in logs. `np.logaddexp` turns $\log a$ and $\log b$ into $\log(a + b)$.
 
 # %% slideshow={"slide_type": "subslide"}
-log_p = np.log(each_kind)[:, None]  # (I, T), with one frame
-assert np.isclose(mixture.log_mixture(np.log(pi), log_p), np.log(p))
+from_library = mixture.log_mixture(np.log(pi), np.log(each_kind)[:, None])  # (I, T), with one frame
+assert np.isclose(from_library, np.log(p)), "The library's (4) differs from the sum above."
 show_source(mixture.log_mixture)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### A second tie between the bins
+# ### A second source of dependence
 #
-# The order of the product and the sum matters. In (4) we choose one component, and draw *all* the bins of the frame from it. If we added the components in each bin first and multiplied afterwards, we would be choosing afresh in every bin.
+# The order of the product and the sum matters. In (4) we choose one component, and draw *all* the bins of the frame from it. Adding the components in each bin first would mean choosing afresh in every bin.
 #
-# The widget compares the two, for two bins. Here one component is quiet and the other is 20 dB louder, and the gains are fixed. A bright place is a likely pair of levels. On the left, the bins are loud together or quiet together. So they are dependent, although they are independent within each component. The caption says how much one bin tells us about the other, in *bits*. Independent bins give 0, and bins that always revealed which of two equally likely components was chosen would give 1.
+# The widget compares the two, with one component 20 dB louder than the other and the gains fixed. Bright is likely. On the left the two bins are loud together or quiet together, so they are dependent, although independent within each component. The caption says how much one bin tells us about the other: 0 *bits* if they are independent, and 1 if it always reveals which of two equally likely components was chosen.
 #
-# **Predict.** What happens to the dependence when $\pi_1 = 1$? And if you return to $\pi_1 = 0.5$ and give both components heavy tails, with shapes of 0.4, does it grow or shrink?
+# **Predict.** What happens to the dependence when $\pi_1 = 1$? And if, at $\pi_1 = 0.5$, you give both components heavy tails, with shapes of 0.4?
 
 # %% jupyter={"source_hidden": true}
-# Draw the joint density of the levels of two bins, with and without the tie.
-tie_widget = lesson05.explore_tie()
-tie_widget.named({"pi_1": 1}, {"gamma_1": 0.4, "gamma_2": 0.4})
+# Draw the joint density of the levels of two bins, with one choice for the frame and one for each bin.
+bins_widget = lesson05.explore_tie()
+bins_widget.named({"pi_1": 1}, {"gamma_1": 0.4, "gamma_2": 0.4})
 
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# At $\pi_1 = 1$ it vanishes, and the two pictures agree. One bin told us about the other only by telling us which component was chosen, and here there is no choice.
-#
-# Heavy tails shrink it, from 0.76 bits to 0.24. The two components overlap more, so the level of one bin is weaker evidence of which was chosen.
+# At $\pi_1 = 1$ it vanishes. One bin told us about the other only by revealing the component, and now there is no choice. Heavy tails shrink it, from 0.76 bits to 0.24, because the components overlap more, so that a level is weaker evidence of which was chosen.
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check the case by hand, and the answer against the widget's captions.
+# %% tags=["prose-check"]
+# The case by hand, and the answer against the widget's captions.
 assert np.allclose([*each_kind, p], [0.00343, 0.00036, 0.00266], rtol=0, atol=5e-6)
 for pi_1, shape, bits in [(0.5, 2, "0.76"), (1, 2, "0.00"), (0.5, 0.4, "0.24")]:
-    caption = tie_widget.render({"pi_1": pi_1, "gamma_1": shape, "gamma_2": shape})[1]
+    caption = bins_widget.render({"pi_1": pi_1, "gamma_1": shape, "gamma_2": shape})[1]
     assert f"{bits} bits" in caption, caption
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## From the prior to a cost
 #
-# The prior is complete, and it ties the bins of a frame in two ways: they have one gain, and they come from one component. We want to use it to choose the matrices $\mathbf{W}_f$.
-#
-# A first idea is to make the outputs as probable as we can under the prior. That fails, because the prior is highest at zero, and $\mathbf{W}_f = \mathbf{0}$ would win. We must compare the candidates on something that they cannot change, which is the *recording*. So we ask: if this $\mathbf{W}_f$ were right, how probable would the microphone signals be? That is the **likelihood**, and we choose the matrices that make it largest.
+# The prior is complete, and we want it to choose the matrices $\mathbf{W}_f$. We cannot simply make the outputs as probable as possible, because the prior is highest at zero, and $\mathbf{W}_f = \mathbf{0}$ would win. The candidates must be compared on something that they cannot change, the *recording*. If these $\mathbf{W}_f$ were right, how probable would the microphone signals be? That is the **likelihood**, and we maximise it.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The density of the microphone signals
 #
-# We know the density $p_y$ that the outputs should have, and we need the density $p_x$ of the microphone signals. Begin with one microphone and one bin, so that $y = wx$ for a complex number $w$. Multiplying by $w$ turns the complex plane, and stretches *both* of its axes by $|w|$. In the picture $w = 1.2 + 1.6\mathrm{j}$, where $\mathrm{j}$ is the imaginary unit, so $|w| = 2$.
+# We know the density $p_y$ that the outputs should have, and need the density $p_x$ of the microphone signals. Begin with one microphone and one bin, so that $y = wx$. Multiplying by a complex $w$ turns the plane, and stretches *both* axes by $|w|$. In the picture $w = 1.2 + 1.6\mathrm{j}$, so $|w| = 2$.
 
 # %%
 lesson05.plot_stretch(1.2 + 1.6j)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The same dots, and so the same probability, cover four times the area. The density of $x$ is therefore four times that of $y$: in general, $p_x(x) = |w|^2\, p_y(wx)$. The factor by which a map stretches area or volume is called its **Jacobian**.
+# The same probability covers four times the area, so the density of $x$ is four times that of $y$. In general $p_x(x) = |w|^2\, p_y(wx)$. The factor by which a map stretches volume is its **Jacobian**.
 #
-# A real matrix stretches volume by the absolute value of its determinant. To use this fact for a complex matrix, write $\mathbf{W} = \mathbf{B} + \mathrm{j}\mathbf{C}$ with real $\mathbf{B}$ and $\mathbf{C}$. Multiplying out $\mathbf{y} = \mathbf{W}\mathbf{x}$ gives $\mathrm{Re}\,\mathbf{y} = \mathbf{B}\,\mathrm{Re}\,\mathbf{x} - \mathbf{C}\,\mathrm{Im}\,\mathbf{x}$ and $\mathrm{Im}\,\mathbf{y} = \mathbf{C}\,\mathrm{Re}\,\mathbf{x} + \mathbf{B}\,\mathrm{Im}\,\mathbf{x}$. That is a real map of $2K$ numbers, and we want its determinant.
+# For a real matrix, that factor is the absolute value of the determinant. So write $\mathbf{W} = \mathbf{B} + \mathrm{j}\mathbf{C}$ with real $\mathbf{B}$ and $\mathbf{C}$. Multiplying out $\mathbf{y} = \mathbf{W}\mathbf{x}$ gives $\mathrm{Re}\,\mathbf{y} = \mathbf{B}\,\mathrm{Re}\,\mathbf{x} - \mathbf{C}\,\mathrm{Im}\,\mathbf{x}$ and $\mathrm{Im}\,\mathbf{y} = \mathbf{C}\,\mathrm{Re}\,\mathbf{x} + \mathbf{B}\,\mathrm{Im}\,\mathbf{x}$, a real map of $2K$ numbers whose determinant we want.
 
 
 # %% jupyter={"source_hidden": true}
@@ -142,7 +130,6 @@ lesson05.plot_stretch(1.2 + 1.6j)
 def the_jacobian(lines):
     W = np.array([[2, 1j], [1, 1]])
     B, C, det = W.real, W.imag, np.linalg.det
-    assert np.isclose(det(W), 2 - 1j)
     lines.example = (
         r"$\mathbf{W} = \begin{bmatrix} 2 & \mathrm{j} \\ 1 & 1 \end{bmatrix}$, "
         r"with determinant $2 - \mathrm{j}$."
@@ -179,14 +166,14 @@ def the_jacobian(lines):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# So the Jacobian of one bin is $|\det \mathbf{W}_f|^2$. Each bin is stretched by its own matrix, and the factors multiply. Write $\mathbf{x}_t$ for all that the microphones record in frame $t$, and $\mathbf{y}_t$ for all the outputs in that frame. Then
+# Each bin is stretched by its own matrix, and the factors multiply. With $\mathbf{x}_t$ and $\mathbf{y}_t$ for all the microphone signals and all the outputs in frame $t$,
 #
 # $$p_x(\mathbf{x}_t) = p_y(\mathbf{y}_t)\, \prod_f |\det \mathbf{W}_f|^2 .$$
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The cost of one number, by hand
 #
-# We prefer sums to products, and by custom we minimise, so the cost $J$ is minus the log of the likelihood. Take one microphone, one bin and one frame, with $x = 2$, and a Gaussian prior of variance 1. Then $p_x = |w|^2\, e^{-|y|^2}/\pi$. Leaving out the constant $\log\pi$, the cost is $J = |y|^2 - 2\log|w|$.
+# The cost $J$ is minus the log of the likelihood. Take one microphone, one bin and one frame, with $x = 2$ and a Gaussian prior of variance 1. Then $p_x = |w|^2\, e^{-|y|^2}/\pi$, and without its constant $J = |y|^2 - 2\log|w|$.
 #
 # | w | Output y = wx | Contrast, y² | Jacobian term, −2 log w | Cost J |
 # | :-: | :-: | :-: | :-: | :-: |
@@ -194,14 +181,14 @@ def the_jacobian(lines):
 # | 0.5 | 1 | 1 | 1.39 | **2.39** |
 # | 1 | 2 | 4 | 0 | 4 |
 #
-# The contrast alone would shrink $w$ to zero, but the Jacobian term grows as $w$ shrinks. Their sum is least at $w = 0.5$, where the output has just the power that the prior expects.
+# The contrast alone would shrink $w$ to zero, but the Jacobian term resists. Their sum is least where the output has just the power that the prior expects.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The cost of a recording
 #
-# The general case needs two assumptions. The first is that the talkers are independent, which is what lets us separate them. The second is that the frames are independent, given the prior's parameters. That is not quite true of speech, and we accept it because it keeps the cost simple.
+# We assume that the talkers are independent, which is what lets us separate them. We also assume that the frames are independent given the prior's parameters, which is not quite true of speech, but keeps the cost simple.
 #
-# Write $\mathbf{y}_t^k$ for the $F$ bins of output $k$ in frame $t$, and $p(\mathbf{y}_t^k)$ for its prior, in which each output has parameters of its own. We divide by $T$, so that $J$ is a cost per frame.
+# Write $\mathbf{y}_t^k$ for the $F$ bins of output $k$ in frame $t$. Each output's prior $p(\mathbf{y}_t^k)$ has its own parameters. We divide by $T$, so that $J$ is a cost per frame.
 
 
 # %% jupyter={"source_hidden": true}
@@ -255,74 +242,79 @@ def the_cost(lines):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Each $-\log p(\mathbf{y}_t^k)$ is the contrast function $G$ of one frame of one output. So the cost is
+# Each $-\log p(\mathbf{y}_t^k)$ is a contrast, so for any prior
 #
 # $$J = \frac1T \sum_{k,t} G(\mathbf{y}_t^k) - 2\sum_f \log|\det \mathbf{W}_f| . \qquad (5)$$
 #
-# This holds for any prior. With the mixture model (4), and a superscript $k$ on the parameters of output $k$, it becomes
+# With the mixture model (4), and a superscript $k$ on the parameters of output $k$, this is
 #
 # $$J = -\frac{1}{T} \sum_{k,t} \log \sum_i \pi_i^k\, p(\mathbf{y}_t^k \mid \rho_{ti}^k \boldsymbol\Lambda_i^k, \gamma_i) - 2\sum_f \log|\det \mathbf{W}_f| . \qquad (6)$$
 #
-# The first term is small when each output looks like one talker. The second is the term that [lesson 03](03_permutation_and_scale.ipynb) took on trust. It becomes infinite if a determinant is zero, so it forbids switching an output off, or making one output a copy of another. We shall minimise $J$ over the matrices, and over all the $\pi_i$, $\lambda$ and $\rho$. The shapes stay fixed.
+# The first term is small when each output looks like one talker. The second, which [lesson 03](03_permutation_and_scale.ipynb) took on trust, is infinite if a determinant is zero, so it forbids switching an output off or copying another. We shall minimise $J$ over the matrices and all the $\pi_i$, $\lambda$ and $\rho$, with the shapes fixed.
 #
-# The paper prints (5) and (6) without the 2, as would be right for real-valued data. [Appendix A4](A4_departures.ipynb) shows what that changes.
+# The paper omits the 2, as would be right for real-valued data. [Appendix A4](A4_departures.ipynb) shows what that changes.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Let us compute (6) with plain loops, on random numbers. The function `density.log_density` is the log of (3), and takes $|y|^\gamma$ as its first argument.
+# Here is (6) with plain loops, on random numbers. `density.log_density` is the log of (3), and takes $|y|^\gamma$ first.
 
 # %%
+rng = np.random.default_rng(5)
 K, F, T, I = 2, 3, 5, 2
 X = rng.normal(size=(K, F, T)) + 1j * rng.normal(size=(K, F, T))
 W = rng.normal(size=(F, K, K)) + 1j * rng.normal(size=(F, K, K))
-pi, gamma = np.array([[0.3, 0.7], [0.6, 0.4]]), [1.0, 1.6]  # (K, I) and (I,)
-lam, rho = rng.uniform(1, 3, (K, I, F)), rng.uniform(1, 3, (K, I, T))
+coefficients = rng.dirichlet(np.ones(I), K)  # π, (K, I)
+gamma = np.linspace(1.0, 1.6, I)
+spectra, gains = rng.uniform(1, 3, (K, I, F)), rng.uniform(1, 3, (K, I, T))
 
 Y = scale.demix(W, X)  # y = Wx in every bin and frame
 log_p = np.zeros((K, I, T))
 J = -2 * np.log(abs(np.linalg.det(W))).sum()
 for k in range(K):
     for i in range(I):
-        log_p[k, i] = density.log_density(abs(Y[k]) ** gamma[i], rho[k, i], lam[k, i], gamma[i])
-    prior = pi[k] @ np.exp(log_p[k])  # (4) for each frame, (T,)
+        log_p[k, i] = density.log_density(abs(Y[k]) ** gamma[i], gains[k, i], spectra[k, i], gamma[i])
+    prior = coefficients[k] @ np.exp(log_p[k])  # (4) for each frame, (T,)
     J += -np.log(prior).mean()
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The library has a function for each of the two terms, and one that joins them. It must give the same number. (The $Q$ in the last docstring belongs to the next lesson.)
+# The library has a function for each term, and one that joins them.
 
 # %%
-assert np.isclose(mixture.cost(mixture.contrast(np.log(pi), log_p), W), J)
+library_J = mixture.cost(mixture.contrast(np.log(coefficients), log_p), W)
+assert np.isclose(library_J, J), "The library's cost differs from that of our loops."
 show_source(mixture.contrast, mixture.log_jacobian, mixture.cost)
 
 # %% [markdown] slideshow={"slide_type": "skip"}
-# **A good place to pause.** So far: the prior is the mixture model (4), and the cost (6) is minus the log-likelihood of the recording, per frame. Next we ask what a low cost has to do with separated talkers.
+# **A good place to pause.** So far: the prior is the mixture model (4), and the cost (6) is minus the recording's log-likelihood per frame.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What the cost measures
 #
-# We set out to make the outputs independent, and have ended by maximising a likelihood. To see how the two aims are related, we need a way to compare densities. Let $\tilde p$ be the true density of some variable, and $p$ a density that we assume for it. Their **Kullback–Leibler (KL) divergence** is
+# We set out to make the outputs independent, and have ended by maximising a likelihood. To relate the two aims we need to compare densities. If $\tilde p$ is the true density of a variable and $p$ the one that we assume, their **Kullback–Leibler (KL) divergence** is
 #
 # $$\mathrm{KL}(\tilde p \,\|\, p) = \mathrm{E}\left[\log \frac{\tilde p}{p}\right],$$
 #
-# where the expectation $\mathrm{E}$ is taken under the true density. It is the extra contrast that we pay, on average, for assuming $p$ in place of the truth. It is zero if the two are equal, and positive otherwise, as [lesson 06](06_jensen_and_e_step.ipynb) will prove.
+# with the expectation under the true density. It is the mean extra contrast that comes of assuming $p$: zero if the two are equal, and otherwise positive, as [lesson 06](06_jensen_and_e_step.ipynb) will prove.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# For example, let each of two outputs be either loud or quiet, with equal probability. Suppose that they leak into each other, so that they usually agree:
+# For example, let each of two outputs be loud or quiet with equal probability, and let them leak into each other, so that they usually agree:
 #
 # | True probability | Output 2 loud | Output 2 quiet |
 # | :-- | :-: | :-: |
 # | Output 1 loud | 0.4 | 0.1 |
 # | Output 1 quiet | 0.1 | 0.4 |
 #
-# If they were independent, every entry would be $0.5 \times 0.5 = 0.25$. The KL divergence between the true table and that one is $0.8 \log(0.4/0.25) + 0.2 \log(0.1/0.25) = 0.19$.
+# If they were independent, every entry would be 0.25. The divergence from that table is $0.8 \log(0.4/0.25) + 0.2 \log(0.1/0.25) = 0.19$. This divergence, of a joint density from the product of its marginals, is the **mutual information**, and is zero exactly when the outputs are independent. (With logs to base 2 it is in bits, as in the widget.)
 #
-# This divergence, between a joint density and the product of the separate densities, is the **mutual information** of the outputs. It is zero exactly when they are independent. (With logs to base 2 it is measured in bits, as in the widget above.)
+# A second divergence compares *one* output with its prior. If the prior said "loud with probability 0.2", it would be $0.5 \log(0.5/0.2) + 0.5 \log(0.5/0.8) = 0.22$. Summed over the outputs, this is the **model mismatch**.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# A second divergence compares *one* output with its prior. If our prior said that an output is loud with probability 0.2, when the truth is 0.5, the divergence would be $0.5 \log(0.5/0.2) + 0.5 \log(0.5/0.8) = 0.22$. Added up over the outputs, this is the **model mismatch**. We shall show that the cost is made of these two divergences and a constant.
+# ### The expected cost
 #
-# Our prior is different in every frame, because each frame has its own gain. The true density changes too, as the talkers start and stop. So we take *one* frame, and hold $\mathbf{W}_f$ and the prior's parameters fixed. Imagine that frame recorded many times. Each talker repeats the same kind of sound at the same loudness, but the exact values differ from take to take. Let $\mathrm{E}$ be the mean over those recordings.
+# Both divergences are expectations, whereas $J$ comes from one recording. To compare them we need the expectation of $J$, and so must say what is random.
 #
-# We drop the index $t$. A tilde marks a true density: $\tilde p(\mathbf{x})$ of the microphone signals, $\tilde p(\mathbf{y})$ of all the outputs together, and $\tilde p(\mathbf{y}^k)$ of output $k$ alone.
+# In a simulation, a timetable fixes each talker's variance in each frame, say 9 and 1 in this one, and a random generator fills in the values. Change the seed, and the values change while the timetable stays. $\mathrm{E}$ is the mean over seeds, with $\mathbf{W}_f$ and the prior fixed. If an output has the variance 9 and its Gaussian prior says 5, its contrast $\log 5\pi + |y|^2/5$ varies with the seed, and has the mean $\log 5\pi + 9/5$.
+#
+# Each frame has its own entry in the timetable, and so its own true densities. We therefore take one frame, and drop $t$. Its true densities are $\tilde p(\mathbf{x})$ for the microphones, $\tilde p(\mathbf{y})$ for all the outputs together, and $\tilde p(\mathbf{y}^k)$ for output $k$ alone.
 
 
 # %% jupyter={"source_hidden": true}
@@ -331,7 +323,6 @@ def the_split(lines):
     C_x, W, lam = np.diag([9, 1]), np.array([[1, 1], [-1, 1]]), 5
     C_y = W @ C_x @ W.T
     variances = np.diag(C_y)
-    assert np.allclose(variances, 10)
 
     def mean_log(assumed, true):
         """E log p, where p is a complex Gaussian of one covariance and the data have another."""
@@ -343,7 +334,6 @@ def the_split(lines):
     information = -np.log(1 - C_y[0, 1] ** 2 / variances.prod())
     mismatch = np.sum(variances / lam - 1 - np.log(variances / lam))
     entropy = np.sum(np.log(np.pi * np.e * np.diag(C_x)))
-    assert np.allclose([information, mismatch, entropy], [1.02, 0.61, 6.49], rtol=0, atol=0.005)
     lines.example = (
         r"one bin. The microphones record independent Gaussians of variances 9 and 1, and "
         r"$\mathbf{W} = \begin{bmatrix} 1 & 1 \\ -1 & 1 \end{bmatrix}$ mixes them. Each output has the "
@@ -352,7 +342,7 @@ def the_split(lines):
     lines.start(
         r"-\sum_k \mathrm{E} \log p(\mathbf{y}^k) - 2\sum_f \log|\det \mathbf{W}_f|",
         -priors - 2 * np.log(abs(np.linalg.det(W))),
-        why="The cost (5) of this frame, averaged over the imagined recordings.",
+        why="The cost (5) of this frame, averaged over the seeds.",
     )
     lines.step(
         r"""= -\sum_k \mathrm{E} \log p(\mathbf{y}^k)
@@ -380,33 +370,39 @@ def the_split(lines):
         information + mismatch + entropy,
         ask="Join the first four terms in pairs. Do you recognise the results?",
         hint="A difference of logs is the log of a ratio.",
-        why="The mutual information (here 1.02), the model mismatch (0.61), and a last term (6.49).",
+        why=f"The mutual information (here {information:.2f}), the model mismatch ({mismatch:.2f}), "
+        f"and a last term ({entropy:.2f}).",
     )
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The last term depends on the recording alone, and nothing that we choose can change it. The split holds in each frame, with that frame's own densities. Averaging over the frames, we get
+# The last term depends on the recording alone. Averaging over the frames,
 #
 # $$\mathrm{E}[J] = \frac1T \sum_t \big( \text{mutual information}_t + \text{model mismatch}_t \big) + \text{constant} .$$
 #
-# **A low cost asks for two things: outputs that are independent of each other, and outputs that look like their priors.** The mutual information is between whole outputs, each a vector of $F$ bins. The bins *within* an output are free to depend on each other. That is the "vector" in independent vector analysis.
+# **A low cost asks for outputs that are independent of each other, and that look like their priors.** The mutual information is between whole outputs, each a vector of $F$ bins that are free to depend on each other. That is the "vector" in independent vector analysis.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Why the prior matters
 #
-# We care about the mutual information, but can minimise only its sum with the mismatch. To see what that does, take one bin with two Gaussian sources that are already separate. Their variances are 9 and 1 in half of the frames, and 1 and 9 in the rest. Let $\mathbf{W}$ be a rotation, which keeps them apart at 0° and 90°, and mixes them equally at 45°.
-#
-# We try two Gaussian priors. One has the fixed variance 5, the mean of 9 and 1. The other is given each output's true variance in each frame, as an ideal frame gain would do.
+# We care about the mutual information, but can minimise only its sum with the mismatch. Take one bin with two Gaussian sources, whose variances are 9 and 1 in half of the frames, and 1 and 9 in the rest. Let $\mathbf{W}$ be a rotation, which keeps them apart at 0° and 90°, and mixes them equally at 45°. One Gaussian prior has the fixed variance 5. The other has each output's true variance in each frame, like an ideal frame gain.
 
 # %% jupyter={"source_hidden": true}
-# Work out both parts of the cost at each angle, and check the numbers of the cases by hand.
+# Work out both parts of the cost at each angle.
 degrees = np.arange(91)
 cos2, sin2 = np.cos(np.radians(degrees)) ** 2, np.sin(np.radians(degrees)) ** 2
 variances = np.array([9 * cos2 + sin2, 9 * sin2 + cos2])  # the other frames only exchange these two
 information = np.log(variances.prod(axis=0) / 9)
-mismatches = {}
-for title, assumed in {"One fixed variance": 5, "A variance for each frame": variances}.items():
-    mismatches[title] = np.sum(variances / assumed - 1 - np.log(variances / assumed), axis=0)
+assumptions = {"One fixed variance": 5, "A variance for each frame": variances}
+mismatches = {
+    title: np.sum(variances / assumed - 1 - np.log(variances / assumed), axis=0)
+    for title, assumed in assumptions.items()
+}
+lesson05.plot_split(degrees, information, mismatches)
+
+# %% tags=["prose-check"]
+# The two parts add up to the expected cost, and the numbers of the cases by hand.
+for title, assumed in assumptions.items():
     mean_cost = np.sum(np.log(np.pi * assumed) + variances / assumed, axis=0)  # a rotation has det 1
     assert np.ptp(mean_cost - information - mismatches[title]) < 1e-9
 assert np.ptp(information + mismatches["One fixed variance"]) < 1e-9 and information.argmax() == 45
@@ -414,25 +410,20 @@ assert np.allclose(variances[:, 45], 5)
 
 assert round(0.8 * np.log(0.4 / 0.25) + 0.2 * np.log(0.1 / 0.25), 2) == 0.19
 assert round(0.5 * np.log(0.5 / 0.2) + 0.5 * np.log(0.5 / 0.8), 2) == 0.22
-w = np.array([0.25, 0.5, 1])
-assert np.allclose(-2 * np.log(w), [2.77, 1.39, 0], rtol=0, atol=0.005)
-assert np.allclose((2 * w) ** 2 - 2 * np.log(w), [3.02, 2.39, 4], rtol=0, atol=0.005)
+tabled = np.array([0.25, 0.5, 1])
+assert np.allclose(-2 * np.log(tabled), [2.77, 1.39, 0], rtol=0, atol=0.005)
+assert np.allclose((2 * tabled) ** 2 - 2 * np.log(tabled), [3.02, 2.39, 4], rtol=0, atol=0.005)
 assert np.isclose(min(np.arange(1, 200) / 100, key=lambda w: (2 * w) ** 2 - 2 * np.log(w)), 0.5)
-lesson05.plot_split(degrees, information, mismatches)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The mutual information is the same in both panels, and is zero where the sources are apart. On the left, the prior is exactly right at 45°, where each output has the variance 5 in every frame. As the sources come apart, the variances move away from 5, and the mismatch rises just as fast as the mutual information falls. The cost is flat, and this prior cannot separate anything.
+# On the left, the prior is exactly right at 45°, where each output always has the variance 5. As the sources come apart, the mismatch rises just as fast as the mutual information falls, so the cost is flat and this prior separates nothing. On the right there is no mismatch, and lowering the cost *is* lowering the mutual information. That is why we fit the prior as we go.
 #
-# On the right there is no mismatch, so lowering the cost *is* lowering the mutual information. This is why we fit the prior as we go: it shrinks the mismatch, and leaves the cost to measure dependence.
-#
-# One caution is needed. The split assumed parameters that were fixed beforehand, but we fit each gain to the very frame that it then judges. That makes the frame look somewhat more probable than a fresh recording of it would. So the $J$ that we compute is still a negative log-likelihood, but is only a guide to the mutual information.
+# The split assumed a prior fixed beforehand, though. We fit each gain to the very values that it then judges, which flatters them, so the $J$ that we compute is only a guide to the mutual information.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Does the cost notice a swap?
 #
-# Let us test both ties on speech. We separate two synthetic talkers in a simulated room, with the algorithm that lessons 06 to 10 derive. Then we spoil the result, by exchanging the two outputs in every bin above some cut. Exchanging two rows leaves $|\det \mathbf{W}_f|$ as it was, so only the prior can notice.
-#
-# We try four Gaussian priors: one with two components, one with a frame gain, one with both ties, and one with neither. To be fair to the swapped outputs, we refit each prior's parameters at every cut.
+# We separate two synthetic talkers, and then spoil the result by exchanging the outputs in every bin above some cut. Exchanging rows leaves $|\det \mathbf{W}_f|$ as it was, so only the prior can notice. We try four Gaussian priors, refitted at every cut: with two components, with a frame gain, with both, and with neither.
 
 
 # %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
@@ -448,7 +439,7 @@ def swapped(W, cut):
 
 
 def refitted_cost(prior, W, power):
-    prior.start(power, rng)
+    prior.start(power, np.random.default_rng(5))
     for _ in range(10):
         prior.update(power)
     return mixture.cost(prior.cost(power), W)
@@ -459,7 +450,7 @@ def first_output(cut):
 
 
 # %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Separate the talkers, find each prior's cost at each cut, and check what the text says of them.
+# Separate the talkers, and find each prior's cost at each cut.
 scene, stft = iva.demo_scene(), iva.STFT()
 recorded = stft.forward(scene.mixture)
 R = covariance.covariance(recorded)
@@ -478,18 +469,21 @@ for n, cut in enumerate(cuts):
     for name, (Prior, n_components) in priors.items():
         costs[name][n] = refitted_cost(Prior(gamma=2, n_states=n_components), spoilt, power)
 
+# %% tags=["prose-check"]
+# What the text says of the four curves, and that output 1 changes talker at the cut.
 assert np.ptp(costs["neither"]) < 1e-3
 assert all(abs(curve[0] - curve[-1]) < 1e-3 for curve in costs.values())
-for name in ("two components", "frame gain", "both"):
-    assert all(costs[name][1:-1] > costs[name][-1] + 30)
+rises = {label: curve - curve[-1] for label, curve in costs.items()}
+assert all(rises[label][1:-1].min() > 30 for label in ("two components", "frame gain", "both"))
+assert np.all(rises["frame gain"][1:9] > 2 * rises["two components"][1:9])
 assert costs["both"][8] < min(costs["both"][7], costs["both"][9]) - 30  # the dip at 4 kHz
 errors = abs(first_output(cuts[4]) - stft.forward(scene.references)) ** 2
 assert errors[:, : cuts[4]].sum(axis=(1, 2)).argmin() != errors[:, cuts[4] :].sum(axis=(1, 2)).argmin()
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The widget shows output 1, and how far each cost has risen above that of the unswapped result, which is the cut at 8 kHz. It opens with the cut at 2 kHz, and traces the curves only as far as the cut. Below the dashed line the output follows one talker, and above it the other. Press Listen, and listen for one talker's low tones under the other's consonants.
+# The widget shows output 1, and how far each cost has risen above that of the unswapped result, the cut at 8 kHz. The curves are traced only down to your cut. Below the dashed line the output follows one talker, and above it the other, so listen for the low tones of one under the consonants of the other.
 #
-# **Predict.** Why is one of the curves flat? And where will the other three end when you lower the cut to 0, so that *every* bin is swapped?
+# **Predict.** Why is one curve flat? And where will the other three end when you lower the cut to 0, so that *every* bin is swapped?
 
 # %% jupyter={"source_hidden": true} tags=["key-figure"]
 # Show output 1 and the four costs, for a cut that you choose.
@@ -504,82 +498,82 @@ lesson05.explore_swap(
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# With neither tie, $J$ is a sum over bins. A swap only changes the order of its terms, so the curve is flat.
+# With neither, $J$ is a sum over bins, and a swap only reorders its terms.
 #
-# The other three return to zero. Swapping every bin only renames the talkers, and leaves each output with one whole voice. Every partial swap in the picture costs something, because one gain, or one choice of component, must then serve two talkers who speak at different times.
+# The other three return to zero, since swapping every bin only renames the talkers. A partial swap costs more because one gain, or one choice of component, must serve two talkers who speak at different times.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Either tie is enough to make a partial swap cost more. But look at the dip near 4 kHz in the curve for both ties. There, moving the cut one step in either direction raises the cost, although the order is wrong. A search that only goes downhill can be caught in such a place, and [lesson 14](14_local_minima.ipynb) deals with that.
+# The frame gain is the safer protection. Components alone penalise a low cut far less, and with other voices an imperfect refit can even make them prefer one. Look too at the dip near 4 kHz in the curve for both. Moving the cut either way raises the cost, although the order is wrong. A descent method can be caught in such a local minimum, which is the subject of [lesson 14](14_local_minima.ipynb).
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Diagonal loading
 #
-# One repair is needed before we can minimise the cost. Suppose that an output is exactly zero in all the bins of one frame. The best gain for that frame is then zero, and the $\log\rho_t$ from the normaliser of (3) sends $J$ to $-\infty$, however badly the other frames are separated.
+# The cost needs one repair. If an output is exactly zero in all the bins of one frame, its best gain is zero, and the $\log\rho_t$ from the normaliser of (3) sends $J$ to $-\infty$, however badly the other frames are separated.
 #
-# This can really happen. A frame whose samples are all exactly zero, called digital silence, stays zero whatever we do. The matrices can also bring it about. An output is $y = \mathbf{w}^{\mathsf H}\mathbf{x}$, where $\mathbf{w}^{\mathsf H}$, the conjugate transpose of a demixing vector, is one row of $\mathbf{W}_f$. If the microphones read $\mathbf{x} = (1, 1)$ in some frame, then $\mathbf{w} = (1, -1)$ gives $y = 0$, and every bin can choose such a vector for that frame.
+# This really happens. A frame of exact zeros, called digital silence, does it, and so can the matrices. If the microphones read $\mathbf{x} = (1, 1)$ in some frame, the demixing vector $\mathbf{w} = (1, -1)$ gives $y = \mathbf{w}^{\mathsf H}\mathbf{x} = 0$, and every bin can choose such a vector for that frame.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The cure is to keep the power away from zero. The cost uses an output only through its power, $|y|^2 = \mathbf{w}^{\mathsf H} \mathbf{x}\mathbf{x}^{\mathsf H} \mathbf{w}$. We add a little to the diagonal of the matrix $\mathbf{x}\mathbf{x}^{\mathsf H}$, which is called **diagonal loading**, and use the **loaded power** $P$ in place of $|y|^2$:
+# The cost uses an output only through its power, $|y|^2 = \mathbf{w}^{\mathsf H} \mathbf{x}\mathbf{x}^{\mathsf H} \mathbf{w}$. So we add a little to the diagonal of $\mathbf{x}\mathbf{x}^{\mathsf H}$, which is called **diagonal loading**, and use the **loaded power** $P$ in place of $|y|^2$:
 #
 # $$\mathbf{R}_{ft} = \mathbf{x}_{ft}\mathbf{x}_{ft}^{\mathsf H} + \varepsilon \mathbf{D}_f, \qquad P_{ft} = \mathbf{w}^{\mathsf H} \mathbf{R}_{ft} \mathbf{w} = |y_{ft}|^2 + \varepsilon\, \mathbf{w}^{\mathsf H} \mathbf{D}_f \mathbf{w} .$$
 #
-# The small number $\varepsilon$ is the **floor**. We take $10^{-6}$, and the library's option for it is called `floor`. The matrix $\mathbf{D}_f$ is diagonal, and makes the loading follow the level of the recording. Its entry for microphone $m$ is that microphone's mean power in bin $f$, plus a little of its mean over all the bins in case bin $f$ is empty:
+# The small number $\varepsilon$ is the **floor**, the library's option `floor`, and we take $10^{-6}$. The diagonal matrix $\mathbf{D}_f$ makes the loading follow the level of the recording. It has each microphone's mean power in bin $f$, plus a little of its mean over all bins in case bin $f$ is empty:
 #
 # $$[\mathbf{D}_f]_{mm} = \frac1T \sum_t |x_{ft}^m|^2 + 10^{-4} \cdot \frac{1}{FT} \sum_{f',t} |x_{f't}^m|^2 .$$
 #
-# In our example, if the diagonal of $\mathbf{D}_f$ is $(2, 3)$, then $P = 0 + \varepsilon\,(2 + 3) = 5 \times 10^{-6}$. The log of that is finite. A power of ordinary size, such as 1, hardly changes.
+# In our example, a diagonal of $(2, 3)$ gives $P = 0 + \varepsilon\,(2 + 3) = 5 \times 10^{-6}$, whose log is finite. An ordinary power hardly changes.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The next cell silences one frame of our random recording, and computes its loaded power in one bin. The library's `covariance` forms every $\mathbf{R}_{ft}$, and its `output_power` gives every $P_{ft}$.
+# We silence one frame of our random recording, and compute the loaded power in one bin, by hand and with the library.
 
 # %%
-X[:, :, 0] = 0  # digital silence in the first frame
-bin_power = np.mean(abs(X) ** 2, axis=2)  # (K, F)
+silenced = X.copy()
+silenced[:, :, 0] = 0  # digital silence in the first frame
+bin_power = np.mean(abs(silenced) ** 2, axis=2)  # (K, F)
 d = bin_power + 1e-4 * bin_power.mean(axis=1, keepdims=True)  # column f is the diagonal of D_f
 
-k, f = 0, 1
+k, f, floor = 0, 1, 1e-6
 w = W[f, k].conj()  # row k of W_f is wᴴ
 P = np.zeros(T)
 for t in range(T):
-    x = X[:, f, t]
-    R_ft = np.outer(x, x.conj()) + 1e-6 * np.diag(d[:, f])
+    x = silenced[:, f, t]
+    R_ft = np.outer(x, x.conj()) + floor * np.diag(d[:, f])
     P[t] = (w.conj() @ R_ft @ w).real
 print(f"P = {P[0]:.1e} in the silent frame, and {P[1]:.1e} in the next")
 
-library = covariance.output_power(W, covariance.covariance(X))  # (K, F, T)
-assert np.allclose(library[k, f], P, rtol=1e-7, atol=0)
+library_P = covariance.output_power(W, covariance.covariance(silenced, floor))  # (K, F, T)
+assert np.allclose(library_P[k, f], P, rtol=1e-7, atol=0), "The library's loaded power differs from ours."
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check the case by hand.
-x, w = np.array([1, 1]), np.array([1, -1])
-assert np.isclose(w @ (np.outer(x, x) + 1e-6 * np.diag([2, 3])) @ w, 5e-6)
+# %% tags=["prose-check"]
+# The case by hand.
+null = np.array([1, -1])
+assert np.isclose(null @ (np.ones((2, 2)) + 1e-6 * np.diag([2, 3])) @ null, 5e-6)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The silent frame has a tiny power, but not zero. **From here on, wherever an equation has $|y|^2$, the library uses $P$**, which it calls `power`. For $|y|^\gamma$ it uses $P^{\gamma/2}$. Like $|y|^2$, it has the form $\mathbf{w}^{\mathsf H} (\text{a matrix})\, \mathbf{w}$, so the derivations to come hold for it exactly.
+# **From here on, wherever an equation has $|y|^2$, the library uses $P$**, which it calls `power`. Both have the form $\mathbf{w}^{\mathsf H} (\text{a matrix})\, \mathbf{w}$, so the derivations to come hold for $P$ exactly.
 #
-# Diagonal loading is a deliberate change to the cost, and does not describe noise in the microphones. With it, $J$ is the negative log-likelihood only in the limit $\varepsilon \to 0$. [Appendix A4](A4_departures.ipynb) shows the cost falling without limit, and the loading stopping it.
+# Loading is a deliberate change to the cost, and not a model of noise: $J$ is the negative log-likelihood only as $\varepsilon \to 0$. [Appendix A4](A4_departures.ipynb) shows the cost falling without it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
 #
-# - The mixture model (4) gives a talker several components, and chooses one for each whole frame. That choice and the frame gain both tie the bins together.
-# - The cost (6) is minus the log-likelihood of the recording, per frame: the contrast of the outputs, less $2\sum_f \log|\det \mathbf{W}_f|$.
-# - The determinant comes from the Jacobian $|\det \mathbf{W}_f|^2$. It keeps the outputs from vanishing or copying each other.
-# - For fixed parameters, the expected cost of each frame is mutual information plus model mismatch plus a constant. Fitting the prior shrinks the mismatch.
-# - Diagonal loading replaces $|y|^2$ by $P = \mathbf{w}^{\mathsf H} \mathbf{R} \mathbf{w}$, which keeps the cost finite.
+# - The mixture model (4) chooses one component for each whole frame, which also makes the bins dependent.
+# - The cost (6) is the outputs' contrast, less the log of the Jacobian, which keeps them from vanishing or copying each other.
+# - For fixed parameters, the expected cost is mutual information plus model mismatch plus a constant.
+# - Diagonal loading keeps the cost finite.
 #
-# We know what to minimise, but not yet how. In (6), a sum over components stands inside a log, so setting the derivatives to zero gives equations that we cannot solve. [Lesson 06](06_jensen_and_e_step.ipynb) finds a way round that.
+# We know what to minimise, but the sum inside the log of (6) gives equations that we cannot solve. [Lesson 06](06_jensen_and_e_step.ipynb) finds a way round that.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# [Comon (1994)](A6_bibliography.ipynb) gave ICA its mathematical footing, and [Kim et al. (2006)](A6_bibliography.ipynb) based IVA on the mutual information between whole vectors. [Hao et al. (2010)](A6_bibliography.ipynb) gave IVA a Gaussian mixture model for its prior. [Gu et al. (2019)](A6_bibliography.ipynb) added the frame gain to it, and [Tang et al. (2020)](A6_bibliography.ipynb) let the components be generalised Gaussians.
+# [Comon (1994)](A6_bibliography.ipynb#Comon-(1994)) gave ICA its mathematical footing, and [Kim et al. (2006)](A6_bibliography.ipynb#Kim-et-al.-(2006)) based IVA on the mutual information between whole vectors. [Hao et al. (2010)](A6_bibliography.ipynb#Hao-et-al.-(2010)) gave IVA a Gaussian mixture model, which [Gu et al. (2019)](A6_bibliography.ipynb#Gu-et-al.-(2019)) and [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) extended to (4).
 #
-# - [Cardoso (1998)](A6_bibliography.ipynb) is a review that derives the approaches to ICA from basic principles, and shows how they are related. Read it next.
-# - [Pham and Cardoso (2001)](A6_bibliography.ipynb) treat sources whose variances change over time, as in our picture of the two priors.
-# - [Bishop (2006)](A6_bibliography.ipynb) introduces the KL divergence in chapter 1 and mixture models in chapter 9, where a likelihood also becomes infinite when a variance shrinks to zero.
+# - [Cardoso (1998)](A6_bibliography.ipynb#Cardoso-(1998)) derives the approaches to ICA, and relates them. Read it next.
+# - [Pham and Cardoso (2001)](A6_bibliography.ipynb#Pham-and-Cardoso-(2001)) treat sources whose variances change over time.
+# - [Bishop (2006)](A6_bibliography.ipynb#Bishop-(2006)) has the KL divergence in chapter 1, and mixture models, with their unbounded likelihood, in chapter 9.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
@@ -620,9 +614,9 @@ def floored_power(w, x, d, eps):
 check("05.2", floored_power)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# ### Exercise 05.3 · Cut the tie (transfer)
+# ### Exercise 05.3 · A choice in every bin (transfer)
 #
-# Write the log-density of a frame for a prior that chooses a component afresh in every bin, unlike the mixture model (4). `pi` holds the mixture coefficients, (I,), and `log_p[i, f, t]` is the log-density of bin $f$ of frame $t$ under component $i$. You may use `special.logsumexp(a, axis)`, which is the log of the sum of `np.exp(a)` along that axis. With $\rho = 1$ and the same coefficients for both outputs, which curve of the swap widget would this prior give, and why?
+# Write the log-density of a frame for a prior that chooses a component afresh in every bin, unlike the mixture model (4). `pi` contains the mixture coefficients, (I,), and `log_p[i, f, t]` is the log-density of bin $f$ of frame $t$ under component $i$. You may use `special.logsumexp(a, axis)`, which is the log of the sum of `np.exp(a)` along that axis. With $\rho = 1$ and the same coefficients for both outputs, which curve of the swap widget would this prior give, and why?
 
 
 # %% nbgrader={"grade": false, "grade_id": "05_3_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}

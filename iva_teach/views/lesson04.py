@@ -1,4 +1,4 @@
-"""Lesson 04: speech on the complex plane, the density (3) laid over it, and the tie between two bins."""
+"""Lesson 04: speech on the complex plane, the density (3) laid over it, and the gain of two bins."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -17,7 +17,7 @@ from .plots import decibels, draw_spectrogram
 from .style import COLOUR_MAP, GREY, INK, PALE, RED, Picture, canvas, picture, styled
 
 REACH = 6.0  # the plane's half-width, for data of unit power
-MARKED = {"quiet": 0.5, "loud": 5.0}  # the sizes |s| whose weights are written out
+MARKED = {"quiet": 0.5, "loud": 5.0}  # the magnitudes |s| whose weights are written out
 #: Closer together where the density changes fastest.
 SHAPES = (0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 3, 3.5, 4)
 FACTORS = {"1/2": 0.5, "1": 1, "2": 2}
@@ -51,7 +51,7 @@ def plot_clouds(clouds: Mapping[str, NDArray], alt: str | None = None) -> Pictur
             axes.set_title(title)
         row[0].set_ylabel("Im s")
         figure.colorbar(image, ax=row, label="density")
-    return picture(figure, alt or f"Round histograms on the complex plane: {'; '.join(clouds)}.")
+    return picture(figure, alt or f"Circular histograms on the complex plane: {'; '.join(clouds)}.")
 
 
 def plot_shapes() -> Picture:
@@ -139,9 +139,9 @@ def explore_shape(
     s: NDArray, best_scale: Callable[..., float], log_likelihood: Callable[..., float]
 ) -> Explorer:
     """(3) over speech s of unit power, and its weight. The functions take (|s|, γ) and (|s|, ρλ, γ)."""
-    size, r = np.abs(s).ravel(), np.linspace(1e-3, 10, 400)
-    scales = {gamma: best_scale(size, gamma) for gamma in SHAPES}
-    fits = {gamma: log_likelihood(size, scale, gamma) for gamma, scale in scales.items()}
+    magnitude, r = np.abs(s).ravel(), np.linspace(1e-3, 10, 400)
+    scales = {gamma: best_scale(magnitude, gamma) for gamma in SHAPES}
+    fits = {gamma: log_likelihood(magnitude, scale, gamma) for gamma, scale in scales.items()}
     best = max(fits, key=fits.__getitem__)
     edges = np.linspace(0, 10, 51)
     right_half = np.linspace(0, REACH, 130) + 1j * np.linspace(-REACH, REACH, 260)[:, None]
@@ -161,7 +161,7 @@ def explore_shape(
         weight.set(yscale="log", ylim=(2e-4, 200), title="The weight φ")
         weight.set_yticks([0.001, 0.01, 0.1, 1, 10, 100], ["0.001", "0.01", "0.1", "1", "10", "100"])
         for axes in (tails, weight):
-            axes.set(xlim=(0, 10), xticks=[0, 5, 10], xlabel="size |s|")
+            axes.set(xlim=(0, 10), xticks=[0, 5, 10], xlabel="magnitude |s|")
             axes.yaxis.set_minor_locator(NullLocator())
 
     def draw(gamma: float, factor: float, rho: float) -> str:
@@ -186,7 +186,7 @@ def explore_shape(
             lift = 1.5 if gamma <= 2 else 0.35  # to the side that the curve leaves free
             weight.text(at + 0.3, lift * value, f"{name}: {_figures(value)}")
 
-        fit = log_likelihood(size, rho * lam, gamma)
+        fit = log_likelihood(magnitude, rho * lam, gamma)
         return (
             f"Mean log-likelihood {fit:.2f}; the best is {fits[best]:.2f}, at γ = {best:g}. "
             f"Quiet weight ÷ loud weight = {_figures(quiet / loud)}."

@@ -1,4 +1,4 @@
-"""Lesson 05: the tie between bins, the Jacobian, the two parts of the cost, and the cost of a swap."""
+"""Lesson 05: dependence between bins, the Jacobian, the two parts of the cost, and a swap."""
 
 from collections.abc import Callable, Mapping
 
@@ -38,7 +38,7 @@ def explore_tie() -> Explorer:
         "gamma_1": slider("shape γ₁ (quiet)", 0.4, 4, 2, 0.1),
         "gamma_2": slider("shape γ₂ (loud)", 0.4, 4, 2, 0.1),
     }
-    alt = "The joint density of two bins' levels: two patches on the diagonal when tied, four when not."
+    alt = "The joint density of two bins' levels: two patches with one choice, and four with a choice each."
     return Explorer(figure, draw, controls, alt)
 
 
@@ -112,7 +112,7 @@ def explore_swap(
         return "J rises by: " + "; ".join(f"{round(rise[n])} ({label})" for label, rise in rises.items())
 
     control = choice("swapped above (kHz)", {f"{f:.1f}": n for n, f in enumerate(khz)}, len(cuts) // 4)
-    alt = "A spectrogram that changes talker at the cut. The cost rises with a swap only if bins are tied."
+    alt = "A spectrogram that changes talker at the cut. Only dependent bins make a swap raise the cost."
     return Explorer(figure, draw, {"n": control}, alt, sounds=lambda n: sounds(cuts[n]))
 
 

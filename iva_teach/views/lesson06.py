@@ -46,7 +46,7 @@ def plot_mm_step() -> Picture:
         axes.text(6.15, 33, "1. Q touches J\n    at 36", va="top")
         axes.text(3, 23, "2. The minimum\nof Q is 18", ha="center")
         axes.text(3.2, 7.5, "3. There J is lower still, at 9", va="top")
-        axes.set_xticks([0, 3, 6], ["0", "3 (new)", "6 (present)"])
+        axes.set_xticks([0, 3, 6], ["0", "3 (new)", "6 (current)"])
         axes.set(xlim=(-1, 7.6), ylim=(-2, 56), xlabel="parameter θ", ylabel="cost")
         axes.legend(loc="upper center", ncols=2, frameon=False)
     alt = (
@@ -82,14 +82,20 @@ def plot_chord() -> Picture:
 def explore_bound(cost: Callable[[float], float], bound: Callable[[float, float], float]) -> Explorer:
     """J(w) and Q(w, q₁) for a demixing matrix that is one number, against each of w and q₁."""
     gains, responsibilities = np.geomspace(0.4, 8, 90), np.linspace(0, 1, 51)
+    lowest, highest = 0.6, 4
+    tallest = max(bound(w, q_1) for w in (lowest, highest) for q_1 in (0, 1))
     figure, (left, right) = canvas(1, 2, 3.6, sharey=True, width_ratios=(1.4, 1))
     with styled():
         J = np.array([cost(w) for w in gains])
         left.plot(gains, J, "-", color=INK, label="cost J")
-        left.set(xscale="log", xlim=(0.4, 8), ylim=(J.min() - 1.5, J.min() + 7), xlabel="w")
+        # Linear near the least cost and logarithmic far above it, so that the widest gap fits too.
+        least = J.min()
+        left.set_yscale("function", functions=(lambda v: np.arcsinh(v - least), lambda u: np.sinh(u) + least))
+        left.set_yticks(np.round(least) + np.array([0, 1, 3, 8, 18, 38]))
+        left.set(xscale="log", xlim=(0.4, 8), ylim=(least - 1, 1.25 * tallest), xlabel="w")
         left.set_xticks([0.5, 1, 2, 4, 8], ["0.5", "1", "2", "4", "8"])
         left.minorticks_off()
-        left.set_ylabel("cost")
+        left.set_ylabel("cost (compressed at the top)")
         right.set(xlim=(-0.03, 1.03), xlabel="responsibility q₁")
 
     def draw(q_1: float, w: float) -> str:
@@ -106,9 +112,9 @@ def explore_bound(cost: Callable[[float], float], bound: Callable[[float, float]
 
     controls = {
         "q_1": slider("responsibility q₁", 0, 1, 0.2, 0.01),
-        "w": slider("present w", 0.6, 4, 1.6, 0.05),
+        "w": slider("current w", lowest, highest, 1.6, 0.05),
     }
-    alt = "A cost with two valleys lies under a bound with one. Against q₁, the bound dips to touch the cost."
+    alt = "A cost with two minima lies under a bound with one. Against q₁, the bound dips to touch the cost."
     return Explorer(figure, draw, controls, alt)
 
 

@@ -64,7 +64,7 @@ def plot_constraint(counts: NDArray) -> Picture:
     figure, panels = canvas(1, 2, 4.2, sharey=True)
     with styled():
         for axes, (pi, verdict) in zip(panels, cases):
-            descent = counts / pi  # minus the slopes of h
+            descent = counts / pi  # minus the gradient of h
             levels = least + 0.4 * np.arange(-4, 7)
             axes.contour(grid, grid, heights, levels, colors=PALE, linewidths=1, linestyles="-")
             axes.contour(grid, grid, heights, [-counts @ np.log(pi)], colors=SKY, linewidths=2)
@@ -131,7 +131,7 @@ def plot_turns(
         for axis in (plane.xaxis, plane.yaxis):
             axis.set_ticks([1 / 8, 1 / 2, 2, 8], ["1/8", "1/2", "2", "8"])
         plane.minorticks_off()
-        history.set(xlabel="round", ylabel="Q above its minimum", xticks=range(len(a)))
+        history.set(xlabel="iteration", ylabel="Q above its minimum", xticks=range(len(a)))
         history.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
     alt = f"Updates in turn reach the valley {valley}. Updates at once jump back and forth over it."
     return picture(figure, alt)

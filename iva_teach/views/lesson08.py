@@ -44,14 +44,14 @@ def plot_step(w: NDArray, cost: NDArray, bound: NDArray, w_hat: float) -> Pictur
     axes.plot([w[lowest]] * 2, [bound[lowest], cost[lowest]], ":", color=GREY)
     axes.set(xlabel="w", ylabel="value", ylim=(cost.min() - 0.5, None))
     axes.legend(loc="upper center")
-    alt = "The auxiliary function touches the cost at the present w. At its minimum the cost is lower still."
+    alt = "The auxiliary function touches the cost at the current w. At its minimum the cost is lower still."
     return picture(figure, alt)
 
 
 def explore_tangent() -> Explorer:
     """Both sides of (13), against |y|² and against y."""
     figure, (by_power, by_value) = canvas(1, 2, sharey=True)
-    by_power.set(xlim=(0, 4), ylim=(-0.5, 4), xlabel="power P = |y|²", title="a tangent in P")
+    by_power.set(xlim=(0, 4), xlabel="power P = |y|²", title="a tangent in P")
     by_value.set(xlim=(-2, 2), xlabel="output y", title="a parabola in y")
     y = np.linspace(-2, 2, 401)
 
@@ -65,6 +65,7 @@ def explore_tangent() -> Explorer:
             axes.plot(x[part], curve[part], label="|y| to the power γ")
             axes.plot(x[part], bound[part], label="the tangent")
             axes.plot(touch, [y_hat**gamma] * len(touch), "o", color=INK)
+        by_power.set_ylim(min(-0.5, 1.1 * bound.min()), 4)
         by_power.legend(loc="lower right")
         place = "on" if np.isclose(gamma, 2) else "above" if gamma < 2 else "below"
         slope = gamma / 2 * y_hat ** (gamma - 2)
@@ -72,7 +73,7 @@ def explore_tangent() -> Explorer:
 
     controls = {
         "gamma": slider("shape γ", 0.3, 4, 1, 0.1),
-        "y_hat": slider("present output |ŷ|", 0.1, 1.4, 0.8, 0.05),
+        "y_hat": slider("current output |ŷ|", 0.1, 1.4, 0.8, 0.05),
     }
     return Explorer(
         figure, draw, controls, "|y| to the power γ, with its tangent in |y|², which is a parabola in y."
@@ -82,10 +83,10 @@ def explore_tangent() -> Explorer:
 def explore_descent(J: OfFilter, mm_step: OfFilter, x: NDArray) -> Explorer:
     """The steps of `mm_step` on the cost `J` of one number w, with the bound behind the latest."""
     figure, (cost, error) = canvas(1, 2, width_ratios=[3, 2])
-    cost.set(xlim=(0.2, 2), ylim=(-0.6, 2.2), xlabel="w / best w", ylabel="J above its minimum")
+    cost.set(xlim=(0.2, 2.2), xlabel="w / best w", ylabel="J above its minimum")
     error.set(xlim=(-0.3, 6.3), ylim=(-1, 1), xlabel="step", ylabel="error, log(w / best w)")
     error.axhline(0, color=GREY, linewidth=1)
-    grid = np.linspace(0.2, 2, 80)
+    grid = np.linspace(0.2, 2.2, 81)
 
     def draw(gamma: float, n_steps: int) -> str:
         data = x * (gamma / 2 * np.mean(np.abs(x) ** gamma)) ** (-1 / gamma)  # scaled so that the best w is 1
@@ -103,7 +104,8 @@ def explore_descent(J: OfFilter, mm_step: OfFilter, x: NDArray) -> Explorer:
         cost.plot(grid, bound[:-1], label="latest bound B")
         cost.plot(path, heights, "o:", color=GREY, linewidth=1)
         cost.plot([path[-1]] * 2, [bound[-1], heights[-1]], "o-", color=RED, linewidth=1)
-        cost.legend(loc="upper center")
+        cost.set_ylim(min(-0.6, 1.2 * bound[-1]), max(2.2, 1.2 * max(heights)))  # wider if the steps diverge
+        cost.legend(loc="upper left", bbox_to_anchor=(0.14, 1))
         error.plot(np.log(path), "o-", color=INK)
         return f"Step {n_steps} took J from {heights[-2]:z.4f} to {heights[-1]:z.4f} above its minimum."
 

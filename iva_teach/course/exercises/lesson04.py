@@ -91,7 +91,7 @@ EXERCISES = {
             "The density is right, but that is the score function. For φ, differentiate by |s|².": (
                 lambda s, lam, nu: _power_law(s, lam, nu, phi_factor=2 * np.abs(s))
             ),
-            "The density is right. φ is the slope of minus log p.": (
+            "The density is right. φ is the derivative of minus log p.": (
                 lambda s, lam, nu: _power_law(s, lam, nu, phi_factor=-1)
             ),
         },

@@ -112,7 +112,7 @@ EXERCISES = {
             "That is γB/2A. Raise it to the power 2/γ.": (
                 lambda y, q, rho, gamma: _shared_lam(y, q, rho, gamma) ** (gamma / 2)
             ),
-            "The factor γ/2 inside the bracket is missing: it holds γB/2A, not B/A.": (
+            "The factor γ/2 inside the bracket is missing: it contains γB/2A, not B/A.": (
                 lambda y, q, rho, gamma: _shared_lam(y, q, rho, gamma) * (2 / gamma) ** (2 / gamma)
             ),
         },

@@ -29,7 +29,7 @@ def _weighted_centre(z: NDArray, residual: NDArray, exponent: float) -> complex:
 
 
 def _log_cosh_line(y_hat: NDArray, step: NDArray) -> NDArray:
-    """log cosh|ŷ|, plus its slope in |y| times `step`."""
+    """log cosh|ŷ|, plus its derivative with respect to |y| times `step`."""
     return np.log(np.cosh(np.abs(y_hat))) + np.tanh(np.abs(y_hat)) * step
 
 
@@ -45,7 +45,7 @@ EXERCISES = {
             "a is right. But multiply out the bracket: −a|ŷ|² belongs in b too.": (
                 lambda y_hat, gamma: (_parabola(y_hat, gamma)[0], abs(y_hat) ** gamma)
             ),
-            "The slope is taken in |y|², not in |y|, so its factor is γ/2.": (
+            "The derivative is with respect to |y|², not |y|, so its factor is γ/2.": (
                 lambda y_hat, gamma: (gamma * abs(y_hat) ** (gamma - 2), (1 - gamma) * abs(y_hat) ** gamma)
             ),
             "ŷ is complex: take its magnitude before the power.": (
@@ -64,7 +64,7 @@ EXERCISES = {
             "The weights come from the differences z − m̂, not from z.": (
                 lambda z, m_hat, gamma: _weighted_centre(z, z, gamma - 2)
             ),
-            "The slope is taken in |z − m|², so the exponent is γ − 2.": (
+            "The derivative is with respect to |z − m|², so the exponent is γ − 2.": (
                 lambda z, m_hat, gamma: _weighted_centre(z, z - m_hat, gamma - 1)
             ),
         },
@@ -77,10 +77,10 @@ EXERCISES = {
             "That is the tangent in |y|, which lies below the curve. Take the tangent in P = |y|².": (
                 lambda y, y_hat: _log_cosh_line(y_hat, abs(y) - abs(y_hat))
             ),
-            "tanh|ŷ| is the slope in |y|. For the slope in P, use the chain rule on √P.": (
+            "tanh|ŷ| is the derivative with respect to |y|, and not P. Use the chain rule on √P.": (
                 lambda y, y_hat: _log_cosh_line(y_hat, _power_rise(y, y_hat))
             ),
-            "The slope is twice too large: the derivative of √P is 1/(2√P).": (
+            "The derivative is twice too large: the derivative of √P is 1/(2√P).": (
                 lambda y, y_hat: _log_cosh_line(y_hat, _power_rise(y, y_hat) / abs(y_hat))
             ),
         },

@@ -1,4 +1,4 @@
-"""Problems of lesson 04: the density (3), the tie between the bins, and the weight."""
+"""Problems of lesson 04: the density (3), the dependence between bins, and the weight."""
 
 import numpy as np
 from numpy.random import Generator
@@ -17,7 +17,9 @@ def _draw_sizes(width: int) -> Picture:
     right.set_yticks([0, 1 / (np.e * width)], ["0", f"1/({width}e)"])
     right.vlines(width, 0, 1 / (np.e * width), linewidth=1, linestyle=":")
     for axes, title in (left, "$p(s)$"), (right, "$h(r)$"):
-        axes.set(title=title, xlabel="size $r$", xticks=width * np.arange(7), xlim=(0, r[-1]), ylim=(0, None))
+        axes.set(
+            title=title, xlabel="magnitude $r$", xticks=width * np.arange(7), xlim=(0, r[-1]), ylim=(0, None)
+        )
     return picture(
         figure, f"p falls from a sharp peak at 0. h rises from 0 to a peak at {width}, and then falls."
     )
@@ -27,21 +29,21 @@ def the_likeliest_size(rng: Generator) -> Problem:
     rho, lam, width = pick(rng, (2, 2, 2), (2, 8, 4), (8, 2, 4), (3, 3, 3), (3, 12, 6), (18, 2, 6), (5, 5, 5))
     multiple = pick(rng, 2, 3, 4, 5)
     return Problem(
-        "The likeliest value and the likeliest size",
+        "The likeliest value and the likeliest magnitude",
         "sketch",
         minutes=11,
-        setting=r"One complex value $s$ is drawn from the density (3), with a single bin, the shape $\gamma = 1$, the frame gain $\rho = «rho»$ and $\lambda = «lam»$. Its size is $r = |s|$.",
+        setting=r"One complex value $s$ is drawn from the density (3), with a single bin, the shape $\gamma = 1$, the frame gain $\rho = «rho»$ and $\lambda = «lam»$. Its magnitude is $r = |s|$.",
         parts=[
             Part(
-                r"Write down $p(s)$. Find the density $h(r)$ of the size, so that $h(r)\,dr$ is the probability of a size between $r$ and $r + dr$.",
+                r"Write down $p(s)$. Find the density $h(r)$ of the magnitude, so that $h(r)\,dr$ is the probability of a magnitude between $r$ and $r + dr$.",
                 r"The scale is $\rho\lambda = «scale»$, and $\Gamma(3) = 2$. So $p(s) = e^{-r/«width»} / («twice_scale»\pi)$. This is probability per unit of area. "
-                r"The sizes between $r$ and $r + dr$ fill a ring of area $2\pi r\,dr$, and so $$h(r) = 2\pi r\,p(s) = \frac{r}{«scale»}\,e^{-r/«width»}.$$",
+                r"The magnitudes between $r$ and $r + dr$ fill a ring of area $2\pi r\,dr$, and so $$h(r) = 2\pi r\,p(s) = \frac{r}{«scale»}\,e^{-r/«width»}.$$",
                 {"$p(s)$": 1, "the area of a ring": 1, "$h(r)$": 1},
             ),
             Part(
                 r"Sketch $p(s)$ and $h(r)$ against $r$, each on its own axes, and mark the place and the height of each maximum. Why are the two places different?",
-                r"$p(s)$ falls from its peak of $1/(«twice_scale»\pi)$ at $r = 0$. The slope of $h$ is $(1 - r/«width»)\,e^{-r/«width»} / «scale»$, which is zero at $r = «width»$. "
-                r"So $h$ rises from 0 to a peak of $1/(«width»e)$ there, and then dies away. The density is highest at the origin, but the rings near the origin have almost no area, and so hold little probability.",
+                r"$p(s)$ falls from its peak of $1/(«twice_scale»\pi)$ at $r = 0$. The derivative of $h$ is $(1 - r/«width»)\,e^{-r/«width»} / «scale»$, which is zero at $r = «width»$. "
+                r"So $h$ rises from 0 to a peak of $1/(«width»e)$ there, and then dies away. The density is highest at the origin, but the rings near the origin have almost no area, and so contain little probability.",
                 {
                     "the curve of $p$, with its peak": 1,
                     "the curve of $h$": 1,
@@ -85,14 +87,14 @@ def one_bin_moves_another(rng: Generator) -> Problem:
         parts=[
             Part(
                 r"Write $G$ as a function of $\rho$, leaving out the constants, and find the gain that minimises it.",
-                r"Each bin is charged $\log\rho + |y_f| / \sqrt{\rho\lambda_f}$ and a constant. The two values of $|y_f| / \sqrt{\lambda_f}$ are $«first»$ and $«second»$, so "
+                r"Each bin has the contrast $\log\rho + |y_f| / \sqrt{\rho\lambda_f}$ and a constant. The two values of $|y_f| / \sqrt{\lambda_f}$ are $«first»$ and $«second»$, so "
                 r"$$G = 2\log\rho + \frac{«U»}{\sqrt\rho}, \qquad \frac{dG}{d\rho} = \frac{2}{\rho} - \frac{«half_U»}{\rho^{3/2}}.$$ "
-                r"The slope passes from negative to positive at $\sqrt\rho = «root_rho»$, so the best gain is $\rho = «rho»$.",
-                {"$G$": 1, "its slope, or the formula for the best gain": 1, "the gain": 1},
+                r"The derivative passes from negative to positive at $\sqrt\rho = «root_rho»$, so the best gain is $\rho = «rho»$.",
+                {"$G$": 1, "its derivative, or the formula for the best gain": 1, "the gain": 1},
             ),
             Part(
-                r"The weight $\varphi_f$ is the slope of $G$ against the power $|y_f|^2$, with $\rho$ held at its best value. Find a formula for it, and both weights.",
-                r"With $v = |y_f|^2$, the bin's term is $\sqrt{v} / \sqrt{\rho\lambda_f}$, and the slope of $\sqrt v$ is $1/(2\sqrt v)$. So "
+                r"The weight $\varphi_f$ is the derivative of $G$ with respect to the power $|y_f|^2$, with $\rho$ held at its best value. Find a formula for it, and both weights.",
+                r"With $v = |y_f|^2$, the bin's term is $\sqrt{v} / \sqrt{\rho\lambda_f}$, and the derivative of $\sqrt v$ is $1/(2\sqrt v)$. So "
                 r"$$\varphi_f = \frac{1}{2\sqrt{\rho\lambda_f}\,|y_f|}, \qquad \varphi_1 = \frac{1}{2 \cdot «width_1» \cdot «size_1»} = «phi_1», \qquad \varphi_2 = \frac{1}{2 \cdot «width_2» \cdot «size_2»} = «phi_2».$$",
                 {"the formula": 1, "the two weights": 2},
             ),
@@ -101,7 +103,7 @@ def one_bin_moves_another(rng: Generator) -> Problem:
                 r"The $«U»$ in $G$ becomes $«first» + «new_second» = «new_U»$. As in (a), $\sqrt\rho$ is a quarter of that, $«new_root_rho»$, which is $«growth»$ times what it was. "
                 r"So $\varphi_1$ is divided by $«growth»$, and becomes $«new_phi»$. A loud bin 2 is evidence that this talker is speaking, so the frame counts for less in bin 1 too. "
                 r"All the bins then use the pauses of the same talker, which keeps them in the same order.",
-                {"the new gain": 1, "the new weight": 1, "the tie between the bins": 1},
+                {"the new gain": 1, "the new weight": 1, "the dependence between bins": 1},
             ),
         ],
         values={
@@ -140,7 +142,7 @@ def when_the_tie_is_right(rng: Generator) -> Problem:
     if product == 1:
         return when_the_tie_is_right(rng)
     return Problem(
-        "When does the tie choose the right order?",
+        "When does the frame gain choose the right order?",
         "proof",
         minutes=12,
         setting=r"The prior of each of two outputs is the density (3), with two bins, $\gamma = 2$ and $\lambda_1 = \lambda_2 = 1$. Each output has its own frame gain $\rho$, "
@@ -149,14 +151,14 @@ def when_the_tie_is_right(rng: Generator) -> Problem:
         parts=[
             Part(
                 r"Show that, at its best gain, an output whose two powers add up to $U$ has $G = 2\log U$ plus a constant.",
-                r"By (3), $G = 2\log(\pi\rho) + U/\rho$. Its slope, $2/\rho - U/\rho^2$, passes from negative to positive at $\rho = U/2$. There "
+                r"By (3), $G = 2\log(\pi\rho) + U/\rho$. Its derivative, $2/\rho - U/\rho^2$, passes from negative to positive at $\rho = U/2$. There "
                 r"$G = 2\log(\pi U/2) + 2$, which is $2\log U$ plus a constant.",
                 {"$G$": 1, "the best gain": 1, "the contrast there": 1},
             ),
             Part(
                 r"Prove that the swap raises the sum of the two contrasts if and only if the same talker is the louder one in both bins.",
                 r"Apart from the constants, the sum is $2\log\big((a_1 + a_2)(b_1 + b_2)\big)$ with the bins in order, and $2\log\big((a_1 + b_2)(b_1 + a_2)\big)$ after the swap. "
-                r"The log is increasing, so we compare the two products. Multiplied out, both hold $a_1 b_1$ and $a_2 b_2$. The second less the first is therefore "
+                r"The log is increasing, so we compare the two products. Multiplied out, both contain $a_1 b_1$ and $a_2 b_2$. The second less the first is therefore "
                 r"$$a_1 a_2 + b_1 b_2 - a_1 b_2 - a_2 b_1 = (a_1 - b_1)(a_2 - b_2).$$ "
                 r"This is positive exactly when its two factors have the same sign, which means that the same talker is louder in both bins.",
                 {

@@ -22,7 +22,7 @@ def how_components_tie_bins(rng: Generator) -> Problem:
     means = [pi_1 * one + pi_2 * other for one, other in zip(first, second)]
     joint = pi_1 * first[0] * first[1] + pi_2 * second[0] * second[1]
     return Problem(
-        "How components tie the bins",
+        "How components make the bins dependent",
         "calculation",
         minutes=12,
         setting=r"A frame $(s_1, s_2)$ of two bins is drawn from the mixture model (4), with two components. Both have the shape $\gamma = 2$ and the frame gain $\rho = 1$. "
@@ -117,7 +117,7 @@ def the_likelihood_of_a_frame(rng: Generator) -> Problem:
             Part(
                 r"The whole of $\mathbf{W}$ is now multiplied by a number $c > 0$. Find the $c$ of least cost. What would happen to $c$ if the cost left out the Jacobian?",
                 r"Both powers are multiplied by $c^2$. Both rows are multiplied by $c$, so the determinant is multiplied by $c^2$, and the Jacobian by $c^4$. The part of $J$ that depends on $c$ is "
-                r"$«exponent» c^2 - 4\log c$. Its slope, $«twice_exponent» c - 4/c$, is zero at $c^2 = «best_squared»$, so $c = \sqrt{«best_squared»}$. "
+                r"$«exponent» c^2 - 4\log c$. Its derivative, $«twice_exponent» c - 4/c$, is zero at $c^2 = «best_squared»$, so $c = \sqrt{«best_squared»}$. "
                 r"Without the Jacobian only $«exponent» c^2$ is left. That falls as $c$ goes to 0, and so the outputs would be silenced.",
                 {"the contrast": 1, "the Jacobian": 2, "the best $c$": 1, "the silenced outputs": 1},
             ),
@@ -158,7 +158,7 @@ def a_prior_that_only_decorrelates(rng: Generator) -> Problem:
         parts=[
             Part(
                 r"Show that, with the best $\lambda_1$ and $\lambda_2$, the cost (5) is $J = \log(v_1 v_2) - 2\log|\det \mathbf{W}|$ plus a constant.",
-                r"The mean power of output $k$ is $v_k$, so its mean contrast is $\log(\pi\lambda_k) + v_k/\lambda_k$. The slope, $1/\lambda_k - v_k/\lambda_k^2$, passes from negative to positive at $\lambda_k = v_k$. "
+                r"The mean power of output $k$ is $v_k$, so its mean contrast is $\log(\pi\lambda_k) + v_k/\lambda_k$. The derivative, $1/\lambda_k - v_k/\lambda_k^2$, passes from negative to positive at $\lambda_k = v_k$. "
                 r"There the mean contrast is $\log v_k + \log\pi + 1$. Adding the two outputs and the term of the determinant gives the result, with the constant $2\log\pi + 2$.",
                 {"the mean contrast": 1, r"the best $\lambda_k$": 1, "the cost": 1},
             ),
@@ -234,7 +234,7 @@ def bottomless_wells(rng: Generator) -> Problem:
         parts=[
             Part(
                 r"Show that the cost (5) is $\frac12 \log(P_1 P_2)$ plus terms without $u$. From here on, $J$ leaves those terms out.",
-                r"The slope of $G$ is $1/\rho_t - P_t/\rho_t^2$, so the best gain is $\rho_t = P_t$, and there $G = \log P_t + \log\pi + 1$. The mean over the two frames is $\frac12 \log(P_1 P_2)$ plus a constant. "
+                r"The derivative of $G$ is $1/\rho_t - P_t/\rho_t^2$, so the best gain is $\rho_t = P_t$, and there $G = \log P_t + \log\pi + 1$. The mean over the two frames is $\frac12 \log(P_1 P_2)$ plus a constant. "
                 r"Output 2 does not depend on $u$, and neither does $\det \mathbf{W} = 1$.",
                 {"the best gain": 1, "the mean contrast": 1, "the other terms": 1},
             ),

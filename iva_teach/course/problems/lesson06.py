@@ -39,7 +39,7 @@ def leaving_a_component_out(rng: Generator) -> Problem:
                 {"the KL divergence, or the bound less the cost": 1, "the single log": 1},
             ),
             Part(
-                r"Of all responsibilities with $q_3 = 0$, which give the lowest bound? Find the gap that they leave. Is the bound then an auxiliary function at the present parameters?",
+                r"Of all responsibilities with $q_3 = 0$, which give the lowest bound? Find the gap that they leave. Is the bound then an auxiliary function at the current parameters?",
                 r"With $q_3 = 0$, the bound is Jensen's bound on $-\log(\pi_1 p_1 + \pi_2 p_2)$. It is least when $q_1$ and $q_2$ are in proportion to $\pi_1 p_1$ and $\pi_2 p_2$, so $q = «best»$. "
                 r"Both ratios $q_i/r_i$ are then $«least_gap»$, and the gap is $\log «least_gap»$. This is positive. The bound does not touch the cost, and so it is not an auxiliary function.",
                 {"the responsibilities": 1, "the gap": 1, "seeing that the bound does not touch": 1},
@@ -143,7 +143,7 @@ def jensen_for_another_sum(rng: Generator) -> Problem:
         "Jensen's inequality for another sum",
         "proof",
         minutes=11,
-        setting=r"The cost $$J(\theta) = \theta - «n» \log(\theta + «b»), \qquad \theta > 0,$$ holds the log of a sum, as the cost of a mixture model does. It is least at $\theta = «best»$. We shall approach that point by majorisation-minimisation.",
+        setting=r"The cost $$J(\theta) = \theta - «n» \log(\theta + «b»), \qquad \theta > 0,$$ contains the log of a sum, as the cost of a mixture model does. It is least at $\theta = «best»$. We shall approach that point by majorisation-minimisation.",
         parts=[
             Part(
                 r"Prove that for any $q$ with $0 < q < 1$, $J(\theta)$ is at most $$Q(\theta) = \theta - «n» \left( q \log\frac{\theta}{q} + (1 - q) \log\frac{«b»}{1 - q} \right).$$",
@@ -152,9 +152,9 @@ def jensen_for_another_sum(rng: Generator) -> Problem:
                 {"the sum as a mean": 1, "Jensen's inequality": 1, "the change of sign": 1},
             ),
             Part(
-                r"Which $q$ makes $Q$ touch $J$ at a present value $\hat\theta$? With that $q$, find the $\theta^+$ that minimises $Q$. Evaluate both for $\hat\theta = «start»$.",
+                r"Which $q$ makes $Q$ touch $J$ at a current value $\hat\theta$? With that $q$, find the $\theta^+$ that minimises $Q$. Evaluate both for $\hat\theta = «start»$.",
                 r"Jensen's inequality is an equality when $u_1 = u_2$, which gives $q = \hat\theta / (\hat\theta + «b»)$. With $q$ held, $Q$ is $\theta - «n» q \log\theta$ plus a constant. "
-                r"Its slope, $1 - «n» q/\theta$, passes from negative to positive at $$\theta^+ = «n» q = \frac{«n»\,\hat\theta}{\hat\theta + «b»}.$$ From $\hat\theta = «start»$ we get $q = «q»$ and $\theta^+ = «new»$.",
+                r"Its derivative, $1 - «n» q/\theta$, passes from negative to positive at $$\theta^+ = «n» q = \frac{«n»\,\hat\theta}{\hat\theta + «b»}.$$ From $\hat\theta = «start»$ we get $q = «q»$ and $\theta^+ = «new»$.",
                 {"the $q$ that touches": 1, r"the formula for $\theta^+$": 1, "the two values": 1},
             ),
             Part(
@@ -189,7 +189,7 @@ def a_slip_in_a_step_of_em(rng: Generator) -> Problem:
         V_formula, written_V = rf"q_1/{flat} + q_2/{first}", written_q / flat + (1 - written_q) / first
     reasons = {
         2: r"The student has left out the mixture coefficients. The E-step makes $q_i$ proportional to $\pi_i p_i$.",
-        3: r"The bound is a mean of the $-\log p_i$, each of which holds $w^2$ divided by its own variance. So $V$ is the mean of one over the variance. The student has taken one over the mean variance.",
+        3: r"The bound is a mean of the $-\log p_i$, each of which contains $w^2$ divided by its own variance. So $V$ is the mean of one over the variance. The student has taken one over the mean variance.",
         4: r"The derivative of $V w^2$ is $2Vw$. The student has lost the factor 2.",
     }
     return Problem(
@@ -206,7 +206,7 @@ def a_slip_in_a_step_of_em(rng: Generator) -> Problem:
         "\n\n"
         r"3. Apart from a constant, the bound is $Q = V w^2 - 2\log w$, where $V = «V_formula» = «written_V»$."
         "\n\n"
-        r"4. Its slope is $«slope» - 2/w$, so the M-step moves to $w^2 = «written_square»$.",
+        r"4. Its derivative is $«slope» - 2/w$, so the M-step moves to $w^2 = «written_square»$.",
         parts=[
             Part(
                 "Which line has the slip? Say what is wrong with it.",
@@ -216,7 +216,7 @@ def a_slip_in_a_step_of_em(rng: Generator) -> Problem:
             Part(
                 r"Find the correct $q_1$, $V$ and new $w^2$.",
                 r"The exponentials and $\pi^2$ cancel from the E-step. What is left of $\pi_1 p_1$ and $\pi_2 p_2$ is $«joint_1»$ and $«joint_2»$, so $q_1 = «q»$. Then "
-                r"$$V = «q» \cdot \frac{1}{«flat»} + «q_2» \cdot \frac{1}{«first»} = «V».$$ The slope $2Vw - 2/w$ is zero at $w^2 = 1/V = «square»$.",
+                r"$$V = «q» \cdot \frac{1}{«flat»} + «q_2» \cdot \frac{1}{«first»} = «V».$$ The derivative $2Vw - 2/w$ is zero at $w^2 = 1/V = «square»$.",
                 {"$q_1$": 1, "$V$": 1, "$w^2$": 1},
             ),
             Part(

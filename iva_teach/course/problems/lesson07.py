@@ -13,7 +13,7 @@ def m_steps_with_heavy_tails(rng: Generator) -> Problem:
     q1 = 2 * q2
     root_lam = pick(rng, (1, 2), (2, 1), (1, 3), (3, 1), (2, 3))
     root_rho = pick(rng, (1, 2), (2, 1), (4, 2), (2, 4))
-    # The sizes over √ρ. In each bin their weighted mean is 2√λ.
+    # The magnitudes over √ρ. In each bin their weighted mean is 2√λ.
     divided = (root_lam[0], 4 * root_lam[0]), (2 * root_lam[1], 2 * root_lam[1])
     sizes = [tuple(size * root for size, root in zip(row, root_rho)) for row in divided]
     sums = [sum(Rational(size, root) for size, root in zip(frame, root_lam)) for frame in zip(*sizes)]
@@ -21,15 +21,20 @@ def m_steps_with_heavy_tails(rng: Generator) -> Problem:
         "The M-steps with heavy tails",
         "calculation",
         minutes=11,
-        setting=r"An output has two bins and two frames. In frames 1 and 2, its sizes $|y_{ft}|$ are $«sizes_1»$ in bin 1, and $«sizes_2»$ in bin 2. "
-        r"One component of its prior has the shape $\gamma = 1$. In the same two frames, that component has the responsibilities $q = «q»$ and the present gains $\rho = «rho»$.",
+        setting=r"An output has two bins and two frames. In frames 1 and 2, its magnitudes $|y_{ft}|$ are $«sizes_1»$ in bin 1, and $«sizes_2»$ in bin 2. "
+        r"One component of its prior has the shape $\gamma = 1$. In the same two frames, that component has the responsibilities $q = «q»$ and the current gains $\rho = «rho»$.",
         parts=[
             Part(
                 r"Find the component's new mixture coefficient, and its new spectrum $(\lambda_1, \lambda_2)$.",
-                r"The coefficient is the mean of the responsibilities, $«pi»$. At $\gamma = 1$, the update of the spectrum, (11), divides each size by $\sqrt{\rho_t}$, takes the weighted mean, halves it, and squares it. "
-                r"The divided sizes are $«divided_1»$ in bin 1 and $«divided_2»$ in bin 2. Frame 1 counts twice as much as frame 2, so the weighted means are $«mean_1»$ and $«mean_2»$. "
+                r"The coefficient is the mean of the responsibilities, $«pi»$. At $\gamma = 1$, the update of the spectrum, (11), divides each magnitude by $\sqrt{\rho_t}$, takes the weighted mean, halves it, and squares it. "
+                r"The divided magnitudes are $«divided_1»$ in bin 1 and $«divided_2»$ in bin 2. Frame 1 counts twice as much as frame 2, so the weighted means are $«mean_1»$ and $«mean_2»$. "
                 r"Halving and squaring gives the spectrum $«lam»$.",
-                {"the coefficient": 1, "the divided sizes": 1, "the weighted means": 1, "the spectrum": 1},
+                {
+                    "the coefficient": 1,
+                    "the divided magnitudes": 1,
+                    "the weighted means": 1,
+                    "the spectrum": 1,
+                },
             ),
             Part(
                 r"Now update the component's two gains, as the algorithm would next.",
@@ -93,11 +98,11 @@ def too_small_or_too_large(rng: Generator) -> Problem:
         "sketch",
         minutes=11,
         setting=r"In one bin, three frames have the powers $|y_t|^2 = «powers»$. A Gaussian component has the responsibilities $q = (1, \frac14, \frac34)$ and the gains $\rho = «rho»$ in these frames. "
-        r"Apart from a positive factor, the terms of the auxiliary function $Q$ that hold its scale $\lambda$ in this bin are $$g = \sum_t q_t \left( \log\lambda + \frac{|y_t|^2}{\rho_t \lambda} \right).$$ Take $\log «factor» \approx «log_factor»$.",
+        r"Apart from a positive factor, the terms of the auxiliary function $Q$ that contain its scale $\lambda$ in this bin are $$g = \sum_t q_t \left( \log\lambda + \frac{|y_t|^2}{\rho_t \lambda} \right).$$ Take $\log «factor» \approx «log_factor»$.",
         parts=[
             Part(
                 r"Write $g$ as $A \log\lambda + B/\lambda$, and find the best $\lambda$.",
-                r"The sum of the responsibilities is $A = 2$. The powers divided by the gains are $«divided»$, and their sum weighted by $q$ is $B = «B»$. The slope $A/\lambda - B/\lambda^2$ is zero at $\lambda = B/A = «best»$.",
+                r"The sum of the responsibilities is $A = 2$. The powers divided by the gains are $«divided»$, and their sum weighted by $q$ is $B = «B»$. The derivative $A/\lambda - B/\lambda^2$ is zero at $\lambda = B/A = «best»$.",
                 {"$A$ and $B$": 1, r"the best $\lambda$": 1},
             ),
             Part(
@@ -201,7 +206,7 @@ def two_tied_coefficients(rng: Generator) -> Problem:
     reasons = {
         1: r"Components 1 and 2 each bring a term with $\log a$, and the two terms add up to $-«pair» \log a$. The student has taken their mean.",
         2: r"All three coefficients must sum to 1, and two of them are $a$. The constraint is $2a + b = 1$.",
-        3: r"The added term is $\mu(2a + b - 1)$, and its slope along $a$ is $2\mu$. The student has written $\mu$.",
+        3: r"The added term is $\mu(2a + b - 1)$, and its derivative with respect to $a$ is $2\mu$. The student has written $\mu$.",
     }
     return Problem(
         "Two coefficients that must be equal",
@@ -214,7 +219,7 @@ def two_tied_coefficients(rng: Generator) -> Problem:
         "\n\n"
         r"2. The constraint is $«constraint» = 1$, so we add $\mu(«constraint» - 1)$ to $h$."
         "\n\n"
-        r"3. The slopes of the result are zero when $-«written_pair»/a + «mu_term» = 0$ and $-«N3»/b + \mu = 0$."
+        r"3. The derivatives of the result are zero when $-«written_pair»/a + «mu_term» = 0$ and $-«N3»/b + \mu = 0$."
         "\n\n"
         r"4. Solving these for $a$ and $b$, and using the constraint, gives $\mu = «written_mu»$. So $a = «written_a»$ and $b = «written_b»$.",
         parts=[
@@ -225,7 +230,7 @@ def two_tied_coefficients(rng: Generator) -> Problem:
             ),
             Part(
                 r"Find the correct $\mu$, $a$ and $b$.",
-                r"We need the slopes of $-«pair» \log a - «N3» \log b + \mu(2a + b - 1)$ to be zero. This gives $2a = «pair»/\mu$ and $b = «N3»/\mu$. These must sum to 1, so $\mu = «T»$. Then $a = «a»$ and $b = «b»$.",
+                r"We need the derivatives of $-«pair» \log a - «N3» \log b + \mu(2a + b - 1)$ to be zero. This gives $2a = «pair»/\mu$ and $b = «N3»/\mu$. These must sum to 1, so $\mu = «T»$. Then $a = «a»$ and $b = «b»$.",
                 {"the two equations": 1, r"$\mu$": 1, "$a$ and $b$": 1},
             ),
             Part(

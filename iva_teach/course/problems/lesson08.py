@@ -23,12 +23,12 @@ def tangent_by_hand(rng: Generator) -> Problem:
         "calculation",
         minutes=9,
         setting=r"Apart from a constant, an output has the contrast function $$G(y) = \frac{|y|^\gamma}{(\rho\lambda)^{\gamma/2}},$$ "
-        r"with the shape $\gamma = «gamma»$ and the scale $\rho\lambda = «scale»$. Its present size is $|\hat y| = «y_hat»$.",
+        r"with the shape $\gamma = «gamma»$ and the scale $\rho\lambda = «scale»$. Its current magnitude is $|\hat y| = «y_hat»$.",
         parts=[
             Part(
                 r"Use inequality (13), the tangent bound, to find numbers $\varphi$ and $C$ such that "
                 r"$G(y) \le \varphi |y|^2 + C$ for every $y$, with equality at $|y| = |\hat y|$.",
-                r"We divide (13) by $(\rho\lambda)^{\gamma/2} = «divisor»$. The present contrast is $G(\hat y) = «height»$, and the factor in front of $|y|^2$ is "
+                r"We divide (13) by $(\rho\lambda)^{\gamma/2} = «divisor»$. The current contrast is $G(\hat y) = «height»$, and the factor in front of $|y|^2$ is "
                 r"$$\varphi = \frac{\gamma}{2}\, \frac{|\hat y|^{\gamma - 2}}{(\rho\lambda)^{\gamma/2}} = \frac{\gamma}{2}\, \frac{G(\hat y)}{|\hat y|^2} = «weight».$$ "
                 r"The terms without $y$ are $C = G(\hat y) - \varphi |\hat y|^2 = «constant»$.",
                 {"(13) divided by the scale's power": 1, "the weight": 1, "the constant": 1},
@@ -109,7 +109,7 @@ def a_parabola_over_a_corner(rng: Generator) -> Problem:
             Part(
                 r"Apply the tangent bound (13) to $|u|$ alone, to find an auxiliary function $B(u)$. Find the point $u^+$ at which $B$ is least.",
                 r"At $\gamma = 1$ the bound is $|u| \le u^2 / (2|\hat u|) + |\hat u|/2$. We multiply it by $«factor»$, and keep the square as it is: "
-                r"$$B(u) = «parabola» + («shifted»)^2.$$ The slope of $B$ is $«slope»$, which is zero at $u^+ = «new»$.",
+                r"$$B(u) = «parabola» + («shifted»)^2.$$ The derivative of $B$ is $«slope»$, which is zero at $u^+ = «new»$.",
                 {r"the bound on $|u|$": 1, "$B$": 1, "$u^+$": 1},
             ),
             Part(
@@ -157,13 +157,13 @@ def a_tangent_to_the_log(rng: Generator) -> Problem:
         "A tangent to the log",
         "proof",
         minutes=11,
-        setting=r"A prior with very heavy tails has the contrast function $h(P) = «n» \log(«c» + P)$, apart from a constant, where $P = |y|^2$ is the power of the output. The present power is $\hat P$.",
+        setting=r"A prior with very heavy tails has the contrast function $h(P) = «n» \log(«c» + P)$, apart from a constant, where $P = |y|^2$ is the power of the output. The current power is $\hat P$.",
         parts=[
             Part(
                 r"Prove that $h(P) \le h(\hat P) + \varphi\,(P - \hat P)$ for every $P \ge 0$, with a weight $\varphi$ that you should find. You may use $\log v \le v - 1$ for $v > 0$.",
                 r"The difference of two logs is the log of a ratio. Take that ratio as $v$: "
                 r"$$h(P) - h(\hat P) = «n» \log\frac{«c» + P}{«c» + \hat P} \le «n» \left( \frac{«c» + P}{«c» + \hat P} - 1 \right) = \frac{«n»}{«c» + \hat P}\,(P - \hat P).$$ "
-                r"So $\varphi = «n» / («c» + \hat P)$. This is the slope $h'(\hat P)$, and the bound is the tangent.",
+                r"So $\varphi = «n» / («c» + \hat P)$. This is the derivative $h'(\hat P)$, and the bound is the tangent.",
                 {"the log of a ratio": 1, "the inequality": 1, "the weight": 1},
             ),
             Part(
@@ -173,7 +173,7 @@ def a_tangent_to_the_log(rng: Generator) -> Problem:
             ),
             Part(
                 r"One microphone records one frame, $x = 1$, so that $y = w$ and the cost is $J(w) = h(w^2) - 2\log w$, for $w > 0$. Use your bound to find the step from $\hat w$ to $w^+$. Evaluate $(w^+)^2$ for $\hat w = «start»$.",
-                r"By (a), $J$ is at most $\varphi w^2 - 2\log w$ plus a constant, with equality at $\hat w$. The slope $2\varphi w - 2/w$ is zero at "
+                r"By (a), $J$ is at most $\varphi w^2 - 2\log w$ plus a constant, with equality at $\hat w$. The derivative $2\varphi w - 2/w$ is zero at "
                 r"$$(w^+)^2 = \frac{1}{\varphi} = \frac{«c» + \hat w^2}{«n»}.$$ From $\hat w = «start»$ this is $«new»$.",
                 {"the step": 1, "its value": 1},
             ),
@@ -211,7 +211,7 @@ def a_slip_in_the_tangent(rng: Generator) -> Problem:
     written_V = written_weight * (x if slip == 4 else x**2)
     reasons = {
         2: r"The derivative of $P^{\gamma/2}$ has the factor $\gamma/2 = «half»$. The student has brought down $\gamma$, which belongs to a derivative with respect to $|y|$.",
-        3: r"The tangent is a line in the power, so it must pass through the present power, $«power»$. The student has subtracted the present size, $«y_hat»$.",
+        3: r"The tangent is a line in the power, so it must pass through the current power, $«power»$. The student has subtracted the current magnitude, $«y_hat»$.",
         4: r"The power of the output is $P = |wx|^2 = «x_squared» w^2$. The student has not squared $x$.",
     }
     if slip == 2:
@@ -225,9 +225,9 @@ def a_slip_in_the_tangent(rng: Generator) -> Problem:
         setting=r"One microphone records one frame, $x = «x»$. The output is $y = wx$, with $w > 0$, and the cost is $J(w) = |y|^\gamma - 2\log w$, with $\gamma = «gamma»$. "
         r"A student builds an auxiliary function $B$ at $\hat w = «start»$. One line has a slip, and any later lines follow from it."
         "\n\n"
-        r"1. In terms of the power $P = |y|^2$, the first term is $h(P) = P^{«exponent»}$. At present $\hat P = «power»$, and $h(\hat P) = «height»$."
+        r"1. In terms of the power $P = |y|^2$, the first term is $h(P) = P^{«exponent»}$. Currently $\hat P = «power»$, and $h(\hat P) = «height»$."
         "\n\n"
-        r"2. The weight is the slope there, $\varphi = «written_factor» \hat P^{«lowered»} = «written_weight»$."
+        r"2. The weight is the derivative there, $\varphi = «written_factor» \hat P^{«lowered»} = «written_weight»$."
         "\n\n"
         r"3. The tangent is $«height» + \varphi\,(P - «written_point») = «written_weight» P + «(written_constant)»$."
         "\n\n"
