@@ -18,44 +18,42 @@
 # - replace a mean over all frames by a running mean, which stores no frames;
 # - turn your separator of lesson 03b, and then CGGMM-IVA, into online methods;
 # - choose a forgetting factor, and tell memory from latency;
+# - cut the latency to 10 ms, by applying the demixing matrices as filters;
 # - say which part of the proof of descent survives.
 #
-# **Time.** About 105 minutes to read, and 75 for the exercises.
+# **Time.** About 115 minutes to read, and 75 for the exercises.
 
 # %% slideshow={"slide_type": "skip"}
 import numpy as np
+from scipy.signal import fftconvolve
 
 import iva_teach as iva
 from iva_teach.course import check
-from iva_teach.derivation import demixing, m_step
+from iva_teach.derivation import demixing, m_step, scale
 from iva_teach.methods.online import OnlineCGGMM
 from iva_teach.views import hidden, lesson16, listen, pipeline, show_source, show_table, unfold
-
-rng = np.random.default_rng(16)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# There are $K$ sources and $K$ microphones. In frequency bin $f$ and frame $t$ the microphones record the vector $\mathbf{x}_{ft}$, and there are $F$ bins and $T$ frames. Output $k$ is $y_{ft} = \mathbf{w}_k^{\mathsf H} \mathbf{x}_{ft}$, where $\mathbf{w}_k^{\mathsf H}$ is row $k$ of that bin's demixing matrix $\mathbf{W}$.
+# In bin $f$ and frame $t$, output $k$ is $y_{ft} = \mathbf{w}_k^{\mathsf H} \mathbf{x}_{ft}$, where $\mathbf{w}_k^{\mathsf H}$ is row $k$ of that bin's demixing matrix $\mathbf{W}$. There are $K$ sources, $F$ bins and $T$ frames.
 #
-# The prior gives each output a weight $\varphi_{ft}$, which is large where that output is quiet. From the weights we form the output's weighted covariance, and from that we update its row ([lesson 09](09_demixing_update.ipynb)). With $\mathbf{e}_k$ for column $k$ of the identity matrix,
+# The prior gives each output a weight $\varphi_{ft}$, which is large where that output is quiet. From the weights we form its weighted covariance, and from that we update its row ([lesson 09](09_demixing_update.ipynb)):
 #
 # $$\mathbf{V}_k = \frac1T \sum_t \varphi_{ft}\, \mathbf{x}_{ft} \mathbf{x}_{ft}^{\mathsf H}, \qquad (15)$$
 #
 # $$\mathbf{w}_k \leftarrow (\mathbf{W} \mathbf{V}_k)^{-1} \mathbf{e}_k, \qquad \mathbf{w}_k \leftarrow \frac{\mathbf{w}_k}{\sqrt{\mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k}} . \qquad (16),\ (17)$$
 #
-# In the separator that you built in [lesson 03b](03b_first_separator.ipynb), the weight was $1/\sigma_t$, where $\sigma_t$ is the output's mean power over the bins of frame $t$.
+# In [lesson 03b](03b_first_separator.ipynb) the weight was $1/\sigma_t$, where $\sigma_t$ is the output's mean power in frame $t$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# CGGMM-IVA, the method that you assembled in [lesson 10](10_descent.ipynb), has a mixture model as its prior. Each of its components has a shape $\gamma$, a mixture coefficient $\pi$, a spectrum $\lambda_f$, and a frame gain $\rho_t$. The E-step, (8) in [lesson 06](06_jensen_and_e_step.ipynb), gives the responsibility $q_t$, the probability that frame $t$ came from this component. The M-steps of [lesson 07](07_m_steps.ipynb) then refit the component:
+# The prior of CGGMM-IVA is a mixture model. Each component has a shape $\gamma$, a mixture coefficient $\pi$, a spectrum $\lambda_f$ and a frame gain $\rho_t$. The E-step (8) gives its responsibility $q_t$ for frame $t$, and the M-steps of [lesson 07](07_m_steps.ipynb) refit it:
 #
 # $$\pi = \frac1T \sum_t q_t, \qquad (10)$$
 #
 # $$\lambda_f^{\gamma/2} = \frac{\sum_t q_t\, u_{ft}}{\sum_t q_t}, \quad \text{where } u_{ft} = \frac{\gamma}{2}\, \frac{|y_{ft}|^\gamma}{\rho_t^{\gamma/2}}, \qquad (11)$$
 #
 # $$\rho_t^{\gamma/2} = \frac{\gamma}{2F} \sum_f \frac{|y_{ft}|^\gamma}{\lambda_f^{\gamma/2}} . \qquad (12)$$
-#
-# We judge an output by its signal-to-interference ratio, or SIR ([lesson 03](03_permutation_and_scale.ipynb)): the power of its own talker over that of the others, in decibels.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # These steps form a loop: fit the prior, find the weights, update $\mathbf{W}$. So far every turn of the loop has read the whole recording, which makes ours a **batch** method. An **online** method sees each frame once, as it arrives, and must give that frame's outputs straight away. In this lesson we keep the same three stages, and take one turn of the loop for each new frame.
@@ -66,7 +64,7 @@ pipeline("prior", "weights", "update")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A talker moves
 #
-# First let us see what goes wrong without adaptation. Two talkers speak for 28 s. Talker 1 stays at 45° from the line through the microphones. Half-way through, talker 2 jumps from 135° to 100°. Nobody moves that fast, but a sudden change is the plainest test of a method that adapts. We simulate both seating plans, and switch from one to the other.
+# Two talkers speak for 28 s. Talker 1 stays at 45° from the line through the microphones. Half-way through, talker 2 jumps from 135° to 100°. Nobody moves that fast, but a sudden change is the plainest test of a method that adapts. We simulate both seating plans, and switch from one to the other.
 
 # %%
 fs, seconds, jump = 16000, 28, 14
@@ -80,7 +78,7 @@ references = np.where(late, after.references, before.references)  # each talker 
 first_half = mixture[:, ~late]
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# One SIR for the whole recording would hide the change. So the function `track` scores each stretch of two seconds by itself.
+# One SIR for the whole recording would hide the change, so `track` scores each stretch of two seconds by itself.
 
 
 # %%
@@ -110,14 +108,14 @@ lesson16.plot_tracks(frozen_sir, seconds, jump)
 around = slice((jump - 3) * fs, (jump + 7) * fs)
 listen({"frozen, output 1": frozen[0, around], "frozen, output 2": frozen[1, around]})
 
-# %% jupyter={"source_hidden": true}
+# %% tags=["prose-check"]
 # Check the SIRs quoted above.
 assert frozen_sir[:, :7].min() > 20 and frozen_sir[0, 7:].max() < 12 and frozen_sir[1, 7:].min() > 17
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A mean that forgets
 #
-# Look again at (10), (11) and (15). In each of them the recording enters only through a sum over the frames. Such a sum treats a frame from a minute ago exactly like the present one. We want a mean in which old frames fade, and which we can keep up to date without storing them.
+# Look again at (10), (11) and (15). In each of them the recording enters only through a sum over the frames. Such a sum treats a frame from a minute ago exactly like the newest one. We want a mean in which old frames fade, and which we can keep up to date without storing them.
 #
 # Let $z_t$ be any number measured in frame $t$, and let $m_t$ be our mean after that frame. Choose a **forgetting factor** $\alpha$ between 0 and 1. At each frame we keep the fraction $\alpha$ of the old mean, and make up the rest from the new value:
 #
@@ -180,7 +178,7 @@ def unrolling(lines):
 #
 # $$m_t = \alpha^t\, m_0 + \sum_{n=0}^{t-1} \omega_n\, z_{t-n}, \qquad \omega_n = (1-\alpha)\, \alpha^n .$$
 #
-# The coefficients form a geometric series, whose sum is $1 - \alpha^t$. The starting value makes up the rest, and its part dies away. Here are the recursion and the coefficients in code, with both tried on our three frames.
+# The coefficients form a geometric series, whose sum is $1 - \alpha^t$. The starting value makes up the rest, and its part dies away. Here are the recursion and the coefficients in code, tried on our three frames.
 
 
 # %%
@@ -199,8 +197,8 @@ def omega(alpha, T):
     return (1 - alpha) * alpha**ages
 
 
-assert np.allclose(running_mean([16, 20, 12], 0.75), [4, 8, 9])
-assert np.allclose(omega(0.75, 3) * [16, 20, 12], [2.25, 3.75, 3])
+print("the means:", running_mean([16, 20, 12], 0.75))
+print("what is left of each value:", omega(0.75, 3) * [16, 20, 12])
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Quick or steady
@@ -208,8 +206,8 @@ assert np.allclose(omega(0.75, 3) * [16, 20, 12], [2.25, 3.75, 3])
 # How should we choose $\alpha$? The next picture tries two values on a noisy level that jumps from 1 to 3.
 
 # %%
-level = np.repeat([1.0, 3.0], 200)
-z = level + rng.normal(0, 0.7, 400)
+rng = np.random.default_rng(16)
+z = np.repeat([1.0, 3.0], 200) + rng.normal(0, 0.7, 400)
 lesson16.plot_forgetting(z, running_mean, factors=(0.8, 0.98))
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
@@ -221,15 +219,17 @@ lesson16.plot_forgetting(z, running_mean, factors=(0.8, 0.98))
 #
 # At $\alpha = 0.8$ that is $1/9$, the variance of a plain mean of nine frames. Listening for longer does not reduce it.
 
-# %% jupyter={"source_hidden": true}
-# Check the two memories and the variance.
+# %% tags=["prose-check"]
+# Check the three frames by hand, the two memories and the variance.
+assert np.allclose(running_mean([16, 20, 12], 0.75), [4, 8, 9])
+assert np.allclose(omega(0.75, 3) * [16, 20, 12], [2.25, 3.75, 3])
 assert np.allclose([0.98**50, 0.8**5], 1 / np.e, rtol=0.12)
 assert np.isclose(np.sum(omega(0.8, 400) ** 2), 1 / 9)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Your separator, a frame at a time
 #
-# The weighted covariance (15) is the mean of the matrix $\varphi\, \mathbf{x}\mathbf{x}^{\mathsf H}$. We make it a running mean, as [Taniguchi et al. (2014)](A6_bibliography.ipynb) did. When frame $t$ arrives, in every bin and for every output,
+# The weighted covariance (15) is the mean of the matrix $\varphi\, \mathbf{x}\mathbf{x}^{\mathsf H}$. We make it a running mean, as [Taniguchi et al. (2014)](A6_bibliography.ipynb#Taniguchi-et-al.-(2014)) did. When frame $t$ arrives, in every bin and for every output,
 #
 # $$\mathbf{V}_k \leftarrow \alpha\, \mathbf{V}_k + (1-\alpha)\, \varphi_{ft}\, \mathbf{x}_{ft} \mathbf{x}_{ft}^{\mathsf H} .$$
 #
@@ -240,13 +240,13 @@ assert np.isclose(np.sum(omega(0.8, 400) ** 2), 1 / 9)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### One frame, by hand
 #
-# The weights are large in talker 1's pauses, so $\mathbf{V}_1$ mostly describes talker 2. Suppose that for a long time those pauses have held the frame $\mathbf{x} = (1, 1)$, which is talker 2's steering vector, with weight 1. Every entry of $\mathbf{x}\mathbf{x}^{\mathsf H}$ is then 1, and so every entry of $\mathbf{V}_1$ has settled at 1. Then talker 2 moves to $(1, 2)$. With $\alpha = \tfrac34$, the first frame $\mathbf{x} = (1, 2)$ from there, with weight 1, gives
+# The weights are large in talker 1's pauses, so $\mathbf{V}_1$ mostly describes talker 2. Suppose that for a long time those pauses have contained the frame $\mathbf{x} = (1, 1)$, which is talker 2's steering vector, with weight 1. Every entry of $\mathbf{x}\mathbf{x}^{\mathsf H}$ is then 1, and so every entry of $\mathbf{V}_1$ has settled at 1. Then talker 2 moves to $(1, 2)$. With $\alpha = \tfrac34$, the first frame $\mathbf{x} = (1, 2)$ from there, with weight 1, gives
 #
 # $$\mathbf{V}_1 \leftarrow \frac34 \begin{bmatrix} 1 & 1 \\ 1 & 1 \end{bmatrix} + \frac14 \begin{bmatrix} 1 & 2 \\ 2 & 4 \end{bmatrix} = \begin{bmatrix} 1 & 1.25 \\ 1.25 & 1.75 \end{bmatrix} .$$
 #
-# Each entry has gone a quarter of the way to its new value. For a while $\mathbf{V}_1$ holds both positions, as if there were two talkers to cancel, and one demixing vector cannot cancel both. The separation recovers only as the old position fades.
+# Each entry has gone a quarter of the way to its new value. For a while $\mathbf{V}_1$ describes both positions, as if there were two talkers to cancel, and one demixing vector cannot cancel both. The separation recovers only as the old position fades.
 
-# %% jupyter={"source_hidden": true}
+# %% tags=["prose-check"]
 # Check the matrix worked by hand.
 assert np.allclose(0.75 * np.ones((2, 2)) + 0.25 * np.outer([1, 2], [1, 2]), [[1, 1.25], [1.25, 1.75]])
 
@@ -287,6 +287,9 @@ for t in range(T):
 
 plain_sir = track(stft.inverse(Y, first_half.shape[1]))
 print("SIR in each two seconds (dB):", plain_sir.round(), sep="\n")
+
+# %% tags=["prose-check"]
+# Check the SIRs quoted below.
 assert plain_sir[:, 0].mean() < 15 and plain_sir[:, 1:].mean() > 20
 
 # %% [markdown]
@@ -298,9 +301,9 @@ assert plain_sir[:, 0].mean() < 15 and plain_sir[:, 1:].mean() > 20
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The prior, a frame at a time
 #
-# The prior of lesson 03b had nothing to remember, since $\sigma_t$ comes from frame $t$ alone. The mixture model has more parameters. [Tang et al. (2020)](A6_bibliography.ipynb) remark that their method could run online, but give no formulas, so the ones below are ours. We follow one component of one output.
+# The prior of lesson 03b had nothing to remember, since $\sigma_t$ comes from frame $t$ alone. The mixture model has more parameters. [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) remark that their method could run online, but give no formulas, so the ones below are ours. We follow one component of one output.
 #
-# The frame gain (12) and the responsibility (8) concern one frame only, so they need no change. When a frame arrives, we find its $\rho_t$ from the present spectrum, and then its $q_t$. As with the weight, we never revise them.
+# The frame gain (12) and the responsibility (8) concern one frame only, so they need no change. When a frame arrives, we find its $\rho_t$ from the current spectrum, and then its $q_t$. As with the weight, we never revise them.
 #
 # That leaves $\pi$ and $\lambda$. A voice changes more slowly than its owner's position, so we give them a forgetting factor of their own, $\beta$, which is nearer to 1 than $\alpha$ is. By (10), the mixture coefficient is the mean of the responsibilities, and so
 #
@@ -323,7 +326,6 @@ assert plain_sir[:, 0].mean() < 15 and plain_sir[:, 1:].mean() > 20
 def online_spectrum(lines):
     beta, N_old, pi_old, L_old, q_t, u_t = 0.8, 1.2, 0.3, 4, 0.4, 12
     N, pi = 1.92, 0.32  # as worked by hand
-    assert np.isclose(pi, beta * pi_old + (1 - beta) * q_t)
     lines.example = (
         r"$\beta = 0.8$, $\pi_{t-1} = 0.3$, $L_{t-1} = 4$ and $N_{t-1} = 1.2$. "
         r"The new frame has $q_t = 0.4$ and $u_t = 12$, so that $N_t = 1.92$ and $\pi_t = 0.32$."
@@ -351,7 +353,6 @@ def online_spectrum(lines):
         why=r"$\beta\, \pi_{t-1}$ is all of $\pi_t$ except what the new frame brought.",
     )
     eta = (1 - beta) * q_t / pi
-    assert np.allclose([eta, N / pi], [0.25, 6])
     lines.step(
         r"= \new{(1 - \eta_t)}\, L_{t-1} + \new{\eta_t}\, u_t",
         (1 - eta) * L_old + eta * u_t,
@@ -378,6 +379,7 @@ show_source(OnlineCGGMM.absorb)
 # We can test the recursions against the batch formulas. We feed in 300 random frames one by one, and note the $\rho_t$ and $q_t$ that each was given on arrival.
 
 # %%
+rng = np.random.default_rng(1)
 gamma, beta, n_frames = 1.2, 0.9, 300
 power = rng.exponential(size=(1, 6, n_frames))  # |y|² of one output, in six bins
 y_gamma = power[0] ** (gamma / 2)  # |y|^γ, (F, T)
@@ -400,6 +402,11 @@ faded_q = omega(beta, n_frames) * q
 batch_pi = faded_q.sum(axis=1)  # (10)
 batch_lam = m_step.update_lam(y_gamma, np.log(faded_q), rho, gamma)  # (11)
 
+print("π, online and in one batch:", model.pi[0], batch_pi)
+print("λ in bin 1, online and in one batch:", model.lam[0, :, 0], batch_lam[:, 0])
+
+# %% tags=["prose-check"]
+# Check that the two routes agree in every bin.
 assert beta**n_frames < 1e-13
 assert np.allclose(model.pi[0], batch_pi) and np.allclose(model.lam[0], batch_lam)
 
@@ -416,10 +423,10 @@ show_source(iva.OnlineSeparator.learn)
 #
 # - The weights come from the mixture model, whose memory is ten times that of $\mathbf{V}$ (`PRIOR_MEMORY`).
 # - `R` is $\mathbf{x}\mathbf{x}^{\mathsf H}$ with the diagonal loading of [lesson 05](05_mixture_and_cost.ipynb), a small addition that keeps $\mathbf{V}$ invertible.
-# - There is time for only one update in each frame, so it uses one that goes further. This is IP2, due to [Ono (2012a)](A6_bibliography.ipynb), which updates two rows together.
+# - There is time for only one update in each frame, so it uses one that goes further. This is IP2, due to [Ono (2012a)](A6_bibliography.ipynb#Ono-(2012a)), which updates two rows together ([lesson 14](14_local_minima.ipynb)).
 # - `_rescale` resets the length of each row of $\mathbf{W}$, which could otherwise drift for hours until it overflowed. It changes no output.
 #
-# Every ten frames, the separator also checks whether any bins have their outputs in the wrong order, by the alignment of [lesson 14](14_local_minima.ipynb).
+# Every ten frames, the separator also checks whether any bins have their outputs in the wrong order, by the alignment of that lesson.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Blocks and latency
@@ -431,56 +438,120 @@ clip = mixture[:, : 3 * fs]
 at_once = iva.OnlineSeparator(2, fs).process(clip)
 
 online = iva.OnlineSeparator(2, fs)
-cuts = np.sort(rng.integers(0, 3 * fs, 100))
+cuts = np.sort(np.random.default_rng(2).integers(0, clip.shape[1], 100))
 pieces = [online.process(block) for block in np.split(clip, cuts, axis=1)]
-assert np.allclose(np.hstack(pieces), at_once, rtol=0, atol=1e-12)
+assert np.allclose(np.hstack(pieces), at_once, rtol=0, atol=1e-12), "The cuts changed the outputs."
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The outputs do come late, and their delay is called the **latency**. We cannot transform a frame until its last sample has arrived, so the first sample of a frame has to wait for a whole frame. The latency is therefore one frame, however fast the computer is.
-#
-# After projection back, the outputs add up to the signal at microphone 1. That lets us check the delay to the sample. We also print the memory in seconds, which is the hop between frames times $1/(1-\alpha)$.
+# The outputs do come late, and their delay is called the **latency**. We cannot transform a frame until its last sample has arrived, so a separator that demixes in frames has a latency of one frame. The memory in seconds is the hop between frames times $1/(1-\alpha)$.
 
 # %%
-delay = online.latency  # in samples
-assert np.allclose(at_once.sum(axis=0)[delay:], clip[0, :-delay])
-
 hop_seconds = online.stft.hop / fs
 memory_seconds = hop_seconds / (1 - online.forgetting)
-print(f"latency: {1000 * delay / fs:.0f} ms")
+print(f"latency: {1000 * online.latency / fs:.0f} ms")
 print(f"memory at α = {online.forgetting}: {memory_seconds:.1f} s")
 
+# %% tags=["prose-check"]
+# The outputs add up to microphone 1, exactly one frame late.
+assert online.latency == online.stft.frame
+assert np.allclose(at_once.sum(axis=0)[online.latency :], clip[0, : -online.latency])
+
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Keep these two times apart. The latency says how late the *sound* is, and the frame length sets it. The memory says how out of date the *demixing matrix* may be, and $\alpha$ sets it. From here on we take the latency out, so that the outputs line up with the references.
+# Keep these two times apart. The latency says how late the *sound* is, and the memory how out of date the *demixing matrix* may be. To score the outputs we take the latency out, so that they line up with the references.
 
 
 # %%
-def run(alpha, frame_seconds=0.192):
-    """Return the online outputs for the whole recording, with the latency taken out."""
-    online = iva.OnlineSeparator(2, fs, forgetting=alpha, frame_seconds=frame_seconds)
-    padded = np.pad(mixture, ((0, 0), (0, online.latency)))  # silence, to push the last samples through
-    return online.process(padded)[:, online.latency :]
+def run(alpha, frame_seconds=0.192, audio=mixture):
+    """Return the online outputs, with the latency taken out."""
+    separator = iva.OnlineSeparator(2, fs, forgetting=alpha, frame_seconds=frame_seconds)
+    padded = np.pad(audio, ((0, 0), (0, separator.latency)))  # silence, to push the last samples through
+    return separator.process(padded)[:, separator.latency :]
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Why not shorten the frames, and have less latency? We try three lengths, each with the $\alpha$ that keeps the memory at 1.6 s, and score the six seconds before the jump.
+# A latency of 192 ms would do for live captions. It would not do for a hearing aid, whose wearer also hears the direct sound, and which can afford about 10 ms. Why not shorten the frames? We try three lengths, each with the $\alpha$ that keeps the memory at 1.6 s, and score the six seconds before the jump.
 
 # %%
-rows = []
+by_frames = []
 for frame in (0.032, 0.064, 0.192):
     alpha = 1 - (frame / 2) / 1.6  # the hop is half a frame
-    sir = track(run(alpha, frame))[:, 4:7].mean()
-    rows.append([1000 * frame, f"{alpha:.2f}", sir])
-
-assert rows[0][-1] + 5 < rows[-1][-1]
-show_table(["latency (ms)", "α", "mean SIR (dB)"], rows, ".0f")
+    sir = track(run(alpha, frame, first_half))[:, -3:].mean()
+    by_frames.append([1000 * frame, f"{alpha:.2f}", sir])
+show_table(["latency (ms)", "α", "mean SIR (dB)"], by_frames, ".0f")
 
 # %% [markdown]
-# The shortest frames lose more than 5 dB. The narrowband approximation of [lesson 02](02_rooms_and_stft.ipynb), that each bin has one mixing matrix, needs frames that are long compared with the room's echoes, and these are not. A latency of 192 ms would do for live captions. It would not do for a hearing aid, whose wearer also hears the direct sound and sees the talker's lips.
+# Frames of 32 ms lose more than 10 dB, and are still too late. The narrowband approximation of [lesson 02](02_rooms_and_stft.ipynb), that each bin has one mixing matrix, needs frames that are long compared with the room's echoes.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Long frames, short latency
+#
+# We need long frames to *learn* $\mathbf{W}$, but we need no frames to *apply* it. That is the idea of [Sunohara et al. (2017)](A6_bibliography.ipynb#Sunohara-et-al.-(2017)). Entry $(k, m)$ of $\mathbf{W}$, read across the bins, is a frequency response. Its inverse Fourier transform gives the taps $g_{km}[\tau]$ of a finite impulse response (FIR) filter from microphone $m$ to output $k$, which we can run sample by sample:
+#
+# $$y_k[n] = \sum_m \sum_\tau g_{km}[\tau]\, x_m[n - \tau] .$$
+#
+# A tap at a negative delay $\tau$ asks for a sample that has not yet arrived. Our taps run from −96 to 96 ms, so using them all would still mean a wait of 96 ms. But look at where the large ones are, after three seconds of learning.
+
+
+# %% slideshow={"slide_type": "subslide"}
+def to_taps(W):
+    """Return the filters of W after projection back, (K, K, taps), with delay 0 in the middle."""
+    responses = scale.minimal_distortion(W).transpose(1, 2, 0)  # (K, K, F)
+    return np.fft.fftshift(np.fft.irfft(responses), axes=-1)
+
+
+lesson16.plot_taps(to_taps(online.W)[0], fs, look_ahead_ms=10)
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# The largest taps lie close to delay 0, where they cancel the other talker's direct sound. So we keep the taps from $\tau = -D$ on, drop the earlier ones, and deliver each output $D$ samples late. The filter is then **causal**: it uses no sample before that sample has arrived. The number $D$ is its **look-ahead**, and is all the latency that the method needs.
+#
+# The separator goes on learning from long frames, and we throw its own outputs away. Note the order in the loop below. Each block is filtered with the $\mathbf{W}$ that we had *before* the block began, so no sample has to wait for the end of its block.
+
+
+# %% slideshow={"slide_type": "subslide"}
+def filter_live(audio, D):
+    """Return the outputs, D samples late."""
+    learner = iva.OnlineSeparator(2, fs)
+    N, hop = learner.stft.frame, learner.stft.hop
+    recent, outputs = np.zeros((2, N)), []
+    for block in np.split(audio, range(hop, audio.shape[1], hop), axis=1):
+        g = to_taps(learner.W)[:, :, N // 2 - D :]  # from delay −D on
+        recent = np.hstack([recent[:, -N:], block])  # N old samples, and the new ones
+        y = fftconvolve(g, recent[None], axes=-1).sum(axis=1)  # the sums over τ and m
+        outputs.append(y[:, N : recent.shape[1]])  # at the times of the new samples
+        learner.process(block)  # a frame has now ended, so W can learn from it
+    return np.hstack(outputs)
+
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# We score the same six seconds, for four values of the look-ahead.
+
+# %%
+by_filters = []
+for milliseconds in (0, 2, 10, 20):
+    D = milliseconds * fs // 1000
+    outputs = filter_live(np.pad(first_half, ((0, 0), (0, D))), D)[:, D:]
+    by_filters.append([milliseconds, track(outputs)[:, -3:].mean()])
+show_table(["latency (ms)", "mean SIR (dB)"], by_filters, ".0f")
+
+# %% [markdown]
+# With a latency of 10 ms, the filter comes within 4 dB of the frames of 192 ms, and is 7 dB ahead of the frames of 32 ms. With 20 ms it loses less than 1 dB. Some look-ahead is needed, since even the largest taps lie on both sides of delay 0, and a room with more echo tends to need more. The other price is arithmetic: a device that really works sample by sample multiplies by about 1700 taps in each of the four filters.
+
+# %% tags=["prose-check"]
+# Check the two tables. Then turn the input upside down from the middle of a block: no earlier output may change.
+assert by_frames[0][-1] + 10 < by_frames[-1][-1]
+assert by_frames[-1][-1] - by_filters[2][1] < 4 and round(by_filters[2][1] - by_frames[0][-1]) == 7
+assert by_frames[-1][-1] - by_filters[3][1] < 1
+assert by_filters[0][1] < by_frames[0][-1] + 4 and round(online.stft.hop + 0.01 * fs, -2) == 1700
+as_heard = filter_live(clip, 160)
+changed = filter_live(np.where(np.arange(clip.shape[1]) < 40000, clip, -clip), 160)
+assert np.allclose(changed[:, :40000], as_heard[:, :40000], rtol=0, atol=1e-12)
+assert not np.allclose(changed[:, 40000:40100], as_heard[:, 40000:40100])
+assert np.allclose(as_heard.sum(axis=0)[160:], clip[0, :-160])
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Following the talker
 #
-# We return to the jump, with a separator that adapts. The widget plots the SIRs as before. It opens at $\alpha = 0.94$, a memory of 1.6 s. Choose another value and press **Run**.
+# We return to the jump, and to the library's separator. The widget plots the SIRs as before. It opens at $\alpha = 0.94$, a memory of 1.6 s. Choose another value and press **Run**.
 #
 # **Predict.** What will you gain by lowering $\alpha$ to 0.7, and what will you lose? And $\alpha = 0.999$ forgets almost nothing. Will it at least be the best of the three *before* the jump?
 
@@ -497,8 +568,14 @@ lesson16.explore_forgetting(run, track, jump, hop_seconds).named({"alpha": 0.7},
 # </details>
 
 # %% jupyter={"source_hidden": true}
-# Measure the three settings, and check the numbers quoted about them.
+# Measure the three settings.
 tracks = {alpha: track(run(alpha)) for alpha in (0.7, 0.94, 0.999)}
+header = ["α", "SIR at 4–14 s (dB)", "talker 1 at 16–22 s", "both at 24–28 s"]
+rows = [[str(a), s[:, 2:7].mean(), s[0, 8:11].mean(), s[:, 12:].mean()] for a, s in tracks.items()]
+hidden(show_table(header, rows, ".0f"), label="Show the three settings in numbers")
+
+# %% tags=["prose-check"]
+# Check the numbers quoted about the three settings.
 quick, usual, slow = (sirs[:, 2:7].mean() for sirs in tracks.values())
 assert slow + 3 < quick and 4 < usual - quick < 8 and 23 < usual < 27
 assert tracks[0.7][0, 8] > 17  # 2 to 4 s after the jump
@@ -510,30 +587,28 @@ frozen_phi = 1 / np.mean(np.abs(stft.forward(frozen)) ** 2, axis=1)  # (K, T)
 largest = [np.quantile(half, 0.9, axis=1) for half in np.array_split(frozen_phi, 2, axis=1)]
 assert (largest[0] / largest[1]).max() > 10  # the weights of one output's pauses collapse at the jump
 
-header = ["α", "SIR at 4–14 s (dB)", "talker 1 at 16–22 s", "both at 24–28 s"]
-rows = [[str(a), s[:, 2:7].mean(), s[0, 8:11].mean(), s[:, 12:].mean()] for a, s in tracks.items()]
-hidden(show_table(header, rows, ".0f"), label="Show the three settings in numbers")
-
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # At $\alpha = 0.94$ the memory is 1.6 s, so the recovery takes about six memories, and not one. Here is a rough reason. In one memory the old frames fade by a factor of $e$, which is only 4.3 dB. And they have a long way to fade. Before the jump, talker 2 was about 25 dB down in output 1, so the output was very quiet in talker 1's pauses, and those frames got very large weights. After the jump, talker 2 leaks into the pauses, and the new frames get much smaller weights. Fading by 25 dB, at 4.3 dB for each memory, takes about six memories.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What is left of descent
 #
-# [Lesson 10](10_descent.ipynb) proved that a batch iteration never raises the cost $J$. The proof needed three things: one fixed cost, an auxiliary function that lies above it and touches it at the present parameters, and a step that lowers the auxiliary function. Online, only the last is left.
+# The descent theorem of [lesson 10](10_descent.ipynb), Theorem 10.1, says that a batch iteration never raises the cost $J$. Its proof needs three things: one fixed cost, an auxiliary function that lies above it and touches it at the current parameters, and a step that lowers the auxiliary function. Online, only the last is left.
 #
 # 1. The cost is not fixed. Each frame brings new data, and fades the old.
-# 2. The auxiliary function does not touch. An old frame's weight made it touch at an old $\mathbf{W}$. At the present $\mathbf{W}$ there is a gap, and a step can lower the auxiliary function while the cost rises inside that gap.
+# 2. The auxiliary function does not touch. An old frame's weight made it touch at an old $\mathbf{W}$. At the current $\mathbf{W}$ there is a gap, and a step can lower the auxiliary function while the cost rises inside that gap.
 # 3. The row update still lowers the bound (14), $\sum_k \mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k - 2 \log|\det \mathbf{W}|$, for whatever $\mathbf{V}_k$ it is given.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # We check the third claim on our own `learn`, in every bin of twenty more frames.
 
 # %%
+new_W, new_V = W.copy(), V.copy()
 for t in range(20):
-    old_W = W.copy()
-    learn(X[:, :, t].T[:, :, None], W, V, alpha=0.94)
-    assert np.all(demixing.demixing_bound(W, V) <= demixing.demixing_bound(old_W, V) + 1e-9)
+    old_W = new_W.copy()
+    learn(X[:, :, t].T[:, :, None], new_W, new_V, alpha=0.94)
+    rise = demixing.demixing_bound(new_W, new_V) - demixing.demixing_bound(old_W, new_V)
+    assert rise.max() <= 1e-9, "The row update raised the bound (14) in some bin."
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # To see what we have lost, take the first half again. Every half second, we ask how well the online $\mathbf{W}$ would do on the whole of that half. That is, we compute the batch cost $J$ at this $\mathbf{W}$, with a prior fitted afresh. For comparison, we do the same for a $\mathbf{W}$ from 30 batch iterations.
@@ -545,13 +620,16 @@ def cost_at(W):
 
 
 # %%
-online = iva.OnlineSeparator(2, fs)
+separator = iva.OnlineSeparator(2, fs)
 times, costs = np.arange(1, 2 * jump + 1) / 2, []
-for block in np.split(first_half, len(times), axis=1):
-    online.process(block)
-    costs.append(cost_at(online.W))
+for block in np.array_split(first_half, len(times), axis=1):
+    separator.process(block)
+    costs.append(cost_at(separator.W))
 
 batch_cost = cost_at(iva.fit(X, n_iter=30).W)
+
+# %% tags=["prose-check"]
+# Check what the text says about the picture.
 assert batch_cost < min(costs) and costs[-1] < costs[0] and np.diff(costs[10:]).max() > 1
 
 # %% slideshow={"slide_type": "subslide"}
@@ -567,18 +645,19 @@ lesson16.plot_wandering(times, costs, batch_cost)
 # - The weighted covariance (15), the mixture coefficient (10) and the spectrum (11) become running means. The responsibility, the frame gain and the row update stay as they were.
 # - Each frame gets its weight once. That keeps the storage constant, and gives up the proof of descent.
 # - A short memory is quick but noisy. A long one is slow to follow a talker, and slow to forget its own poor start. Recovery from a jump takes several memories.
-# - The latency is one frame, and shorter frames separate less well.
+# - Demixing in frames has a latency of one frame, and short frames separate poorly. Learn in long frames and apply $\mathbf{W}$ as an FIR filter, and the latency is only the filter's look-ahead.
 #
 # In [lesson 17](17_your_recording.ipynb) you separate a recording of your own.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# Running means with a forgetting factor are a standard tool of adaptive filtering. [Taniguchi et al. (2014)](A6_bibliography.ipynb) applied one to the weighted covariance of [Ono (2011)](A6_bibliography.ipynb), and so made AuxIVA online, with no step size to tune. Fitting a mixture model by updating a few sums after each new observation is older, and is known as incremental EM.
+# Running means with a forgetting factor are a standard tool of adaptive filtering. [Taniguchi et al. (2014)](A6_bibliography.ipynb#Taniguchi-et-al.-(2014)) applied one to the weighted covariance of [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)), and so made AuxIVA online, with no step size to tune. Fitting a mixture model by updating a few sums after each new observation is older, and is known as incremental EM.
 #
-# - [Taniguchi et al. (2014)](A6_bibliography.ipynb) is five pages long, and you know all that it needs. Compare its algorithm with our `learn`.
-# - [Neal and Hinton (1998)](A6_bibliography.ipynb) show why EM may revise the responsibilities of one observation at a time. Their proof needs each observation's old contribution to be replaced, which is the step that we gave up.
-# - [Vincent et al. (2018)](A6_bibliography.ipynb) is a textbook on separating and enhancing speech, for the wider setting.
+# - [Taniguchi et al. (2014)](A6_bibliography.ipynb#Taniguchi-et-al.-(2014)) is five pages long, and you know all that it needs. Compare its algorithm with our `learn`.
+# - [Sunohara et al. (2017)](A6_bibliography.ipynb#Sunohara-et-al.-(2017)) put the learning and the filter side by side, for a hearing aid.
+# - [Neal and Hinton (1998)](A6_bibliography.ipynb#Neal-and-Hinton-(1998)) show why EM may revise the responsibilities of one observation at a time. Their proof needs each observation's old contribution to be replaced, which is the step that we gave up.
+# - [Vincent et al. (2018)](A6_bibliography.ipynb#Vincent-et-al.-(2018)) is a textbook on separating and enhancing speech, for the wider setting.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
@@ -624,7 +703,7 @@ check("16.2", fair_mean)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Exercise 16.3 · One frame of the spectrum
 #
-# Write the online update of the spectrum for one component. `lam` (F,) and the number `pi` are the values before this frame, and `y` (F,) holds the frame's complex outputs. `q`, `beta` and `gamma` are numbers. First find the frame gain $\rho_t$ from the old $\lambda$, by (12) in the recap. Then find $u_{ft}$, the new $\pi_t$ and the step $\eta_t$. Return the new $\lambda$ itself, (F,), and not its power $\gamma/2$.
+# Write the online update of the spectrum for one component. `lam` (F,) and the number `pi` are the values before this frame, and `y` (F,) contains the frame's complex outputs. `q`, `beta` and `gamma` are numbers. First find the frame gain $\rho_t$ from the old $\lambda$, by (12) in the recap. Then find $u_{ft}$, the new $\pi_t$ and the step $\eta_t$. Return the new $\lambda$ itself, (F,), and not its power $\gamma/2$.
 
 
 # %% nbgrader={"grade": false, "grade_id": "16_3_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from .explorer import Explorer, choice
-from .style import GREY, INK, RED, SOURCES, Picture, canvas, picture
+from .style import GREY, INK, PALE, RED, SOURCES, Picture, canvas, picture
 
 FACTORS = (0.5, 0.7, 0.8, 0.9, 0.94, 0.97, 0.99, 0.999)
 FROZEN_ALT = "Both SIRs are high until the jump. Then talker 1's collapses, while talker 2's stays high."
@@ -49,6 +49,22 @@ def plot_forgetting(z: NDArray, running_mean: Callable, factors: Sequence[float]
     right.set(xlabel="frame t", ylabel="z and its mean m", title="following a jump")
     left.legend()
     alt = "Coefficients that fall steeply give a quick, noisy mean. A slow fall gives a smooth, late one."
+    return picture(figure, alt)
+
+
+def plot_taps(taps: NDArray, fs: int, look_ahead_ms: float) -> Picture:
+    """One output's filters (microphone, taps), with delay 0 in the middle, and the taps that are dropped."""
+    delays = (np.arange(taps.shape[1]) - taps.shape[1] // 2) * 1000 / fs
+    figure, panels = canvas(len(taps), 1, 3.8, sharex=True, sharey=True)
+    for m, (axes, filter_taps) in enumerate(zip(panels, taps), start=1):
+        axes.axvspan(delays[0], -look_ahead_ms, color=PALE, alpha=0.6, lw=0)
+        axes.plot(delays, filter_taps, color=INK, lw=1)
+        axes.set(xlim=(delays[0], delays[-1]), ylabel="tap")
+        axes.text(0.99, 0.95, f"from microphone {m}", transform=axes.transAxes, ha="right", va="top")
+    label = f"dropped: more than {look_ahead_ms:g} ms ahead"
+    panels[0].text(0.01, 0.95, label, transform=panels[0].transAxes, va="top")
+    panels[-1].set(xlabel="delay τ (ms)")
+    alt = "The taps of one output's filters. The large ones are near delay 0, and those dropped are small."
     return picture(figure, alt)
 
 

@@ -56,8 +56,8 @@ def forgetting_the_old_place(rng: Generator) -> Problem:
                 lambda: _draw_fading(old, half_life, crossing),
             ),
             Part(
-                r"We now halve both the length of the frames and the hop. Give the latency before and after. In terms of $\alpha$, which new forgetting factor makes $u_n$ and $v_n$ equal after the same number of seconds as before?",
-                r"The latency is one frame, so it falls from $«frame»$ ms to $«hop»$ ms. Two new frames now take the time of one old frame, and together they must multiply the past by $\alpha$. So the new forgetting factor is $\sqrt\alpha$.",
+                r"The separator demixes in frames. We now halve both their length and the hop. Give the latency before and after. In terms of $\alpha$, which new forgetting factor makes $u_n$ and $v_n$ equal after the same number of seconds as before?",
+                r"Demixing in frames has a latency of one frame, so it falls from $«frame»$ ms to $«hop»$ ms. Two new frames now take the time of one old frame, and together they must multiply the past by $\alpha$. So the new forgetting factor is $\sqrt\alpha$.",
                 {"the latencies": 1, "the forgetting factor": 2},
             ),
         ],
