@@ -41,20 +41,18 @@ from iva_teach.views import lesson11, pipeline, show_source, show_table, unfold
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# There are $K$ sources, $F$ frequency bins and $T$ frames. In bin $f$, a demixing vector $\mathbf{w}_f$ turns the microphone signals $\mathbf{x}_{ft}$ into one output, $y_{ft} = \mathbf{w}_f^{\mathsf H} \mathbf{x}_{ft}$, whose power is $P_{ft} = |y_{ft}|^2$. We collect the powers of frame $t$ in a vector $\mathbf{P}_t$.
-#
-# A prior $p$ is the density that we assume for a frame of one source. Its contrast function, $G = -\log p$, says what that frame is charged. Our priors ignore phase, so $G$ depends only on $\mathbf{P}_t$. With a raised $k$ for the output, and $\mathbf{W}_f$ for the demixing matrix, the cost of [lesson 05](05_mixture_and_cost.ipynb) is
+# In bin $f$, a demixing vector $\mathbf{w}_f$ turns the microphone signals into one output, $y_{ft} = \mathbf{w}_f^{\mathsf H} \mathbf{x}_{ft}$, with the power $P_{ft} = |y_{ft}|^2$. The vector $\mathbf{P}_t$ collects the $F$ powers of frame $t$. A prior $p$ ignores phase, so its contrast function $G = -\log p$ depends only on $\mathbf{P}_t$. With $K$ outputs and $T$ frames, the cost of [lesson 05](05_mixture_and_cost.ipynb) is
 #
 # $$J = \sum_k \frac1T \sum_t G(\mathbf{P}_t^k) - 2 \sum_f \log|\det \mathbf{W}_f| .$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We lower $J$ by majorisation-minimisation (MM): we find a bound that touches it from above, and lower that. [Lesson 08](08_tangent_bound.ipynb) used a tangent as the bound, and its slope against the power was the weight $\varphi$. [Lesson 09](09_demixing_update.ipynb) gathered each output's weights into the weighted covariance
+# We lower $J$ by majorisation-minimisation (MM). The tangent bound of [lesson 08](08_tangent_bound.ipynb) gave the weights $\varphi$, and [lesson 09](09_demixing_update.ipynb) gathered each output's weights into the weighted covariance
 #
 # $$\mathbf{V}_f = \frac1T \sum_t \varphi_{ft}\, \mathbf{x}_{ft} \mathbf{x}_{ft}^{\mathsf H} . \qquad (15)$$
 #
-# The row update, (16) and (17), then chooses a new $\mathbf{w}_f$. It makes the weighted power $\mathbf{w}_f^{\mathsf H} \mathbf{V}_f \mathbf{w}_f$ small, while the determinant keeps the outputs distinct. It cancels whatever is heard in the frames with large weights, which should be the talker's pauses.
+# The row update then makes the weighted power $\mathbf{w}_f^{\mathsf H} \mathbf{V}_f \mathbf{w}_f$ small, which cancels whatever is heard in the talker's pauses.
 #
-# You know two priors: the time-varying Gaussian of [lesson 03b](03b_first_separator.ipynb), and CGGMM, the mixture model of Tang et al., whose components have a shape $\gamma$ and are Gaussian at $\gamma = 2$. In this lesson we change the prior again, and with it the weights.
+# You know two priors: the time-varying Gaussian of [lesson 03b](03b_first_separator.ipynb), and CGGMM, the mixture model of Tang et al. Here we change the prior again, and with it the weights.
 
 # %%
 pipeline("prior", "weights")
@@ -62,12 +60,12 @@ pipeline("prior", "weights")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A new prior, by hand
 #
-# The first prior of IVA charged a frame for its *length*, $G = r = \sqrt{\sum_f P_f}$. It is called the **spherical Laplace prior**, and was proposed by [Kim et al. (2006)](A6_bibliography.ipynb) and [Hiroe (2006)](A6_bibliography.ipynb). What are its weights?
+# The first prior of IVA penalised a frame by its *length*, $G = r = \sqrt{\sum_f P_f}$. It is called the **spherical Laplace prior**, and was proposed by [Kim et al. (2006)](A6_bibliography.ipynb#Kim-et-al.-(2006)) and [Hiroe (2006)](A6_bibliography.ipynb#Hiroe-(2006)). What are its weights?
 #
-# Take a frame with two bins, $\mathbf{y} = (3, 4\mathrm{j})$, where $\mathrm{j}$ is the imaginary unit. The powers are 9 and 16, so $G = \sqrt{25} = 5$. Add 1 to either power, and $G$ becomes $\sqrt{26} = 5.099$. The slope against each power is therefore about 0.1. Calculus agrees: the derivative of $\sqrt{P_1 + P_2}$ is $1/(2r) = 0.1$. That is the weight, in both bins.
+# Take a frame with two bins, $\mathbf{y} = (3, 4\mathrm{j})$. The powers are 9 and 16, so $G = \sqrt{25} = 5$. Add 1 to either power, and $G$ becomes $\sqrt{26} = 5.099$. So $G$ rises by about 0.1 for each unit of power. Calculus agrees: the derivative of $\sqrt{P_1 + P_2}$ is $1/(2r) = 0.1$. That is the weight, in both bins.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# As in lesson 08, this slope gives a bound. At the powers $(36, 64)$, which add up to 75 more, the tangent has the height $5 + 0.1 \times 75 = 12.5$. The true contrast there is only 10.
+# As in lesson 08, this derivative gives a bound. At the powers $(36, 64)$, which add up to 75 more, the tangent has the height $5 + 0.1 \times 75 = 12.5$. The true contrast there is only 10.
 #
 # Now let the talker pause, so that $r$ falls to a tenth. The table compares the weights with those of lesson 03b, which are one over the frame's mean power.
 #
@@ -78,7 +76,7 @@ pipeline("prior", "weights")
 #
 # Both priors give the pause more weight than the word, one by a factor of 10 and the other by a factor of 100. The row update never sees a prior, only its weights, so this factor is the whole difference between the two methods.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check the numbers worked by hand above.
 by_hand = np.array([[[9, 0.09], [16, 0.16]]])  # one output, two bins, two frames
 laplace_by_hand = SCGG(gamma=1)
@@ -90,7 +88,7 @@ assert round(np.sqrt(26), 3) == 5.099 and np.sqrt(36 + 64) == 10 and 5 + 0.1 * (
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## From any prior to its weights
 #
-# The same steps work for any contrast function that is *concave* in the powers, which means that it never rises above any of its tangents. A frame has $F$ powers, so the tangent is a plane, with one slope for each bin. A hat marks a present value. We take one output's part of the cost, and show that the tangent leads back to the weighted covariance.
+# The same steps work for any contrast function that is *concave* in the powers, which means that it never rises above any of its tangents. A frame has $F$ powers, so the tangent is a plane, with one partial derivative for each bin. A hat marks a current value. We take one output's part of the cost, and show that the tangent leads back to the weighted covariance.
 
 
 # %% jupyter={"source_hidden": true}
@@ -103,30 +101,30 @@ def to_the_weighted_covariance(lines):
     def G(P):
         return np.sqrt(P.sum(axis=0))
 
-    slopes = np.array([G(P_hat + 1e-6 * e[:, None]) - G(P_hat - 1e-6 * e[:, None]) for e in np.eye(F)]) / 2e-6
+    derivatives = (
+        np.array([G(P_hat + 1e-6 * e[:, None]) - G(P_hat - 1e-6 * e[:, None]) for e in np.eye(F)]) / 2e-6
+    )
     phi = np.array([[0.1, 1], [0.1, 1]])
     C = np.mean(G(P_hat) - np.sum(phi * P_hat, axis=0))
-    assert np.allclose(P_hat, [[9, 0.09], [16, 0.16]]) and np.allclose(P, [[36, 1.09], [0, 1.16]])
-    assert np.isclose(C, 1.375)
     lines.example = (
-        r"$G = r$, with the word and the pause of the table as the present frames. New demixing vectors "
+        r"$G = r$, with the word and the pause of the table as the current frames. New demixing vectors "
         r"change their powers to $(36, 0)$ and $(1.09, 1.16)$."
     )
     lines.start(r"\frac1T \sum_t G(\mathbf{P}_t)", np.mean(G(P)), why="One output's part of the cost.")
     lines.step(
         r"\le \frac1T \sum_t \Big[ \new{G(\hat{\mathbf{P}}_t) + "
         r"\sum_f \frac{\partial G}{\partial P_{ft}}\, (P_{ft} - \hat P_{ft})} \Big]",
-        np.mean(G(P_hat) + np.sum(slopes * (P - P_hat), axis=0)),
-        ask="What lies above a concave function, and touches it at the present powers?",
-        hint="Start from the present height. Each bin adds its slope times its change in power.",
-        why="The tangent plane of each frame. Its slopes are taken at the present powers, so they are known numbers.",
+        np.mean(G(P_hat) + np.sum(derivatives * (P - P_hat), axis=0)),
+        ask="What lies above a concave function, and touches it at the current powers?",
+        hint="Start from the current height. Each bin adds its derivative times its change in power.",
+        why="The tangent plane of each frame. The derivatives are taken at the current powers, so they are known numbers.",
     )
     lines.step(
         r"= \sum_f \frac1T \sum_t \new{\varphi_{ft}}\, P_{ft} + \new{C}",
         sum(np.mean(phi[f] * P[f]) for f in range(F)) + C,
-        ask=r"Call the slopes $\varphi_{ft}$. Which terms depend on the new powers?",
+        ask=r"Call the derivatives $\varphi_{ft}$. Which terms depend on the new powers?",
         hint="Everything with a hat is a constant.",
-        why=r"Only slope times new power does. $C$ collects the rest, and is 1.375 here.",
+        why=r"Only derivative times new power does. $C$ collects the rest, and is 1.375 here.",
     )
     V = [sum(phi[f, t] * np.outer(x[f, t], x[f, t].conj()) for t in range(T)) / T for f in range(F)]
     lines.step(
@@ -141,7 +139,7 @@ def to_the_weighted_covariance(lines):
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The last line is the weighted power that the row update knows how to lower. So every concave contrast function gives a separation method that cannot raise its cost. All that we need to work out is
 #
-# $$\varphi_{ft} = \frac{\partial G}{\partial P_{ft}}, \quad \text{at the present powers.}$$
+# $$\varphi_{ft} = \frac{\partial G}{\partial P_{ft}}, \quad \text{at the current powers.}$$
 #
 # Any parameters of the prior are held fixed while we differentiate, and are refitted in a step of their own. For a mixture model we first apply Jensen's inequality, as in [lesson 06](06_jensen_and_e_step.ipynb). The weight is then the mean of the components' weights, each counted by its responsibility.
 
@@ -153,7 +151,7 @@ def to_the_weighted_covariance(lines):
 # | Method | What the loop asks | What comes back |
 # | :-- | :-- | :-- |
 # | `update(power)` | Refit your parameters to these powers, without raising the cost. | nothing |
-# | `weights(power)` | What are the slopes of $G$ at these powers? | (K, F, T), or (K, 1, T) if all bins are alike |
+# | `weights(power)` | What are the derivatives of $G$ at these powers? | (K, F, T), or (K, 1, T) if all bins are alike |
 # | `cost(power)` | What is $\sum_k \frac1T \sum_t G$ at these powers, with your parameters as they stand? | one number |
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
@@ -161,7 +159,7 @@ def to_the_weighted_covariance(lines):
 #
 # $$G = \sum_f \Big( \log(\pi\sigma_t) + \frac{P_{ft}}{\sigma_t} \Big) .$$
 #
-# The slope against $P_{ft}$ is $1/\sigma_t$. The slope against $\sigma_t$ is $F/\sigma_t - \sum_f P_{ft}/\sigma_t^2$, which is zero when $\sigma_t$ is the frame's mean power. That gives us all three methods.
+# Its derivative with respect to $P_{ft}$ is $1/\sigma_t$. With respect to $\sigma_t$ it is $F/\sigma_t - \sum_f P_{ft}/\sigma_t^2$, which is zero when $\sigma_t$ is the frame's mean power. That gives us all three methods.
 
 
 # %%
@@ -178,7 +176,7 @@ class TimeVaryingGaussian:
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Here is the loop, on our usual recording of two synthetic voices. It is made of the library's functions for lesson 09, and nothing in it says which prior is in use. `R` holds the products $\mathbf{x}\mathbf{x}^{\mathsf H}$, with the diagonal loading that keeps every power above zero.
+# Here is the loop, on our usual recording of two synthetic voices. It is made of the library's functions for lesson 09, and nothing in it says which prior is in use. `R` contains the products $\mathbf{x}\mathbf{x}^{\mathsf H}$, with the diagonal loading that keeps every power above zero.
 
 # %%
 scene, stft = iva.demo_scene(), iva.STFT()
@@ -204,17 +202,16 @@ for _ in range(10):
 
 # %%
 for method in (TimeVaryingGaussian(), "gauss"):
-    fit = iva.fit(X, method, n_iter=10)
-    assert np.allclose(fit.cost[1:], costs, rtol=1e-8)  # fit.cost[0] is the cost at the start
-assert np.all(np.diff(costs) < 0)
+    by_library = iva.fit(X, method, n_iter=len(costs), tol=0).cost[1:]  # entry 0 is the cost at the start
+    assert np.allclose(by_library, costs, rtol=1e-8), "Our loop and the library's give different costs."
 print(f"All three agree: J falls from {costs[0]:.0f} to {costs[-1]:.0f}.")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Spherical priors: one weight for a frame
 #
-# A prior is **spherical** if it depends only on the frame's length, $r_t = \sqrt{\sum_f P_{ft}}$. The spherical Laplace prior is that of the original AuxIVA, by [Ono (2011)](A6_bibliography.ipynb), and the library calls it `laplace`. It is the case $\beta = 1$ of a family with $p \propto \exp[-(r_t/\alpha)^\beta]$. Here $\alpha$ is a scale, which `update` fits, and $\beta$ is a shape, at most 2, which plays the part of our $\gamma$.
+# A prior is **spherical** if it depends only on the frame's length, $r_t = \sqrt{\sum_f P_{ft}}$. The spherical Laplace prior is that of the original AuxIVA, by [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)), and the library calls it `laplace`. It is the case $\beta = 1$ of a family with $p \propto \exp[-(r_t/\alpha)^\beta]$. Here $\alpha$ is a scale, which `update` fits, and $\beta$ is a shape, at most 2, which plays the part of our $\gamma$.
 #
-# The family is the spherical complex generalised Gaussian (SCGG, `scgg`) of [Ono (2012b)](A6_bibliography.ipynb). Tang et al. compare their method with it at $\beta = 0.4$, and we use that value too. Let us find its weight.
+# The family is the spherical complex generalised Gaussian (SCGG, `scgg`) of [Ono (2012b)](A6_bibliography.ipynb#Ono-(2012b)). Tang et al. compare their method with it at $\beta = 0.4$, and we use that value too. Let us find its weight.
 
 
 # %% jupyter={"source_hidden": true}
@@ -223,35 +220,35 @@ def spherical_weight(lines):
     beta, alpha, P_1, P_2 = 0.5, 4, 9, 16
     r = np.sqrt(P_1 + P_2)
 
-    def slope(function):
+    def derivative(function):
         return (function(P_1 + 1e-4) - function(P_1 - 1e-4)) / 2e-4
 
     lines.example = r"$\beta = 0.5$, $\alpha = 4$, and the powers $(9, 16)$, so that $r = 5$. We take bin 1."
     lines.start(
         r"\varphi = \frac{\partial}{\partial P_f} \Big(\frac{r}{\alpha}\Big)^{\beta}",
-        slope(lambda P: (np.sqrt(P + P_2) / alpha) ** beta),
+        derivative(lambda P: (np.sqrt(P + P_2) / alpha) ** beta),
         why=r"The only term of $G$ that contains the powers. We leave out the index $t$.",
     )
     lines.step(
         r"= \new{\alpha^{-\beta}}\, \frac{\partial}{\partial P_f} \new{(r^2)^{\beta/2}}",
-        alpha**-beta * slope(lambda P: (P + P_2) ** (beta / 2)),
+        alpha**-beta * derivative(lambda P: (P + P_2) ** (beta / 2)),
         ask="The powers add up to the square of the length. Can you write the term with that square?",
         hint=r"Squaring $r$ halves the exponent that is left.",
         why=r"$r^\beta = (r^2)^{\beta/2}$, and the constant $\alpha^{-\beta}$ comes outside.",
     )
     lines.step(
         r"= \alpha^{-\beta}\, \new{\frac{\beta}{2}\, (r^2)^{\beta/2 - 1}\, \frac{\partial r^2}{\partial P_f}}",
-        alpha**-beta * beta / 2 * (r**2) ** (beta / 2 - 1) * slope(lambda P: P + P_2),
+        alpha**-beta * beta / 2 * (r**2) ** (beta / 2 - 1) * derivative(lambda P: P + P_2),
         ask="What does the chain rule give?",
-        hint=r"Differentiate against $r^2$ first.",
-        why=r"The rule for a power, times the slope of $r^2$.",
+        hint=r"Differentiate with respect to $r^2$ first.",
+        why=r"The rule for a power, times the derivative of $r^2$.",
     )
     lines.step(
         r"= \frac{\beta}{2}\, \alpha^{-\beta}\, \new{r^{\beta - 2}}",
         beta / 2 * alpha**-beta * r ** (beta - 2),
-        ask=r"What is the slope of $r^2$ against one bin's power?",
+        ask=r"What is the derivative of $r^2$ with respect to one bin's power?",
         hint=r"$r^2 = P_1 + \dots + P_F$.",
-        why="That slope is 1, whichever bin we take.",
+        why="It is 1, whichever bin we take.",
     )
 
 
@@ -269,15 +266,19 @@ show_source(SCGG.weights)
 # The weight of lesson 03b is $F/r_t^2$, which has the exponent that $\beta = 0$ would give. So one number orders all these priors, as the picture shows. Take a pause that is 40 dB below the speech, so that its $r_t$ is 100 times smaller. It counts 100 times as much as the speech under `laplace`, and 10,000 times as much under `gauss`. At $\beta = 2$ all frames count alike, and lesson 09 showed that equal weights do not separate.
 
 # %% jupyter={"source_hidden": true}
-# Draw the weight against the level of a frame, and check the two ratios.
+# Draw the weight against the level of a frame.
 levels = np.linspace(-40, 0, 41)
 shapes = {"gauss": 0, "scgg, β = 0.4": 0.4, "laplace, β = 1": 1, "β = 2": 2}
 relative = {name: (10 ** (levels / 20)) ** (beta - 2) for name, beta in shapes.items()}
-assert np.allclose([relative["laplace, β = 1"][0], relative["gauss"][0]], [100, 10_000])
 lesson11.plot_spherical_weights(levels, relative)
 
+# %% tags=["prose-check"]
+# Check the two ratios, and that our loop descended.
+assert np.allclose([relative["laplace, β = 1"][0], relative["gauss"][0]], [100, 10_000])
+assert np.all(np.diff(costs) < 0)
+
 # %% [markdown] slideshow={"slide_type": "skip"}
-# **A good place to pause.** So far: a prior reaches the demixing matrix only through its weights, which are the slopes of $G$ against the powers. In code it has the methods `update`, `weights` and `cost`. Spherical priors give all the bins of a frame one weight. Next come two priors that tell the bins apart.
+# **A good place to pause.** So far: a prior reaches the demixing matrix only through its weights, which are the derivatives of $G$ with respect to the powers. In code it has the methods `update`, `weights` and `cost`. Spherical priors give all the bins of a frame one weight. Next come two priors that tell the bins apart.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Student's t: a random gain
@@ -289,19 +290,19 @@ lesson11.plot_spherical_weights(levels, relative)
 # The number $\nu$ is called the degrees of freedom. The smaller it is, the more the gain varies. We use $\nu = 4$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# A logarithm is concave, so our rule applies. The slope of $\delta_t$ against $P_{ft}$ is $1/\lambda_f$, and the chain rule gives
+# A logarithm is concave, so our rule applies. The derivative of $\delta_t$ with respect to $P_{ft}$ is $1/\lambda_f$, and the chain rule gives
 #
 # $$\varphi_{ft} = \frac{u_t}{\lambda_f}, \qquad u_t = \frac{F + \nu/2}{\delta_t + \nu/2} .$$
 #
 # Take our two bins again, with $\lambda_f = 1$, so that $F + \nu/2 = 4$. The word has $\delta_t = 25$, and gets the weight $4/27 = 0.15$. The pause has $\delta_t = 0.25$, and gets $4/2.25 = 1.78$. Even perfect silence would get only 2, so this weight has an upper limit.
 #
-# With thousands of bins, $\nu/2$ hardly matters except in the quietest frames. Then $1/u_t$ is close to $\delta_t/F$, which is the frame gain that CGGMM would fit at $\gamma = 2$. When a frame holds so much evidence, averaging over its gain is much the same as fitting it.
+# With thousands of bins, $\nu/2$ hardly matters except in the quietest frames. Then $1/u_t$ is close to $\delta_t/F$, which is the frame gain that CGGMM would fit at $\gamma = 2$. When a frame contains so much evidence, averaging over its gain is much the same as fitting it.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# [Rafique et al. (2019)](A6_bibliography.ipynb) used a mixture model of Student's t densities as a prior for IVA. The library's `smm` is our own version of that idea, with two components. It refits their spectra by the EM algorithm of lesson 06, in a faster form due to [Liu et al. (1998)](A6_bibliography.ipynb).
+# [Rafique et al. (2019)](A6_bibliography.ipynb#Rafique-et-al.-(2019)) used a mixture model of Student's t densities as a prior for IVA. The library's `smm` is our own version of that idea, with two components. It refits their spectra by the EM algorithm of lesson 06, in a faster form due to [Liu et al. (1998)](A6_bibliography.ipynb#Liu-et-al.-(1998)).
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check the three weights against the library, and against the slope of its density.
+# %% tags=["prose-check"]
+# Check the three weights against the library, and against the derivative of its contrast.
 student = SMM(n_states=1)
 student.lam, student.log_q = np.ones((1, 1, 2)), np.zeros((1, 1, 3))
 with_silence = np.array([[[9, 0.09, 0], [16, 0.16, 0]]])
@@ -312,14 +313,14 @@ assert np.allclose(rise / 1e-7, [0.15, 1.78, 2], atol=0.005)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## ILRMA: spectra that add
 #
-# A mixture model picks *one* spectrum for each frame. We could instead *add* several. Take two bins, a low and a high one. Let a vowel have the spectrum $(9, 1)$, and a hiss the spectrum $(1, 4)$. Three frames hold the vowel, the hiss, and both. Their variances, with a row for each bin, are a product of two matrices:
+# A mixture model picks *one* spectrum for each frame. We could instead *add* several. Take two bins, a low and a high one. Let a vowel have the spectrum $(9, 1)$, and a hiss the spectrum $(1, 4)$. Three frames contain the vowel, the hiss, and both. Their variances, with a row for each bin, are a product of two matrices:
 #
 # $$\begin{bmatrix} 9 & 1 & 10 \\ 1 & 4 & 5 \end{bmatrix} = \underbrace{\begin{bmatrix} 9 & 1 \\ 1 & 4 \end{bmatrix}}_{\text{spectra}}\; \underbrace{\begin{bmatrix} 1 & 0 & 1 \\ 0 & 1 & 1 \end{bmatrix}}_{\text{activations}} .$$
 #
-# An **activation** says how strongly a spectrum sounds in a frame. Writing a matrix as such a product, with no negative entries, is **non-negative matrix factorisation** (NMF), made popular by [Lee and Seung (1999)](A6_bibliography.ipynb).
+# An **activation** says how strongly a spectrum sounds in a frame. Writing a matrix as such a product, with no negative entries, is **non-negative matrix factorisation** (NMF), made popular by [Lee and Seung (1999)](A6_bibliography.ipynb#Lee-and-Seung-(1999)).
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **Independent low-rank matrix analysis** (ILRMA, `ilrma`), by [Kitamura et al. (2016)](A6_bibliography.ipynb), is our loop with NMF in the prior. ([Lesson 19](19_nmf_and_ilrma.ipynb) is all about it.) Each source is Gaussian, with a variance $v_{ft}$ made of $N$ spectra $b_{fn}$ and their activations $a_{nt}$:
+# **Independent low-rank matrix analysis** (ILRMA, `ilrma`), by [Kitamura et al. (2016)](A6_bibliography.ipynb#Kitamura-et-al.-(2016)), is our loop with NMF in the prior. ([Lesson 19](19_nmf_and_ilrma.ipynb) is all about it.) Each source is Gaussian, with a variance $v_{ft}$ made of $N$ spectra $b_{fn}$ and their activations $a_{nt}$:
 #
 # $$v_{ft} = \sum_{n=1}^{N} b_{fn}\, a_{nt}, \qquad G = \sum_f \Big( \log(\pi v_{ft}) + \frac{P_{ft}}{v_{ft}} \Big), \qquad \varphi_{ft} = \frac{1}{v_{ft}} .$$
 #
@@ -328,7 +329,7 @@ assert np.allclose(rise / 1e-7, [0.15, 1.78, 2], atol=0.005)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The weights were easy, but `update` is harder, because the unknowns are added together inside a logarithm and a fraction. MM helps again. Hold the activations fixed, take one bin, and drop $f$. We bound the logarithm by its tangent.
 #
-# For the fraction we use Jensen's inequality in this form: the reciprocal of a mean is at most the mean of the reciprocals. For the numbers 1 and 3, it says $\tfrac12 \le \tfrac23$. We shall take the mean with the fractions $c_{nt} = \hat b_n a_{nt} / \hat v_t$, which say how much of the present variance each spectrum supplies. They sum to 1 over $n$.
+# For the fraction we use Jensen's inequality in this form: the reciprocal of a mean is at most the mean of the reciprocals. For the numbers 1 and 3, it says $\tfrac12 \le \tfrac23$. We shall take the mean with the fractions $c_{nt} = \hat b_n a_{nt} / \hat v_t$, which say how much of the current variance each spectrum supplies. They sum to 1 over $n$.
 
 
 # %% jupyter={"source_hidden": true}
@@ -358,7 +359,7 @@ def ilrma_spectra(lines):
         r"\le \sum_t \Big( \new{\log \hat v_t + \frac{v_t - \hat v_t}{\hat v_t}} + \frac{P_t}{v_t} \Big)",
         np.sum(np.log(v_hat) + (v - v_hat) / v_hat + P / v),
         ask=r"What is the tangent to $\log v$ at $\hat v$?",
-        hint=r"The slope of the logarithm there is $1/\hat v$.",
+        hint=r"The derivative of the logarithm there is $1/\hat v$.",
         why="The logarithm is concave, so it lies under its tangent.",
     )
     lines.step(
@@ -384,8 +385,8 @@ def ilrma_spectra(lines):
         np.exp(minimize(lambda log_b: bound(np.exp(log_b)), [0, 0], jac="3-point", tol=1e-9).x),
         np.sqrt(B / A),
         ask=r"Which $b_n$ makes the bound least?",
-        hint=r"The slope is $A_n - B_n / b_n^2$.",
-        why="The slope is zero there. The numbers on the left come from a numerical search.",
+        hint=r"The derivative is $A_n - B_n / b_n^2$.",
+        why="The derivative is zero there. The numbers on the left come from a numerical search.",
         tolerance=1e-5,
     )
 
@@ -397,35 +398,35 @@ def ilrma_spectra(lines):
 #
 # If the variances already equal the powers, the two sums are the same, and nothing changes. If the powers are larger, the spectrum grows. We only ever multiply by a positive number, so no entry can turn negative. The update of the activations is exercise 11.2.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check the product worked by hand, and that the library's ILRMA takes the step that we derived.
 assert np.array_equal(np.array([[9, 1], [1, 4]]) @ [[1, 0, 1], [0, 1, 1]], [[9, 1, 10], [1, 4, 5]])
 before, after = (iva.fit(X, "ilrma", n_iter=n) for n in (0, 1))
-b, a, power = before.model.basis, before.model.activation, covariance.output_power(before.W, R)
+b, a, P = before.model.basis, before.model.activation, covariance.output_power(before.W, R)
 assert b.shape[-1] == 2
-assert np.allclose(after.model.basis / b, np.sqrt((power / (b @ a) ** 2) @ a.mT / ((1 / (b @ a)) @ a.mT)))
+assert np.allclose(after.model.basis / b, np.sqrt((P / (b @ a) ** 2) @ a.mT / ((1 / (b @ a)) @ a.mT)))
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Six priors on one recording
 #
-# We have met six priors, counting CGGMM. The next cell fits each to our recording. It also tests each one's weights, as you should test those of any new prior: change the powers slightly, and compare the change in the cost with what the slopes predict. The built-in priors have a further method, `bound`. It is the same as `cost`, except that for a mixture model it is the auxiliary function of lesson 06, with the responsibilities held fixed.
+# We have met six priors, counting CGGMM. The next cell fits each to our recording. It also tests each one's weights, as you should test those of any new prior: change the powers slightly, and compare the change in the cost with what the weights predict. The built-in priors have a further method, `bound`. It is the same as `cost`, except that for a mixture model it is the auxiliary function of lesson 06, with the responsibilities held fixed.
 
 # %%
 names = ("laplace", "scgg", "gauss", "smm", "cggmm", "ilrma")
 fits = {name: iva.fit(X, name, n_iter=40) for name in names}
 
 rng = np.random.default_rng(0)
-for fit in fits.values():
+for name, fit in fits.items():
     power = covariance.output_power(fit.W, R)
     change = 1e-5 * rng.random(power.shape) * power
     measured = (fit.model.bound(power + change) - fit.model.bound(power - change)) / 2
     predicted = np.sum(fit.model.weights(power) * change) / T
-    assert np.isclose(measured, predicted, rtol=1e-6, atol=0)
-    assert np.diff(fit.cost).max() < 1e-9 * K * F  # J never rose, beyond rounding
-print("For every prior, the weights are the slopes of the cost.")
+    assert np.isclose(measured, predicted, rtol=1e-6, atol=0), f"{name}: the weights are not ∂G/∂P."
+    assert np.diff(fit.cost).max() < 1e-9 * K * F, f"{name}: J rose by more than rounding."
+print("For every prior, the weights are the derivatives of the cost.")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# For a Gaussian the weight is one over the variance. So we can read $1/\varphi$ as the power that a prior *expects*, and draw it like a spectrogram. Here it is for the output that holds talker 1, after projection back.
+# For a Gaussian the weight is one over the variance. So we can read $1/\varphi$ as the power that a prior *expects*, and draw it like a spectrogram. Here it is for the output with talker 1, after projection back.
 
 
 # %% jupyter={"source_hidden": true}
@@ -472,35 +473,41 @@ lesson11.prior_explorer(expected, progress, sounds, opening="scgg").named(
 #
 # `laplace`, whose pauses have the least weight, is the slowest, and reaches about 20 dB in these 40 iterations. It is the one in which to listen for the other talker. `scgg` and `gauss` both end between 28 and 29 dB, too close to put in order.
 #
-# The two mixture models end near 28 dB, so their spectra have gained nothing here. `ilrma` starts more slowly than `gauss`, and ends near 31 dB.
+# The two mixture models end near 28 dB, so from this start their spectra have gained nothing. `ilrma` starts more slowly than `gauss`, and ends near 31 dB.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **One recording does not show that any prior is the best.** Even on this recording, the result of ILRMA depends on its random start. The next cell runs it from four seeds, and scores it with our helper `sir`.
+# These runs all began at $\mathbf{W} = \mathbf{I}$, and [lesson 10b](10b_blank_cell.ipynb) showed that **a rich prior needs a good start**: it can learn to fit outputs that are still mixed. So we run the three rich priors again, for 20 iterations after 20 of `gauss`. ILRMA's factors start at random, so it gets four seeds.
 
 # %%
-by_seed = [sir(iva.fit(X, "ilrma", n_iter=40, seed=seed).W) for seed in range(4)]
-show_table(["seed of ILRMA", "mean SIR (dB)"], enumerate(by_seed))
+warm = iva.fit(X, "gauss", n_iter=20).W
+by_start = []
+for name, seed in [("smm", 0), ("cggmm", 0), ("ilrma", 0), ("ilrma", 1), ("ilrma", 2), ("ilrma", 3)]:
+    from_identity = fits[name] if seed == 0 else iva.fit(X, name, n_iter=40, seed=seed)
+    from_gauss = iva.fit(X, name, start=warm, n_iter=20, seed=seed)
+    by_start.append([name, seed, sir(from_identity.W), sir(from_gauss.W)])
+show_table(["prior", "seed", "SIR from W = I (dB)", "SIR from gauss (dB)"], by_start)
 
 # %% [markdown]
-# Three starts end near 31 dB, and one has hardly separated after 40 iterations. Other talkers or another room can change the order as well. [Lesson 13](13_replication.ipynb) shows how to compare methods properly, on many recordings.
+# From the identity, one run of ILRMA does not separate at all. From the warm start every run ends ahead of `gauss`, though the mixture models do so by less than 1 dB. One recording cannot rank priors that are so close, and [lesson 13](13_replication.ipynb) shows how to compare them on many.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check what the text says about the widget and the seeds.
+# %% tags=["prose-check"]
+# Check what the text says about the widget and the two starts.
 final = {name: sirs[40] for name, sirs in progress.items()}
 assert np.allclose([final[name] for name in ("laplace", "smm", "cggmm", "ilrma")], [20, 28, 28, 31], atol=0.6)
 assert 28 < final["scgg"] < 29 and 28 < final["gauss"] < 29
 assert progress["ilrma"][10] < progress["gauss"][10] - 5
 assert all(min(progress, key=lambda name: progress[name][n]) == "laplace" for n in (6, 10, 20, 40))
-assert np.allclose(by_seed[:3], 31, atol=1) and by_seed[3] < 5
+assert by_start[-1][2] < 5 and min(row[3] for row in by_start) > final["gauss"]
+assert max(row[3] for row in by_start[:2]) < final["gauss"] + 1
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Before the row update: the natural gradient
 #
-# Two methods can also differ in how they move $\mathbf{W}$. The IVA of [Kim et al. (2007)](A6_bibliography.ipynb) has the spherical Laplace prior, but it is older than the row update, and takes small steps downhill. Papers call it SSL-IVA, for "spherically symmetric Laplace", and the library calls it `ssl`.
+# Two methods can also differ in how they move $\mathbf{W}$. The IVA of [Kim et al. (2007)](A6_bibliography.ipynb#Kim-et-al.-(2007)) has the spherical Laplace prior, but it is older than the row update, and takes small steps downhill. Papers call it SSL-IVA, for "spherically symmetric Laplace", and the library calls it `ssl`.
 #
-# Take one bin. We describe a step as a slight remixing of the present outputs, by a $K \times K$ matrix $\mathbf{E}$ with small entries. With $\mathbf{I}$ the identity matrix, $\mathbf{W}$ becomes $(\mathbf{I} + \mathbf{E})\mathbf{W}$, and output $k$ changes by $\Delta y_t^k = \sum_l E_{kl}\, y_t^l$. We want the change $\Delta J$ in the cost, neglecting products of two small numbers. A star marks a complex conjugate.
+# Take one bin. We describe a step as a slight remixing of the current outputs, by a $K \times K$ matrix $\mathbf{E}$ with small entries. Then $\mathbf{W}$ becomes $(\mathbf{I} + \mathbf{E})\mathbf{W}$, and output $k$ changes by $\Delta y_t^k = \sum_l E_{kl}\, y_t^l$. We want the change $\Delta J$ in the cost, neglecting products of two small numbers.
 
 
 # %% jupyter={"source_hidden": true}
@@ -523,8 +530,8 @@ def small_remixing(lines):
         r"\approx \frac1T \sum_{k,t} \new{\varphi_t^k\, \Delta P_t^k} - 2\log|\det(\mathbf{I} + \mathbf{E})|",
         np.sum(phi * (abs(moved) ** 2 - abs(y) ** 2)) / T - 2 * log_det,
         ask="How much does a contrast change when its power changes a little?",
-        hint="We have a name for that slope.",
-        why="The weight is the slope of the contrast function against the power.",
+        hint="We have a name for that derivative.",
+        why="The weight is the derivative of the contrast function with respect to the power.",
         tolerance=5e-3,
     )
     first_term = np.sum(phi * 2 * (y.conj() * (E @ y)).real) / T
@@ -550,18 +557,18 @@ def small_remixing(lines):
         2 * np.sum(E * (M - identity).conj()).real,
         ask="What is left of the determinant if we neglect products of small numbers?",
         hint=r"For two sources it is $(1 + E_{11})(1 + E_{22}) - E_{12} E_{21}$.",
-        why=r"It is about $1 + \sum_k E_{kk}$, and the logarithm of its size is about $\mathrm{Re} \sum_k E_{kk}$. "
+        why=r"It is about $1 + \sum_k E_{kk}$, and the logarithm of its magnitude is about $\mathrm{Re} \sum_k E_{kk}$. "
         r"That takes 1 from each diagonal entry of $\mathbf{M}$.",
         tolerance=5e-3,
     )
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Here $\mathbf{M}$ is a weighted covariance of the outputs. Think of a matrix as one long vector, which lists the real and imaginary parts of its entries. The last line then says that $\Delta J$ is twice the inner product of $\mathbf{E}$ with $\mathbf{M} - \mathbf{I}$. Among all steps of one size, the cost falls most when $\mathbf{E}$ points the opposite way, $\mathbf{E} = \eta\,(\mathbf{I} - \mathbf{M})$, where $\eta > 0$ is a step size:
+# Here $\mathbf{M}$ is a weighted covariance of the outputs. Think of a matrix as one long vector, which lists the real and imaginary parts of its entries. The last line then says that $\Delta J$ is twice the inner product of $\mathbf{E}$ with $\mathbf{M} - \mathbf{I}$. Among all steps of one length, the cost falls most when $\mathbf{E}$ points the opposite way, $\mathbf{E} = \eta\,(\mathbf{I} - \mathbf{M})$, where $\eta > 0$ is a step size:
 #
 # $$\mathbf{W} \leftarrow \mathbf{W} + \eta\, (\mathbf{I} - \mathbf{M})\, \mathbf{W}, \qquad M_{kl} = \frac1T \sum_t \varphi_t^k\, y_t^k\, (y_t^l)^* .$$
 #
-# This is the **natural gradient** update of [Amari et al. (1996)](A6_bibliography.ipynb). For example, if $M_{12} = 0.5$, then output 1 still resembles output 2 during its pauses, and a step with $\eta = 0.1$ subtracts 0.05 times output 2 from it.
+# This is the **natural gradient** update of [Amari et al. (1996)](A6_bibliography.ipynb#Amari-et-al.-(1996)). For example, if $M_{12} = 0.5$, then output 1 still resembles output 2 during its pauses, and a step with $\eta = 0.1$ subtracts 0.05 times output 2 from it.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The steps stop when $\mathbf{M} = \mathbf{I}$. The row update stops at the same points, as exercise 10.3 of [lesson 10](10_descent.ipynb) shows. So the question is which gets there sooner. The widget starts both from whitened outputs, with the same prior, and so this time their costs can be compared.
@@ -583,13 +590,13 @@ lesson11.step_size_explorer(gradient, mm.cost).named({"eta": 0.2}, {"eta": 0.3},
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# The answer to both is no. Small steps are slow. At $\eta = 0.2$, the natural gradient has not reached in 60 iterations the cost that the row update reached in 10. At 0.4 the cost falls for more than 20 iterations and then shoots up, and even 0.3 fails in the end.
+# The answer to both is no. Small steps are slow. Here, at $\eta = 0.2$, the natural gradient has not reached in 60 iterations the cost that the row update reached in 10. At 0.4 the cost falls for more than 20 iterations and then shoots up, and even 0.3 fails in the end.
 #
 # As the talkers come apart, each output gets large weights in frames where the other is loud. A small leak then costs much more than it did. So the cost bends more sharply, and a step that was safe at the start becomes too long. The row update builds a new bound from the new weights in every iteration.
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check what the answer says about the widget, and that the library takes the step that we derived.
 rises = {eta: np.flatnonzero(np.diff(history) > 0) for eta, history in gradient.items()}
 assert rises[0.2].size == 0 and rises[0.3].size > 0 and rises[0.4][0] > 20
@@ -597,13 +604,13 @@ assert all(min(history) > mm.cost[10] for history in gradient.values() if np.all
 assert all(min(history[:11]) > mm.cost[10] + 100 for history in gradient.values())
 one_step = iva.fit(X, "ssl", start=white, step_size=0.1, n_iter=1, floor=1e-12)
 Y = scale.demix(white, X)
-phi = one_step.model.weights(np.abs(Y) ** 2)
-M = np.einsum("kft,lft->fkl", phi * Y, Y.conj()) / T
+step_phi = one_step.model.weights(np.abs(Y) ** 2)
+M = np.einsum("kft,lft->fkl", step_phi * Y, Y.conj()) / T
 assert np.allclose(one_step.W @ np.linalg.inv(white), np.eye(K) + 0.1 * (np.eye(K) - M), atol=1e-4)
 bends = []  # of the cost along E[k, l]: the power of output l under the weights of output k
-for fit in (one_step, mm):
-    power = covariance.output_power(fit.W, R)
-    bends.append(np.mean(fit.model.weights(power) * power[::-1], axis=-1).max())
+for result in (one_step, mm):
+    powers = covariance.output_power(result.W, R)
+    bends.append(np.mean(result.model.weights(powers) * powers[::-1], axis=-1).max())
 assert bends[1] > 2 * bends[0]
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -612,7 +619,7 @@ assert bends[1] > 2 * bends[0]
 # - A prior reaches the demixing matrix only through its weights, $\varphi = \partial G / \partial P$. If $G$ is concave in the powers, the row update cannot raise the cost.
 # - In code, a prior is an object with the methods `update`, `weights` and `cost`.
 # - The natural gradient seeks the same points as the row update, but it needs a step size.
-# - One recording cannot rank the priors.
+# - A prior that learns spectra needs a good start, and one recording cannot rank the priors.
 #
 # | Prior | Weight $\varphi_{ft}$ | What it assumes of a frame |
 # | :-- | :-- | :-- |
@@ -626,11 +633,11 @@ assert bends[1] > 2 * bends[0]
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# The natural gradient was developed for ICA by [Amari et al. (1996)](A6_bibliography.ipynb), and as the "relative gradient" by [Cardoso and Laheld (1996)](A6_bibliography.ipynb). IVA began with that update and a spherical prior. [Ono (2011)](A6_bibliography.ipynb) kept the prior and brought in the row update, and many later methods keep the row update and change the prior. Two that change both are the subject of [lesson 12](12_av_gmm.ipynb), which is optional.
+# The natural gradient was developed for ICA by [Amari et al. (1996)](A6_bibliography.ipynb#Amari-et-al.-(1996)), and as the "relative gradient" by [Cardoso and Laheld (1996)](A6_bibliography.ipynb#Cardoso-and-Laheld-(1996)). IVA began with that update and a spherical prior. [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)) kept the prior and brought in the row update, and many later methods keep the row update and change the prior. Two that change both are the subject of [lesson 12](12_av_gmm.ipynb), which is optional.
 #
-# - [Sawada et al. (2019)](A6_bibliography.ipynb) review the two routes to ILRMA, one from ICA and IVA and one from NMF. Read this first.
-# - [Ono (2012b)](A6_bibliography.ipynb) treats the weights that are a power of the frame's length, in four pages.
-# - [Févotte et al. (2009)](A6_bibliography.ipynb) explain NMF as a model of a Gaussian's variance, which is how ILRMA uses it.
+# - [Sawada et al. (2019)](A6_bibliography.ipynb#Sawada-et-al.-(2019)) review the two routes to ILRMA, one from ICA and IVA and one from NMF. Read this first.
+# - [Ono (2012b)](A6_bibliography.ipynb#Ono-(2012b)) treats the weights that are a power of the frame's length, in four pages.
+# - [Févotte et al. (2009)](A6_bibliography.ipynb#Févotte-et-al.-(2009)) explain NMF as a model of a Gaussian's variance, which is how ILRMA uses it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
@@ -656,7 +663,7 @@ check("11.1", my_weights)
 #
 # Derive the update of the activations. In $v_{ft} = \sum_n b_{fn} a_{nt}$ the two factors play the same part, so you can follow the update of the spectra, with bins and frames exchanged.
 #
-# You have one complex output `y`, (F, T), its spectra `b`, (F, N), and its present activations `a`, (N, T). Return the activations after one update, with `b` held fixed.
+# You have one complex output `y`, (F, T), its spectra `b`, (F, N), and its current activations `a`, (N, T). Return the activations after one update, with `b` held fixed.
 
 
 # %% nbgrader={"grade": false, "grade_id": "11_2_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}
@@ -738,7 +745,7 @@ lesson11.plot_race(entries)
 # A right answer ends near 33 dB, above all the others. It is tempting to call it the winner, but this is still one recording. The course comes with five voices, which make ten pairs. Here is our own answer against `gauss` on every pair, in the same room.
 
 # %% jupyter={"source_hidden": true}
-# Run both priors on all ten pairs, and check the numbers in the text.
+# Run both priors on all ten pairs.
 rows = []
 for pair in combinations(iva.VOICES, 2):
     recording = iva.simulate([iva.voice(name, 10) for name in pair], [45, 135])
@@ -746,14 +753,17 @@ for pair in combinations(iva.VOICES, 2):
     both = fit_four_bands(X_pair, n_iter=40), iva.fit(X_pair, "gauss", n_iter=40).W
     bands, gauss = (iva.score(recording.references, outputs(W, X_pair)).sir.mean() for W in both)
     rows.append((" and ".join(pair), bands, gauss, bands - gauss))
+show_table(["voices", "four bands (dB)", "gauss (dB)", "lead (dB)"], rows)
+
+# %% tags=["prose-check"]
+# Check the numbers in the text.
 leads = np.array([row[-1] for row in rows])
 margin = stats.t.ppf(0.975, len(leads) - 1) * stats.sem(leads)
 assert abs(rows[0][1] - 33) < 0.6 and rows[0][1] > max(final.values())
 assert np.sum(leads > 0) == 8 and np.sum(leads < -8) == 2
 assert abs(leads.mean() - 1.1) < 0.2 and abs(margin - 5.4) < 0.2
-show_table(["voices", "four bands (dB)", "gauss (dB)", "lead (dB)"], rows)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The bands lead on eight pairs, and lose by more than 8 dB on the other two. Their mean lead is 1.1 dB, with a margin of error of ±5.4 dB (a 95% confidence interval, which treats the pairs as independent). So even ten recordings do not show which prior is better. [Lesson 13](13_replication.ipynb) explains such intervals, and how to make a comparison that can be trusted.
+# The bands lead on eight pairs, and lose by more than 8 dB on the other two. Their mean lead is 1.1 dB, with a margin of error of ±5.4 dB (a 95% confidence interval, which treats the pairs as independent). So even ten recordings do not show which prior is better, and [lesson 13](13_replication.ipynb) takes up the question with a hundred.
 #
 # You can go on by changing `B`. Try one band (which prior is that?), or 64, or bands that do not overlap.

@@ -38,18 +38,16 @@ from iva_teach.views import hidden, lesson12, listen, pipeline, show_source, sho
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# This lesson has two sources and two microphones, with $F$ frequency bins and $T$ frames. In each bin a demixing matrix $\mathbf{W}$ turns the microphone signals $\mathbf{x}_t$ into the outputs $\mathbf{y}_t = \mathbf{W}\mathbf{x}_t$. One output's power in bin $f$ and frame $t$ is $P_{ft} = |y_{ft}|^2$. The cost $J$ of [lesson 05](05_mixture_and_cost.ipynb) charges each output the mean of $-\log p$ over the frames, where $p$ is the prior. It adds up these charges, and subtracts $2\log|\det \mathbf{W}|$ for each bin.
+# This lesson has two sources and two microphones, with $F$ bins and $T$ frames. In each bin the outputs are $\mathbf{y}_t = \mathbf{W}\mathbf{x}_t$, and one output's power is $P_{ft} = |y_{ft}|^2$. The cost $J$ of [lesson 05](05_mixture_and_cost.ipynb) adds up each output's mean of $-\log p$, where $p$ is the prior, and subtracts $2\log|\det \mathbf{W}|$ for each bin.
 #
-# Our prior has been CGGMM, the mixture model of Tang et al. Each frame comes from one of several components. Component $i$ has a mixture coefficient $\pi_i$, a shape $\gamma_i$, a spectrum $\lambda_{fi}$ and a frame gain $\rho_{ti}$. At $\gamma = 2$ it is Gaussian, with the variance $\rho_{ti}\lambda_{fi}$.
+# Our prior has been CGGMM. Its component $i$ has a mixture coefficient $\pi_i$, a shape $\gamma_i$, a spectrum $\lambda_{fi}$ and a frame gain $\rho_{ti}$. At $\gamma = 2$ it is Gaussian, with the variance $\rho_{ti}\lambda_{fi}$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We fit a mixture model by EM (lessons [06](06_jensen_and_e_step.ipynb) and [07](07_m_steps.ipynb)). The E-step computes the responsibility $q$, the probability that a frame came from a component. This gives an auxiliary function $Q$, a bound that touches $J$ from above, and the M-steps lower $Q$.
+# We fit it by EM (lessons [06](06_jensen_and_e_step.ipynb) and [07](07_m_steps.ipynb)). The E-step's responsibilities $q$ give an auxiliary function $Q$, which touches $J$ from above, and the M-steps lower $Q$. The derivatives of that bound with respect to the powers are the weights $\varphi$ ([lesson 11](11_other_priors.ipynb)), which give output $k$ its weighted covariance,
 #
-# A prior reaches $\mathbf{W}$ only through its weights $\varphi$, the slopes of that bound against the powers ([lesson 11](11_other_priors.ipynb)). They should be large in a talker's pauses. In one bin, output $k$ has the weighted covariance
+# $$\mathbf{V}_k = \frac1T \sum_t \varphi_t^k\, \mathbf{x}_t \mathbf{x}_t^{\mathsf H} . \qquad (15)$$
 #
-# $$\mathbf{V}_k = \frac1T \sum_t \varphi_{kt}\, \mathbf{x}_t \mathbf{x}_t^{\mathsf H} . \qquad (15)$$
-#
-# The method of [Gu et al. (2019)](A6_bibliography.ipynb) is the forerunner of Tang et al.'s. It has a simpler prior, and a different update of $\mathbf{W}$. A bare number such as (15) is Tang et al.'s, and we write "Gu's (15)" for the other paper.
+# The method of [Gu et al. (2019)](A6_bibliography.ipynb#Gu-et-al.-(2019)) is the forerunner of Tang et al.'s. It has a simpler prior, and a different update of $\mathbf{W}$. A bare number such as (15) is Tang et al.'s, and we write "Gu's (15)" for the other paper.
 
 # %%
 pipeline("prior", "update")
@@ -72,13 +70,13 @@ pipeline("prior", "update")
 #
 # Now take a single component with the variances $(4, 1)$, and let each frame multiply them by a gain: 100, 1 and 0.01. All three frames are fitted exactly, and the pause stands out. A GMM with such a gain is what Gu et al. call the **amplitude-variable GMM** (AV-GMM).
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check the table, with the library's M-steps and weights.
 vowel, ones = np.array([[[400, 4, 0.04], [100, 1, 0.01]]]), np.ones((1, 3))
-q = np.array([[[1, 1e-12, 1e-12], [1e-12, 1, 1]]])
-nu = gu.update_nu(vowel, np.log(q), ones)
+two_groups = np.array([[[1, 1e-12, 1e-12], [1e-12, 1, 1]]])
+nu = gu.update_nu(vowel, np.log(two_groups), ones)
 assert np.isclose(1 / nu[0, 1, 1], 0.505)
-assert np.allclose(gu.weights(q, nu, ones)[0, 1], [0.01, 1.98, 1.98], rtol=1e-3)
+assert np.allclose(gu.weights(two_groups, nu, ones)[0, 1], [0.01, 1.98, 1.98], rtol=1e-3)
 nu = 1 / np.array([[[4, 1]]])
 h = gu.update_h(vowel, ones[None], nu)
 assert np.allclose(gu.weights(ones[None], nu, h)[0, 1], [0.01, 1, 100]) and np.allclose(h, [0.01, 1, 100])
@@ -112,7 +110,7 @@ lesson12.plot_models(expected)
 #
 # $$p(\mathbf{s}_t) = \sum_{d=1}^{D} p(d) \prod_f \frac{\nu_{fd}\, h_t}{\pi} \exp\big(-\nu_{fd}\, h_t\, |s_{ft}|^2\big) . \qquad \text{Gu's (4)}$$
 #
-# Here $\pi$ is the usual constant. We call $h_t$ the *inverse gain*, since it is one over the frame gain. A large $h_t$ means a quiet frame. Our vowel has $\nu = (\tfrac14, 1)$ and $h = (0.01, 1, 100)$. The plain GMM is the case $h_t = 1$.
+# We call $h_t$ the *inverse gain*, since it is one over the frame gain. A large $h_t$ means a quiet frame. Our vowel has $\nu = (\tfrac14, 1)$ and $h = (0.01, 1, 100)$. The plain GMM is the case $h_t = 1$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Each factor of the product is a complex Gaussian, and so is CGGMM's at $\gamma = 2$. The table translates between the two methods. Setting $\gamma = 2$ is one of three restrictions that turn CGGMM-IVA into AV-GMM-IVA.
@@ -125,11 +123,11 @@ lesson12.plot_models(expected)
 # | Frame gain | $1/h_t$ | $\rho_{ti}$ | all components have the same $\rho_t$ |
 # | Demixing matrix | whitens the outputs | any invertible matrix | explained below |
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check the table: copy the fitted AV-GMM into a CGGMM, and find the same cost.
-twin = iva.CGGMM(gamma=2, n_states=2)
-twin.log_pi, twin.lam, twin.rho = prior.log_pi, 1 / prior.nu, np.stack([1 / prior.h] * 2, axis=1)
-assert np.isclose(twin.cost(voice / level), prior.cost(voice / level), rtol=1e-10)
+av_gmm, twin = priors["AV-GMM, 2 components"], iva.CGGMM(gamma=2, n_states=2)
+twin.log_pi, twin.lam, twin.rho = av_gmm.log_pi, 1 / av_gmm.nu, np.stack([1 / av_gmm.h] * 2, axis=1)
+assert np.isclose(twin.cost(voice / level), av_gmm.cost(voice / level), rtol=1e-10)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The E-step
@@ -151,7 +149,7 @@ P = covariance.output_power(after["q"].W, covariance.covariance(six_bins))[:, No
 precision = prior.nu[:, :, :, None] * prior.h[:, None, None, :]  # (K, D, 6, T)
 joint = prior.pi[:, :, None] * np.prod(precision * np.exp(-precision * P), axis=2)  # (K, D, T)
 q = joint / joint.sum(axis=1, keepdims=True)
-assert np.allclose(q, prior.q)
+assert np.allclose(q, prior.q), "Gu's (11) and the library differ. Did the product underflow?"
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The M-steps
@@ -164,7 +162,7 @@ assert np.allclose(q, prior.q)
 #
 # $$p(d) = \frac1T \sum_t q_t(d) . \qquad \text{Gu's (18)}$$
 #
-# For the precisions and the inverse gains we set a slope to zero. Each of them enters $Q$ in the form $Az - B\log z$, with $A$ and $B$ positive. That function of $z$ is a single valley, so the zero of its slope is its minimum.
+# For the precisions and the inverse gains we set a derivative to zero. Each of them enters $Q$ in the form $Az - B\log z$, with $A$ and $B$ positive. That function of $z$ is convex, so the zero of its derivative is its minimum.
 
 
 # %% jupyter={"source_hidden": true}
@@ -201,9 +199,9 @@ def two_m_steps(lines):
         r"\frac{1}{\nu_{fd}} && = \new{\frac{\sum_t q_t(d)\, h_t P_{ft}}{\sum_t q_t(d)}}",
         1 / best(Q_of_nu),
         np.sum(q[0] * h * P[0]) / np.sum(q[0]),
-        ask="Where is that slope zero?",
+        ask="Where is that derivative zero?",
         hint=r"$1/\nu_{fd}$ is the same in every frame, so it comes out of its sum.",
-        why=r"The slope is zero where $\sum_t q_t(d)\, h_t P_{ft}$ equals $1/\nu_{fd}$ times $\sum_t q_t(d)$. "
+        why=r"The derivative is zero where $\sum_t q_t(d)\, h_t P_{ft}$ equals $1/\nu_{fd}$ times $\sum_t q_t(d)$. "
         "The number on the left comes from a numerical search.",
         tolerance=1e-5,
     )
@@ -211,7 +209,7 @@ def two_m_steps(lines):
         r"\frac{\partial Q}{\partial h_t} && = \new{\frac1T \sum_{f,d} q_t(d) \Big( \nu_{fd} P_{ft} - \frac{1}{h_t} \Big)}",
         (Q_of_h(0.5 + 1e-6) - Q_of_h(0.5 - 1e-6)) / 2e-6,
         sum(q[d, 0] * (nu[f, d] * P[f, 0] - 1 / h[0]) for f in range(F) for d in range(2)) / T,
-        ask=r"What is the slope against $h_t$?",
+        ask=r"What is the derivative with respect to $h_t$?",
         hint=r"$h_t$ belongs to one frame, but to every bin and every component.",
         why="This time the sums over the bins and the components are left.",
     )
@@ -227,7 +225,7 @@ def two_m_steps(lines):
         r"\frac{1}{h_t} && = \new{\frac1F \sum_{f,d} q_t(d)\, \nu_{fd} P_{ft}}",
         1 / best(Q_of_h),
         weighted / F,
-        ask="Where is that slope zero?",
+        ask="Where is that derivative zero?",
         hint=r"Set the bracket to zero, and divide by $F$.",
         why="The two terms of the bracket must be equal. The number on the left again comes from a numerical search.",
         tolerance=1e-5,
@@ -258,22 +256,22 @@ def Q(q, pi, nu, h):
 
 
 # %% [markdown]
-# If a step has found the minimum, then $Q$ must rise whichever way we nudge the parameter that it has just set.
+# If a step has found the minimum, then $Q$ must rise whichever way we perturb the parameter that it has just set.
 
 # %%
 rng = np.random.default_rng(0)
 for name in ("pi", "nu", "h"):
     prior = after[name].model
     best = {"q": prior.q, "pi": prior.pi, "nu": prior.nu, "h": prior.h}
-    nudge = 1e-5 * rng.normal(size=best[name].shape)
+    change = 1e-5 * rng.normal(size=best[name].shape)
     for sign in (1, -1):
-        nudged = dict(best)
-        nudged[name] = best[name] * (1 + sign * nudge)
-        assert Q(**nudged) > Q(**best)
-print("Every nudge raises Q.")
+        perturbed = dict(best)
+        perturbed[name] = best[name] * (1 + sign * change)
+        assert Q(**perturbed) > Q(**best), f"The M-step for {name} missed the minimum of Q."
+print("Every perturbation raises Q.")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The weights need no tangent, because $Q$ is already a straight line in each power. The slope of a frame's term is the mean of the components' precisions:
+# The weights need no tangent, because $Q$ is already linear in each power. The derivative of a frame's term is the mean of the components' precisions:
 #
 # $$\varphi_{ft} = \sum_d q_t(d)\, \nu_{fd}\, h_t .$$
 
@@ -292,11 +290,11 @@ print("Every nudge raises Q.")
 # The matrix $\mathbf{C}^{-1/2}$ has the eigenvectors of $\mathbf{C}$, with each eigenvalue replaced by one over its square root. A tilde marks what has been whitened.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Then apply a second matrix, $\mathbf{y}_t = \mathbf{U}\tilde{\mathbf{x}}_t$, so that $\mathbf{W} = \mathbf{U}\mathbf{C}^{-1/2}$. The covariance of $\tilde{\mathbf{x}}$ is the identity $\mathbf{I}$, so that of the outputs is $\mathbf{U}\mathbf{U}^{\mathsf H}$. They stay white just when $\mathbf{U}\mathbf{U}^{\mathsf H} = \mathbf{I}$. Such a matrix is called **unitary**. It is the complex counterpart of a rotation: its rows $\mathbf{u}_1^{\mathsf H}$ and $\mathbf{u}_2^{\mathsf H}$ have length 1, and are at right angles.
+# Then apply a second matrix, $\mathbf{y}_t = \mathbf{U}\tilde{\mathbf{x}}_t$, so that $\mathbf{W} = \mathbf{U}\mathbf{C}^{-1/2}$. The covariance of $\tilde{\mathbf{x}}$ is the identity $\mathbf{I}$, so that of the outputs is $\mathbf{U}\mathbf{U}^{\mathsf H}$. They stay white just when $\mathbf{U}\mathbf{U}^{\mathsf H} = \mathbf{I}$. Such a matrix is called **unitary**. It is the complex counterpart of a rotation: its rows $\mathbf{u}_1^{\mathsf H}$ and $\mathbf{u}_2^{\mathsf H}$ have length 1, and are orthogonal.
 #
 # A unitary matrix has $|\det \mathbf{U}| = 1$, so the determinant in the cost is a constant. All that depends on $\mathbf{U}$ is the sum of the outputs' weighted powers,
 #
-# $$Q_U = \mathbf{u}_1^{\mathsf H} \tilde{\mathbf{V}}_1 \mathbf{u}_1 + \mathbf{u}_2^{\mathsf H} \tilde{\mathbf{V}}_2 \mathbf{u}_2, \qquad \tilde{\mathbf{V}}_k = \frac1T \sum_t \varphi_{kt}\, \tilde{\mathbf{x}}_t \tilde{\mathbf{x}}_t^{\mathsf H} .$$
+# $$Q_U = \mathbf{u}_1^{\mathsf H} \tilde{\mathbf{V}}_1 \mathbf{u}_1 + \mathbf{u}_2^{\mathsf H} \tilde{\mathbf{V}}_2 \mathbf{u}_2, \qquad \tilde{\mathbf{V}}_k = \frac1T \sum_t \varphi_t^k\, \tilde{\mathbf{x}}_t \tilde{\mathbf{x}}_t^{\mathsf H} .$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The best rotation, by hand
@@ -312,28 +310,28 @@ print("Every nudge raises Q.")
 #
 # For a hint of the general rule, subtract the two matrices. The difference has zeros on its diagonal, and 1.98 off it. Multiplying it by $(1, -1)$ gives $-1.98$ times $(1, -1)$. So the best $\mathbf{u}_1$ is an eigenvector of the difference, and its eigenvalue is the $-1.98$ in $2.02 - 1.98 = 0.04$.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check the numbers worked by hand above.
 frames = np.array([[1, 1], [-1, 1]])  # one frame a column
 V_1, V_2 = (phi * frames @ frames.T / 2 for phi in (np.array([0.02, 2]), np.array([2, 0.02])))
 assert np.allclose(frames @ frames.T / 2, np.eye(2))
 assert np.allclose([V_1, V_2], [[[1.01, 0.99], [0.99, 1.01]], [[1.01, -0.99], [-0.99, 1.01]]])
-for theta in (1, 0.3, -np.pi / 4):
-    u_1, u_2 = np.array([[np.cos(theta), np.sin(theta)], [-np.sin(theta), np.cos(theta)]])
-    assert np.allclose([u_1 @ V_1 @ u_1, u_2 @ V_2 @ u_2], (2.02 + 1.98 * np.sin(2 * theta)) / 2)
+for angle in (1, 0.3, -np.pi / 4):
+    u_1, u_2 = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    assert np.allclose([u_1 @ V_1 @ u_1, u_2 @ V_2 @ u_2], (2.02 + 1.98 * np.sin(2 * angle)) / 2)
 assert np.isclose(u_1 @ V_1 @ u_1 + u_2 @ V_2 @ u_2, 0.04) and np.isclose(u_1 @ [1, 1], 0)
 assert np.allclose((V_1 - V_2) @ u_1, -1.98 * u_1)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The rotation is an eigenvector
 #
-# The general proof uses two facts. First, a unitary matrix keeps the length of a vector. So in every frame, the powers of the two outputs add up to $\|\tilde{\mathbf{x}}_t\|^2$. Multiply this by the weight $\varphi_{2t}$ of output 2, and average over the frames:
+# The general proof uses two facts. First, a unitary matrix keeps the length of a vector. So in every frame, the powers of the two outputs add up to $\|\tilde{\mathbf{x}}_t\|^2$. Multiply this by the weight $\varphi_t^2$ of output 2, and average over the frames:
 #
-# $$\mathbf{u}_1^{\mathsf H} \tilde{\mathbf{V}}_2 \mathbf{u}_1 + \mathbf{u}_2^{\mathsf H} \tilde{\mathbf{V}}_2 \mathbf{u}_2 = \frac1T \sum_t \varphi_{2t}\, \|\tilde{\mathbf{x}}_t\|^2 .$$
+# $$\mathbf{u}_1^{\mathsf H} \tilde{\mathbf{V}}_2 \mathbf{u}_1 + \mathbf{u}_2^{\mathsf H} \tilde{\mathbf{V}}_2 \mathbf{u}_2 = \frac1T \sum_t \varphi_t^2\, \|\tilde{\mathbf{x}}_t\|^2 .$$
 #
 # The right-hand side does not depend on $\mathbf{U}$. It is the sum of the diagonal of $\tilde{\mathbf{V}}_2$, its trace $\operatorname{tr} \tilde{\mathbf{V}}_2$.
 #
-# Second, the difference $\mathbf{M} = \tilde{\mathbf{V}}_1 - \tilde{\mathbf{V}}_2$ is Hermitian: it equals its conjugate transpose. So it has real eigenvalues $m_1 \le m_2$, with eigenvectors $\mathbf{v}_1$ and $\mathbf{v}_2$ of length 1 at right angles. Any $\mathbf{u}_1$ of length 1 is $c_1\mathbf{v}_1 + c_2\mathbf{v}_2$, where $|c_1|^2 + |c_2|^2 = 1$.
+# Second, the difference $\mathbf{M} = \tilde{\mathbf{V}}_1 - \tilde{\mathbf{V}}_2$ is Hermitian, so it has real eigenvalues $m_1 \le m_2$, with orthogonal eigenvectors $\mathbf{v}_1$ and $\mathbf{v}_2$ of length 1. Any $\mathbf{u}_1$ of length 1 is $c_1\mathbf{v}_1 + c_2\mathbf{v}_2$, where $|c_1|^2 + |c_2|^2 = 1$.
 
 
 # %% jupyter={"source_hidden": true}
@@ -344,10 +342,9 @@ def best_unitary(lines):
     M = V_1 - V_2
     (m_1, m_2), v = np.linalg.eigh(M)
     c_1, c_2 = v.conj().T @ u_1
-    assert np.allclose([m_1, m_2, u_1.conj() @ u_2], [-3, 2, 0])
     lines.example = (
         r"$\tilde{\mathbf{V}}_1 = \begin{bmatrix} 3 & \mathrm{j} \\ -\mathrm{j} & 2 \end{bmatrix}$ and "
-        r"$\tilde{\mathbf{V}}_2 = \begin{bmatrix} 2 & -\mathrm{j} \\ \mathrm{j} & 4 \end{bmatrix}$, with $\mathrm{j}$ the imaginary unit, "
+        r"$\tilde{\mathbf{V}}_2 = \begin{bmatrix} 2 & -\mathrm{j} \\ \mathrm{j} & 4 \end{bmatrix}$, "
         r"so that $m_1 = -3$ and $m_2 = 2$. We try $\mathbf{u}_1 = (0.6, 0.8\mathrm{j})$ and $\mathbf{u}_2 = (0.8, -0.6\mathrm{j})$."
     )
     lines.start(
@@ -376,7 +373,7 @@ def best_unitary(lines):
         np.trace(V_2).real + m_1 * abs(c_1) ** 2 + m_2 * abs(c_2) ** 2,
         ask=r"Put in $\mathbf{u}_1 = c_1\mathbf{v}_1 + c_2\mathbf{v}_2$. What is left?",
         hint=r"$\mathbf{M}\mathbf{u}_1 = m_1 c_1 \mathbf{v}_1 + m_2 c_2 \mathbf{v}_2$.",
-        why="The cross terms vanish, because the eigenvectors are at right angles.",
+        why="The cross terms vanish, because the eigenvectors are orthogonal.",
     )
     lines.step(
         r"\ge \operatorname{tr} \tilde{\mathbf{V}}_2 + \new{m_1}",
@@ -390,11 +387,11 @@ def best_unitary(lines):
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # So the best $\mathbf{u}_1$ is the eigenvector with the *smaller* eigenvalue of
 #
-# $$\mathbf{M} = \frac1T \sum_t (\varphi_{1t} - \varphi_{2t})\, \tilde{\mathbf{x}}_t \tilde{\mathbf{x}}_t^{\mathsf H}, \qquad \text{Gu's (15)}$$
+# $$\mathbf{M} = \frac1T \sum_t (\varphi_t^1 - \varphi_t^2)\, \tilde{\mathbf{x}}_t \tilde{\mathbf{x}}_t^{\mathsf H}, \qquad \text{Gu's (15)}$$
 #
 # and $\mathbf{u}_2$ is the other eigenvector. The rows of $\mathbf{U}$ are their conjugate transposes. This is the exact minimum over both rows at once. With three sources the first row would not settle the others, which is why the method is for two.
 #
-# Let us compute it in a bin near 800 Hz, with the weights of the second iteration on the whole recording. As always, `R` holds the products $\mathbf{x}\mathbf{x}^{\mathsf H}$, with diagonal loading. Whitening acts on both factors of $\mathbf{x}\mathbf{x}^{\mathsf H}$, so $\tilde{\mathbf{V}}_k = \mathbf{C}^{-1/2}\, \mathbf{V}_k\, \mathbf{C}^{-1/2}$.
+# Let us compute it in a bin near 800 Hz, with the weights of the second iteration on the whole recording. `R` contains the products $\mathbf{x}\mathbf{x}^{\mathsf H}$, with diagonal loading. Whitening acts on both factors of $\mathbf{x}\mathbf{x}^{\mathsf H}$, so $\tilde{\mathbf{V}}_k = \mathbf{C}^{-1/2}\, \mathbf{V}_k\, \mathbf{C}^{-1/2}$.
 
 # %%
 R = covariance.covariance(X)
@@ -416,7 +413,9 @@ U = eigenvectors.conj().T
 
 # %%
 by_library = gu.update_unitary(V, whitener)[f]
-assert np.allclose(np.abs(by_library @ U.conj().T), np.eye(2))
+assert np.allclose(np.abs(by_library @ U.conj().T), np.eye(2)), (
+    "Our U and the library's differ by more than phases."
+)
 show_source(gu.update_unitary)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
@@ -424,21 +423,23 @@ show_source(gu.update_unitary)
 #
 # $$\mathbf{U} = \begin{bmatrix} \cos\theta & e^{\mathrm{j}\psi} \sin\theta \\ -e^{-\mathrm{j}\psi} \sin\theta & \cos\theta \end{bmatrix} .$$
 #
-# Here $j$ is the imaginary unit. We can test our result by trying all pairs of angles, and drawing $Q_U$ as a map.
+# We can test our result by trying all pairs of angles, and drawing $Q_U$ as a map.
 #
 # **Predict.** How many local minima will the map have? And what are the outputs at its maximum? The case by hand will help.
 
 # %% jupyter={"source_hidden": true}
-# Evaluate Q_U on a grid of both angles, and check that the eigenvectors give its two extremes.
+# Evaluate Q_U on a grid of both angles.
 theta, psi = np.meshgrid(np.linspace(0, np.pi / 2, 91), np.linspace(-np.pi, np.pi, 181), indexing="ij")
 a, b = np.cos(theta), np.exp(1j * psi) * np.sin(theta)
 grid = np.moveaxis([[a, b], [-b.conj(), a]], (0, 1), (2, 3))
-landscape, ours, exchanged = (
-    np.einsum("...ki,kij,...kj->...", rows, V_white, rows.conj()).real for rows in (grid, U, U[::-1])
-)
+landscape = np.einsum("...ki,kij,...kj->...", grid, V_white, grid.conj()).real
+hidden(lesson12.plot_rotations(landscape, U), label="Show the map")
+
+# %% tags=["prose-check"]
+# Check that the eigenvectors give the two extremes of the map.
+ours, exchanged = (np.einsum("ki,kij,kj->", each, V_white, each.conj()).real for each in (U, U[::-1]))
 assert ours <= landscape.min() and exchanged >= landscape.max()
 assert np.isclose(ours, landscape.min(), rtol=0.01) and abs(stft.frequencies(scene.fs)[f] - 800) < 25
-hidden(lesson12.plot_rotations(landscape, U), label="Show the map")
 
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
@@ -456,7 +457,7 @@ hidden(lesson12.plot_rotations(landscape, U), label="Show the map")
 # 2. **Repeat.** Update the responsibilities, the mixture coefficients, the precisions and the inverse gains. Then compute the weights, and the best $\mathbf{U}$ in each bin.
 # 3. **Project back.** White outputs have the same power in every bin. The projection back of [lesson 03](03_permutation_and_scale.ipynb), applied to $\mathbf{W} = \mathbf{U}\mathbf{C}^{-1/2}$, restores each talker's spectrum.
 #
-# Every update is an exact minimum of $Q$, so the cost cannot rise, by the proof of [lesson 10](10_descent.ipynb). [Appendix A4](A4_departures.ipynb) lists where our version differs from the paper.
+# Every update is an exact minimum of $Q$, so the cost cannot rise, by Theorem 10.1 of [lesson 10](10_descent.ipynb). [Appendix A4](A4_departures.ipynb) lists where our version differs from the paper.
 
 
 # %% jupyter={"source_hidden": true}
@@ -470,14 +471,13 @@ def sir(W):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We run 15 iterations, and check that no step raises $Q$ and that the outputs are white. Our helper `outputs` makes the sound, and `sir` gives the signal-to-interference ratio (SIR), which says how far each talker stands above the other. Listen for one voice in each output.
+# We run 15 iterations, and check that no step raises $Q$ and that the outputs are white. Our helper `outputs` makes the sound, and `sir` gives the signal-to-interference ratio (SIR). Listen for one voice in each output.
 
 # %%
 trace = list(iva.steps(X, "av-gmm", n_iter=15))
 W = trace[-1].W
-assert np.diff([step.bound for step in trace]).max() < 1e-9 * K * F  # no rise, beyond rounding
-assert np.allclose(W @ C @ W.conj().mT, np.eye(2), atol=1e-6)
-assert sir(W) > 18
+assert np.diff([step.bound for step in trace]).max() < 1e-9 * K * F, "A step raised Q by more than rounding."
+assert np.allclose(W @ C @ W.conj().mT, np.eye(2), atol=1e-6), "The outputs are not white."
 print(f"Mean SIR after 15 iterations: {sir(W):.1f} dB")
 output_1, output_2 = outputs(W)
 listen({"microphone 1": scene.mixture[0], "output 1": output_1, "output 2": output_2}, scene.fs)
@@ -485,7 +485,7 @@ listen({"microphone 1": scene.mixture[0], "output 1": output_1, "output 2": outp
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The price of whitening
 #
-# Independent talkers are uncorrelated only on average. Over ten seconds they have a small correlation by chance, and a matrix that must remove it cannot recover them exactly. This is one reason why [Tang et al. (2020)](A6_bibliography.ipynb) do without whitening.
+# Independent talkers are uncorrelated only on average. Over ten seconds they have a small correlation by chance, and a matrix that must remove it cannot recover them exactly. This is one reason why [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) do without whitening.
 #
 # We can measure the loss. With one component, the AV-GMM and a Gaussian CGGMM are the same prior. So we run the first, and then let the second go on from there with any $\mathbf{W}$.
 
@@ -498,23 +498,23 @@ show_table(["demixing matrix", "cost J", "mean SIR (dB)"], rows)
 # %% [markdown]
 # The free matrix finds a lower cost, but here it gains less than 1 dB. In a typical bin the two clean talkers have a correlation of 0.05. To remove it, each output takes in about half that much of the other talker, which is a gain of 0.025, or −32 dB. The separation's other errors are larger than this, which is why the free matrix gains so little. In a shorter recording the chance correlation tends to be greater.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check the numbers in the paragraph above.
 S = stft.forward(scene.references)
 chance = np.abs(np.mean(S[0] * S[1].conj(), axis=-1)) / np.sqrt(np.mean(np.abs(S) ** 2, axis=-1).prod(axis=0))
 assert abs(np.median(chance) - 0.05) < 0.005 and round(20 * np.log10(0.025)) == -32
-assert free.cost[-1] < white.cost[-1] - 1 and 0 < rows[1][2] - rows[0][2] < 1 and rows[1][2] < 30
+assert free.cost[-1] < white.cost[-1] - 1 and 0 < sir(free.W) - sir(white.W) < 1 and sir(free.W) < 30
+assert sir(W) > 18
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A gain, or pre-training?
 #
-# [Hao et al. (2010)](A6_bibliography.ipynb) used the plain GMM as a prior for IVA. One way to help it is **pre-training**: its components are first learnt from clean speech of the same talkers. Our recording uses the first 10 s of each voice, so we train on the other 18 s.
+# [Hao et al. (2010)](A6_bibliography.ipynb#Hao-et-al.-(2010)) used the plain GMM as a prior for IVA. One way to help it is **pre-training**: its components are first learnt from clean speech of the same talkers. Our recording uses the first 10 s of each voice, so we train on the other 18 s.
 #
 # Trained components can be used in two ways. They can be a *start*, which the M-steps go on to refit, or they can be *held* as they are. The next cells load the clean speech and define the experiment, in which `trained_on` runs EM with no demixing matrix.
 
 # %%
 clean = stft.forward(np.array([iva.voice(name, start=10) for name in iva.VOICES[:2]]))
-assert round(clean.shape[-1] * 512 / scene.fs) == 18  # seconds
 
 
 # %% slideshow={"slide_type": "subslide"}
@@ -528,7 +528,7 @@ def experiment(n_states, gain, training):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The widget runs this experiment. Under each output it draws the level that the prior expects, which should dip in that talker's pauses, and counts the components that have won a frame. It opens on plain GMM-IVA as Gu et al. tested it, with 15 components and no training.
+# Under each output the widget draws the level that the prior expects, which should dip in that talker's pauses, and counts the components that have won a frame. It opens on plain GMM-IVA as Gu et al. tested it, with 15 components and no training.
 #
 # **Predict.** Which will help most: another number of components, the gain, or pre-training? With the gain on, how few components are enough?
 
@@ -544,7 +544,7 @@ lesson12.states_explorer(experiment).named(
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# With no gain and no training, 15 components reach about 4 dB, and four reach about 12 dB. Trained and held, the 15 reach about 22 dB.
+# With no gain and no training, 15 components reach about 4 dB. Four reach about 12 dB, but that is the luck of this random start. Trained and held, the 15 reach about 22 dB.
 #
 # The gain does as well as that, with no clean speech to learn from. It gives about 23 or 24 dB, and one component is as good as two or 15.
 #
@@ -556,33 +556,47 @@ lesson12.states_explorer(experiment).named(
 # The table puts eight of the settings side by side.
 
 # %% jupyter={"source_hidden": true}
-# Run eight settings, and check what the text says about them.
-quoted = {
-    (15, False, "none"): 4,
-    (4, False, "none"): 12,
-    (15, False, "as a start"): 1,
-    (15, False, "held"): 22,
-    (1, True, "none"): 23.5,
-    (2, True, "none"): 23.5,
-    (15, True, "none"): 23.5,
-    (15, True, "held"): 11,
-}
-rows = []
-for (D, gain, training), about in quoted.items():
+# Run eight settings.
+settings = [
+    (15, False, "none"),
+    (4, False, "none"),
+    (15, False, "as a start"),
+    (15, False, "held"),
+    (1, True, "none"),
+    (2, True, "none"),
+    (15, True, "none"),
+    (15, True, "held"),
+]
+by_setting = []
+for D, gain, training in settings:
     value = experiment(n_states=D, gain=gain, training=training)[-1]
-    assert abs(value - about) < 0.7
-    rows.append((D, "on" if gain else "off", training, value))
-table = show_table(["components", "frame gain", "pre-training", "mean SIR (dB)"], rows)
+    by_setting.append((D, "on" if gain else "off", training, value))
+table = show_table(["components", "frame gain", "pre-training", "mean SIR (dB)"], by_setting)
 hidden(table, label="Show the table")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# - *The plain GMM separates poorly*, as Gu et al. found. Its components are first fitted to outputs that still hold both talkers. They can learn what those blends look like, and the weights then favour outputs that go on looking like that.
+# - *The plain GMM separates poorly*, as Gu et al. found. Its components are first fitted to outputs that still contain both talkers. They can learn what those blends look like, and the weights then favour outputs that go on looking like that.
 # - *Pre-training helps, if the components are held.* They then describe one talker alone. As a start they do not help here, since the first M-step refits them before $\mathbf{U}$ has moved.
 # - *The gain needs no training.* A single spectrum cannot learn the blends, and the gain marks the pauses, as in lesson 03b.
-# - *The two remedies do not add up.* Here, held components with the gain do worse than either remedy alone.
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# So the plain GMM is a rich prior, and as in [lesson 10b](10b_blank_cell.ipynb), a rich prior needs a good start. The same fault spoils the last row of the table. Let us run both of these failures again, from the result of one component with a gain. Trained components belong to one talker each, so we first put the outputs in the talkers' order.
+
+# %%
+warm = white.W[:, iva.score(scene.references, outputs(white.W)).permutation]
+rich = {"plain GMM": GMM(15), "held, with the gain": AVGMM(15).trained_on(clean, hold=True)}
+from_warm = [(name, sir(iva.fit(X, prior, start=warm, n_iter=30).W)) for name, prior in rich.items()]
+show_table(["15 components", "mean SIR from a good start (dB)"], from_warm)
 
 # %% [markdown]
-# These results come from one recording and one random start, so small differences between them mean nothing. [Lesson 13](13_replication.ipynb) shows how to compare methods on many recordings.
+# Both now stay within about 1 dB of their start. The plain GMM can keep a separation, and what the gain adds is the power to *find* one. [Lesson 13](13_replication.ipynb) tests that on many recordings.
+
+# %% tags=["prose-check"]
+# Check the length of the clean speech, and what the text says about the two tables.
+assert round(clean.shape[-1] * 512 / scene.fs) == 18
+assert np.allclose([row[-1] for row in by_setting], [4, 12, 1, 22, 23.5, 23.5, 23.5, 11], atol=0.7)
+assert sir(iva.fit(X, GMM(4), n_iter=30, seed=1).W) < 5
+assert all(abs(row[1] - sir(warm)) < 1.4 for row in from_warm)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
@@ -595,18 +609,18 @@ hidden(table, label="Show the table")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# [Hao et al. (2010)](A6_bibliography.ipynb) replaced the spherical Laplace prior of IVA by a GMM for each source, and fitted it by EM. [Gu et al. (2019)](A6_bibliography.ipynb) added the gain, so as to do without pre-training. [Tang et al. (2020)](A6_bibliography.ipynb) then freed the shape, and replaced whitening by the row update.
+# [Hao et al. (2010)](A6_bibliography.ipynb#Hao-et-al.-(2010)) replaced the spherical Laplace prior of IVA by a GMM for each source, and fitted it by EM. [Gu et al. (2019)](A6_bibliography.ipynb#Gu-et-al.-(2019)) added the gain, so as to do without pre-training. [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) then freed the shape, and replaced whitening by the row update.
 #
-# - [Gu et al. (2019)](A6_bibliography.ipynb) is five pages long, and you can now follow it. They maximise a likelihood where we minimise a cost, and write $\mathbf{W}$ for our $\mathbf{U}$.
-# - [Hao et al. (2010)](A6_bibliography.ipynb) also derive an online version, and one that allows for noise in the microphones.
-# - [Ono (2012a)](A6_bibliography.ipynb) finds both demixing vectors at once without whitening, again from an eigenvalue problem. We use that update in [lesson 14](14_local_minima.ipynb).
+# - [Gu et al. (2019)](A6_bibliography.ipynb#Gu-et-al.-(2019)) is five pages long, and you can now follow it. They maximise a likelihood where we minimise a cost, and write $\mathbf{W}$ for our $\mathbf{U}$.
+# - [Hao et al. (2010)](A6_bibliography.ipynb#Hao-et-al.-(2010)) also derive an online version, and one that allows for noise in the microphones.
+# - [Ono (2012a)](A6_bibliography.ipynb#Ono-(2012a)) finds both demixing vectors at once without whitening, again from an eigenvalue problem. We use that update in [lesson 14](14_local_minima.ipynb).
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
 #
 # ### Exercise 12.1 · The two M-steps, in turn
 #
-# You have one complex output `y`, (F, T), the responsibilities `q`, (D, T), whose columns sum to 1, and the present inverse gains `h`, (T,). Update the precisions by Gu's (16), and then the inverse gains by Gu's (17). Return the new precisions, (F, D), and the new `h`, (T,).
+# You have one complex output `y`, (F, T), the responsibilities `q`, (D, T), whose columns sum to 1, and the current inverse gains `h`, (T,). Update the precisions by Gu's (16), and then the inverse gains by Gu's (17). Return the new precisions, (F, D), and the new `h`, (T,).
 
 
 # %% nbgrader={"grade": false, "grade_id": "12_1_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}

@@ -38,22 +38,20 @@ from iva_teach.views import hidden, lesson13, listen, pipeline, replication, sho
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# A *mixture* is one recording of several talkers. When we simulate it, we know what each talker alone sounds like, so we can score a separation as in [lesson 03](03_permutation_and_scale.ipynb). The signal-to-interference ratio (SIR) compares the wanted talker in an output with what is left of the other talkers. The signal-to-distortion ratio (SDR) counts every other error too. Both are in decibels, and higher is better. We average them over the talkers, to get one score for a mixture.
+# A *mixture* is one recording of several talkers. When we simulate it, we can score a separation as in [lesson 03](03_permutation_and_scale.ipynb), by the signal-to-interference ratio (SIR) or by the signal-to-distortion ratio (SDR), which counts every other error too. We average over the talkers, to get one score for a mixture.
 #
-# The methods of this course differ mainly in their prior, the density that they assume for a source. Here are the six that we shall meet most, under the names that the figures use.
+# Here are the six methods that we shall meet most, under the names that the figures use.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # | Method | In code | Its prior | Lesson |
 # | :-- | :-- | :-- | :-- |
 # | Gaussian | `gauss` | the time-varying Gaussian, whose variance changes from frame to frame | [03b](03b_first_separator.ipynb) |
-# | CGGMM | `cggmm` | the mixture model of [Tang et al. (2020)](A6_bibliography.ipynb), here with two components | [05](05_mixture_and_cost.ipynb) |
+# | CGGMM | `cggmm` | the mixture model of [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)), here with two components | [05](05_mixture_and_cost.ipynb) |
 # | CL-AuxIVA, SCGG | `laplace`, `scgg` | spherical priors, which depend only on a frame's total power | [11](11_other_priors.ipynb) |
 # | ILRMA | `ilrma` | a Gaussian whose variance is a sum of a few learnt spectra | [11](11_other_priors.ipynb) |
-# | AV-GMM | `av-gmm` | the Gaussian mixture model of [Gu et al. (2019)](A6_bibliography.ipynb) | [12](12_av_gmm.ipynb) |
+# | AV-GMM | `av-gmm` | the Gaussian mixture model of [Gu et al. (2019)](A6_bibliography.ipynb#Gu-et-al.-(2019)) | [12](12_av_gmm.ipynb) |
 #
-# CGGMM can begin in two ways. The *paper's start* gives every component a flat spectrum. *Our start* is the split by loudness of [lesson 10b](10b_blank_cell.ipynb), which gives the quiet frames to one component and the loud frames to the other.
-#
-# So far we have judged a prior on a recording or two. In this lesson we run the whole pipeline on many, and change the prior.
+# CGGMM's prior can begin in two ways. The *paper's start* gives every component a flat spectrum, and *our start* is the split by loudness of [lesson 10b](10b_blank_cell.ipynb). Both have $\mathbf{W} = \mathbf{I}$.
 
 # %%
 pipeline("prior")
@@ -65,7 +63,7 @@ pipeline("prior")
 
 # %% jupyter={"source_hidden": true}
 # Separate two mixtures with both methods, and keep each method's worse output on the second.
-rows, sounds = [], {}
+by_pair, sounds = [], {}
 for names in (("ljspeech", "cori"), ("norman", "cori")):
     pair = iva.simulate([iva.voice(name, 10) for name in names])
     sirs = []
@@ -75,9 +73,8 @@ for names in (("ljspeech", "cori"), ("norman", "cori")):
         scores = iva.score(pair.references, sources)
         sounds[f"{label}, the worse output"] = sources[scores.permutation[scores.sir.argmin()]]
         sirs.append(scores.sir.mean())
-    rows.append([" and ".join(names), *sirs])
-assert rows[0][1] > rows[0][2] + 4 and rows[1][1] < min(10, rows[1][2] - 10)
-show_table(["talkers", "SIR of CGGMM (dB)", "SIR of Gaussian (dB)"], rows)
+    by_pair.append([" and ".join(names), *sirs])
+show_table(["talkers", "SIR of CGGMM (dB)", "SIR of Gaussian (dB)"], by_pair)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Each method wins once, by a wide margin. Here is the second mixture, on which CGGMM scores under 10 dB. Listen for the other talker in its output.
@@ -117,10 +114,11 @@ lesson13.plot_pairs(a, b, ["A", "B"], ["mixture 1", "mixture 2", "mixture 3", "m
 # 3. **How many standard errors should we allow?** For four mixtures, and to be right 95% of the time, a table gives 3.18.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# So we report a lead of $4 \pm 3.18$ dB, which is the interval from 0.82 to 7.18. All of it lies above zero, so we conclude that A is better on average, although we know very little about how much better. The next section explains the square root and the 3.18.
+# So we report a lead of $4 \pm 3.18$ dB, which is the interval from 0.82 to 7.18. All of it lies above zero, so we conclude that A is better on average, although we know very little about how much better.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check the numbers worked by hand above, and Student's factors below.
+# %% tags=["prose-check"]
+# Check the two mixtures, the numbers worked by hand, and Student's factors below.
+assert by_pair[0][1] > by_pair[0][2] + 4 and by_pair[1][1] < min(10, by_pair[1][2] - 10)
 assert (a.mean(), b.mean()) == (25, 21) and list(a - b) == [7, 3, 3, 3]
 assert np.var(a - b, ddof=1) == 4 and stats.sem(a - b) == 1
 assert np.allclose(stats.ttest_rel(a, b).confidence_interval(), [0.82, 7.18], atol=0.005)
@@ -141,7 +139,6 @@ assert np.allclose(stats.t.ppf(0.975, [3, 9, 99, 1e6]), [3.18, 2.26, 1.98, 1.96]
 def error_of_a_mean(lines):
     n, mu, variance = 3, 2, 12
     studies = np.array(list(itertools.product([-4, 4, 4, 4], repeat=n)))  # all equally likely
-    assert studies.mean() == mu and studies.var() == variance
     d = studies.T  # (mixture, study)
     lines.example = (
         r"$n = 3$. A difference is $-4$ with probability $\frac14$, and otherwise $4$. "
@@ -191,12 +188,12 @@ def error_of_a_mean(lines):
 # The divisor is $n - 1$ because the differences lie a little closer to their own mean $\bar d$ than to $\mu$. Dividing by $n$ would make $s^2$ too small on average.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# A Gaussian number lies within 1.96 standard deviations of its mean 95% of the time. We must allow more than that, because in a small sample $s$ may itself come out too low. [Student (1908)](A6_bibliography.ipynb) found how much more. For Gaussian differences, the error of $\bar d$ divided by the standard error follows *Student's t distribution*, whose one parameter, the degrees of freedom, is $n - 1$.
+# A Gaussian number lies within 1.96 standard deviations of its mean 95% of the time. We must allow more than that, because in a small sample $s$ may itself come out too low. [Student (1908)](A6_bibliography.ipynb#Student-(1908)) found how much more. For Gaussian differences, the error of $\bar d$ divided by the standard error follows *Student's t distribution*, whose one parameter, the degrees of freedom, is $n - 1$.
 #
 # Let $t^*$ be the point with 97.5% of that distribution below it, so that 95% lies between $-t^*$ and $t^*$. It is 3.18 for four mixtures, 2.26 for ten, and 1.98 for a hundred.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# In 95% of studies, then, $\bar d$ is within $t^*$ standard errors of $\mu$. That is the same as saying that $\mu$ is within $t^*$ standard errors of $\bar d$, which gives the **paired 95% interval**:
+# In 95% of studies, then, $\bar d$ is within $t^*$ standard errors of $\mu$. That is the same as saying that $\mu$ is within $t^*$ standard errors of $\bar d$, which gives the **paired 95% confidence interval**:
 #
 # $$\bar d - t^* \frac{s}{\sqrt n} \;\le\; \mu \;\le\; \bar d + t^* \frac{s}{\sqrt n} .$$
 #
@@ -230,7 +227,8 @@ t_star = stats.t.ppf(0.975, n - 1)
 margin = t_star * standard_error
 print(f"lead {mean:.1f} ± {margin:.1f} dB, from {mean - margin:.1f} to {mean + margin:.1f}")
 
-assert np.allclose([mean - margin, mean + margin], stats.ttest_rel(bands, gauss).confidence_interval())
+by_scipy = stats.ttest_rel(bands, gauss).confidence_interval()
+assert np.allclose([mean - margin, mean + margin], by_scipy), "SciPy gets another 95% interval."
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The lead is 1.1 ± 5.4 dB, and SciPy agrees. On this evidence the bands might be 6.5 dB better or 4.3 dB worse, so their win on the demo scene told us almost nothing. Even this interval may be too narrow, since each voice appears in four of the pairs and the pairs are therefore not independent.
@@ -241,7 +239,7 @@ assert np.allclose([mean - margin, mean + margin], stats.ttest_rel(bands, gauss)
 show_source(claims.interval)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# To settle the question we need more mixtures, and more talkers. We made 100 mixtures in the same room from 65 people reading aloud, taken from the LibriSpeech corpus of [Panayotov et al. (2015)](A6_bibliography.ipynb).
+# To settle the question we need more mixtures, and more talkers. We made 100 mixtures in the same room from 65 people reading aloud, taken from the LibriSpeech corpus of [Panayotov et al. (2015)](A6_bibliography.ipynb#Panayotov-et-al.-(2015)).
 
 # %%
 real_bands = per_mixture(saved, "sir", condition="librispeech", method="banded")  # (100,)
@@ -255,18 +253,19 @@ print(f"ahead on {np.sum(real_d > 0)} mixtures, and more than 10 dB behind on {n
 # %% [markdown]
 # This interval lies above zero. In this room the bands do help, by about 2 dB on average, which is less than half of what the demo scene suggested. They also fall far behind on about one mixture in ten, which the demo scene could not have shown.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check what the text says about the four bands.
 assert round(d[0], 1) == 4.5 and np.sum(d > 0) == 8 and np.sum(d < -8) == 2
 assert (round(d.mean(), 1), round(margin, 1)) == (1.1, 5.4)
-assert low > 0 and round(mean) == 2 and mean < d[0] / 2 and 8 <= np.sum(real_d < -10) <= 12
+real_mean, real_low, _ = claims.interval(real_d)
+assert real_low > 0 and round(real_mean) == 2 and real_mean < d[0] / 2 and 8 <= np.sum(real_d < -10) <= 12
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Testing a prior of your own
 #
 # To make such a test yourself, you would simulate many mixtures, run every method on each, score the outputs, and form the intervals. Two functions of the library do that for you.
 #
-# We need a prior to try them on. In [lesson 11](11_other_priors.ipynb), a prior was an object with three functions: `update`, `weights` and `cost`. Each takes the outputs' powers as an array (K, F, T) of sources, bins and frames. Here again is the Gaussian prior in that form.
+# We need a prior to try them on. In [lesson 11](11_other_priors.ipynb), a prior was an object with three functions: `update`, `weights` and `cost`. Each takes the outputs' powers, (K, F, T). Here again is the Gaussian prior in that form.
 
 
 # %%
@@ -294,19 +293,21 @@ table
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The first method is set against each of the others. In the plot, a grey dot is the difference on one scene, and a red bar is the paired interval. By the means alone, we would rank `cggmm` first and `laplace` last, with gaps of 2 to 4 dB. But both bars cross zero, so ten scenes do not establish either gap.
 #
-# The result holds every score, and we can confirm that its interval is the one that we know.
+# The result contains every score, and we can confirm that its interval is the one that we know.
 
 # %%
 differences = table.sdr["mine"] - table.sdr["laplace"]  # one for each scene
 mean, low, high = table.difference("mine", "laplace")
 print(f"lead in SDR {mean:.2f} dB, from {low:.2f} to {high:.2f}")
-assert np.allclose([mean, low, high], claims.interval(differences))
+assert np.allclose([mean, low, high], claims.interval(differences)), (
+    "compare's interval is not the paired one."
+)
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check what the text says about the small comparison.
 for ahead, behind in (("mine", "laplace"), ("cggmm", "mine")):
-    mean, low, high = table.difference(ahead, behind)
-    assert 2 < mean < 4 and low < 0 < high
+    gap, gap_low, gap_high = table.difference(ahead, behind)
+    assert 2 < gap < 4 and gap_low < 0 < gap_high
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # For a result that you mean to report, use real talkers and more scenes. These lines download 17 MB of speech the first time, and use all your cores. You can also give `speech` a folder of your own, with a subfolder for each talker.
@@ -355,9 +356,9 @@ hidden(show_table(["prior", "SDR (dB)"], rows))
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check what the text says about the upside-down prior.
-right, wrong, refined = (row[1] for row in rows)
+right, wrong, refined = (sdr[0] for sdr in flattered.sdr.values())
 assert abs(right - 20) < 2.5 and wrong < 1 and refined > right
 assert {(w.method, w.kind) for w in flattered.warnings} >= {("upside down, refined", "DescentWarning")}
 
@@ -374,7 +375,7 @@ assert {(w.method, w.kind) for w in flattered.warnings} >= {("upside down, refin
 #
 # We ran CGGMM from both starts, and added the Gaussian prior, which the paper does not try. As in the paper, a score is the *improvement* over the microphone signal. This makes no change to a paired difference, since both methods start from the same signal.
 #
-# Here is our version of their Fig. 3. A box holds the middle half of the mixtures, its whiskers reach the extremes, and the dot is the mean.
+# Here is our version of their Fig. 3. A box spans the middle half of the mixtures, its whiskers reach the extremes, and the dot is the mean.
 
 # %% tags=["key-figure"]
 replication.tang_fig3()
@@ -406,28 +407,36 @@ lesson13.explore_pairs(rival="laplace").named({"b": "av-gmm"}, {"b": "ilrma", "c
 # The table gives CGGMM's lead over each of the paper's rivals, in decibels of SIR, with the interval in brackets.
 
 # %% jupyter={"source_hidden": true}
-# Show the verdicts on Fig. 3, and check what the text says about that figure.
+# Show the verdicts on Fig. 3.
 fig3, judged = read_table("tang_fig3"), claims.verdicts()
+main = [
+    row
+    for row in select(judged, paper="Tang", where="Fig. 3")
+    if row["claim"].startswith("Beats") and row["claim"].endswith("SIR")
+]
+cggmm, av_gmm = (per_mixture(fig3, method=m, condition="Exp. 1") for m in ("cggmm/paper", "av-gmm"))
+leads = cggmm - av_gmm
+lesson13.show_verdicts(main)
+
+# %% tags=["prose-check"]
+# Check what the text says about Fig. 3.
 for condition, column in itertools.product(("Exp. 1", "Exp. 2"), claims.SCORES.values()):
     ours, *rivals = (
         per_mixture(fig3, column, method=method, condition=condition).mean()
         for method in ("cggmm/paper", *claims.RIVALS)
     )
     assert ours < max(rivals)
-cggmm, av_gmm = (per_mixture(fig3, method=m, condition="Exp. 1") for m in ("cggmm/paper", "av-gmm"))
-leads = cggmm - av_gmm
 assert len(leads) == 100 and round(leads.mean()) == -3 and round(np.median(leads)) == -1
 assert np.sum(leads > 0) == 41 and np.sum(leads < -10) == 23 and round(leads.std(ddof=1)) == 8
-main = [r for r in select(judged, paper="Tang", where="Fig. 3") if r["claim"].startswith("Beats")]
-main = [row for row in main if row["claim"].endswith("SIR")]
 assert select(main, claim="Beats ILRMA in Exp. 2, SIR", start="paper")[0]["low"] == 0.03
 assert len(main) == 16 and all(row["low"] > 0 for row in main if "CL-AuxIVA" in row["claim"])
 assert sum(row["high"] < 0 for row in select(main, start="paper") if "Exp. 1" in row["claim"]) == 3
 assert sum(row["low"] > 0 for row in select(main, start="ours") if "Exp. 2" in row["claim"]) == 3
-lesson13.show_verdicts(main)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # CGGMM beats CL-AuxIVA in both experiments and from either start. In Exp. 1, from the paper's start, it loses to the other three rivals. In Exp. 2, from our start, it beats three of the four.
+#
+# These verdicts are about CGGMM from $\mathbf{W} = \mathbf{I}$, where a rich prior is at its weakest. [Lesson 10b](10b_blank_cell.ipynb) found it no better than the Gaussian prior from there, and about 1 dB ahead when it starts from that prior's result.
 #
 # Do not lean on a verdict whose interval barely clears zero. One interval in twenty misses its $\mu$, and this table alone has sixteen. Each talker also appears in about three mixtures, so our intervals are probably a little too narrow.
 
@@ -452,24 +461,24 @@ lesson13.explore_study_size(leads, opening=400).named({"n": 6}, {"n": 100})
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # You can estimate the number beforehand. For large $n$, $t^*$ is close to 2, so the interval reaches about $2s/\sqrt n$ to each side. These differences have a standard deviation $s$ of about 8 dB. For a margin of ±1 dB we need $\sqrt n = 16$, which is 256 mixtures.
 #
-# The t distribution assumes Gaussian differences, and ours are far from Gaussian. That matters little for large $n$, because a mean of many terms is nearly Gaussian whatever the terms are. We can test this with 2000 imagined studies of each size, by counting how many of their intervals hold $\mu$.
+# The t distribution assumes Gaussian differences, and ours are far from Gaussian. That matters little for large $n$, because a mean of many terms is nearly Gaussian whatever the terms are. We can test this with 2000 imagined studies of each size, by counting how many of their intervals contain $\mu$. That fraction is called the *coverage*.
 
 # %%
 rng = np.random.default_rng(13)
-mu = leads.mean()  # leads holds the 100 differences of the widget
-held = {}
-for n in (6, 100):
-    studies = rng.choice(leads, (2000, n))
+mu = leads.mean()  # leads is the 100 differences of the widget
+coverage = {}
+for size in (6, 100):
+    studies = rng.choice(leads, (2000, size))
     _, low, high = np.transpose([claims.interval(study) for study in studies])
-    held[n] = np.mean((low <= mu) & (mu <= high))
-    print(f"with {n} mixtures, {held[n]:.0%} of the intervals hold μ")
+    coverage[size] = np.mean((low <= mu) & (mu <= high))
+    print(f"with {size} mixtures, {coverage[size]:.0%} of the intervals contain μ")
 
 # %% [markdown]
 # With 100 mixtures the promise of 95% is kept. With six, the intervals miss a little more often than they should.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check what the text says about the imagined studies.
-assert 0.93 < held[100] < 0.97 and 0.85 < held[6] < 0.94 and 2 * 8 / np.sqrt(256) == 1
+assert 0.93 < coverage[100] < 0.97 and 0.85 < coverage[6] < 0.94 and 2 * 8 / np.sqrt(256) == 1
 means, _, highs = imagined_studies(leads, 6)
 assert np.sum(highs < 0) == 3 and np.sum(means > 0) == 6
 assert np.sum(imagined_studies(leads, 50)[2] < 0) < 35 <= np.sum(imagined_studies(leads, 100)[2] < 0)
@@ -483,10 +492,10 @@ assert np.sum(imagined_studies(leads, 50)[2] < 0) < 35 <= np.sum(imagined_studie
 #
 # So average over the seeds first, and let $n$ count the mixtures. For the same reason, an experiment in one room says nothing about other rooms, however many talkers it has.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check the margin of the repeated runs.
-mean, _, high = claims.interval(np.repeat(a - b, 25))
-assert round(high - mean, 2) == 0.35
+centre, _, upper = claims.interval(np.repeat(a - b, 25))
+assert round(upper - centre, 2) == 0.35
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Did only one thing change?
@@ -517,7 +526,6 @@ def absorbing_lambda(lines):
     W, x = np.array([[2, 2j], [1, 3]]), np.array([[1, 2], [1, 1j]])  # a column of x is a frame
     W_new = np.array([W[0] / np.sqrt(lam), W[1]])
     y, y_new = W[0] @ x, W_new[0] @ x
-    assert np.allclose(y, [2 + 2j, 2])
     det, det_new = abs(np.linalg.det(W)), abs(np.linalg.det(W_new))
     lines.example = (
         r"$\lambda = 4$, $\rho = (0.5, 2)$ and $y = (2 + 2\mathrm{j}, 2)$, made by the first row of "
@@ -553,7 +561,7 @@ def absorbing_lambda(lines):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# What is left has no $\lambda$ in it, and is just what the Gaussian prior charges. The two outputs differ only by a scale, which projection back removes. So from the paper's start, CGGMM with $\gamma = (2, 2)$ should be the separator that you built in lesson 03b. Let us run it on the demo scene, beside CGGMM with one component and the Gaussian prior itself.
+# What is left has no $\lambda$ in it, and is just the Gaussian prior's cost. The two outputs differ only by a scale, which projection back removes. So from the paper's start, CGGMM with $\gamma = (2, 2)$ should be the separator that you built in lesson 03b. Let us run it on the demo scene, beside CGGMM with one component and the Gaussian prior itself.
 
 # %%
 X = iva.STFT().forward(iva.demo_scene().mixture)
@@ -562,7 +570,6 @@ one = iva.fit(X, "cggmm", gamma=2, n_states=1, start="paper", n_iter=50)
 plain = iva.fit(X, "gauss", n_iter=50)
 
 print(f"J with two components {two.cost[-1]:.2f}, with one {one.cost[-1]:.2f}, Gaussian {plain.cost[-1]:.2f}")
-assert np.allclose(two.cost, one.cost) and np.isclose(two.cost[-1], plain.cost[-1])
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The three costs agree. Here is our version of Fig. 2, on 50 mixtures. In the upper panels, the first four boxes have in effect one component, and only the last has two. So the shapes and the number of components change together. The lower panels are the fair test, since our start makes the components differ whatever their shapes.
@@ -574,24 +581,22 @@ replication.tang_fig2()
 # We agree with the paper that $\gamma$ should be near 2. But the last row of the table shows that unequal shapes lose 3 dB from the paper's start, and show no gain from ours.
 
 # %% jupyter={"source_hidden": true}
-# Show the verdicts on Fig. 2, and check what the text says about them.
-fig2 = read_table("tang_fig2")
-equal_shapes = per_mixture(fig2, method="cggmm/paper/2.0")
+# Show the verdicts on Fig. 2.
+lesson13.show_verdicts(select(judged, paper="Tang", where="Fig. 2"))
+
+# %% tags=["prose-check"]
+# Check the three costs, and what the text says about Fig. 2.
+assert np.allclose(two.cost, one.cost) and np.isclose(two.cost[-1], plain.cost[-1])
+equal_shapes = per_mixture(read_table("tang_fig2"), method="cggmm/paper/2.0")
 assert np.allclose(equal_shapes, per_mixture(fig3, method="gauss", condition="Exp. 1")[:50], atol=0.05)
 papers, ours = select(judged, claim="γ = (1.8, 2) beats (2, 2), SIR")
 assert round(papers["mean"]) == -3 and papers["high"] < 0 and ours["mean"] < 0 < ours["high"]
-lesson13.show_verdicts(select(judged, paper="Tang", where="Fig. 2"))
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Even with unequal shapes, the paper's start often loses a component. The histograms show where the mixture coefficient $\pi_1$ ends, over all our runs of Fig. 3. From the paper's start, about half of the outputs end with one component holding under 2% of the frames. From ours, none does. Exercise 13.2 looks at the cause, and [appendix A4](A4_departures.ipynb) has more on the start.
+# Even with unequal shapes, the paper's start often loses a component. The histograms show where the mixture coefficient $\pi_1$ ends, over all our runs of Fig. 3. From the paper's start, about half of the outputs end with one component taking under 2% of the frames. From ours, none does. Exercise 13.2 looks at the cause, and [appendix A4](A4_departures.ipynb) has more on the start.
 
 # %% jupyter={"source_hidden": true}
-# Plot the final mixture coefficients, and check what the text says about them.
-lost = {}
-for start in ("cggmm/paper", "cggmm/ours"):
-    pi = np.array([[row["pi_source_1"], row["pi_source_2"]] for row in select(fig3, method=start)])
-    lost[start] = np.mean(np.minimum(pi, 1 - pi) < 0.02)
-assert 0.45 < lost["cggmm/paper"] < 0.55 and lost["cggmm/ours"] == 0
+# Plot the final mixture coefficients.
 lesson13.plot_component_weights()
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
@@ -602,14 +607,22 @@ lesson13.plot_component_weights()
 K, F, T = X.shape
 flat = iva.CGGMM()
 flat.pi, flat.lam, flat.rho = np.full((K, 2), 0.5), np.ones((K, 2, F)), np.ones((K, 2, T))
-rows = []
+by_level = []
 for name, model in (("ρ fitted", "cggmm"), ("ρ = 1", flat)):
     for level in (1, 32768):
         pi = iva.fit(level * X, model, start="paper", n_iter=10).model.pi  # (K, I)
-        rows.append([name, level, *pi[:, 0]])
-assert np.allclose(rows[0][2:], rows[1][2:], atol=0.02)
-assert min(rows[2][2:]) > 0.1 and max(rows[2][2:]) < 0.9 and min(rows[3][2:]) > 0.98
-show_table(["start", "level", "π₁ of source 1", "π₁ of source 2"], rows, ".2f")
+        by_level.append([name, level, *pi[:, 0]])
+show_table(["start", "level", "π₁ of source 1", "π₁ of source 2"], by_level, ".2f")
+
+# %% tags=["prose-check"]
+# Check what the text says about the histograms and the table.
+lost = {}
+for start in ("cggmm/paper", "cggmm/ours"):
+    final_pi = np.array([[row["pi_source_1"], row["pi_source_2"]] for row in select(fig3, method=start)])
+    lost[start] = np.mean(np.minimum(final_pi, 1 - final_pi) < 0.02)
+assert 0.45 < lost["cggmm/paper"] < 0.55 and lost["cggmm/ours"] == 0
+assert np.allclose(by_level[0][2:], by_level[1][2:], atol=0.02)
+assert min(by_level[2][2:]) > 0.1 and max(by_level[2][2:]) < 0.9 and min(by_level[3][2:]) > 0.98
 
 # %% [markdown]
 # With our guess, the level does not matter. With $\rho = 1$, both components survive at one level, and the first takes nearly every frame at the other. We cannot know which of these the authors had, so our verdicts are about the paper as we read it.
@@ -631,18 +644,21 @@ replication.gu_levels("SIR")
 replication.convergence("gu_fig4")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Here are the verdicts. Read the numbers as well as the words. The central claim replicates, with a lead of 11 dB over GMM. Two claims do not replicate, and both are matters of degree. AV-GMM stops after 40 iterations, where the claim allows 30. And GMM gains 5 dB, where we took "barely separates" to mean under 3.
+# The central claim replicates, with a lead of 11 dB over GMM. Two claims do not replicate, and both are matters of degree. AV-GMM stops after 40 iterations, where the claim allows 30. And GMM gains 5 dB, where we took "barely separates" to mean under 3.
 
 # %% jupyter={"source_hidden": true}
-# Show the main verdicts on Gu et al., and check what the text says about them.
+# Show the main verdicts on Gu et al..
 gu = [row for row in select(judged, paper="Gu") if not row["claim"].endswith(("SDR", "SD of SIR"))]
+lesson13.show_verdicts(gu)
+
+# %% tags=["prose-check"]
+# Check what the text says about Gu et al.
 assert [round(row["mean"]) for row in select(gu, verdict="does not")] == [5, 40]
 (central,) = select(gu, claim="AV-GMM-IVA beats untrained GMM-IVA, SIR")
 assert round(central["mean"]) == 11 and central["mixtures"] == 4 * 8
 iterations, fast = claims.curves(read_table("gu_fig4"), "av-gmm")
 _, slow = claims.curves(read_table("gu_fig4"), "ssl")
 assert fast[iterations == 5].mean() > fast[-1].mean() - 1.5 and slow[-1].mean() > slow[-2].mean() + 0.3
-lesson13.show_verdicts(gu)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Is the fault ours?
@@ -650,16 +666,19 @@ lesson13.show_verdicts(gu)
 # When a result does not replicate, suspect the replication first. Our speech differs from the authors', and our code might be wrong. We can tell these causes apart, because the authors published six mixtures together with their own outputs. On those mixtures only the code and the seeds differ. In the figure, a dot is our SIR and a ring is theirs.
 
 # %% jupyter={"source_hidden": true}
-# Plot our scores beside the authors', and check what the text says about them.
+# Plot our scores beside the authors'.
+replication.published_mixtures()
+
+# %% tags=["prose-check"]
+# Check what the text says about them.
 published = read_table("published")
 gaps = {}  # our SIR less theirs, for each method
-for row in select(published, by="authors"):
-    label = "cggmm/paper" if row["method"] == "cggmm" else row["method"]
-    (our_row,) = select(published, by="us", condition=row["condition"], method=label)
-    gaps.setdefault(label, []).append(our_row["sir"] - row["sir"])
+for theirs in select(published, by="authors"):
+    our_name = "cggmm/paper" if theirs["method"] == "cggmm" else theirs["method"]
+    (our_row,) = select(published, by="us", condition=theirs["condition"], method=our_name)
+    gaps.setdefault(our_name, []).append(our_row["sir"] - theirs["sir"])
 assert np.abs(gaps["laplace"] + gaps["scgg"]).max() < 2 and round(gaps["ilrma"][0]) == 13
 assert round(max(gaps["cggmm/paper"]), 1) == -0.5 and round(min(gaps["cggmm/paper"])) == -3
-replication.published_mixtures()
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # CL-AuxIVA and SCGG use no random numbers, and on them we come within 2 dB of the authors. We even fail as they do on "real 1". That is good evidence for the code that all our methods have in common.
@@ -674,25 +693,25 @@ replication.published_mixtures()
 # - Run both methods on the same mixtures, and report the mean difference with its paired interval, $\bar d \pm t^* s/\sqrt n$. Here $n$ counts mixtures, and not runs.
 # - Occasional failures make the differences vary widely, so a lead of a few decibels takes about a hundred mixtures to show. The prior of exercise 11.3 could not be told from the Gaussian on ten, and was about 2 dB ahead on a hundred.
 # - `iva.compare` makes this test for any prior. It does not refine, and it keeps failed runs in the mean.
-# - On our talkers CGGMM beats CL-AuxIVA, but is not the best method in Exp. 1. From the paper's start, equal shapes leave one component. The central claim of Gu et al. replicates.
+# - On our talkers, and from $\mathbf{W} = \mathbf{I}$, CGGMM beats CL-AuxIVA, but is not the best method in Exp. 1. From the paper's start, equal shapes leave one component. The central claim of Gu et al. replicates.
 #
 # The page `docs/replication.md` lists every verdict, and `iva-teach replicate` repeats the experiments. [Lesson 14](14_local_minima.ipynb) asks why a method sometimes fails, and what can be done about it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# "Student" was the pen name of W. S. Gosset, who worked for the Guinness brewery in Dublin, where experiments had to be small. His paper of 1908 showed how far the mean of a few measurements can be trusted, and R. A. Fisher later gave the t distribution its present form. The scores SIR and SDR are those of [Vincent et al. (2006)](A6_bibliography.ipynb). Our last check was possible only because the authors of both papers published their audio.
+# "Student" was the pen name of W. S. Gosset, who worked for the Guinness brewery in Dublin, where experiments had to be small. His paper of 1908 showed how far the mean of a few measurements can be trusted, and R. A. Fisher later gave the t distribution its modern form. The scores SIR and SDR are those of [Vincent et al. (2006)](A6_bibliography.ipynb#Vincent-et-al.-(2006)). Our last check was possible only because the authors of both papers published their audio.
 #
-# - [Student (1908)](A6_bibliography.ipynb) opens with a plain account of samples and populations. Read the introduction, and then the example of two sleeping drugs, which is a paired comparison.
-# - [Vandewalle et al. (2009)](A6_bibliography.ipynb) explain why results in signal processing are hard to reproduce. The start of an algorithm is among the details that they find are often left out.
-# - [Bouthillier et al. (2021)](A6_bibliography.ipynb) measure how much the sample of data, the start and the tuning move the results of benchmarks in machine learning. Read it before you plan a comparison of your own.
+# - [Student (1908)](A6_bibliography.ipynb#Student-(1908)) opens with a plain account of samples and populations. Read the introduction, and then the example of two sleeping drugs, which is a paired comparison.
+# - [Vandewalle et al. (2009)](A6_bibliography.ipynb#Vandewalle-et-al.-(2009)) explain why results in signal processing are hard to reproduce. The start of an algorithm is among the details that they find are often left out.
+# - [Bouthillier et al. (2021)](A6_bibliography.ipynb#Bouthillier-et-al.-(2021)) measure how much the sample of data, the start and the tuning move the results of benchmarks in machine learning. Read it before you plan a comparison of your own.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
 #
 # ### Exercise 13.1 · An interval with seeds
 #
-# Two methods have each been run from $S$ seeds on each of $n$ mixtures. The arrays `a` and `b` hold their scores, both of shape (n, S), and row $m$ of both is the same mixture. Return the ends `(low, high)` of the paired 95% interval for A's lead over B.
+# Two methods have each been run from $S$ seeds on each of $n$ mixtures. The arrays `a` and `b` contain their scores, both of shape (n, S), and row $m$ of both is the same mixture. Return the ends `(low, high)` of the paired 95% interval for A's lead over B.
 #
 # Decide first what counts as one independent difference. `stats.t.ppf(p, df)` gives the point below which Student's t, with `df` degrees of freedom, has the probability `p`.
 
@@ -717,14 +736,14 @@ check("13.1", my_interval)
 #
 # $$\log p = -F \log\big(\pi\, \Gamma(2/\gamma + 1)\, \rho_t\big) - \frac{\sum_f |y_{ft}|^\gamma}{\rho_t^{\gamma/2}} ,$$
 #
-# where $\pi$ is 3.14… and $\Gamma$ is the Gamma function. Each component takes its own frame gain from the update of $\rho$:
+# where $\Gamma$ is the Gamma function. Each component takes its own frame gain from the update of $\rho$:
 #
 # $$\rho_t = \Big( \frac{\gamma}{2F} \sum_f |y_{ft}|^\gamma \Big)^{2/\gamma} . \qquad (12)$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The two mixture coefficients are equal, so the E-step gives responsibilities $q_{t1}$ and $q_{t2}$ in the same ratio as the two densities. Return the log-odds $\log(q_{t1}/q_{t2})$ of every frame. Put (12) into the last term of $\log p$ first, and you will find that $y$ drops out of that term.
 #
-# `y` is complex, (F, T), and `gamma` holds the two shapes. `special.gammaln` is $\log\Gamma$. Your formula should be $F$ times something that does not grow with $F$. Call it on `X[0]` with the shapes `(1.8, 2)`, and see how one-sided the first E-step is.
+# `y` is complex, (F, T), and `gamma` contains the two shapes. `special.gammaln` is $\log\Gamma$. Your formula should be $F$ times something that does not grow with $F$. Call it on `X[0]` with the shapes `(1.8, 2)`, and see how one-sided the first E-step is.
 
 
 # %% nbgrader={"grade": false, "grade_id": "13_2_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}

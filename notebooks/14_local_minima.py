@@ -20,7 +20,7 @@
 # - recognise a block of bins that is in the wrong order, and mend it by alignment;
 # - derive IP2 and ISS, two other updates of the demixing matrix.
 #
-# **Time.** About 105 minutes to read, and 65 for the exercises.
+# **Time.** About 100 minutes to read, and 65 for the exercises.
 
 # %% slideshow={"slide_type": "skip"}
 from copy import deepcopy
@@ -35,21 +35,17 @@ from iva_teach.experiments.demonstrations import first_talkers_lead, race_update
 from iva_teach.methods.alignment import align, envelopes
 from iva_teach.views import hidden, lesson14, listen, pipeline, show_source, show_table, unfold
 
-rng = np.random.default_rng(14)
-
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# In bin $f$ and frame $t$, the demixing matrix turns the $K$ microphone signals into $K$ outputs, $\mathbf{y}_{ft} = \mathbf{W}_f \mathbf{x}_{ft}$. The cost of [lesson 05](05_mixture_and_cost.ipynb) says how improbable they are under the prior $p$:
+# In bin $f$ and frame $t$ the $K$ outputs are $\mathbf{y}_{ft} = \mathbf{W}_f \mathbf{x}_{ft}$. The cost of [lesson 05](05_mixture_and_cost.ipynb) says how improbable they are under the prior $p$:
 #
 # $$J = -\frac1T \sum_{k,t} \log p(\mathbf{y}_t^k) - 2\sum_f \log|\det \mathbf{W}_f| .$$
 #
-# The vector $\mathbf{y}_t^k$ holds all $F$ bins of output $k$ in one of the $T$ frames. Our prior is a mixture model. Each of its components has a mixture coefficient $\pi$, a spectrum $\lambda$ with an entry for each bin, and a frame gain $\rho$ for each frame.
+# The vector $\mathbf{y}_t^k$ contains all $F$ bins of output $k$. The prior is a mixture model, and each component has a mixture coefficient $\pi$, a spectrum $\lambda$ and frame gains $\rho$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Each iteration refits the prior, and then updates the rows of every $\mathbf{W}_f$. Every step lowers an auxiliary function, a bound that touches $J$ from above, and [lesson 10](10_descent.ipynb) proved from this that no iteration raises $J$.
-#
-# Each bin can give its outputs in either order, which is the permutation problem of [lesson 03](03_permutation_and_scale.ipynb). IVA's cost favours giving all the bins the same order, but the algorithm still has to find that order. We measure success by the signal-to-interference ratio (SIR), which says how far each talker stands above the other.
+# Each iteration refits the prior and updates every $\mathbf{W}_f$, and by Theorem 10.1 of [lesson 10](10_descent.ipynb) none raises $J$. The cost favours giving all the bins the same order of outputs, which is how IVA meets the permutation problem of [lesson 03](03_permutation_and_scale.ipynb), but the algorithm still has to find that order. We measure its success by the signal-to-interference ratio (SIR).
 #
 # This lesson is about where the loop stops. None of its remedies is in the course's two papers.
 
@@ -75,7 +71,7 @@ pipeline("update", "cost")
 #
 # The powers of independent talkers add, so each output hands the fraction $\sin^2\theta$ of its power to the other. At 45° each has half of both talkers, and at 90° they have changed places. A rotation has determinant 1, so the second term of $J$ stays as it was.
 #
-# For the first term we take the time-varying Gaussian prior of [lesson 03b](03b_first_separator.ipynb). It charges a frame of one output $F \log\sigma + E/\sigma$ and a constant, where $\sigma$ is the variance and $E$ is the total power of the bins. The best variance is $\sigma = E/F$, which leaves $F \log E$ and another constant. The cost divides this by $T$, and here $F/T = 1$.
+# For the first term we take the time-varying Gaussian prior of [lesson 03b](03b_first_separator.ipynb). Its contrast for a frame of one output is $F \log\sigma + E/\sigma$ and a constant, where $\sigma$ is the variance and $E$ is the total power of the bins. The best variance is $\sigma = E/F$, which leaves $F \log E$ and another constant. The cost divides this by $T$, and here $F/T = 1$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # So, apart from a constant, $J$ is the sum of four logarithms, one for each output in each frame. We leave the low bin alone, and rotate the high one.
@@ -90,7 +86,7 @@ pipeline("update", "cost")
 
 
 # %% jupyter={"source_hidden": true}
-# Draw the cost of the two-bin example, and check the table above.
+# Draw the cost of the two-bin example.
 def two_bin_cost(low, high):
     power = np.array([[[9, 1], [2, 1]], [[1, 2], [1, 9]]])  # (K, F, T)
     moved = np.sin(np.radians([[low], [high]])) ** 2
@@ -98,13 +94,16 @@ def two_bin_cost(low, high):
     return np.log(rotated_power.sum(axis=1)).sum()
 
 
+lesson14.plot_landscape(two_bin_cost)
+
+# %% tags=["prose-check"]
+# Check the table above.
 by_hand = np.log([11 * 2 * 2 * 11, 10.5 * 2.5 * 6 * 7, 10 * 3 * 10 * 3])
 assert np.allclose([two_bin_cost(0, high) for high in (0, 45, 90)], by_hand)
 assert np.allclose(by_hand, [6.18, 7.01, 6.80], atol=0.005)
-lesson14.plot_landscape(two_bin_cost)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# At each marked point the slope of $J$ is zero in every direction. Such a point is a stationary point. The map shows the three kinds that lesson 10 described, and a maximum.
+# At each marked point the gradient of $J$ is zero, so it is a stationary point. The map shows the three kinds that lesson 10 described, and a maximum.
 #
 # - At a local minimum, no small move lowers the cost. The swapped order is one, on this map.
 # - A global minimum has the lowest cost of all. There are two, since it does not matter which talker is in output 1.
@@ -118,12 +117,12 @@ lesson14.plot_landscape(two_bin_cost)
 #
 # **The cost converges.** It never rises, and the diagonal loading of lesson 05 keeps it above a fixed number. So its values approach a limit. That alone does not prove that the parameters approach one.
 #
-# **If the parameters come to rest, they are at a stationary point.** The gap between a bound and $J$ is least where they touch, so there the two have the same slope. Each step goes to the minimum of a bound over some of the parameters. If no step moves, all those slopes must be zero already. [Razaviyayn et al. (2013)](A6_bibliography.ipynb) give conditions under which this also holds for points that the parameters only approach.
+# **A fixed point of the updates is a stationary point.** The gap between a bound and $J$ is least where they touch, so there the two have the same gradient. Each step goes to the minimum of a bound over some of the parameters. If no step moves, all those derivatives must be zero already. [Razaviyayn et al. (2013)](A6_bibliography.ipynb#Razaviyayn-et-al.-(2013)) give conditions under which this also holds for points that the parameters only approach.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **Nothing more is promised.** The stationary point need not be the global minimum, or even a local one. A run that lands exactly on a saddle point can stay there. Near a saddle point the slope is small, so the cost can look settled for many iterations and then fall again.
+# **Nothing more is promised.** The stationary point need not be the global minimum, or even a local one. A run that lands exactly on a saddle point can stay there. Near a saddle point the gradient is small, so the cost can look settled for many iterations and then fall again.
 #
-# A flat curve of $J$ therefore does not tell us what kind of place we have reached. We shall have to find out by experiment.
+# A flat curve of $J$ therefore does not tell us what kind of place we have reached. That takes an experiment.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Eight starts on one recording
@@ -138,7 +137,6 @@ R = covariance.covariance(X)
 hertz = stft.frequencies(scene.fs)  # (F,)
 places = zip(iva.VOICES, (45, 135))
 alone = [stft.forward(iva.simulate([iva.voice(name, 10)], [angle]).mixture) for name, angle in places]
-assert np.allclose(sum(alone), X) and X.shape == (2, 2049, 80)
 
 
 def outputs(W):
@@ -154,7 +152,7 @@ def sir(W):
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Two starts have $\mathbf{W} = \mathbf{I}$. Tang et al. set $\lambda = 1$, whereas [lesson 10b](10b_blank_cell.ipynb) splits the frames among the components by loudness. The others keep that split, and change $\mathbf{W}$:
 #
-# - A **warm start** is the result of a few iterations with a simpler prior, here that of lesson 03b.
+# - A *warm start* is the result of a few iterations with a simpler prior, here that of lesson 03b. It is the start that lesson 10b recommends.
 # - A random start draws a matrix for each bin.
 # - The **oracle** cheats. It is shown the right outputs, and fits $\mathbf{W}_f$ to them by least squares.
 # - Three starts take a good solution, and swap its rows in all the bins above some frequency.
@@ -168,6 +166,7 @@ def swapped(W, cut):
 
 
 # %% slideshow={"slide_type": "subslide"}
+rng = np.random.default_rng(14)
 good = iva.fit(X, n_iter=40).W  # (F, K, K)
 right_outputs = stft.forward(scene.references)  # (K, F, T)
 starts = {
@@ -184,7 +183,7 @@ fits = {name: iva.fit(X, start=start, n_iter=40) for name, start in starts.items
 sirs = {name: sir(fit.W) for name, fit in fits.items()}
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The widget's left panel has a dot for each run, and a ring round the chosen one. The right panel is blue in the bins where output 1 favours talker 1, and orange where it favours talker 2. A good separation is all one colour. Ignore the lowest bins, in which one of the voices is silent.
+# The widget's left panel has a dot for each run, and a ring around the chosen one. The right panel is blue in the bins where output 1 favours talker 1, and orange where it favours talker 2. A good separation is all one colour. Ignore the lowest bins, in which one of the voices is silent.
 #
 # **Predict.** Will the runs with lower costs always have higher SIRs? Will the oracle's run end lowest?
 
@@ -194,12 +193,13 @@ lesson14.explore_starts(fits, sirs, alone, outputs).named({"start": "swap 1 kHz"
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# No, on both counts. The swaps at 3 and 4 kHz keep their two colours, and have both a high cost and a poor SIR. But the run from $\lambda = 1$ costs more than one of them, and separates well. The swap at 1 kHz ends with a lower cost than the oracle's run, and an SIR that is about 8 dB worse.
+# No, on both counts. The swaps at 3 and 4 kHz keep their two colours, and have both a high cost and a poor SIR. But the run from $\lambda = 1$ costs more than one of them, and separates well. The swap at 1 kHz ends with a lower cost than the oracle's run, and an SIR that is about 8 dB worse. The warm start gains about 1 dB over the split, as in lesson 10b, though on other voices it too can stop with a block of bins swapped.
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check the answer above, and what the next section says about the swap at 1 kHz.
+assert np.allclose(sum(alone), X) and X.shape == (2, 2049, 80) and round(sirs["warm"] - sirs["split"]) == 1
 final = {name: fit.cost[-1] for name, fit in fits.items()}
 assert final["λ = 1"] > final["swap 4 kHz"] > final["split"] + 500 and sirs["λ = 1"] > 27
 assert final["swap 3 kHz"] > final["split"] + 500 and max(sirs["swap 3 kHz"], sirs["swap 4 kHz"]) < 15
@@ -223,7 +223,7 @@ assert energy[:, hertz < 130].sum(axis=1).min() < 0.001
 def refitted_cost(W):
     power = covariance.output_power(W, R)  # (K, F, T)
     prior = iva.CGGMM()
-    prior.start(power, rng)  # the split by loudness
+    prior.start(power, np.random.default_rng(0))  # the split by loudness
     for _ in range(20):
         prior.update(power)  # the E-step and the M-steps
     return mixture.cost(prior.cost(power), W)
@@ -232,32 +232,35 @@ def refitted_cost(W):
 # %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
 # Tabulate three runs, and the oracle's own W.
 refitted = {name: refitted_cost(fits[name].W) for name in ("λ = 1", "split", "oracle")}
-rows = [[f"run from {name}", final[name], cost, sirs[name]] for name, cost in refitted.items()]
+rows = [[f"run from {name}", fits[name].cost[-1], cost, sirs[name]] for name, cost in refitted.items()]
 oracle_cost, oracle_sir = refitted_cost(starts["oracle"]), sir(starts["oracle"])
 rows.append(["the oracle itself", "", oracle_cost, oracle_sir])
-assert abs(refitted["λ = 1"] - refitted["split"]) < (final["λ = 1"] - final["split"]) / 3
-assert refitted["oracle"] < oracle_cost - 100 and 2 < oracle_sir - sirs["oracle"] < 4
 show_table(["W", "J", "J with a new prior", "mean SIR (dB)"], rows)
 
+# %% tags=["prose-check"]
+# Check what the text says about the table.
+assert abs(refitted["λ = 1"] - refitted["split"]) < (final["λ = 1"] - final["split"]) / 3
+assert refitted["oracle"] < oracle_cost - 100 and 2 < oracle_sir - sirs["oracle"] < 4
+
 # %% [markdown]
-# Compare the first two rows. Most of the difference in cost vanishes with a new prior. The run from $\lambda = 1$ had left one component with very few frames, which raised $J$ and did $\mathbf{W}$ no harm.
+# Compare the first two rows. Most of the difference in cost vanishes with a new prior. The run from $\lambda = 1$ had left one component with very few frames, which raised $J$ and here did $\mathbf{W}$ no harm.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The last two rows show a second reason. From the oracle, the algorithm lowers the cost and *loses* about 3 dB. Speech does not follow our prior exactly, and we have only 80 frames, so the $\mathbf{W}$ that fits best is not the one that separates best.
 #
-# The third reason is that the SIR counts energy, so the loud bins decide it. In $J$ each bin is measured against its own scale $\lambda_f$, so a loud bin counts no more than a faint one. After the swap at 1 kHz, fewer than 20 of the 2049 bins stay wrong, which $J$ hardly notices. But those near 150 Hz hold 3% of one talker's energy.
+# The third reason is that the SIR counts energy, so the loud bins decide it. In $J$ each bin is measured against its own scale $\lambda_f$, so a loud bin counts no more than a faint one. After the swap at 1 kHz, fewer than 20 of the 2049 bins stay wrong, which $J$ hardly notices. But those near 150 Hz contain 3% of one talker's energy.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Is the swapped block a local minimum?
 #
-# We turn to the worst run, the swap at 3 kHz. A whole band of bins in the wrong order is called a **block permutation**. Listen for one talker's vowels with the other's "s" sounds.
+# We turn to the worst run, the swap at 3 kHz. A whole band of bins in the wrong order is called a *block permutation*. Listen for one talker's vowels with the other's "s" sounds.
 
 # %%
 stuck = fits["swap 3 kHz"]
 listen(outputs(stuck.W), scene.fs)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# As we did by hand, let us rotate the upper block from its present order to the right one. At each angle we fit a new prior, so even 0° costs less than the run did.
+# As we did by hand, let us rotate the upper block from its current order to the right one. At each angle we fit a new prior, so even 0° costs less than the run did.
 
 # %% jupyter={"source_hidden": true}
 # Rotate the bins above 3 kHz, and plot the cost against the angle.
@@ -267,17 +270,17 @@ for angle in np.radians(angles):
     W = scale.minimal_distortion(stuck.W)
     W[hertz >= 3000] = rotation @ W[hertz >= 3000]
     ridge.append(refitted_cost(W))
-assert ridge[-1] + 300 < ridge[0] < min(stuck.cost[-1], max(ridge) - 1000)
 lesson14.plot_ridge(angles, ridge)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # There is a ridge between the two orders, as in our table. But this is only one path among thousands of directions, and a saddle point also goes uphill in some. A way down might be there, and merely be slow.
 #
-# Here is a better test. Let the run come to rest, nudge it in a random direction, and run again. A random nudge almost surely has a part along any way down that exists. At a saddle point that part grows, and the run leaves. At a local minimum the run comes back. The function below changes both the spectra and the demixing matrices by about the fraction `size`.
+# Here is a better test. Let the run converge, perturb it in a random direction, and run again. A random perturbation almost surely has a part along any way down that exists. At a saddle point that part grows, and the run leaves. At a local minimum the run comes back. The function below changes both the spectra and the demixing matrices by about the fraction `size`.
 
 
 # %% slideshow={"slide_type": "subslide"}
-def after_nudge(fit, size):
+def after_perturbing(fit, size, seed):
+    rng = np.random.default_rng(seed)
     prior = deepcopy(fit.model)
     prior.lam = prior.lam * np.exp(size * rng.normal(size=prior.lam.shape))
     noise = rng.normal(size=fit.W.shape) + 1j * rng.normal(size=fit.W.shape)
@@ -286,40 +289,44 @@ def after_nudge(fit, size):
 
 
 # %% [markdown]
-# We first give the stuck run 300 more iterations. For comparison we also make a run whose two components start identical. They receive identical updates, and so can never part. We let that run come to rest too.
+# We first give the stuck run 150 more iterations. For comparison we also make a run whose two components start identical. They receive identical updates, and so can never part. We let that run converge too.
 #
-# **Predict.** Which of the two will come back from a nudge of 0.1%? Will a nudge of 20% mend the block?
+# **Predict.** Which of the two will come back from a perturbation of 0.1%? Will a perturbation of 20% mend the block?
 
 # %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
-# Bring both runs to rest, nudge them, and check the answer below.
-at_rest = iva.fit(X, stuck.model, start=stuck.W, n_iter=300, tol=0)
+# Let both runs converge, and perturb them.
+converged = iva.fit(X, stuck.model, start=stuck.W, n_iter=150, tol=0)
 identical = iva.fit(X, gamma=2, start="paper", n_iter=100, tol=0)
-assert np.ptp(at_rest.cost[-200:]) < 1e-6 and np.ptp(identical.cost[-10:]) < 1e-3
 
 trials = [("identical components", identical, 0.001)]
-trials += [("swapped block", at_rest, size) for size in (0.001, 0.001, 0.001, 0.2)]
-rows = []
-for name, fit, size in trials:
-    again = after_nudge(fit, size)
-    rows.append([name, f"{size:.1%}", fit.cost[-1], again.cost[0], again.cost[-1], sir(again.W)])
-before, just_after, at_the_end, its_sir = np.array([row[2:] for row in rows]).T
+trials += [("swapped block", converged, size) for size in (0.001, 0.001, 0.001, 0.2)]
+by_trial = []
+for seed, (name, fit, size) in enumerate(trials):
+    again = after_perturbing(fit, size, seed)
+    by_trial.append([name, f"{size:.1%}", fit.cost[-1], again.cost[0], again.cost[-1], sir(again.W)])
+header = ["run", "perturbation", "J before", "J just after", "60 iterations later", "mean SIR (dB)"]
+hidden(show_table(header, by_trial, ".2f"))
+
+# %% tags=["prose-check"]
+# Check the ridge, and the answer below.
+assert ridge[-1] + 300 < ridge[0] < min(stuck.cost[-1], max(ridge) - 1000)
+assert np.ptp(converged.cost[-50:]) < 1e-6 and np.ptp(identical.cost[-10:]) < 1e-3
+before, just_after, at_the_end, its_sir = np.array([row[2:] for row in by_trial]).T
 assert at_the_end[0] < before[0] - 1000
 assert np.all(just_after[1:] > before[1:]) and np.all(abs(at_the_end - before)[1:4] < 1e-6)
-assert at_the_end[4] < before[4] - 1 and its_sir[1:].max() < 15
-header = ["run", "nudge", "J at rest", "J when nudged", "60 iterations later", "mean SIR (dB)"]
-hidden(show_table(header, rows, ".2f"))
+assert abs(at_the_end[4] - before[4]) > 0.1 and its_sir[1:].max() < 15
 
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# The identical components were on a saddle point. The nudge lets them drift apart, and the cost falls by more than 1000.
+# The identical components were on a saddle point. The perturbation lets them drift apart, and the cost falls by more than 1000.
 #
-# The swapped block comes back from each small nudge to the same cost, to six decimal places. The large nudge sends it to a different resting place, with a lower cost, but the SIR shows that the block is still swapped.
+# The swapped block comes back from each small perturbation to the same cost, to six decimal places. The large one sends it to a different minimum, but the SIR shows that the block is still swapped.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# So this block permutation is a local minimum, as far as an experiment can show, and more iterations will not mend it. We have not proved that, and have tested only one recording.
+# So this block permutation is a local minimum, as far as an experiment can show, and more iterations will not mend it.
 #
 # The reason is the one that we met by hand. The prior has been fitted to the swapped outputs, so it expects sound whenever either block is loud. The update of $\mathbf{W}$ works on one bin at a time, with that prior held, and finds that the bin already fits. What we need is to exchange the rows of many bins outright, without passing through the mixed states in between.
 
@@ -329,7 +336,7 @@ hidden(show_table(header, rows, ".2f"))
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Alignment
 #
-# Sorting the bins after they have been separated is called **permutation alignment**. [Murata et al. (2001)](A6_bibliography.ipynb) did it by using the fact that one talker's bins grow loud and quiet together. Following [Sawada et al. (2007)](A6_bibliography.ipynb), we compare not the powers themselves, but the **power ratio**
+# Sorting the bins after they have been separated is called **permutation alignment**. [Murata et al. (2001)](A6_bibliography.ipynb#Murata-et-al.-(2001)) did it by using the fact that one talker's bins grow loud and quiet together. Following [Sawada et al. (2007)](A6_bibliography.ipynb#Sawada-et-al.-(2007)), we compare not the powers themselves, but the **power ratio**
 #
 # $$r_{ft}^k = \frac{|y_{ft}^k|^2}{\sum_l |y_{ft}^l|^2} .$$
 #
@@ -353,14 +360,14 @@ hidden(show_table(header, rows, ".2f"))
 #
 # Here $\mathbf{g} = (1.1, -0.1, 0.1, -1.1)$, and the three inner products are 1, 1.52 and −0.08. So we swap bin 3. The decision was close, because the wrong bin was itself a part of the centroid. Afterwards $\mathbf{g} = (1.3, 1.3, -1.3, -1.3)$, and the products are 2.6, 2.08 and 2.08. Each swap makes the centroid a better guide, so it pays to repeat the rule.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check the numbers worked by hand above.
-ratio = np.array([[0.9, 0.9, 0.1, 0.1], [0.85, 0.55, 0.45, 0.15], [0.45, 0.15, 0.85, 0.55]])
-v = envelopes(np.array([ratio, 1 - ratio]))[0]
-assert np.allclose(v, [[0.5, 0.5, -0.5, -0.5], [0.7, 0.1, -0.1, -0.7], [-0.1, -0.7, 0.7, 0.1]], atol=1e-5)
-assert np.allclose([*v.sum(0), *v @ v.sum(0)], [1.1, -0.1, 0.1, -1.1, 1, 1.52, -0.08], atol=1e-5)
-v[2] *= -1
-assert np.allclose([*v.sum(0), *v @ v.sum(0)], [1.3, 1.3, -1.3, -1.3, 2.6, 2.08, 2.08], atol=1e-5)
+ratios = np.array([[0.9, 0.9, 0.1, 0.1], [0.85, 0.55, 0.45, 0.15], [0.45, 0.15, 0.85, 0.55]])
+three = envelopes(np.array([ratios, 1 - ratios]))[0]
+assert np.allclose(three, [[0.5, 0.5, -0.5, -0.5], [0.7, 0.1, -0.1, -0.7], [-0.1, -0.7, 0.7, 0.1]], atol=1e-5)
+assert np.allclose([*three.sum(0), *three @ three.sum(0)], [1.1, -0.1, 0.1, -1.1, 1, 1.52, -0.08], atol=1e-5)
+three[2] *= -1
+assert np.allclose([*three.sum(0), *three @ three.sum(0)], [1.3, 1.3, -1.3, -1.3, 2.6, 2.08, 2.08], atol=1e-5)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Let us compute the envelopes of the stuck run, and draw them with time across and frequency upwards.
@@ -370,7 +377,7 @@ power = covariance.output_power(scale.minimal_distortion(stuck.W), R)  # (K, F, 
 ratio = power[0] / power.sum(axis=0)  # output 1's power ratio, (F, T)
 v = ratio - ratio.mean(axis=1, keepdims=True)
 v /= np.linalg.norm(v, axis=1, keepdims=True)
-assert np.allclose(v, envelopes(power)[0], atol=1e-4)  # the library's
+assert np.allclose(v, envelopes(power)[0], atol=1e-4), "Our envelopes and the library's differ."
 lesson14.plot_envelopes(v, seconds=10)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
@@ -385,7 +392,6 @@ for _ in range(4):
 mended = stuck.W.copy()
 mended[sign < 0] = mended[sign < 0, ::-1]
 by_library = align(stuck.W, R)
-assert min(sir(mended), sir(by_library)) > sir(stuck.W) + 8
 print(f"SIR: {sir(stuck.W):.1f} dB before, {sir(mended):.1f} by our rule, {sir(by_library):.1f} by `align`.")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
@@ -422,32 +428,34 @@ lesson14.explore_repair(repair, sir, alone, outputs).named({"count": 1}, {"hertz
 #
 # $J$ jumps up. The new prior has hardly been fitted, and the alignment never looks at $J$. The proof of descent holds within each round, and not from one to the next.
 #
-# The swaps at 1000 and 7000 Hz mostly mend themselves. The smaller block then has only an eighth of the bins, so the frame gains follow the larger one, and draw the rest into its order. At 3000 Hz both blocks are large enough to shape the prior. One alignment and a new round bring all three cases to more than 28 dB.
+# The swap at 7000 Hz mends itself. The smaller block has only an eighth of the bins, so the frame gains follow the larger one, and draw the rest into its order. The swap at 1000 Hz does so more slowly and less surely, and every low bin that stays wrong costs the SIR dearly. At 3000 Hz both blocks are large enough to shape the prior. One alignment and a new round bring all three cases to more than 28 dB.
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
-# Check what the answer says about the widget.
+# %% tags=["prose-check"]
+# Check the mended block, and what the answer says about the widget.
+assert min(sir(mended), sir(by_library)) > sir(stuck.W) + 8
 for cut in (1000, 3000, 7000):
     first, second, third = repair(cut)
     assert all(np.diff(run.cost).max() < 1e-6 for run in (first, second, third))
     assert second.cost[0] > first.cost[-1] and third.cost[0] > second.cost[-1]
-    assert (sir(first.W) > 18) == (cut != 3000) and sir(second.W) > 28
+    assert (sir(first.W) > 28) == (cut == 7000) and (sir(first.W) > 18) == (cut != 3000)
+    assert sir(second.W) > 28
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Alignment comes with no guarantee, but it is cheap. The default `iva.separate` makes a warm start, and then runs two short rounds, each beginning with an alignment. It goes on to the stage of [lesson 15](15_leak_cancellation.ipynb). To make its few iterations count, it uses a faster update of $\mathbf{W}$, which we derive next.
+# Alignment has no guarantee, but it is cheap. The default `iva.separate` makes a warm start, and then runs two short rounds, each beginning with an alignment. It goes on to the stage of [lesson 15](15_leak_cancellation.ipynb). To make its few iterations count, it uses a faster update of $\mathbf{W}$, which we derive next.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## IP2: both rows at once
 #
-# We return to a single bin, in which row $k$ of $\mathbf{W}$ is $\mathbf{w}_k^{\mathsf H}$. [Lesson 09](09_demixing_update.ipynb) gave each output weights $\varphi_{kt}$, large in its talker's pauses, and the weighted covariance $\mathbf{V}_k = \frac1T \sum_t \varphi_{kt}\, \mathbf{x}_t \mathbf{x}_t^{\mathsf H}$. Apart from a constant, the bound on the cost was
+# We return to a single bin, in which row $k$ of $\mathbf{W}$ is $\mathbf{w}_k^{\mathsf H}$. [Lesson 09](09_demixing_update.ipynb) gave each output weights $\varphi_t^k$, large in its talker's pauses, and the weighted covariance $\mathbf{V}_k = \frac1T \sum_t \varphi_t^k\, \mathbf{x}_t \mathbf{x}_t^{\mathsf H}$. Apart from a constant, the bound on the cost was
 #
 # $$Q_W(\mathbf{W}) = \sum_k \mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k - 2\log|\det \mathbf{W}| . \qquad (14)$$
 #
-# Iterative projection (IP) minimises this over one row at a time. After its row update, $\mathbf{W} \mathbf{V}_k \mathbf{w}_k = \mathbf{e}_k$, where $\mathbf{e}_k$ is column $k$ of the identity. But moving the next row spoils that equation. For two sources, the **IP2** of [Ono (2012a)](A6_bibliography.ipynb) satisfies it for both rows together.
+# Iterative projection (IP) minimises this over one row at a time, by Lemma 9.1. After its row update, $\mathbf{W} \mathbf{V}_k \mathbf{w}_k = \mathbf{e}_k$, but moving the next row spoils that equation. For two sources, the **IP2** of [Ono (2012a)](A6_bibliography.ipynb#Ono-(2012a)) satisfies it for both rows together, in closed form.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Try the numbers of lesson 09, where the talkers arrive along $(1, -1)$ and $(1, 1)$. Each one's pauses hold mostly the other:
+# Try the numbers of lesson 09, where the talkers arrive along $(1, -1)$ and $(1, 1)$. Each one's pauses contain mostly the other:
 #
 # $$\mathbf{V}_1 = \begin{bmatrix} 1.01 & 0.99 \\ 0.99 & 1.01 \end{bmatrix}, \qquad \mathbf{V}_2 = \begin{bmatrix} 1.01 & -0.99 \\ -0.99 & 1.01 \end{bmatrix} .$$
 #
@@ -464,10 +472,10 @@ def both_rows(lines):
     W = W[0]
     w_1, w_2 = W.conj()
     mu_1 = np.linalg.eigvals(np.linalg.solve(V_2, V_1)).real.min()
-    assert round(mu_1, 4) == 0.1367
     lines.example = (
         r"$\mathbf{V}_1$ has the rows $(2, \mathrm{j})$ and $(-\mathrm{j}, 1)$, and $\mathbf{V}_2$ the rows $(2, 1)$ and $(1, 3)$. "
-        r"The minimum $\mathbf{W}$ was found by repeating IP until nothing moved. Here $\mu_1 = 0.1367$."
+        r"The minimum $\mathbf{W}$ was found by repeating IP until nothing moved. "
+        rf"Here $\mu_1 = {mu_1:.4f}$."
     )
     lines.claim(
         r"\mathbf{W} \mathbf{V}_1 \mathbf{w}_1 && = \mathbf{e}_1",
@@ -523,20 +531,20 @@ def both_rows(lines):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Both demixing vectors therefore solve the *generalised eigenvalue problem*
+# Both demixing vectors therefore solve a *generalised eigenvalue problem*. The bound grows with $\log\mu_1$, so $\mathbf{w}_1$ takes the *smaller* eigenvalue, which was 0.01 in the case by hand.
 #
-# $$\mathbf{V}_1 \mathbf{w} = \mu\, \mathbf{V}_2 \mathbf{w} .$$
+# > **Lemma 14.1 (the closed form for two sources).** Let $\mathbf{V}_1$ and $\mathbf{V}_2$ be Hermitian and positive definite, and $2 \times 2$. If the two eigenvalues $\mu$ of $\mathbf{V}_1 \mathbf{w} = \mu\, \mathbf{V}_2 \mathbf{w}$ differ, then (14) is least when $\mathbf{w}_1$ is the eigenvector of the smaller and $\mathbf{w}_2$ that of the larger, each scaled so that $\mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k = 1$.
 #
-# In other words, they are the two eigenvectors of $\mathbf{V}_2^{-1} \mathbf{V}_1$. The bound grows with $\log\mu_1$, so $\mathbf{w}_1$ takes the *smaller* eigenvalue, which was 0.01 in the case by hand. Each vector is then scaled so that $\mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k = 1$, as in the row update. With more than two sources, the library solves such a problem for one pair of rows after another.
+# These are the eigenvectors of $\mathbf{V}_2^{-1} \mathbf{V}_1$. With more than two sources no closed form is known, and the library updates one pair of rows after another.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## ISS: subtract one output from all
 #
-# **Iterative source steering (ISS)**, by [Scheibler and Ono (2020)](A6_bibliography.ipynb), lowers the same bound with no matrix inverse. It picks one output $k$, and subtracts a complex multiple $v_m$ of it from each output $m$, including $k$ itself:
+# **Iterative source steering (ISS)**, by [Scheibler and Ono (2020)](A6_bibliography.ipynb#Scheibler-and-Ono-(2020)), lowers the same bound with no matrix inverse. It picks one output $k$, and subtracts a complex multiple $v_m$ of it from each output $m$, including $k$ itself:
 #
 # $$y_m \leftarrow y_m - v_m\, y_k, \qquad \text{that is,} \qquad \mathbf{W} \leftarrow \mathbf{W} - \mathbf{v}\, \mathbf{w}_k^{\mathsf H} .$$
 #
-# This $\mathbf{v} = (v_1, \dots, v_K)$ has nothing to do with the envelopes. Subtracting a multiple of one row from *another* leaves a determinant unchanged. So for $m \ne k$, the number $v_m$ appears in just one term of (14), the weighted power of output $m$, and we can minimise that alone. Below, a star marks a complex conjugate.
+# This $\mathbf{v} = (v_1, \dots, v_K)$ has nothing to do with the envelopes. Subtracting a multiple of one row from *another* leaves a determinant unchanged. So for $m \ne k$, the number $v_m$ appears in just one term of (14), the weighted power of output $m$, and we can minimise that alone.
 
 
 # %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
@@ -546,7 +554,7 @@ def how_much(lines):
     c, d, before = w_m @ V @ w_k, (w_k @ V @ w_k).real, (w_m @ V @ w_m).real
     lines.example = (
         r"$\mathbf{V}_m$ has the rows $(2, \mathrm{j})$ and $(-\mathrm{j}, 1)$. "
-        r"We take $\mathbf{w}_m = (1, 2)$, $\mathbf{w}_k = (1, -1)$ and $v_m = 1 + j$."
+        r"We take $\mathbf{w}_m = (1, 2)$, $\mathbf{w}_k = (1, -1)$ and $v_m = 1 + \mathrm{j}$."
     )
     lines.start(
         r"(\mathbf{w}_m^{\mathsf H} - v_m \mathbf{w}_k^{\mathsf H})\, \mathbf{V}_m\, (\mathbf{w}_m - v_m^* \mathbf{w}_k)",
@@ -567,7 +575,7 @@ def how_much(lines):
         before - abs(c) ** 2 / d + d * abs(v - c / d) ** 2,
         ask=r"How can $v_m$ be gathered into one place?",
         hint="Complete the square.",
-        why=r"Only the last term holds $v_m$. It is never negative, and is zero at $v_m = c_m / d_m$.",
+        why=r"Only the last term contains $v_m$. It is never negative, and is zero at $v_m = c_m / d_m$.",
     )
 
 
@@ -581,7 +589,7 @@ def how_much(lines):
 # %% slideshow={"slide_type": "subslide"}
 show_source(pairs.update_iss)
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check the case by hand, and test the library's IP2 and ISS against our formulas on speech.
 V_1, V_2 = np.array([[1.01, 0.99], [0.99, 1.01]]), np.array([[1.01, -0.99], [-0.99, 1.01]])
 assert np.allclose([V_1 @ [1, -1], V_2 @ [1, -1]], [[0.02, -0.02], [2, -2]])
@@ -617,18 +625,18 @@ lesson14.explore_updates().named({"method": "gauss"}, {"method": "gauss", "angle
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check what the answer says.
-two, three = race_updates("gauss", (45, 135), 5), race_updates("gauss", (30, 90, 150), 40)
-assert two["ip2"][5] + 300 < two["ip"][5] < two["iss"][5] and three["ip2"][5] < three["ip"][5]
-assert 800 < three["ip2"][-1] - three["ip"][-1] < 1200
+of_two, of_three = race_updates("gauss", (45, 135), 5), race_updates("gauss", (30, 90, 150), 40)
+assert of_two["ip2"][5] + 300 < of_two["ip"][5] < of_two["iss"][5] and of_three["ip2"][5] < of_three["ip"][5]
+assert 800 < of_three["ip2"][-1] - of_three["ip"][-1] < 1200
 for update in ("ip", "ip2", "iss"):
     assert sir(iva.fit(X, start=stuck.W, update=update, n_iter=20).W) < 15
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
 #
-# - Descent promises that $J$ converges, and that a resting place is a stationary point. It may be a saddle point or a local minimum. A small random nudge tells them apart.
+# - Descent promises that $J$ converges, and that a fixed point is a stationary point. It may be a saddle point or a local minimum. A small random perturbation tells them apart.
 # - A lower cost need not sound better. $J$ also measures the fit of the prior, counts faint bins as much as loud ones, and has its minimum a little away from the best separation.
 # - A block permutation can be a local minimum. Alignment leaves it by matching the bins' envelopes. $J$ falls within each round, and may jump between rounds.
 # - IP2 minimises the bound (14) over two rows at once. ISS subtracts one output from all, and inverts nothing. Neither removes the need for alignment.
@@ -638,14 +646,14 @@ for update in ("ip", "ip2", "iss"):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# Alignment is older than IVA, since ICA in each bin cannot do without it. [Murata et al. (2001)](A6_bibliography.ipynb) sorted the bins by their envelopes. [Sawada et al. (2004)](A6_bibliography.ipynb) combined such correlations with the talkers' directions, and [Sawada et al. (2007)](A6_bibliography.ipynb) brought in the power ratio.
+# Alignment is older than IVA, since ICA in each bin cannot do without it. [Murata et al. (2001)](A6_bibliography.ipynb#Murata-et-al.-(2001)) sorted the bins by their envelopes. [Sawada et al. (2004)](A6_bibliography.ipynb#Sawada-et-al.-(2004)) combined such correlations with the talkers' directions, and [Sawada et al. (2007)](A6_bibliography.ipynb#Sawada-et-al.-(2007)) brought in the power ratio.
 #
-# [Ono (2012a)](A6_bibliography.ipynb) gave the joint update for two sources that later papers call IP2, and [Scheibler and Ono (2020)](A6_bibliography.ipynb) introduced ISS.
+# [Ono (2012a)](A6_bibliography.ipynb#Ono-(2012a)) gave the joint update for two sources that later papers call IP2, and [Scheibler and Ono (2020)](A6_bibliography.ipynb#Scheibler-and-Ono-(2020)) introduced ISS.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# - [Wu (1983)](A6_bibliography.ipynb) asks for EM what we asked here: does it converge, and to what kind of point? Note how carefully it separates the convergence of the likelihood from that of the parameters.
-# - [Sawada et al. (2004)](A6_bibliography.ipynb) explain the strengths and weaknesses of the two clues to a bin's order.
-# - [Scheibler and Ono (2020)](A6_bibliography.ipynb) is short, and you know its notation. Read it after exercises 14.3 and 14.4.
+# - [Wu (1983)](A6_bibliography.ipynb#Wu-(1983)) asks for EM what we asked here: does it converge, and to what kind of point? Note how carefully it separates the convergence of the likelihood from that of the parameters.
+# - [Sawada et al. (2004)](A6_bibliography.ipynb#Sawada-et-al.-(2004)) explain the strengths and weaknesses of the two clues to a bin's order.
+# - [Scheibler and Ono (2020)](A6_bibliography.ipynb#Scheibler-and-Ono-(2020)) is short, and you know its notation. Read it after exercises 14.3 and 14.4.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
@@ -691,9 +699,9 @@ check("14.2", my_ip2)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Exercise 14.3 · ISS with no matrices
 #
-# Put $\mathbf{V}_m = \frac1T \sum_t \varphi_{mt}\, \mathbf{x}_t \mathbf{x}_t^{\mathsf H}$ into $c_m$ and $d_m$, and write both in terms of the outputs $y_{kt} = \mathbf{w}_k^{\mathsf H} \mathbf{x}_t$ and the weights alone. This is how ISS saves work: it need never form a weighted covariance.
+# Put $\mathbf{V}_m = \frac1T \sum_t \varphi_t^m\, \mathbf{x}_t \mathbf{x}_t^{\mathsf H}$ into $c_m$ and $d_m$, and write both in terms of the outputs $y_t^k = \mathbf{w}_k^{\mathsf H} \mathbf{x}_t$ and the weights alone. This is how ISS saves work: it need never form a weighted covariance.
 #
-# Take one step of ISS in that way, in one bin and with no diagonal loading. `y` is complex, (K, T); `phi` holds the weights, (K, T); `k` counts from 0. Return all the new outputs, (K, T).
+# Take one step of ISS in that way, in one bin and with no diagonal loading. `y` is complex, (K, T); `phi` contains the weights, (K, T); `k` counts from 0. Return all the new outputs, (K, T).
 
 
 # %% nbgrader={"grade": false, "grade_id": "14_3_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}

@@ -41,23 +41,19 @@ from iva_teach.methods.leak import LeakCanceller, best_step, leak_floor, leak_we
 from iva_teach.separation.plan import LEAK_ROUNDS
 from iva_teach.views import hidden, lesson15, listen, pipeline, show_source, show_table, unfold
 
-rng = np.random.default_rng(15)
-
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# A room passes each voice through a filter ([lesson 02](02_rooms_and_stft.ipynb)). A filter is a list of gains $e[\tau]$, one for each delay of $\tau$ samples, and these gains are called its **taps**. Applying it to a signal $y$ is a convolution:
+# A filter is a list of gains $e[\tau]$, its **taps**, one for each delay of $\tau$ samples ([lesson 02](02_rooms_and_stft.ipynb)). Applying it to a signal $y$ is a convolution:
 #
 # $$(e * y)[n] = \sum_\tau e[\tau]\, y[n - \tau] .$$
 #
-# At any one frequency, a filter just multiplies by a complex number, its frequency response. That is why we separate in the short-time Fourier transform (STFT). We cut the signals into frames of $N$ samples, and multiply bin $f$ of every frame by a demixing matrix $\mathbf{W}_f$. Projection back then rescales the outputs, so that they add up to microphone 1.
+# At any one frequency it just multiplies by a complex number, its frequency response. So we separate in the STFT, multiplying bin $f$ of every frame of $N$ samples by a demixing matrix $\mathbf{W}_f$. Projection back makes the outputs add up to microphone 1.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We find $\mathbf{W}_f$ by listening in the pauses ([lesson 03b](03b_first_separator.ipynb)). Each frame gets a weight $\varphi$, which is large where the wanted talker is quiet, and the update makes the output small where the weight is large. [Lesson 08](08_tangent_bound.ipynb) obtained such weights from a tangent that lies above the cost. Lowering a bound that touches the cost cannot raise the cost, which is majorisation-minimisation (MM).
+# We find $\mathbf{W}_f$ by making each output small where its weight $\varphi$ is large, in its talker's pauses. [Lesson 08](08_tangent_bound.ipynb) obtained such weights from a tangent that lies above the cost, which is majorisation-minimisation (MM). The SIR of [lesson 03](03_permutation_and_scale.ipynb) counts only the other talker as error, and the SDR counts damage to the wanted voice as well.
 #
-# Two scores of [lesson 03](03_permutation_and_scale.ipynb) measure the result. The signal-to-interference ratio (SIR) counts only the other talker as error. The signal-to-distortion ratio (SDR) counts damage to the wanted voice as well.
-#
-# This lesson replaces the last stages of the pipeline, and uses the same ideas once more. Its method is in neither of the course's papers.
+# This lesson replaces the last stages of the pipeline. Its method is in neither of the course's papers.
 
 # %%
 pipeline("scale", "inverse")
@@ -114,19 +110,22 @@ for transform in map(iva.STFT, frames):
     learnt = scale.minimal_distortion(iva.fit(X, n_iter=30).W)
     by_oracle.append(scores(apply_in_frames(oracle, transform, x))[0])
     blind.append(scores(apply_in_frames(learnt, transform, x))[0])
-assert np.all(np.diff(by_oracle) > 0) and frames[np.argmax(blind)] == 4096
-assert blind[-1] < max(blind) - 10 and X.shape[-1] == 21
 lesson15.plot_dilemma(frames, {"the oracle": by_oracle, "our blind method": blind})
 
+# %% tags=["prose-check"]
+# Check what the text says about the picture.
+assert np.all(np.diff(by_oracle) > 0) and frames[np.argmax(blind)] == 4096
+assert blind[-1] < max(blind) - 10 and iva.STFT(frames[-1]).forward(x).shape[-1] == 21
+
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The oracle improves all the way, so better filters exist. (It is somewhat flattered, being scored on the frames that it was fitted to.) The blind method is best at 4096 samples, and then collapses. A frame of 16,384 samples lasts a second, and hardly any pause is that long. Our recording also holds only 21 such frames to learn from.
+# The oracle improves all the way, so better filters exist. (It is somewhat flattered, being scored on the frames that it was fitted to.) The blind method peaks, here at 4096 samples, and then collapses. A frame of 16,384 samples lasts a second, and hardly any pause is that long. Our recording also has only 21 such frames to learn from.
 #
 # So the frame has two jobs. It sets the length of the filter, which should be long. It also sets how finely we can find the pauses, and for that it should be short. In this lesson we give each job a length of its own.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A leak cancelled by hand
 #
-# Here are five samples. Output 2 holds talker 2 alone. Output 1 holds talker 1, who pauses in samples 1 and 2, and a leak: an echo of talker 2, one sample late and half the size.
+# Here are five samples. Output 2 is talker 2 alone. Output 1 contains talker 1, who pauses in samples 1 and 2, and a leak: an echo of talker 2, one sample late and half the size.
 #
 # | Sample $n$ | 0 | 1 | 2 | 3 | 4 |
 # | :-- | --: | --: | --: | --: | --: |
@@ -145,7 +144,7 @@ lesson15.plot_dilemma(frames, {"the oracle": by_oracle, "our blind method": blin
 # That is far too much. In samples 3 and 4, talker 1 happens to have the same sign as $d$, so least squares uses $d$ to cancel a part of the *wanted* voice. Such coincidences average out in a long recording, but slowly, because the wanted voice is so much louder than the leak.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# In the pause, however, output 1 holds nothing but the leak, and either sample gives 0.5 exactly. So we should count the quiet samples most. We give each sample the weight $\varphi[n] = 1/y_1[n]^2$, which is 1 in the pause and 0.01 elsewhere, and minimise $\sum_n \varphi[n]\, (y_1[n] - \mu\, d[n])^2$:
+# In the pause, however, output 1 contains nothing but the leak, and either sample gives 0.5 exactly. So we should count the quiet samples most. We give each sample the weight $\varphi[n] = 1/y_1[n]^2$, which is 1 in the pause and 0.01 elsewhere, and minimise $\sum_n \varphi[n]\, (y_1[n] - \mu\, d[n])^2$:
 #
 # $$\mu = \frac{\sum_n \varphi[n]\, d[n]\, y_1[n]}{\sum_n \varphi[n]\, d[n]^2} = \frac{2 + 2 + 0.2 + 0.2}{4 + 4 + 0.04 + 0.04} = 0.545 .$$
 #
@@ -155,22 +154,24 @@ lesson15.plot_dilemma(frames, {"the oracle": by_oracle, "our blind method": blin
 y_1 = np.array([10.0, 1, -1, 10, 10])
 d = np.array([0, 2, -2, 2, 2])
 for step in (1, 2):
-    phi = 1 / y_1**2
-    mu = np.sum(phi * d * y_1) / np.sum(phi * d**2)
-    y_1 = y_1 - mu * d
-    print(f"step {step}: μ = {mu:6.3f}, and output 1 is {y_1.round(2) + 0}")
-assert np.allclose(y_1, [10, 0, 0, 9, 9], atol=0.005)
+    weight = 1 / y_1**2
+    multiple = np.sum(weight * d * y_1) / np.sum(weight * d**2)
+    y_1 = y_1 - multiple * d
+    print(f"step {step}: μ = {multiple:6.3f}, and output 1 is {y_1.round(2) + 0}")
 
 # %% [markdown]
 # After two steps, output 1 is talker 1 to two decimal places.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check the numbers worked by hand, here and in the section on the cost.
-y_1 = np.array([10, 0, 0, 9, 9]) + 0.5 * d
-mu = np.sum(d / y_1) / np.sum(d**2 / y_1**2)
-assert d @ y_1 / (d @ d) == 2.75 and round(mu, 3) == 0.545 and round(20 * np.log10(0.5 / (mu - 0.5))) == 21
-assert np.allclose((y_1 - mu * d)[[1, 3]] ** 2, [0.008, 79], rtol=0.01)
-assert np.allclose(np.log((y_1 - mu * d)[[1, 3]] ** 2 / y_1[[1, 3]] ** 2), [-4.8, -0.2], atol=0.05)
+assert np.allclose(y_1, [10, 0, 0, 9, 9], atol=0.005)
+leaky = np.array([10, 0, 0, 9, 9]) + 0.5 * d
+first_mu = np.sum(d / leaky) / np.sum(d**2 / leaky**2)
+assert d @ leaky / (d @ d) == 2.75 and round(first_mu, 3) == 0.545
+assert round(20 * np.log10(0.5 / (first_mu - 0.5))) == 21
+cleaner = leaky - first_mu * d
+assert np.allclose(cleaner[[1, 3]] ** 2, [0.008, 79], rtol=0.01)
+assert np.allclose(np.log(cleaner[[1, 3]] ** 2 / leaky[[1, 3]] ** 2), [-4.8, -0.2], atol=0.05)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # That is the whole idea. A real leak has thousands of echoes, so in place of one delay we need a long filter $e$. To clean output $k$ with the help of output $l$, we take the step
@@ -185,7 +186,7 @@ lesson15.plot_plan()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## First, turn the matrices into filters
 #
-# One fixed filter can cancel the leak only if the leak is itself talker 2 through a fixed filter. In our present outputs it is not quite that.
+# One fixed filter can cancel the leak only if the leak is itself talker 2 through a fixed filter. In our outputs so far it is not quite that.
 #
 # The reason is that multiplying the bins of a frame is a *circular* convolution. Take the frame $(1, 2, 3, 4)$, and multiply its bins by the frequency response of a one-sample delay. The result is $(4, 1, 2, 3)$. The last sample should have moved into the next frame, but has wrapped round to the start. What happens to a sound therefore depends on where in a frame it falls.
 
@@ -217,26 +218,29 @@ y_start = np.zeros_like(x)  # (K, samples)
 for k in range(2):
     for m in range(2):
         y_start[k] += convolve(to_taps(W[:, k, m]), x[m])
-assert np.allclose(y_start, apply_filters(to_filters(W), x))
+assert np.allclose(y_start, apply_filters(to_filters(W), x)), "Our convolution and the library's differ."
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Here is a test. If we delay the input of a fixed filter by 1000 samples, its output should only be delayed too. The table shows how much else changes.
 
 # %% jupyter={"source_hidden": true}
-# Delay the input, undo the delay at the output, and compare. Also check the frame of four samples.
-assert np.allclose(np.fft.irfft(np.fft.rfft([1, 2, 3, 4]) * np.fft.rfft([0, 1, 0, 0])), [4, 1, 2, 3])
+# Delay the input, undo the delay at the output, and compare.
 late = np.pad(x, ((0, 0), (1000, 0)))
 ways = {
     "in frames": (in_frames, apply_in_frames(W, stft, late)),
     "by convolution": (y_start, apply_filters(to_filters(W), late)),
 }
-rows = []
+changes = {}
 for name, (prompt, delayed) in ways.items():
-    change = np.std(delayed[:, 1000:] - prompt) / np.std(prompt)
-    assert change > 0.1 if name == "in frames" else change < 1e-6
-    rows.append([name, f"{change:.0%}", *scores(prompt)])
-assert np.allclose(rows[0][2:], rows[1][2:], atol=1.5)
+    changes[name] = np.std(delayed[:, 1000:] - prompt) / np.std(prompt)
+rows = [[name, f"{changes[name]:.0%}", *scores(prompt)] for name, (prompt, _) in ways.items()]
 show_table(["W applied", "change in the output", "SIR (dB)", "SDR (dB)"], rows)
+
+# %% tags=["prose-check"]
+# Check the frame of four samples, and the table.
+assert np.allclose(np.fft.irfft(np.fft.rfft([1, 2, 3, 4]) * np.fft.rfft([0, 1, 0, 0])), [4, 1, 2, 3])
+assert changes["in frames"] > 0.1 and changes["by convolution"] < 1e-6
+assert np.allclose(scores(in_frames), scores(y_start), atol=1.5)
 
 # %% [markdown]
 # Only the convolution passes. Its scores are no better yet, but its leak is of the kind that a filter can cancel.
@@ -246,10 +250,10 @@ show_table(["W applied", "change in the output", "SIR (dB)", "SDR (dB)"], rows)
 #
 # By hand, we chose the weights by common sense. To know that repeated steps lead somewhere, we want a cost that each of them lowers.
 #
-# First, where should we look for pauses? Not in single samples, since even a loud waveform keeps passing through zero. We use an STFT with short frames, of $N = 1024$ samples or 64 ms, and call it the *short STFT*. We write $S$ for the short STFT of the output to be cleaned. One bin of one frame is a *point* of this STFT, and we number all the points with one index $c$. Quiet points lie between the words, and also between the harmonics of a vowel.
+# First, where should we look for pauses? Not in single samples, since even a loud waveform keeps passing through zero. We use an STFT with short frames, of $N = 1024$ samples or 64 ms, and call it the *short STFT*. We write $S$ for the short STFT of the output to be cleaned. One bin of one frame is a *time-frequency point*, and we number all the points with one index $c$. Quiet points lie between the words, and also between the harmonics of a vowel.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Give each point a Gaussian prior with a variance $\sigma_c$ of its own. Apart from a constant, the point then costs $\log\sigma_c + |S_c|^2/\sigma_c$. This is least at $\sigma_c = |S_c|^2$, where it is $\log|S_c|^2 + 1$. So we should charge each point the *logarithm of its power*.
+# Give each point a Gaussian prior with a variance $\sigma_c$ of its own. Apart from a constant, the point then costs $\log\sigma_c + |S_c|^2/\sigma_c$. This is least at $\sigma_c = |S_c|^2$, where it is $\log|S_c|^2 + 1$. So each point's contrast should be the *logarithm of its power*.
 #
 # A logarithm responds to ratios. In our case by hand, the first step took the power of a loud sample from 100 to 79, which lowers its logarithm by only 0.2. It took the power of a quiet sample from 1 to 0.008, which lowers its logarithm by 4.8. Such a cost is lowered mostly by making the pauses quieter.
 
@@ -289,7 +293,7 @@ delta = leak_floor(S_start)  # (K, F, 1)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The weights
 #
-# We lower $C$ by MM, as in lesson 08. The logarithm is concave, so it lies under its tangent at the present value, which we mark with a hat:
+# We lower $C$ by MM, as in lesson 08. The logarithm is concave, so it lies under its tangent at the current value, which we mark with a hat:
 #
 # $$\log\sigma \le \log\hat\sigma + \frac{\sigma - \hat\sigma}{\hat\sigma} .$$
 #
@@ -304,7 +308,6 @@ def to_the_weights(lines):
     sigma_hat, sigma = B @ abs(S_hat) ** 2 + delta, B @ abs(S) ** 2 + delta
     points = range(2)
     constant = np.sum(np.log(sigma_hat) - 1 + delta / sigma_hat)
-    assert np.allclose([sigma_hat, sigma], [[6, 6], [3.5, 4.75]]) and round(np.log(2), 2) == 0.69
     lines.example = (
         r"two points, which move from $\hat S = (3, 1)$ to $S = (2\mathrm{j}, 1)$. $\mathbf{B}$ has the rows $(0.5, 0.5)$ "
         r"and $(0.25, 0.75)$, and $\delta = (1, 3)$. So $\hat\sigma = (6, 6)$ and $\sigma = (3.5, 4.75)$."
@@ -335,7 +338,7 @@ def to_the_weights(lines):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We have found an auxiliary function, which touches $C$ at the present output:
+# We have found an auxiliary function, which touches $C$ at the current output:
 #
 # $$C \le \sum_c \varphi_c\, |S_c|^2 + \text{const}, \qquad \varphi_{c'} = \sum_c \frac{B_{cc'}}{\hat\sigma_c} .$$
 #
@@ -353,7 +356,7 @@ def weights(S, delta):
 
 # %%
 phi = weights(S_start[0], delta[0])
-assert np.allclose(phi, leak_weights(S_start[0], delta[0]))  # the library's
+assert np.allclose(phi, leak_weights(S_start[0], delta[0])), "Our weights and the library's differ."
 lesson15.plot_weights(S_start[0], phi)
 
 # %% [markdown]
@@ -365,7 +368,7 @@ lesson15.plot_weights(S_start[0], phi)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How much to subtract
 #
-# Suppose for now that someone hands us the filter $e$. Let $D$ be the short STFT of $e * y_l$, which plays the part of $d$ in the case by hand. The STFT is linear, so our step turns the present $S$ into $S - \mu D$, exactly. We look for the real number $\mu$ that minimises the bound. A star on a number marks its complex conjugate.
+# Suppose for now that someone hands us the filter $e$. Let $D$ be the short STFT of $e * y_l$, which plays the part of $d$ in the case by hand. The STFT is linear, so our step turns the current $S$ into $S - \mu D$, exactly. We look for the real number $\mu$ that minimises the bound.
 
 
 # %% jupyter={"source_hidden": true}
@@ -387,18 +390,18 @@ def best_mu(lines):
         why=r"The two cross terms are conjugates of each other. The result is a parabola in $\mu$.",
     )
     lines.claim(
-        r"\text{slope} && = \new{-2 \sum_c \varphi_c\, \mathrm{Re}(D_c^* S_c) + 2\mu \sum_c \varphi_c |D_c|^2}",
+        r"\text{derivative} && = \new{-2 \sum_c \varphi_c\, \mathrm{Re}(D_c^* S_c) + 2\mu \sum_c \varphi_c |D_c|^2}",
         (bound(mu + 1e-4) - bound(mu - 1e-4)) / 2e-4,
         -2 * np.sum(phi * (D.conj() * S).real) + 2 * mu * np.sum(phi * abs(D) ** 2),
         ask=r"What is its derivative with respect to $\mu$?",
-        hint=r"The first term does not hold $\mu$.",
-        why=r"The slope grows with $\mu$, so its one zero is the minimum.",
+        hint=r"The first term does not contain $\mu$.",
+        why=r"The derivative grows with $\mu$, so its one zero is the minimum.",
     )
     lines.claim(
         r"\mu_\text{best} && = \new{\frac{\sum_c \varphi_c\, \mathrm{Re}(D_c^* S_c)}{\sum_c \varphi_c |D_c|^2}}",
         minimize_scalar(bound).x,
         np.sum(phi * (D.conj() * S).real) / np.sum(phi * abs(D) ** 2),
-        ask="Where is the slope zero?",
+        ask="Where is the derivative zero?",
         hint="Move the first sum to the other side, and divide.",
         why="We solve for the zero. The number on the left comes from a numerical search.",
     )
@@ -426,7 +429,7 @@ show_source(best_step)
 
 # %%
 L = 8192
-e = rng.normal(size=L)
+e = np.random.default_rng(15).normal(size=L)
 D = short.forward(convolve(e, y_start[1]))
 mu = best_multiple(phi, S_start[0], D)
 
@@ -434,11 +437,14 @@ mu = best_multiple(phi, S_start[0], D)
 # Draw the change in the cost and in its bound, for steps of several lengths.
 ratios = np.linspace(-1, 3, 17)
 stepped = [S_start[0] - ratio * mu * D for ratio in ratios]
-costs = np.array([cost(S, delta[0]) for S in stepped]) - cost(S_start[0], delta[0])
-bounds = np.array([np.sum(phi * (np.abs(S) ** 2 - np.abs(S_start[0]) ** 2)) for S in stepped])
-assert np.all(costs <= bounds + 1e-6) and ratios[bounds.argmin()] == 1 and costs[bounds.argmin()] < 0
-assert np.isclose(mu, best_step(phi, S_start[0], D))
-hidden(lesson15.plot_step(ratios, costs, bounds))
+cost_changes = np.array([cost(S, delta[0]) for S in stepped]) - cost(S_start[0], delta[0])
+bound_changes = np.array([np.sum(phi * (np.abs(S) ** 2 - np.abs(S_start[0]) ** 2)) for S in stepped])
+hidden(lesson15.plot_step(ratios, cost_changes, bound_changes))
+
+# %% tags=["prose-check"]
+# Check the answer below, and the library's step.
+assert np.all(cost_changes <= bound_changes + 1e-6) and ratios[bound_changes.argmin()] == 1
+assert cost_changes[bound_changes.argmin()] < 0 and np.isclose(mu, best_step(phi, S_start[0], D))
 
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
@@ -515,7 +521,7 @@ def cancel(y, weights, n_sweeps=10):
 
 # %%
 y, steps, costs = cancel(y_start, weights)
-assert np.all(np.diff(costs) < 0)
+assert np.all(np.diff(costs) < 1e-6), "A step raised the cost C."
 print("SIR and SDR in dB:", scores(y_start).round(1), "before, and", scores(y).round(1), "after.")
 lesson15.plot_descent(costs)
 
@@ -525,7 +531,7 @@ lesson15.plot_descent(costs)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Restoring the scale
 #
-# By hand, output 2 held talker 2 alone. In truth it has a leak of its own, so each step also subtracts a little of the *wanted* talker. Let us follow that at one frequency, where filters are just numbers. Write $s_1$ and $s_2$ for the talkers as microphone 1 records them, and start from
+# By hand, output 2 was talker 2 alone. In truth it has a leak of its own, so each step also subtracts a little of the *wanted* talker. Let us follow that at one frequency, where filters are just numbers. Write $s_1$ and $s_2$ for the talkers as microphone 1 records them, and start from
 #
 # $$y_1 = 0.8\, s_1 + 0.2\, s_2, \qquad y_2 = 0.2\, s_1 + 0.8\, s_2 .$$
 #
@@ -543,7 +549,7 @@ lesson15.plot_descent(costs)
 # | after step 2 | $0.75\, s_1$ | $0.8\, s_2$ | 4/3 | 5/4 |
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# At the end, $a_1 y_1 = s_1$ and $a_2 y_2 = s_2$. It has to be so: each term holds one talker, and together they make up the microphone, $s_1 + s_2$.
+# At the end, $a_1 y_1 = s_1$ and $a_2 y_2 = s_2$. It has to be so: each term contains one talker, and together they make up the microphone, $s_1 + s_2$.
 #
 # In general each $a_k$ is a filter, which starts as a single tap of 1. A step removes $a_k * \mu e * y_l$ from the sum, and we put that back by
 #
@@ -563,13 +569,14 @@ def restore_scale(y, steps):
 
 # %%
 finished = restore_scale(y, steps)
-assert np.std(finished.sum(axis=0) - x[0]) < 0.01 * np.std(x[0])  # they add up to microphone 1
+mismatch = np.std(finished.sum(axis=0) - x[0]) / np.std(x[0])
+print(f"The outputs add up to microphone 1, to within {mismatch:.2%}.")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The table shows the result. Its last two rows run the whole method again with one piece left out, to see whether that piece was needed.
 
 # %% jupyter={"source_hidden": true}
-# Score each variant, and check the numbers in the text.
+# Score each variant.
 without_convolution = cancel(in_frames, weights)
 without_weights = cancel(y_start, lambda S, delta: np.ones(S.shape))
 results = {
@@ -579,17 +586,22 @@ results = {
     "the same, but with W applied in frames": restore_scale(*without_convolution[:2]),
     "the same, but with equal weights": restore_scale(*without_weights[:2]),
 }
+rows = [[name, *scores(outputs)] for name, outputs in results.items()]
+show_table(["", "SIR (dB)", "SDR (dB)"], rows)
+
+# %% tags=["prose-check"]
+# Check the numbers in the text, and the two steps by hand.
 began, swept, restored, framed, unweighted = map(scores, results.values())
+assert np.all(np.diff(costs) < 0) and mismatch < 0.01
 assert np.allclose(swept - scores(y_start), [16, 2], atol=1)
 assert np.allclose(restored - began, [16, 8], atol=1)
 assert 4 < (restored - framed)[1] < 6 and np.all(unweighted < began - 3)
 
-y_1, y_2 = np.array([[0.8, 0.2], [0.2, 0.8]])
-y_1 = y_1 - y_2 / 4
-y_2 = y_2 - 4 / 15 * y_1
-assert np.allclose([y_1, y_2], np.diag([0.75, 0.8])) and np.allclose([4 / 3 * y_1, 5 / 4 * y_2], np.eye(2))
-rows = [[name, *row] for name, row in zip(results, (began, swept, restored, framed, unweighted))]
-show_table(["", "SIR (dB)", "SDR (dB)"], rows)
+first, second = np.array([[0.8, 0.2], [0.2, 0.8]])
+first = first - second / 4
+second = second - 4 / 15 * first
+assert np.allclose([first, second], np.diag([0.75, 0.8]))
+assert np.allclose([4 / 3 * first, 5 / 4 * second], np.eye(2))
 
 # %% [markdown]
 # We have gained about 16 dB of SIR and 8 dB of SDR. Without the true convolution, about 5 dB of that SDR is lost. With equal weights the outputs get *worse*, just as they did by hand.
@@ -616,7 +628,7 @@ widget.named({"n_taps": 1024}, {"frame": 8192}, {"sweeps": 5})
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% tags=["prose-check"]
 # Check what the answer says about the widget.
 study = LeakStudy(to_filters(W), alone, responses)
 settings = [(1024, 8192, 10), (1024, 8192, 5), (1024, 1024, 10), (8192, 8192, 10)]
@@ -657,7 +669,7 @@ def by_stage(scene, method):
 
 
 # %% jupyter={"source_hidden": true}
-# Average the SDR over three mixtures, and check the numbers in the text.
+# Average the SDR over three mixtures.
 voices = [iva.voice(name, 10) for name in iva.VOICES]
 layouts = [(voices[:2], (45, 135)), (voices[2:4], (45, 60)), ([voices[4], voices[1]], (70, 120))]
 cases = {
@@ -669,11 +681,14 @@ sdr = {}
 for name, (method, snr) in cases.items():
     runs = [by_stage(iva.simulate(*layout, room, snr_db=snr), method) for layout in layouts]
     sdr[name] = np.mean(runs, axis=0)[:, 1]
+header = ["mean SDR (dB)", "the plain loop", "with warm start and alignment", "and leak cancellation"]
+show_table(header, [[name, *row] for name, row in sdr.items()])
+
+# %% tags=["prose-check"]
+# Check the numbers in the text.
 cggmm, gauss, noisy = sdr.values()
 assert all(7 < row[2] - row[1] < 10 for row in (cggmm, gauss)) and np.abs(cggmm - gauss).max() < 2
 assert noisy[2] - noisy[1] < 2 < noisy[1] - noisy[0]
-header = ["mean SDR (dB)", "the plain loop", "with warm start and alignment", "and leak cancellation"]
-show_table(header, [[name, *row] for name, row in sdr.items()])
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Without noise, leak cancellation adds more than 7 dB with either prior, whereas changing the prior moves the SDR by less than 2 dB. So the high final scores owe little to the choice of prior.
@@ -683,19 +698,22 @@ show_table(header, [[name, *row] for name, row in sdr.items()])
 # Three mixtures of synthetic voices give only the rough size of these effects. A simulated room also favours this method, because nothing in it moves. A real talker who sways changes the late echoes, which are just what a long filter has learnt.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The default `iva.separate` runs the stages of lesson 14, and then cancels the leak three times, with short frames of 128, 64 and 32 ms. In between, it checks the order of the lowest bins against their harmonics. At the end, it turns the filters down wherever the outputs hold far more power than the microphone did. With `refine=False` it runs the plain loop alone. Listen for the other talker in the pauses of each.
+# The default `iva.separate` runs the stages of lesson 14, and then cancels the leak three times, with short frames of 128, 64 and 32 ms. In between, it checks the order of the lowest bins against their harmonics. At the end, it turns the filters down wherever the outputs have far more power than the microphone did. With `refine=False` it runs the plain loop alone. Listen for the other talker in the pauses of each.
 
 # %% jupyter={"source_hidden": true}
 # Run `separate` both ways, and play talker 1's output.
-assert [round(1000 * seconds) for seconds, _, _ in LEAK_ROUNDS] == [128, 64, 32]
 sounds, sdrs = {}, []
 for name, refine in (("refine=False", False), ("the default", True)):
     sources = iva.separate(x, scene.fs, refine=refine, progress=False).sources
     result = iva.score(scene.references, sources)
     sdrs.append(result.sdr.mean())
     sounds[f"{name}: mean SDR {sdrs[-1]:.1f} dB"] = sources[result.permutation[0]]
-assert sdrs[1] > sdrs[0] + 8
 listen(sounds)
+
+# %% tags=["prose-check"]
+# Check what the text says about `separate`.
+assert [round(1000 * seconds) for seconds, _, _ in LEAK_ROUNDS] == [128, 64, 32]
+assert sdrs[1] > sdrs[0] + 8
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
@@ -711,19 +729,19 @@ listen(sounds)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# This stage was put together for the course from familiar parts, and we claim no novelty for it. Subtracting a filtered copy of the interference is the adaptive noise cancelling of [Widrow et al. (1975)](A6_bibliography.ipynb). The conflict over the frame length was studied by [Araki et al. (2003b)](A6_bibliography.ipynb).
+# This stage was put together for the course from familiar parts, and we claim no novelty for it. Subtracting a filtered copy of the interference is the adaptive noise cancelling of [Widrow et al. (1975)](A6_bibliography.ipynb#Widrow-et-al.-(1975)). The conflict over the frame length was studied by [Araki et al. (2003b)](A6_bibliography.ipynb#Araki-et-al.-(2003b)).
 #
-# The weights come from the tangent bound, as in the AuxIVA of [Ono (2011)](A6_bibliography.ipynb). Our step is that of iterative source steering, by [Scheibler and Ono (2020)](A6_bibliography.ipynb), with a filter in place of a number.
+# The weights come from the tangent bound, as in the AuxIVA of [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)). Our step is that of iterative source steering, by [Scheibler and Ono (2020)](A6_bibliography.ipynb#Scheibler-and-Ono-(2020)), with a filter in place of a number.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# - [Widrow et al. (1975)](A6_bibliography.ipynb) is a readable classic with many applications. Look for what happens when some of the wanted signal reaches the reference input, which is our scale problem.
-# - [Araki et al. (2003b)](A6_bibliography.ipynb) show that there is a best frame length, and explain why separation bin by bin removes mostly the direct sound of the other talker.
-# - [Nakatani et al. (2010)](A6_bibliography.ipynb) remove a talker's own late echoes by subtracting a prediction of them. They too use least squares weighted by one over a changing variance.
+# - [Widrow et al. (1975)](A6_bibliography.ipynb#Widrow-et-al.-(1975)) is a readable classic with many applications. Look for what happens when some of the wanted signal reaches the reference input, which is our scale problem.
+# - [Araki et al. (2003b)](A6_bibliography.ipynb#Araki-et-al.-(2003b)) show that there is a best frame length, and explain why separation bin by bin removes mostly the direct sound of the other talker.
+# - [Nakatani et al. (2010)](A6_bibliography.ipynb#Nakatani-et-al.-(2010)) remove a talker's own late echoes by subtracting a prediction of them. They too use least squares weighted by one over a changing variance.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises
 #
-# In these exercises, as in the library, the array `u` holds the weights $\varphi$.
+# In these exercises, as in the library, the array `u` contains the weights $\varphi$.
 #
 # ### Exercise 15.1 · A blur that looks back
 #
@@ -786,7 +804,7 @@ check("15.3", scales)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Exercise 15.4 · A cautious step (transfer)
 #
-# A filter with large taps amplifies noise, so let us charge for its size. Let the filter $p$ be the sum of all the $\mu e$ used so far for this pair of outputs. After the next step it will be $p + \mu e$. Add the penalty $\eta \sum_\tau (p[\tau] + \mu\, e[\tau])^2$ to the bound $\sum_c \varphi_c\, |S_c - \mu D_c|^2$, and find the best real $\mu$.
+# A filter with large taps amplifies noise, so let us penalise them. Let the filter $p$ be the sum of all the $\mu e$ used so far for this pair of outputs. After the next step it will be $p + \mu e$. Add the penalty $\eta \sum_\tau (p[\tau] + \mu\, e[\tau])^2$ to the bound $\sum_c \varphi_c\, |S_c - \mu D_c|^2$, and find the best real $\mu$.
 #
 # `u` is positive, and `S` and `D` are complex, all (F, T); `p` and `e` are real, (L,); `eta` is a positive number. Return $\mu$.
 

@@ -80,7 +80,7 @@ EXERCISES = {
         _robust_weights,
         {
             "A factor ½ is missing: the derivative of √x is 1/(2√x).": lambda y, c: 2 * _robust_weights(y, c),
-            "That is the slope with respect to r. φ is the slope with respect to a power, and so to r².": (
+            "That is ∂G/∂r. φ is the derivative with respect to a power, and so to r².": (
                 lambda y, c: 2 * np.linalg.norm(y, axis=0) * _robust_weights(y, c)
             ),
         },

@@ -50,7 +50,7 @@ EXERCISES = {
             "The formulas give 1/ν and 1/h. Return their reciprocals, ν and h.": (
                 lambda y, q, h: tuple(1 / part for part in _m_steps(y, q, h))
             ),
-            "Gu's (16) needs the present h: it averages h·|y|².": (
+            "Gu's (16) needs the current h: it averages h·|y|².": (
                 lambda y, q, h: _m_steps(y, q, np.ones_like(h))
             ),
             "h multiplies a precision, so it multiplies |y|². It is ρ that divides.": (

@@ -96,6 +96,6 @@ EXERCISES = {
                 lambda u, S, D, p, e, eta: _one_step(u, S, D, pull=eta * p @ e)
             ),
         },
-        "Both terms are parabolas in μ. Add them, and set the slope to zero.",
+        "Both terms are parabolas in μ. Add them, and set the derivative to zero.",
     ),
 }

@@ -20,10 +20,10 @@ def from_covariances_to_a_rotation(rng: Generator) -> Problem:
         "From covariances to a rotation",
         "calculation",
         minutes=16,
-        setting=r"In one bin, two microphone signals have the covariance $\mathbf{C}$, and the two outputs have the weighted covariances $\mathbf{V}_1$ and $\mathbf{V}_2$ of (15), made with the weights $\varphi_{kt}$: "
+        setting=r"In one bin, two microphone signals have the covariance $\mathbf{C}$, and the two outputs have the weighted covariances $\mathbf{V}_1$ and $\mathbf{V}_2$ of (15), made with the weights $\varphi_t^k$: "
         r"$$\mathbf{C} = «C», \qquad \mathbf{V}_1 = «V1», \qquad \mathbf{V}_2 = «V2».$$ "
         r"Gu et al. whiten the signals, $\tilde{\mathbf{x}} = \mathbf{C}^{-1/2}\mathbf{x}$, and take $\mathbf{W} = \mathbf{U}\mathbf{C}^{-1/2}$. The matrix $\mathbf{U}$ is unitary, with the rows $\mathbf{u}_k^{\mathsf H}$, and they choose it to minimise "
-        r"$$Q_U = \mathbf{u}_1^{\mathsf H} \tilde{\mathbf{V}}_1 \mathbf{u}_1 + \mathbf{u}_2^{\mathsf H} \tilde{\mathbf{V}}_2 \mathbf{u}_2, \qquad \tilde{\mathbf{V}}_k = \frac1T \sum_t \varphi_{kt}\, \tilde{\mathbf{x}}_t \tilde{\mathbf{x}}_t^{\mathsf H}.$$",
+        r"$$Q_U = \mathbf{u}_1^{\mathsf H} \tilde{\mathbf{V}}_1 \mathbf{u}_1 + \mathbf{u}_2^{\mathsf H} \tilde{\mathbf{V}}_2 \mathbf{u}_2, \qquad \tilde{\mathbf{V}}_k = \frac1T \sum_t \varphi_t^k\, \tilde{\mathbf{x}}_t \tilde{\mathbf{x}}_t^{\mathsf H}.$$",
         parts=[
             Part(
                 r"Find $\tilde{\mathbf{V}}_1$ and $\tilde{\mathbf{V}}_2$.",
@@ -53,7 +53,7 @@ def from_covariances_to_a_rotation(rng: Generator) -> Problem:
                 {"the row": 1, "its power": 1},
             ),
             Part(
-                r"Show that adding one positive constant $c$ to every weight $\varphi_{1t}$ would not change the best $\mathbf{U}$.",
+                r"Show that adding one positive constant $c$ to every weight $\varphi_t^1$ would not change the best $\mathbf{U}$.",
                 r"The whitened signals have the covariance $\mathbf{I}$, so the constant adds $c\,\mathbf{I}$ to $\tilde{\mathbf{V}}_1$. Since $\mathbf{u}_1$ has length 1, this adds $c$ to $Q_U$ for every $\mathbf{U}$, and the minimum stays where it was. "
                 r"Only the way in which the weights vary from frame to frame can move the rotation.",
                 {r"the change in $\tilde{\mathbf{V}}_1$": 2, "the change in $Q_U$": 1},

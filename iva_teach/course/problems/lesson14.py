@@ -38,7 +38,7 @@ def a_ridge_is_not_enough(rng: Generator) -> Problem:
         minutes=17,
         setting=r"A recording has $F = «F»$ bins and two frames. In every bin, talker 1 has the power $«loud»$ in frame 1 and the power 1 in frame 2. Talker 2 has these powers the other way round. "
         r"Every bin is perfectly separated, but $«n»$ of them are swapped: they have talker 2 in output 1. With the time-varying Gaussian prior, the cost is "
-        r"$$J = \frac F2 \sum_{k,t} \log E_{kt} + \text{const},$$ where $E_{kt}$ is the total power of output $k$ in frame $t$. "
+        r"$$J = \frac F2 \sum_{k,t} \log E_t^k + \text{const},$$ where $E_t^k$ is the total power of output $k$ in frame $t$. "
         r"Rotating a bin through the angle $\theta$ makes each output hand the fraction $\sin^2\theta$ of its power to the other. It does not change the constant.",
         parts=[
             Part(
@@ -63,7 +63,7 @@ def a_ridge_is_not_enough(rng: Generator) -> Problem:
             ),
             Part(
                 r"Take the angles of (b) and (c) as two variables. Does the cost have a local minimum, a saddle point or a maximum at the start? What would (b) alone have suggested, and why is that not enough?",
-                r"The slope is zero along both paths, so the start is a stationary point. The cost rises along one path and falls along the other, so it is a saddle point. "
+                r"The derivative is zero along both paths, so the start is a stationary point. The cost rises along one path and falls along the other, so it is a saddle point. "
                 r"The ridge in (b) suggests a local minimum, but one path cannot show that there is no way down.",
                 {"a saddle point, with the reason": 1, "why one path is not enough": 1},
             ),
