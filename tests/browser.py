@@ -169,8 +169,17 @@ def open_lesson(browser, address, **options):
     return page, errors
 
 
+def run_command(page, name):
+    act(page, lambda: page.evaluate("name => jupyterapp.commands.execute(name).then(() => 0)", name))
+
+
+def save_by_keyboard(page):
+    with page.expect_response(lambda reply: reply.request.method == "PUT" and "/contents/" in reply.url):
+        page.keyboard.press("Control+s")
+
+
 def run_all(page):
-    act(page, lambda: page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => 0)"))
+    run_command(page, "notebook:run-all-cells")
     page.wait_for_function(WIDGETS_SHOWN)
     settle(page)
 

@@ -9,9 +9,13 @@ from pathlib import Path
 import assignments
 import nbgrader
 import pytest
-from handouts import save
+from courses import with_id
+from handouts import code, exercise, save
+from nbclient import NotebookClient
 from nbgrader.api import Gradebook
 
+from iva_teach.course.edition.issuing import for_students, issued
+from iva_teach.course.lessons import is_check, read_notebook
 from iva_teach.course.marking.marker import Marker
 
 pytestmark = pytest.mark.slow
@@ -57,6 +61,36 @@ def test_our_awkward_assignment_differs_only_where_the_guide_says(tmp_path):
         ("ana", name): (assignments.CHECKS[name][1], points)
         for name, points in assignments.NBGRADER_GIVES.items()
     }
+
+
+def test_an_error_that_lets_run_all_go_on_earns_nothing_from_either(tmp_path):
+    source = tmp_path / "source/ps1/half.ipynb"
+    cells = [code("from iva_teach.course import Exercise, check")]
+    answers = {
+        "right": "def right(x): return 2 * x",
+        "wrong": "def wrong(x): return 3 * x",
+        "raising": "def raising(x): return x[99]",
+        "unfinished": "def unfinished(x): return 2 *",
+        "stub": "raise NotImplementedError",
+    }
+    for name in answers:
+        heading, *graded = exercise(
+            name, "2 * x", f"check(Exercise(lambda rng: (rng.normal(),), lambda x: 2 * x), {name})"
+        )
+        for cell in graded:
+            unset = {"grade": False, "locked": False, "solution": False, "schema_version": 3}
+            cell.metadata.nbgrader = unset | cell.metadata.nbgrader
+        cells += [heading, *graded]
+    notebook = issued(for_students(read_notebook(save(source, cells, paired=False))), linked=())
+    for name, answer in answers.items():
+        with_id(notebook.cells, f"{name}_answer").source = answer
+
+    NotebookClient(notebook, kernel_name="python3").execute()  # which stops where Run All would
+
+    assert [bool(cell.outputs) for cell in notebook.cells if is_check(cell)] == [True] * 5
+    save(tmp_path / "submitted/ana/ps1/half.ipynb", notebook.cells, paired=False)
+    deserved = {("ana", name): float(name == "right") for name in answers}
+    assert by_mark(tmp_path) == by_nbgrader(tmp_path) == deserved
 
 
 def test_the_example_course_of_nbgraders_guide(tmp_path):

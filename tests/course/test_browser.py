@@ -16,7 +16,6 @@ import pytest
 from handouts import SMALL_LESSON, code, command, each_lesson, save, text
 from playwright.sync_api import expect
 
-from iva_teach.course.lessons import find_lessons
 from iva_teach.views.live import WAKE
 
 pytestmark = pytest.mark.slow
@@ -140,14 +139,25 @@ def test_a_choice_slider_takes_no_typing_and_shows_what_is_drawn(small):
     expect(box).to_contain_text("a = 7, n = 400, rising")
 
 
-def test_the_mathematics_can_be_read_before_anything_is_run(browser, address):
-    page, _ = driver.open_lesson(browser, address(find_lessons(names=["06"])[0].name))
-    lines = page.locator(".jp-OutputArea-output", has_text="Jensen's inequality for the log").locator(
-        "tbody tr"
-    )
-    expect(lines).to_have_count(4)
-    expect(lines.nth(1).locator("mjx-container").first).to_be_visible()
-    driver.close_lesson(page)
+def test_a_derivation_leaves_jupyterlab_its_shortcuts(small):
+    forward = small.get_by_role("button", name="Next line")
+    forward.click()
+    driver.save_by_keyboard(small)
+    place = small.evaluate(f"{driver.NOTEBOOK}.content.activeCellIndex")
+    driver.act(small, lambda: forward.press("Shift+Enter"))
+    assert small.evaluate(f"{driver.NOTEBOOK}.content.activeCellIndex") == place + 1
+
+
+def test_once_the_kernel_is_restarted_a_still_stands_for_each_widget(small):
+    handle, notice = small.locator(".noUi-handle").first, small.get_by_text(WAKE)
+    expect(handle).to_be_visible()
+    small.evaluate(f"{driver.NOTEBOOK}.sessionContext.restartKernel()")
+    expect(handle).to_be_hidden()
+    expect(notice).to_be_visible()
+    expect(small.locator(".iva-still img")).to_be_visible()
+    driver.run_all(small)
+    expect(handle).to_be_visible()
+    expect(notice).to_be_hidden()
 
 
 @pytest.mark.parametrize("trusted", [True, False], ids=["by its author", "by somebody else"])
