@@ -148,16 +148,18 @@ def test_a_derivation_leaves_jupyterlab_its_shortcuts(small):
     assert small.evaluate(f"{driver.NOTEBOOK}.content.activeCellIndex") == place + 1
 
 
-def test_once_the_kernel_is_restarted_a_still_stands_for_each_widget(small):
-    handle, notice = small.locator(".noUi-handle").first, small.get_by_text(WAKE)
+def test_once_the_kernel_is_restarted_a_still_stands_for_each_widget(browser, address):
+    page, _ = driver.run_lesson(browser, address("small.ipynb"))
+    handle, notice = page.locator(".noUi-handle").first, page.get_by_text(WAKE)
     expect(handle).to_be_visible()
-    small.evaluate(f"{driver.NOTEBOOK}.sessionContext.restartKernel()")
+    page.evaluate(f"{driver.NOTEBOOK}.sessionContext.restartKernel()")
     expect(handle).to_be_hidden()
     expect(notice).to_be_visible()
-    expect(small.locator(".iva-still img")).to_be_visible()
-    driver.run_all(small)
+    expect(page.locator(".iva-still img")).to_be_visible()
+    driver.run_all(page)
     expect(handle).to_be_visible()
     expect(notice).to_be_hidden()
+    driver.close_lesson(page)
 
 
 @pytest.mark.parametrize("trusted", [True, False], ids=["by its author", "by somebody else"])
