@@ -70,7 +70,7 @@ else:
 show_table(["", "SIR (dB)"], sir.items(), ".0f")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **The paper's method** is the one that we shall derive, the CGGMM-IVA of [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)). Our equations carry that paper's numbers, gaps and all, but you do not need to read it. **The default**, which you heard at the top, adds further stages, chiefly those of lessons 14 and 15.
+# **The paper's method** is the one that we shall derive, the CGGMM-IVA of [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)). Our equations keep that paper's numbers, so some are skipped. You do not need to read it. **The default**, which you heard at the top, adds further stages, chiefly those of lessons 14 and 15.
 #
 # This room is an easy one, with little echo and no noise, so expect lower figures from a real recording.
 
@@ -79,7 +79,7 @@ show_table(["", "SIR (dB)"], sir.items(), ".0f")
 #
 # Each lesson recaps what it needs, works a small case by hand, derives the general one, and turns it into code. An `assert` tests something that should always be true, and if you break it, its message says what went wrong.
 #
-# Run the cells from the top, change whatever you like, and run any cell again. **Kernel ▸ Restart Kernel and Run All Cells** starts afresh. A cell that shows one line and three dots is collapsed: you need not read it, but you must run it.
+# Run the cells from the top, change whatever you like, and run any cell again. **Kernel ▸ Restart Kernel and Run All Cells** starts afresh. A cell that shows one line and three dots is collapsed, and a click opens it. You need not read it, but you must run it.
 #
 # To **resume** after a pause, click where you stopped and choose **Run ▸ Run All Above Selected Cell**. A saved notebook keeps your answers, but not Python's variables.
 
@@ -214,7 +214,7 @@ assert iva.score(scene.references, outputs[10]).sir.mean() > 20
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Where we are going
 #
-# Here is the method that you will write in lesson 10b. When you have listened, begin with [lesson 01](01_blind_separation.ipynb).
+# Listen to the method that you will write in lesson 10b, and then begin with [lesson 01](01_blind_separation.ipynb).
 
 # %%
 listen({"microphone 1": scene.mixture[0], "output 1": paper.sources[0], "output 2": paper.sources[1]})

@@ -139,7 +139,7 @@ lesson01.plot_clouds(
 #
 # $$\mathbf{C} = \begin{bmatrix} 5 & 2 \\ 2 & 8 \end{bmatrix}, \qquad \mathbf{u}_1 = \frac{1}{\sqrt5}\begin{bmatrix} 1 \\ 2 \end{bmatrix}, \qquad \mathbf{u}_2 = \frac{1}{\sqrt5}\begin{bmatrix} 2 \\ -1 \end{bmatrix}.$$
 #
-# The eigenvalues are 9 and 4, so the cloud has a standard deviation of 3 along $\mathbf{u}_1$ and of 2 along $\mathbf{u}_2$. To whiten it, we divide by those.
+# The eigenvalues are 9 and 4, so the cloud has a standard deviation of 3 along $\mathbf{u}_1$ and of 2 along $\mathbf{u}_2$. To whiten it, we divide by 3 and by 2 in those directions.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The matrix $\mathbf{u}_1\mathbf{u}_1^{\mathsf T}$ picks out the part of a vector that lies along $\mathbf{u}_1$. So the matrix that does both divisions is
@@ -242,7 +242,7 @@ def what_is_left(lines):
 #
 # $$\mathbf{y} = \mathbf{U}(\theta)\,\mathbf{z}, \qquad \mathbf{U}(\theta) = \begin{bmatrix} \cos\theta & \sin\theta \\ -\sin\theta & \cos\theta \end{bmatrix}.$$
 #
-# Of four unknown numbers only one is left, but covariance cannot find it. The outputs have the covariance $\mathbf{U}\mathbf{I}\mathbf{U}^{\mathsf T} = \mathbf{I}$ at *every* angle. We could have expected this, since the symmetric $\mathbf{C}$ contains only three different numbers.
+# Of the four unknowns in $\mathbf{A}$ only this angle is left, but covariance cannot find it. The outputs have the covariance $\mathbf{U}\mathbf{I}\mathbf{U}^{\mathsf T} = \mathbf{I}$ at *every* angle. Indeed, the symmetric $\mathbf{C}$ contains only three different numbers, which cannot fix four unknowns.
 
 
 # %%
@@ -361,11 +361,11 @@ def kurtosis_of_a_mixture(lines):
 #
 # $$\kappa(y) = b_1^4\,\kappa(s_1) + b_2^4\,\kappa(s_2).$$
 #
-# If the output contains one source alone, $b_1^4 + b_2^4$ is 1. If it contains both, the sum is less, because squaring makes $b_1^2$ and $b_2^2$ smaller. Therefore
+# If the output contains one source alone, $b_1^4 + b_2^4$ is 1. If it contains both, the sum is less, because $b_1^2$ and $b_2^2$ are then below 1, and squaring shrinks them. Therefore
 #
 # $$|\kappa(y)| \le (b_1^4 + b_2^4)\,\max_k |\kappa(s_k)| \le \max_k |\kappa(s_k)|.$$
 #
-# **No mixture is further from Gaussian than the furthest source.** You will often read that mixing always brings signals closer to a Gaussian, but that says too much: the derivation's example has $\kappa(y) = 1.19$, which is more than $\kappa(s_1) = 1$.
+# By this measure, **no mixture is further from Gaussian than the furthest source.** The central limit theorem suggests that mixing brings every source closer to a Gaussian, but that says too much: the derivation's example has $\kappa(y) = 1.19$, which is more than $\kappa(s_1) = 1$.
 #
 # An equal mixture has $b_1^2 = b_2^2 = 1/2$, so its kurtosis is $\big(\kappa(s_1) + \kappa(s_2)\big)/4$. We test this on the voices.
 
@@ -376,7 +376,7 @@ measured, predicted = np.mean(equal_mixture**4) - 3, kurtosis.sum() / 4
 print(f"sources: {kurtosis.round(1)}   equal mixture: {measured:.1f}   predicted: {predicted:.1f}")
 
 # %% [markdown]
-# The two agree as well as six seconds allow. Since only a source alone can reach the bound, we can hope to separate by turning the cloud until the outputs are as far from Gaussian as possible.
+# The prediction is close, for only six seconds of speech. Since only an unmixed source can reach the bound above, we can hope to separate by turning the cloud until the outputs are as far from Gaussian as possible.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A contrast function finds the angle
@@ -401,7 +401,7 @@ def cost(y):
 # Our $|y|$ belongs, up to a constant, to the Laplace density $p(y) = \tfrac12 e^{-|y|}$, which has a sharp peak and heavy tails, as speech does. Every contrast function in the course comes from a density in this way.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The widget turns the cloud, and draws $J$ against the angle. Press **Listen** in each valley, at 37° and 127°. A quarter turn only swaps the outputs and changes one sign, so both separate the voices.
+# The widget turns any of our three clouds, and draws $J$ against the angle. Press **Listen** in each valley, at 37° and 127°. A quarter turn only swaps the outputs and changes one sign, so both separate the voices.
 #
 # **Predict.** Sketch the curve that you expect for Gaussian noise, and for uniform noise. Will minimising $J$ separate the uniform sources?
 
@@ -415,7 +415,7 @@ widget.named({"theta": 37}, {"theta": 127}, {"theta": 37, "kind": "uniform"}, {"
 #
 # For Gaussian noise the curve is flat, because a circular cloud looks the same at every angle.
 #
-# For uniform noise, 37° is a *peak*. Minimising $J$ puts the corners of the square on the axes, 45° away, which is the worst mixture of all. The assumed density need not be exact, but as a rule it must be of the sources' kind, super-Gaussian or sub-Gaussian.
+# For uniform noise, 37° is a *peak*. Minimising $J$ puts the corners of the square on the axes, 45° away, which is the worst mixture of all. We assumed heavy tails, and these sources have none. The assumed density need not be exact, but as a rule it must be of the sources' kind, super-Gaussian or sub-Gaussian.
 #
 # </details>
 
@@ -449,7 +449,7 @@ print(np.round(W @ A, 3))
 listen({"output 1": y[0], "output 2": y[1]})
 
 # %% [markdown]
-# In each output, the unwanted talker has less than a hundredth of the amplitude of the wanted one.
+# It is very nearly the identity. In each output, the unwanted talker has less than a hundredth of the amplitude of the wanted one.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # With more than two sources there are too many angles to try. The best-known faster method is **FastICA**, which finds one output $y = \mathbf{w}^{\mathsf T}\mathbf{z}$ at a time. In its simplest form it repeats $\mathbf{w} \leftarrow \mathrm{E}[y^3\,\mathbf{z}] - 3\mathbf{w}$, and rescales $\mathbf{w}$ to length 1.
@@ -485,10 +485,10 @@ assert np.mean(small**2) == 1 and np.mean(small**4) - 3 == 1
 #
 # $$p(s_1, s_2) = \frac{e^{-s_1^2/2}}{\sqrt{2\pi}} \cdot \frac{e^{-s_2^2/2}}{\sqrt{2\pi}} = \frac{1}{2\pi}\, e^{-(s_1^2 + s_2^2)/2}.$$
 #
-# It depends only on the distance from the centre, which a rotation does not change, so the outputs have this same density at every angle. They are independent whether they are mixed or not, and the order of i.i.d. samples adds no clue. There are three routes out, one for each assumption: Gaussian, identically distributed, and independent from sample to sample.
+# It depends only on the distance from the centre, which a rotation does not change, so the outputs have this same density at every angle. They are independent whether they are mixed or not, and the order of i.i.d. samples adds no clue. We assumed that the samples are Gaussian, identically distributed, and independent of each other. Dropping each assumption in turn gives three routes out.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **The first is non-Gaussianity**, which we have used so far. If at most one of the independent sources is Gaussian, the only way to make the outputs independent is to separate them.
+# **The first route is non-Gaussianity**, which we have used so far. If at most one of the independent sources is Gaussian, the only way to make the outputs independent is to separate them.
 #
 # **The second is variances that change differently over time.** Let Gaussian sources have variances $v_1$ and $v_2$ that change halfway through the recording. Take the most thoroughly mixed outputs, $y_1 = (s_1 + s_2)/\sqrt2$ and $y_2 = (s_2 - s_1)/\sqrt2$. Their product is $(s_2^2 - s_1^2)/2$, so their covariance is $\mathrm{E}[y_1 y_2] = (v_2 - v_1)/2$. Here are three cases, in each of which both variances average 1.
 #
@@ -529,10 +529,10 @@ show_table(
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The angles in the first two rows are random, and the third is right each time. So Gaussian sources *can* be separated, provided that no two keep their variances in a fixed ratio. In exercise 01.3 you will do it with no search.
 #
-# These two routes are related: a signal that is loud at some times and quiet at others has heavy tails when its samples are pooled. (So do sources whose variances change together. But pooled, they are not independent, since a large sample of one suggests that the other is loud too. The first route is closed to them.)
+# These two routes are related: a signal that is loud at some times and quiet at others has heavy tails when its samples are pooled. (Sources whose variances change together have heavy tails too, but the first route needs independence. Pooled, they lack it, since a large sample of one suggests that the other is loud.)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **The third is different spectra**, that is, different balances of low and high frequencies. In a rumble each sample resembles the last, and in a hiss it tends to have the opposite sign. For a source of variance 1, this is measured by its **autocorrelation** at a *lag* of $\tau$ samples, $r = \mathrm{E}\big[s[n]\,s[n-\tau]\big]$. Take the same mixed outputs, and delay one. The sources are independent at every lag, so products of $s_1$ with $s_2$ average to zero, which leaves
+# **The third is different spectra**, that is, different balances of low and high frequencies. In a rumble each sample resembles the last, and in a shrill hiss it tends to have the opposite sign. For a source of variance 1, this is measured by its **autocorrelation** at a *lag* of $\tau$ samples, $r = \mathrm{E}\big[s[n]\,s[n-\tau]\big]$. Take the same mixed outputs, and delay one. The sources are independent at every lag, so products of $s_1$ with $s_2$ average to zero, which leaves
 #
 # $$\mathrm{E}\big[y_1[n]\,y_2[n-\tau]\big] = \tfrac12\,\mathrm{E}\big[(s_1[n] + s_2[n])(s_2[n-\tau] - s_1[n-\tau])\big] = \frac{r_2 - r_1}{2}.$$
 #
@@ -592,7 +592,7 @@ assert np.all(amuse_gains[:, 0] < 0.1 * amuse_gains[:, 1])
 #
 # - ICA separates an instantaneous mixture $\mathbf{x} = \mathbf{A}\mathbf{s}$ by making the outputs $\mathbf{y} = \mathbf{W}\mathbf{x}$ independent. Order and scale are lost.
 # - Whitening leaves a rotation that the overall covariance cannot find.
-# - A contrast function $G = -\log p$ finds it, if the density $p$ suits the sources. For super-Gaussian speech, $G(y) = |y|$ does.
+# - A contrast function $G = -\log p$ finds it, if the density $p$ suits the sources. Speech is super-Gaussian, and $G(y) = |y|$ suits it.
 # - Gaussian sources with i.i.d. samples are not identifiable. The three routes out are non-Gaussianity, variances that change differently, and different spectra.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -604,7 +604,7 @@ assert np.all(amuse_gains[:, 0] < 0.1 * amuse_gains[:, 1])
 # - [Cardoso (1998)](A6_bibliography.ipynb#Cardoso-(1998)) shows how the approaches to ICA are related.
 # - [Pham and Cardoso (2001)](A6_bibliography.ipynb#Pham-and-Cardoso-(2001)) take the second route.
 # - [Belouchrani et al. (1997)](A6_bibliography.ipynb#Belouchrani-et-al.-(1997)) take the third with SOBI, which uses many lags at once.
-# - [Anderson et al. (2014)](A6_bibliography.ipynb#Anderson-et-al.-(2014)) analyse identifiability for several dependent mixtures.
+# - [Anderson et al. (2014)](A6_bibliography.ipynb#Anderson-et-al.-(2014)) analyse when dependence between frequencies makes sources identifiable.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Exercises

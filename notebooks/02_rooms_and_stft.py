@@ -51,7 +51,7 @@ pipeline("room", "stft", "inverse")
 lesson02.draw_room()
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Two things happen here that a matrix of gains cannot describe. First, sound takes time to travel: at 343 metres and 16,000 samples a second, each metre delays it by about 47 samples. If the microphones are a distance $d$ apart, the path to microphone 1 is longer by about $d\cos\theta$. Ours are 10 cm apart, so talker 1 has an extra path of 7 cm, and reaches microphone 2 first by 3.3 samples.
+# Two things happen here that a matrix of gains cannot describe. First, sound takes time to travel. It covers 343 metres in a second, while we record 16,000 samples, so each metre delays it by about 47 samples. If the microphones are a distance $d$ apart, the path to microphone 1 is longer by about $d\cos\theta$. Ours are 10 cm apart, so talker 1, at 45°, has an extra path of 7 cm, and reaches microphone 2 earlier by 3.3 samples.
 #
 # Second, the walls reflect sound. After the direct sound come its echoes, ever denser and fainter.
 
@@ -64,12 +64,12 @@ h = impulse_response(iva.Room(rt60=0.3), angle=45)  # (microphone, delay)
 lesson02.plot_response(h)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# On the left, the click reaches microphone 2 about three samples early. (The simulator adds 2.5 ms to every path, and a delay that falls between two samples makes a ripple.) On the right, the echoes die away on a scale of **decibels** (dB), which is $10\log_{10}$ of a ratio of powers: twice the power is about 3 dB, and a tenth is −10 dB.
+# On the left, the click reaches microphone 2 about three samples early. (The simulator adds 2.5 ms to every path, and a delay that falls between two samples makes a ripple.) On the right, the echoes die away. The scale is in **decibels** (dB), $10\log_{10}$ of a ratio of powers: twice the power is about 3 dB, and a tenth is −10 dB.
 #
-# The time that they take to fade by 60 dB is the **reverberation time**, or RT60. We asked the simulator for 0.3 s, like a furnished room, and it meets that roughly. The course's usual 0.13 s has very little echo.
+# The time that echoes take to fade by 60 dB is the **reverberation time**, or RT60. We asked the simulator for 0.3 s, like a furnished room, and it meets that roughly. The course's usual room, at 0.13 s, has very little echo.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The impulse response tells us what the room does to *any* sound, because a sound is a row of clicks. Take the source $s = (4, 2, -2)$, and a tiny room with $h = (1, 0, 0.5)$: the direct sound, and one echo two samples later.
+# The impulse response tells us what the room does to *any* sound, because a sound is a row of clicks, one for each sample. Take the source $s = (4, 2, -2)$, and a tiny room with $h = (1, 0, 0.5)$: the direct sound, and one echo two samples later.
 #
 # | Sample $n$ | 0 | 1 | 2 | 3 | 4 |
 # | :-- | --: | --: | --: | --: | --: |
@@ -93,7 +93,7 @@ assert np.isclose(image[0, n], np.sum(h[0, tau] * s[0, n - tau])), "Sample n dif
 listen({"the source": s[0], "at microphone 1": image[0]}, shared_gain=False)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# One talker as the microphones record them, echoes included, is a **source image**, and the mixture is the sum of the images. With an impulse response $h_{mk}$ from talker $k$ to microphone $m$, it is
+# One talker as the microphones record them, echoes included, is a **source image**, and the mixture is the sum of the images. With $K$ talkers, and an impulse response $h_{mk}$ from talker $k$ to microphone $m$, it is
 #
 # $$x_m[n] = \sum_{k=1}^{K} \sum_\tau h_{mk}[\tau]\,s_k[n-\tau].$$
 #
@@ -112,7 +112,7 @@ lesson02.plot_tone()
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The complex form turns a delay into a multiplication. A tone delayed by $\tau$ samples is $e^{\mathrm{j}\omega(n-\tau)} = e^{-\mathrm{j}\omega\tau}\,e^{\mathrm{j}\omega n}$, the same arrow turned back by $\omega\tau$. **A delay gives a negative phase.**
 #
-# Send the pictured tone through our tiny room. The echo is two samples late, and a quarter turn back is a multiplication by $-\mathrm{j}$, so the microphone records the tone times $1 - 0.5\,\mathrm{j}$. At 4 kHz the same echo is half a turn late, and the factor is $1 - 0.5 = 0.5$.
+# Send the pictured tone through our tiny room. The echo is two samples late, which is a quarter turn back, or a multiplication by $-\mathrm{j}$. So the microphone records $s[n] - 0.5\,\mathrm{j}\,s[n]$, the tone times $1 - 0.5\,\mathrm{j}$. At 4 kHz the same echo is half a turn late, and the factor is $1 - 0.5 = 0.5$.
 #
 # In any room, each echo contributes one such term:
 #
@@ -147,7 +147,7 @@ assert np.allclose(np.fft.rfft([0, 1, 0, -1]), [0, -2j, 0])
 #
 # 1. Cut out a **frame** of $N$ samples. Each frame starts a **hop** of $N/2$ samples after the last.
 # 2. Multiply it by a **window** $g$ that fades it in and out, since a sudden cut would add tones that the voice does not have. We use the Hann window, $g[n] = \sin^2(\pi n/N)$ inside the frame and 0 outside it.
-# 3. Measure the tones that make 0, 1, 2, …, $N/2$ turns in a frame. Each of these $F = N/2 + 1$ frequencies is a **bin**. The last is at 8 kHz, because any faster cosine has the same samples as a slower one.
+# 3. Measure the tones that make 0, 1, 2, …, $N/2$ turns in a frame. Each of these $F = N/2 + 1$ frequencies is a **bin**. The last is at 8 kHz, where a turn takes two samples. Any faster cosine has the same samples as a slower one.
 
 # %% jupyter={"source_hidden": true}
 # Draw the three steps, for a stretch of a vowel.
@@ -314,7 +314,7 @@ for theta in (45, 90, 135):
 show_table(["direction θ (°)", "predicted phase (°)", "measured phase (°)"], phases, "z.0f")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The formula and its sign agree with the simulator. The widget shows all the bins. On the left is that phase for each talker, which is proportional to the frequency and wraps round at ±180°. (The curl near 8 kHz is the simulator's.) On the right is the angle between the two steering vectors, whose cosine is $|\mathbf{a}_1^{\mathsf H}\mathbf{a}_2|$ when both have length 1. Where that angle is zero, $\mathbf{A}_f$ has no inverse.
+# The formula and its sign agree with the simulator. The widget shows all the bins. On the left is that phase for each talker, which is proportional to the frequency and wraps round at ±180°. (The curl near 8 kHz is the simulator's error.) On the right is the angle between the two steering vectors, whose cosine is $|\mathbf{a}_1^{\mathsf H}\mathbf{a}_2|$ when both have length 1. Where that angle is zero, the columns are parallel, and $\mathbf{A}_f$ has no inverse.
 #
 # Low frequencies are hard to separate, since a wave several metres long is almost the same at both microphones. So are the bins near 2.4, 4.9 and 7.3 kHz, where the two talkers' phases differ by whole turns. This is called *spatial aliasing*.
 #
@@ -367,7 +367,7 @@ assert np.median(np.abs(np.angle(echoing[:, 1] / echoing[:, 0] * dry[:, 0] / dry
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How wrong is (1)?
 #
-# In lesson 01 we could cancel a talker because all that talker's samples lay on one line, and we need the same from the narrowband approximation. Write $\mathbf{c}_{ft}$ for the STFT of one source image, with an entry for each microphone. Within a bin, the $\mathbf{c}_{ft}$ of all the frames should be complex multiples of a single vector, since whatever lies off that line will leak through when we cancel it.
+# In lesson 01 we could cancel a talker because all that talker's samples lay on one line, and we need the same from the narrowband approximation. Write $\mathbf{c}_{ft}$ for the STFT of one source image, with an entry for each microphone. Within a bin, the $\mathbf{c}_{ft}$ of all the frames should be complex multiples of a single vector, since whatever lies off that line will leak through when we cancel the talker.
 #
 # The picture has a point for each frame of talker 1 at 500 Hz. To fit two complex numbers on a page, we remove microphone 2's phase lead and draw the real parts.
 
@@ -386,11 +386,11 @@ lesson02.plot_one_bin(
 # To measure the scatter, take a bin with only two frames, $(3, 3)$ and $(1, -1)$, whose energies, or squared lengths, are 18 and 2. The best line runs along $(1, 1)$. It captures all of the first frame and none of the second, so it misses 2 parts in 20, or −10 dB.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# In this example, $\sum_t \mathbf{c}_{ft}\mathbf{c}_{ft}^{\mathsf H}$ has the rows $(10, 8)$ and $(8, 10)$, and its eigenvalues are 18 and 2. As with a covariance in lesson 01, the larger is the energy along the best line, and the smaller is the energy off it. If the smaller is zero, the matrix has rank one. Adding up over the bins gives the **rank-one error**:
+# In this example, $\sum_t \mathbf{c}_{ft}\mathbf{c}_{ft}^{\mathsf H}$ has the rows $(10, 8)$ and $(8, 10)$, and its eigenvalues are 18 and 2. As with a covariance in lesson 01, the larger is the energy along the best line, and the smaller is the energy off it. If the smaller is zero, the frames lie on one line, and the matrix has rank one. Adding up over the bins gives the **rank-one error**:
 #
 # $$\text{rank-one error} = \frac{\sum_f \text{smaller eigenvalue in bin } f}{\sum_f \text{both eigenvalues in bin } f}.$$
 #
-# It is at most a half, or −3 dB, for a talker with no direction at all.
+# Its worst value, a half or −3 dB, would mean that the talker has no direction.
 
 
 # %%
@@ -434,7 +434,7 @@ assert abs(off_the_line + 39) < 0.5 and abs(delayed - off_the_line) < 0.5
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The two sides of (1) differ by a third of the recorded energy, and yet the image is of rank one to within −39 dB. The sound arrives nearly 90 samples late, a sixth of this frame, so the frames of the recording and of the source contain different stretches of speech.
 #
-# But a blind method never sees the source, and we are content to recover the voice a little late. So a delay common to both microphones does not count, as the last row confirms. What counts is the *spread* of the delays, above all between the direct sound and its echoes.
+# But a blind method never sees the source. A voice that arrives late gives the same recording as a voice spoken later, and we are content to recover that one. So a delay common to both microphones does not count, as the last row confirms. What counts is the *spread* of the delays, above all between the direct sound and its echoes.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The widget shades one frame against the impulse response, and traces the rank-one error as you lengthen the frame. **Listen** plays the parts on and off the line.
@@ -487,9 +487,9 @@ assert np.all(np.diff(list(errors.values()), axis=0) > 0) and np.all(np.diff(lis
 #
 # $$\mathbf{y}_{ft} = \mathbf{W}_f\,\mathbf{x}_{ft}. \qquad (2)$$
 #
-# Row $k$ of $\mathbf{W}_f$ is written $\mathbf{w}_k^{\mathsf H}$, where the column $\mathbf{w}_k$ is the demixing vector of output $k$. That output is $y_{ft}^k = \mathbf{w}_k^{\mathsf H}\mathbf{x}_{ft}$, in which the raised $k$ is an index. The inverse STFT turns it back into a sound.
+# Row $k$ of $\mathbf{W}_f$ is written $\mathbf{w}_k^{\mathsf H}$, where the column $\mathbf{w}_k$ is the demixing vector of output $k$. That output is $y_{ft}^k = \mathbf{w}_k^{\mathsf H}\mathbf{x}_{ft}$, in which the raised $k$ is an index, not a power. The inverse STFT turns it back into a sound.
 #
-# For example, near 1.2 kHz and without echoes, our talkers have the steering vectors $(1, \mathrm{j})$ and $(1, -\mathrm{j})$. The row $\mathbf{w}_1^{\mathsf H} = (0.5, -0.5\,\mathrm{j})$ gives talker 1 the gain $0.5 + 0.5 = 1$, and talker 2 the gain $0.5 - 0.5 = 0$.
+# For example, near 1.2 kHz and without echoes, our talkers have phases of ±90°, and so the steering vectors $(1, \mathrm{j})$ and $(1, -\mathrm{j})$. The row $\mathbf{w}_1^{\mathsf H} = (0.5, -0.5\,\mathrm{j})$ gives talker 1 the gain $0.5 + 0.5 = 1$, and talker 2 the gain $0.5 - 0.5 = 0$.
 #
 # In code, (2) is `Y[:, f] = W[f] @ X[:, f]`. The library does all the bins at once, with the shapes that the whole course uses.
 
@@ -537,9 +537,9 @@ assert np.all(np.diff(informed) > 5) and informed[2] > 25 and abs(blind[0] - inf
 assert blind.argmax() == 2 and blind[3] < 10 and frame_counts[3] == 13
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# With the true matrices, longer frames separate better, because (1) becomes more accurate. At $N = 256$ the blind method beats the inverse by about 3 dB. The inverse cancels a talker only as far as (1) is true, whereas the blind method fits its matrices to the frames as they really are.
+# With the true matrices, longer frames separate better, because (1) becomes more accurate. Yet the inverse is not the best demixing matrix: at $N = 256$ the blind method beats it by about 3 dB. The inverse cancels a talker only as far as (1) is true, whereas the blind method fits its matrices to the frames as they really are.
 #
-# But the blind method fails at the longest frame. It has only 13 frames to learn from, and each lasts a second, which smooths away the changes of loudness that make speech identifiable. So a frame must be long enough to cover the echoes, and short enough to follow the speech.
+# The blind method, however, fails at the longest frame. It has only 13 frames to learn from, and each lasts a second, which smooths away the changes of loudness that make speech identifiable. So a frame must be long enough to cover the echoes, and short enough to follow the speech.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary

@@ -68,7 +68,7 @@ listen({"microphone 1": mixture[0], "reference 1": references[0], "reference 2":
 #
 # $$J = \sum_f \Big( \frac1T \sum_t \sum_k G(y_{ft}^k) \; - \; 2\log|\det\mathbf{W}_f| \Big).$$
 #
-# The second term is new. Without it $\mathbf{W}_f = \mathbf{0}$ would win, since silence has no contrast. Lesson 01 ruled that out by whitening. Now, if a row shrinks to zero or two rows become alike, the determinant goes to 0 and the cost to infinity. [Lesson 05](05_mixture_and_cost.ipynb) derives this term.
+# The second term is new. Without it $\mathbf{W}_f = \mathbf{0}$ would win, since $G(0) = 0$. Lesson 01 ruled that out by whitening. Here the determinant does so: if a row shrinks to zero or two rows become alike, it goes to 0 and the cost to infinity. [Lesson 05](05_mixture_and_cost.ipynb) derives this term.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Each $\mathbf{W}_f$ appears in only one term of the sum over $f$, so minimising $J$ is the same as solving every bin separately.
@@ -87,7 +87,7 @@ def cost(W, X, contrast):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# You will write a minimiser in the next lesson. Here we borrow one, among three tools:
+# You will write a minimiser in the next lesson. Here we borrow the library's. The collapsed cell provides three tools:
 #
 # - `minimise_cost(X, contrast, n_iter)` starts from identity matrices, improves them `n_iter` times, and returns `W`;
 # - `audio(W)` demixes our mixture into sound;
@@ -247,7 +247,7 @@ def projection_back(lines):
 #
 # This is **projection back**. It gives talker $k$ as microphone $m$ hears them, echoes included, and we shall always take $m = 1$.
 #
-# It follows the **minimal distortion principle**: scale each output to stay closest to what the microphone recorded. To see this, fit the microphone signal with a multiple of $y_k$. The other talkers are independent of $y_k$, so their part is left over whatever multiple we take, and the best fit matches the part of talker $k$ exactly.
+# The same rule comes from the **minimal distortion principle**: scale each output to stay closest to what the microphone recorded. To see this, fit the microphone signal with a multiple of $y_k$. The other talkers are independent of $y_k$, so their part is left over whatever multiple we take, and the best fit matches the part of talker $k$ exactly.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Scaling output $k$ is the same as scaling row $k$ of $\mathbf{W}$, so in code we rescale the matrices. We try the bin that we worked by hand.
@@ -279,7 +279,7 @@ assert np.allclose(project_back(W_hand) @ x_hand, [4, 3])
 show_source(minimal_distortion)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The rescaled outputs are the terms of a sum, so they must add up to microphone 1. Listen for the natural timbre returning, with both talkers still in each output.
+# The rescaled outputs are the terms of the first row of $\mathbf{x} = \mathbf{W}^{-1}\mathbf{y}$, so they must add up to microphone 1. Listen for the natural timbre returning, with both talkers still in each output.
 
 # %%
 W_scaled = project_back(W_ica)
@@ -303,9 +303,9 @@ plot_owners(
 )
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Follow one frequency from left to right, and it keeps its colour, except in pauses, where only a faint leak of the other talker is left. Now move upwards, and the colour keeps changing.
+# Follow one frequency from left to right, and it keeps its colour, so that bin is separated. (In pauses, a faint leak of the other talker shows.) Now move upwards, and the colour keeps changing.
 #
-# Our 2049 bins have $2^{2049}$ possible orders, of which only two put each talker wholly in one output. More iterations will not find them, because the cost cannot tell them from the rest. Swapping the rows of one $\mathbf{W}_f$ only reorders the sum over $k$, and changes the sign of the determinant but not its magnitude, so $J$ stays exactly as it was.
+# Each bin has two possible orders, which makes $2^{2049}$ in all, of which only two put each talker wholly in one output. More iterations will not find them, because the cost cannot tell them from the rest. Swapping the rows of one $\mathbf{W}_f$ only reorders the sum over $k$, and changes the sign of the determinant but not its magnitude, so $J$ stays exactly as it was.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # To show that nothing else is wrong, let us cheat, and swap the rows of each bin if that brings it closer to the references.
@@ -332,7 +332,7 @@ print(f"Swapped {wrong.sum()} of {len(wrong)} bins.")
 listen({"sorted, output 1": audio(W_sorted)[0], "sorted, output 2": audio(W_sorted)[1]})
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Each output should now contain one voice. Even good methods sometimes leave a band of bins in the wrong order, so the widget swaps one band of the sorted outputs on purpose. Its picture stops at 4 kHz, but its sound and its ratios go up to 8 kHz.
+# Each output should now contain one voice. Even good methods sometimes leave a band of bins in the wrong order, so the widget swaps one band of the sorted outputs on purpose. Its picture stops at 4 kHz, but the sound and the printed ratios of energy cover all 8 kHz.
 #
 # **Predict.** Which lets in more of the wrong talker: swapping the lowest 500 Hz, or everything above 3000 Hz, which is ten times as many bins? And what if you swap every bin?
 
@@ -366,7 +366,7 @@ assert np.allclose(ratios, [[22, 21], [1, 1], [12, 9], [-21, -22]], atol=0.8)
 #
 # The lowest 500 Hz, because so much of the energy of speech lies there. In output 1, talker 1 starts 22 dB above talker 2. Swapping that band leaves only 1 dB, whereas swapping everything above 3000 Hz leaves 12 dB; listen there for the other talker's "s" sounds.
 #
-# Swapping every bin does no harm at all, since the talkers only change places. Any order will do, as long as it is the same in every bin.
+# Swapping every bin turns the decibels negative, but does no harm, since the talkers only change places. Any order will do, as long as it is the same in every bin.
 #
 # </details>
 
@@ -392,7 +392,7 @@ assert np.allclose(ratios, [[22, 21], [1, 1], [12, 9], [-21, -22]], atol=0.8)
 # | distortion, **SDR** | $\dfrac{\lVert y_\text{target}\rVert^2}{\lVert e_\text{interf} + e_\text{artif}\rVert^2}$ | 100 / 5, or 13 dB | How large are both errors together? |
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# For recorded waveforms the split is made by least squares. The target is the best fit to $y$ from the wanted reference, and the interference is what all the references together add to that fit. BSS_EVAL lets each reference pass through any *filter* of 512 samples: the fit may add up copies delayed by 0 to 511 samples, each with its own gain. This forgives a short delay or a change of timbre.
+# For recorded waveforms the split is made by least squares. The target is the best fit to $y$ from the wanted reference, and the interference is what that fit gains when it may use all the references. BSS_EVAL lets each reference pass through any *filter* of 512 samples: the fit may add up copies delayed by 0 to 511 samples, each with its own gain. This forgives a short delay or a change of timbre.
 #
 # With only a plain gain, as in our example, the SDR becomes the stricter **scale-invariant SDR**, or **SI-SDR**, of [Le Roux et al. (2019)](A6_bibliography.ipynb#Le-Roux-et-al.-(2019)).
 
@@ -505,7 +505,7 @@ plot_slices()
 # | second bin swapped | (1, 0) | (0, 1) | 1 + 1 = 2 | 1 + 1 = 2 |
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Only IVA prefers the right order, because a square root flattens as it rises: the first unit of energy in an output costs 1, and a second adds only 0.41. So bins that are loud at the same times are drawn into the same output. The rest of the cost stays as it was:
+# Only IVA prefers the right order, because a square root flattens as it rises: the first unit of energy in an output costs 1, and a second adds only 0.41. Energy is cheapest where there is energy already, so bins that are loud at the same times are drawn into the same output. The rest of the cost stays as it was:
 #
 # $$J = \frac1T \sum_t \sum_k G(\mathbf{y}_t^k) \; - \; 2\sum_f \log|\det\mathbf{W}_f|.$$
 #

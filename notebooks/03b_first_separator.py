@@ -50,7 +50,9 @@ from iva_teach.views.lesson09 import plot_pauses
 # - *The order.* Independent vector analysis (IVA) keeps it the same in every bin, because the bins of one talker grow loud and quiet together.
 # - *The scale.* Projection back multiplies output $k$ by $[\mathbf{W}_f^{-1}]_{1k}$, which gives each talker as microphone 1 hears them.
 #
-# The SIR compares the wanted talker with what is left of the other, and the SDR with all errors together. Now you build the pipeline's loop, which finds $\mathbf{W}_f$.
+# The SIR compares the wanted talker with what is left of the other, and the SDR with all errors together.
+#
+# Now you build the pipeline's loop, which finds $\mathbf{W}_f$.
 
 # %%
 pipeline("prior", "weights", "update")
@@ -190,7 +192,7 @@ plot_weights(scene.references, true_phi, stft.times(len(audio), fs), fs)
 #
 # $$\mathbf{V}_k = \frac1T \sum_{t=1}^{T} \varphi_{kt}\; \mathbf{x}_t\mathbf{x}_t^{\mathsf H}. \qquad (15)$$
 #
-# The weights come from the *outputs*, but the vectors are those of the *microphones*. Each output has its own $\mathbf{V}_k$ in each bin. (The equation numbers are those of [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)), and later lessons fill the gap.)
+# The weights come from the *outputs*, but the vectors are those of the *microphones*. Each output has its own $\mathbf{V}_k$ in each bin. (The equation numbers are those of [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)), and later lessons supply (3) to (14).)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Let us work one out. Take a bin in which the steering vectors are $\mathbf{a}_1 = (1, -1)$ and $\mathbf{a}_2 = (1, 1)$, and let there be just two frames. In frame 1, talker 1 speaks alone, and $\mathbf{x}_1 = (1, -1)$. In frame 2, talker 2 speaks alone, and $\mathbf{x}_2 = (1, 1)$. Suppose that the other bins have revealed the pause of talker 1, so that the weights of output 1 are 0.02 and 2, as in the table. Then
@@ -687,7 +689,7 @@ assert abs(scores.sir.mean() - recipe.sir.mean()) < 0.1 and abs(scores.sdr.mean(
 #
 # *Why does it work?* We took the row update on trust, and we chose the weight $1/\sigma$ when $1/\sqrt{\sigma}$ would also have favoured the pauses. (The IVA of lesson 03 used $1/\sqrt{\sigma}$, in effect.) Nor have we shown that the loop settles down. We shall find that a prior leads to a cost, like that of lesson 03, that the weights and the row update both follow from the cost, and that no iteration can raise it.
 #
-# *Can the prior be better?* Ours gives every bin of a frame the same variance. But a vowel is strong in the low bins and an "s" in the high ones, and we have not asked whether speech is Gaussian at all. A richer prior changes little but piece 1, and [lesson 04](04_shape_of_speech.ipynb) begins to build one. The end of [lesson 10b](10b_blank_cell.ipynb) measures it on many recordings: it gains about a decibel, provided that it has a good start.
+# *Can the prior be better?* Ours gives every bin of a frame the same variance. But a vowel is strong in the low bins and an "s" in the high ones, and we have not asked whether speech is Gaussian at all. A richer prior changes piece 1 and little else, and [lesson 04](04_shape_of_speech.ipynb) begins to build one. The end of [lesson 10b](10b_blank_cell.ipynb) measures it on many recordings: it gains about a decibel, provided that it has a good start.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
