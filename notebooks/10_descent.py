@@ -121,7 +121,7 @@ assert len(trace) == 60 and np.allclose(trace[-1].W, W)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The proof of descent
 #
-# Why did the cost fall every time, when no step looks at $J$? Recall majorisation-minimisation (MM) on one number, from lesson 06. The picture shows step 5 on the smallest problem, $J(w) = w - 2 \log w$, which has $x = 1$, $\gamma = 1$ and $\rho\lambda = 1$. At $w = 1$ the bound is $\tfrac12 + \tfrac12 w^2 - 2 \log w$, which is least at $\sqrt2$.
+# Why did the cost fall every time, when no step looks at $J$? Recall majorisation-minimisation (MM) on one number, from lesson 06. The picture shows step 5 on the smallest problem, $J(w) = w - 2 \log w$, which has $x = 1$, $\gamma = 1$ and $\rho\lambda = 1$. The bound that touches it at $w = 1$ is $\tfrac12 + \tfrac12 w^2 - 2 \log w$, which is least at $\sqrt2$.
 
 
 # %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
