@@ -20,7 +20,7 @@
 # - explain why changes of loudness look like heavy tails;
 # - turn a density into the weight that a separator uses.
 #
-# **Time.** About 95 minutes to read, and 55 for the exercises.
+# **Time.** About 100 minutes to read, and 55 for the exercises.
 
 # %% slideshow={"slide_type": "skip"}
 import numpy as np
@@ -102,7 +102,7 @@ lesson04.plot_shapes()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The normaliser
 #
-# We cannot ignore $Z$, because we shall fit $\lambda$ to data. The exponential alone grows with $\lambda$, so the best fit would be infinitely wide.
+# We cannot ignore $Z$, because we shall fit $\lambda$ to data. The exponential alone grows with $\lambda$, so without $Z$ the best fit would be infinitely wide.
 #
 # A density on the complex plane is probability per unit of *area*. Ours is circular, so we cut the plane into rings of radius $r = |s|$, width $dr$ and area $2\pi r\,dr$.
 
@@ -171,7 +171,7 @@ def the_normaliser(lines):
 #
 # The derivation labelled each ring by $u = |s/\sqrt\lambda|^\gamma$. With $a = 2/\gamma$, its third line says that a ring adds $\pi\lambda a\, u^{a-1} e^{-u}\,du$ to a total of $\pi\lambda a\,\Gamma(a)$. Dividing the one by the other, we find that $u$ has the density $u^{a-1} e^{-u} / \Gamma(a)$, the *Gamma distribution* with parameter $a$.
 #
-# For a Gaussian this is $e^{-u}$, so $|s| > 5$, or $u > 25/\lambda$, has the probability $e^{-25/\lambda}$. At $\lambda = 1$, that is our once in $10^{11}$ draws.
+# For a Gaussian, $a = 1$ and this density is $e^{-u}$. The magnitude exceeds 5 when $u > 25/\lambda$, which has the probability $e^{-25/\lambda}$. At $\lambda = 1$, that is our once in $10^{11}$ draws.
 #
 # To draw $s$, we draw $u$, turn it into a magnitude, and choose a random phase.
 
@@ -207,7 +207,7 @@ for sample in (draws, density.sample(2, 1.5, 1, 200_000, np.random.default_rng(2
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## From one bin to a frame
 #
-# One scale cannot serve a whole spectrogram, so [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) give bin $f$ of frame $t$ the scale $\rho_t \lambda_f$. The **spectrum** $\boldsymbol\Lambda = (\lambda_1, \dots, \lambda_F)$ says how strong each bin usually is, and the **frame gain** $\rho_t$ how loud the whole frame is. With the spectrum $(4, 1)$, a frame with $\rho_t = 10$ has the scales $(40, 10)$.
+# One scale cannot serve a whole spectrogram, since low frequencies are stronger than high ones, and some syllables louder than others. So [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) give bin $f$ of frame $t$ the scale $\rho_t \lambda_f$. The **spectrum** $\boldsymbol\Lambda = (\lambda_1, \dots, \lambda_F)$ says how strong each bin usually is, and the **frame gain** $\rho_t$ how loud the whole frame is. With the spectrum $(4, 1)$, a frame with $\rho_t = 10$ has the scales $(40, 10)$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # For now, let $\lambda_f$ be the mean power of bin $f$, and $\rho_t$ that of frame $t$ once $\lambda_f$ is divided out. ([Lesson 07](07_m_steps.ipynb) fits both properly.)
@@ -245,7 +245,7 @@ lesson04.plot_factors(abs(S) ** 2, speech_scale)
 #
 # $$G = 2\log\rho + \frac{|y_1|^2 + |y_2|^2}{\rho} .$$
 #
-# The first term penalises a gain that is too large, and the second one that is too small. The derivative $2/\rho - (|y_1|^2 + |y_2|^2)/\rho^2$ is zero when $\rho$ is the *mean of the two powers*. At that best gain the second term is 2, so $G = 2\log\rho + 2$.
+# The first term penalises a gain that is too large, and the second penalises one that is too small. The derivative $2/\rho - (|y_1|^2 + |y_2|^2)/\rho^2$ is zero when $\rho$ is the *mean of the two powers*. At that best gain the second term is 2, so $G = 2\log\rho + 2$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Suppose that talker 1 has the power 9 in both bins, and talker 2 the power 1. Both bins are perfectly separated, but bin 2 may be in the wrong order. Each output gets its own best gain.
@@ -367,7 +367,7 @@ def the_profiled_gain(lines):
 # **The sum over the bins is inside the log, so the contrast is no longer a sum of one term for each bin.** The log is steep for a small sum and flat for a large one, so a loud bin is expensive in a quiet output and cheap in a loud one. Bins that are loud at the same times are drawn into the same output. Lesson 03 chose a square root for this effect; here the log has come out of the prior.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# With $\gamma = 2$ and every $\lambda_f = 1$, the best gain is $\frac1F \sum_f |y_f|^2$, the variance $\sigma_{kt}$ of lesson 03b. Your separator's prior is a special case of (3).
+# With $\gamma = 2$ and every $\lambda_f = 1$, the best gain is $\frac1F \sum_f |y_f|^2$, the variance $\sigma_{kt}$ of lesson 03b. Your separator's prior is a special case of (3), and this dependence is what kept its bins in order.
 #
 # To test the formula, we take two clean voices as outputs, and swap the upper half of their bins. Each output has its own spectrum, so a swapped bin takes its $\lambda_f$ with it, and we can divide by $\lambda_f$ first. For comparison, we also fix the gain at 1.
 
@@ -473,7 +473,7 @@ assert round(0.9 * np.exp(-25 / 0.1) + 0.1 * np.exp(-25 / 9.1), 3) == 0.006
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # **A heavy tail may be only a change of scale that the prior has left out.** Our talker's shape rises from 0.22 to 0.46 when $\rho_t\lambda_f$ is divided out, and stays far below 2 because the harmonics are further changes of scale.
 #
-# This is why a Gaussian prior could work in lesson 03b. Gaussian sources are not identifiable if their samples are independent and identically distributed (i.i.d.). [Lesson 01](01_blind_separation.ipynb) gave three ways out: the sources may be non-Gaussian, their variances may change differently, or their samples may be correlated differently in time, which gives them different spectra. Frame gains take the second.
+# This is why a Gaussian prior could work in lesson 03b. Gaussian sources are not identifiable if their samples are independent and identically distributed (i.i.d.). [Lesson 01](01_blind_separation.ipynb) gave three ways out: the sources may be non-Gaussian, their variances may change differently, or their samples may be correlated differently in time, which gives them different spectra. A prior with frame gains uses the second way, the changing variances.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The score function and the weight
@@ -487,12 +487,15 @@ assert round(0.9 * np.exp(-25 / 0.1) + 0.1 * np.exp(-25 / 9.1), 3) == 0.006
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### May we hold the gain fixed?
 #
-# More power in one bin also raises the frame's best gain, and we have just ignored that. Let us test it on our two bins, whose powers we call $v_1$ and $v_2$, by differentiating with respect to $v_1$ in both ways.
+# More power in one bin also raises the frame's best gain, and we have just ignored that. Does it matter? Go back to the two Gaussian bins with the powers $(9, 1)$ and the best gain 5, and add 0.1 to the first power. If the gain stays at 5, $G$ rises by $0.1/5 = 0.02$. If it moves to its new best value, 5.05, $G$ rises by $2\log(5.05/5) = 0.0199$.
+#
+# Refitting saves almost nothing, because the gain sat at the flat bottom of its curve, like the dots in our picture of two bins. For the derivative it makes no difference at all. Call the powers $v_1$ and $v_2$, and differentiate with respect to $v_1$ in both ways.
 #
 # - *With the gain fixed*, $G = 2\log\rho + (v_1 + v_2)/\rho$, and the derivative is $1/\rho$.
 # - *With the gain following*, $\rho = (v_1 + v_2)/2$ and $G = 2\log\frac{v_1 + v_2}{2} + 2$. The derivative is $2/(v_1 + v_2)$, which is $1/\rho$ again.
-#
-# The chain rule shows why. The power acts on $G$ directly and through the gain, but the best gain is just where $\partial G/\partial\rho = 0$:
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# The chain rule shows that this holds for any shape. The power acts on $G$ directly and through the gain, but the best gain is just where $\partial G/\partial\rho = 0$:
 #
 # $$\frac{dG}{dv_1} = \frac{\partial G}{\partial v_1} + \underbrace{\frac{\partial G}{\partial \rho}}_{0}\, \frac{d\rho}{dv_1} .$$
 #
@@ -538,6 +541,8 @@ def the_weight(lines):
 # %% tags=["prose-check"]
 # The weights by hand, the envelope theorem on two bins, and the library's weight.
 assert np.allclose(np.sqrt([1.1, 100.1]) - [1, 10], [0.05, 0.005], rtol=0.03)
+assert np.isclose(two_bin_contrast((9.1, 1), 5) - two_bin_contrast((9, 1), 5), 0.02)
+assert round(two_bin_contrast((9.1, 1), 5.05) - two_bin_contrast((9, 1), 5), 4) == 0.0199
 minima = [two_bin_contrast((v, 1), (v + 1) / 2) for v in (9 - 1e-4, 9 + 1e-4)]
 assert np.isclose((minima[1] - minima[0]) / 2e-4, 1 / 5)
 one = np.ones((1, 1))
@@ -555,7 +560,7 @@ assert np.isclose(demixing.weights(625 * one, 5 * one, one, 2 * one, 8 * one, 0.
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What γ does to the density and the weight
 #
-# The widget lays the prior over our talker's values, with $\rho_t\lambda_f$ divided out. On the plane, speech is on the left and the prior on the right, so a good fit leaves no seam. The middle panel shows the tails, and the last the weight, with a quiet value and a loud one marked. The scale follows $\gamma$ to its best value, and the other two controls multiply it.
+# The widget lays the prior over our talker's values, with $\rho_t\lambda_f$ divided out. On the plane, speech is on the left and the prior on the right, so a good fit leaves no seam. The middle panel shows the tails, and the last the weight, with a quiet value, $|s| = 0.5$, and a loud one, $|s| = 5$, marked. The scale follows $\gamma$ to its best value, and the other two controls multiply it.
 #
 # **Predict.**
 #
@@ -570,7 +575,7 @@ shape_widget.named({"gamma": 2}, {"gamma": 4}, {"factor": 2, "rho": 0.5})
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# 1. At $\gamma = 0.45$ the quiet value weighs 35 times as much as the loud one. At $\gamma = 2$ the curve is flat, and the Gaussian misses both the peak and the tail. At $\gamma = 4$ the loud value weighs 100 times as much as the quiet one.
+# 1. At $\gamma = 0.45$ the quiet value weighs 35 times as much as the loud one. At $\gamma = 2$ the curve is flat, because a Gaussian penalises extra power equally in every value. (It also misses both the peak and the tail of the speech.) At $\gamma = 4$ the loud value weighs 100 times as much as the quiet one.
 # 2. Nothing. Only the product $\rho\lambda$ appears in (3), so no data can fix either factor alone.
 #
 # </details>
@@ -587,7 +592,7 @@ assert all(
 )
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# In lesson 03b you listened in a talker's pauses. The frame gain does that for whole frames, and a shape below 2 does it within a frame as well, in the gaps between harmonics.
+# In lesson 03b you listened in a talker's pauses. The frame gain does that for whole frames. A shape below 2 does it within a frame as well, by giving extra weight to the gaps between harmonics.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Listen to the prior
@@ -614,7 +619,7 @@ listen(sounds, shared_gain=False)
 assert abs(rhythm["spectrum alone"]) < 0.5 and rhythm["spectrum and frame gain"] > 0.9
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# There are no words, and separation needs none: one voice need only be more probable than a mixture of two. Indeed Tang et al. use shapes of 1.8 and 2, far from our best fit, and leave most of the work to the gain. [Lesson 11](11_other_priors.ipynb) compares priors by how well they separate.
+# Do not expect words, since the prior keeps nothing of how the spectrum moves. For separation, one voice need only be more probable than a mixture of two. Indeed Tang et al. use shapes of 1.8 and 2, far from our best fit, and leave most of the work to the gain. [Lesson 11](11_other_priors.ipynb) compares priors by how well they separate.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary

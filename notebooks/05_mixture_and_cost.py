@@ -69,7 +69,7 @@ print(each_kind.round(5), p.round(5))
 #
 # $$p(\mathbf{s}_t) = \sum_{i=1}^{I} \pi_i\, p(\mathbf{s}_t \mid \rho_{ti} \boldsymbol\Lambda_i, \gamma_i), \qquad \pi_i \ge 0, \quad \sum_i \pi_i = 1. \qquad (4)$$
 #
-# This is the complex generalised Gaussian mixture model, or **CGGMM**. The word has nothing to do with mixing in a room: (4) describes *one* talker. Nor do we tell it about vowels and hisses, since its components will be fitted to the recording.
+# This is the complex generalised Gaussian mixture model, or **CGGMM**. The word "mixture" here has nothing to do with mixing in a room: (4) describes *one* talker. Nor do we tell it about vowels and hisses, since its components will be fitted to the recording.
 #
 # A product over thousands of bins would overflow or underflow, so the library works in logs. `np.logaddexp` turns $\log a$ and $\log b$ into $\log(a + b)$.
 
@@ -166,7 +166,7 @@ def the_jacobian(lines):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Each bin is stretched by its own matrix, and the factors multiply. With $\mathbf{x}_t$ and $\mathbf{y}_t$ for all the microphone signals and all the outputs in frame $t$,
+# So the Jacobian of one bin is $|\det \mathbf{W}_f|^2$. Each bin is stretched by its own matrix, and the factors multiply. With $\mathbf{x}_t$ and $\mathbf{y}_t$ for all the microphone signals and all the outputs in frame $t$,
 #
 # $$p_x(\mathbf{x}_t) = p_y(\mathbf{y}_t)\, \prod_f |\det \mathbf{W}_f|^2 .$$
 
@@ -252,7 +252,7 @@ def the_cost(lines):
 #
 # The first term is small when each output looks like one talker. The second, which [lesson 03](03_permutation_and_scale.ipynb) took on trust, is infinite if a determinant is zero, so it forbids switching an output off or copying another. We shall minimise $J$ over the matrices and all the $\pi_i$, $\lambda$ and $\rho$, with the shapes fixed.
 #
-# The paper omits the 2, as would be right for real-valued data. [Appendix A4](A4_departures.ipynb) shows what that changes.
+# [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) print (5) and (6) without the 2, as would be right for real-valued data. [Appendix A4](A4_departures.ipynb) shows what that changes.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Here is (6) with plain loops, on random numbers. `density.log_density` is the log of (3), and takes $|y|^\gamma$ first.
@@ -312,8 +312,11 @@ show_source(mixture.contrast, mixture.log_jacobian, mixture.cost)
 #
 # Both divergences are expectations, whereas $J$ comes from one recording. To compare them we need the expectation of $J$, and so must say what is random.
 #
-# In a simulation, a timetable fixes each talker's variance in each frame, say 9 and 1 in this one, and a random generator fills in the values. Change the seed, and the values change while the timetable stays. $\mathrm{E}$ is the mean over seeds, with $\mathbf{W}_f$ and the prior fixed. If an output has the variance 9 and its Gaussian prior says 5, its contrast $\log 5\pi + |y|^2/5$ varies with the seed, and has the mean $\log 5\pi + 9/5$.
+# Think of how you would simulate two talkers. First you write a timetable of their variances: in frame 1, say, talker 1 has the variance 9 and talker 2 has 1. Then a random generator draws values with those variances. Another seed gives another recording with the same timetable. **$\mathrm{E}$ is the mean over seeds, and not over frames**, with $\mathbf{W}_f$ and the prior held fixed.
 #
+# For example, let an output have the variance 9 in some frame, while its Gaussian prior says 5. Its power $|y|^2$ may be 2 with one seed and 15 with the next, but averages 9. So its contrast, $\log(5\pi) + |y|^2/5$, has the expectation $\log(5\pi) + 9/5$.
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
 # Each frame has its own entry in the timetable, and so its own true densities. We therefore take one frame, and drop $t$. Its true densities are $\tilde p(\mathbf{x})$ for the microphones, $\tilde p(\mathbf{y})$ for all the outputs together, and $\tilde p(\mathbf{y}^k)$ for output $k$ alone.
 
 
@@ -376,7 +379,7 @@ def the_split(lines):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The last term depends on the recording alone. Averaging over the frames,
+# The last term depends on the microphone signals alone, so no choice of ours can change it. Averaging over the frames,
 #
 # $$\mathrm{E}[J] = \frac1T \sum_t \big( \text{mutual information}_t + \text{model mismatch}_t \big) + \text{constant} .$$
 #
@@ -385,7 +388,7 @@ def the_split(lines):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Why the prior matters
 #
-# We care about the mutual information, but can minimise only its sum with the mismatch. Take one bin with two Gaussian sources, whose variances are 9 and 1 in half of the frames, and 1 and 9 in the rest. Let $\mathbf{W}$ be a rotation, which keeps them apart at 0° and 90°, and mixes them equally at 45°. One Gaussian prior has the fixed variance 5. The other has each output's true variance in each frame, like an ideal frame gain.
+# We care about the mutual information, but can minimise only its sum with the mismatch. Take one bin with two Gaussian sources, each already alone in its microphone. Their variances are 9 and 1 in half of the frames, and 1 and 9 in the rest. Let $\mathbf{W}$ be a rotation, which keeps them apart at 0° and 90°, and mixes them equally at 45°. One Gaussian prior has the fixed variance 5. The other has each output's true variance in each frame, like an ideal frame gain.
 
 # %% jupyter={"source_hidden": true}
 # Work out both parts of the cost at each angle.
@@ -416,9 +419,9 @@ assert np.allclose((2 * tabled) ** 2 - 2 * np.log(tabled), [3.02, 2.39, 4], rtol
 assert np.isclose(min(np.arange(1, 200) / 100, key=lambda w: (2 * w) ** 2 - 2 * np.log(w)), 0.5)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# On the left, the prior is exactly right at 45°, where each output always has the variance 5. As the sources come apart, the mismatch rises just as fast as the mutual information falls, so the cost is flat and this prior separates nothing. On the right there is no mismatch, and lowering the cost *is* lowering the mutual information. That is why we fit the prior as we go.
+# On the left, the prior is exactly right at 45°, where each output always has the variance 5. As the sources come apart, the variances move away from 5, and the mismatch rises just as fast as the mutual information falls. The cost is flat, and this prior separates nothing. On the right there is no mismatch, and lowering the cost *is* lowering the mutual information. That is why we fit the prior as we go: fitting shrinks the mismatch.
 #
-# The split assumed a prior fixed beforehand, though. We fit each gain to the very values that it then judges, which flatters them, so the $J$ that we compute is only a guide to the mutual information.
+# The split assumed a prior fixed beforehand, though. We fit each gain to the very values that it then judges, which makes them look more probable than those of another seed would. So the $J$ that we compute is only a guide to the mutual information.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Does the cost notice a swap?
@@ -498,14 +501,14 @@ lesson05.explore_swap(
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# With neither, $J$ is a sum over bins, and a swap only reorders its terms.
+# With neither a gain nor a choice of component, $J$ is a sum over bins, and a swap only reorders its terms.
 #
 # The other three return to zero, since swapping every bin only renames the talkers. A partial swap costs more because one gain, or one choice of component, must serve two talkers who speak at different times.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The frame gain is the safer protection. Components alone penalise a low cut far less, and with other voices an imperfect refit can even make them prefer one. Look too at the dip near 4 kHz in the curve for both. Moving the cut either way raises the cost, although the order is wrong. A descent method can be caught in such a local minimum, which is the subject of [lesson 14](14_local_minima.ipynb).
+# The frame gain is the safer protection. Components alone penalise a cut at a low frequency far less. With other voices, an imperfect refit can even leave that swap cheaper than the right order. Look too at the dip near 4 kHz in the curve for both. Moving the cut either way raises the cost, although the order is wrong. A descent method can be caught in such a local minimum, which is the subject of [lesson 14](14_local_minima.ipynb).
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Diagonal loading
@@ -519,7 +522,7 @@ lesson05.explore_swap(
 #
 # $$\mathbf{R}_{ft} = \mathbf{x}_{ft}\mathbf{x}_{ft}^{\mathsf H} + \varepsilon \mathbf{D}_f, \qquad P_{ft} = \mathbf{w}^{\mathsf H} \mathbf{R}_{ft} \mathbf{w} = |y_{ft}|^2 + \varepsilon\, \mathbf{w}^{\mathsf H} \mathbf{D}_f \mathbf{w} .$$
 #
-# The small number $\varepsilon$ is the **floor**, the library's option `floor`, and we take $10^{-6}$. The diagonal matrix $\mathbf{D}_f$ makes the loading follow the level of the recording. It has each microphone's mean power in bin $f$, plus a little of its mean over all bins in case bin $f$ is empty:
+# The small number $\varepsilon$ is the **floor**, the library's option `floor`, and we take $10^{-6}$. The diagonal matrix $\mathbf{D}_f$ makes the loading follow the level of the recording. Its entry for microphone $m$ is that microphone's mean power in bin $f$, plus a little of its mean over all bins in case bin $f$ is empty:
 #
 # $$[\mathbf{D}_f]_{mm} = \frac1T \sum_t |x_{ft}^m|^2 + 10^{-4} \cdot \frac{1}{FT} \sum_{f',t} |x_{f't}^m|^2 .$$
 #
@@ -552,7 +555,7 @@ null = np.array([1, -1])
 assert np.isclose(null @ (np.ones((2, 2)) + 1e-6 * np.diag([2, 3])) @ null, 5e-6)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **From here on, wherever an equation has $|y|^2$, the library uses $P$**, which it calls `power`. Both have the form $\mathbf{w}^{\mathsf H} (\text{a matrix})\, \mathbf{w}$, so the derivations to come hold for $P$ exactly.
+# **From here on, wherever an equation has $|y|^2$, the library uses $P$**, which it calls `power`. For $|y|^\gamma$ it uses $P^{\gamma/2}$. Both $|y|^2$ and $P$ have the form $\mathbf{w}^{\mathsf H} (\text{a matrix})\, \mathbf{w}$, so the derivations to come hold for $P$ exactly.
 #
 # Loading is a deliberate change to the cost, and not a model of noise: $J$ is the negative log-likelihood only as $\varepsilon \to 0$. [Appendix A4](A4_departures.ipynb) shows the cost falling without it.
 
@@ -564,7 +567,7 @@ assert np.isclose(null @ (np.ones((2, 2)) + 1e-6 * np.diag([2, 3])) @ null, 5e-6
 # - For fixed parameters, the expected cost is mutual information plus model mismatch plus a constant.
 # - Diagonal loading keeps the cost finite.
 #
-# We know what to minimise, but the sum inside the log of (6) gives equations that we cannot solve. [Lesson 06](06_jensen_and_e_step.ipynb) finds a way round that.
+# We know what to minimise, but (6) has a sum inside a log, and setting its derivatives to zero gives equations that we cannot solve. [Lesson 06](06_jensen_and_e_step.ipynb) finds a way round that.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next

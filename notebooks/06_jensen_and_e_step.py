@@ -73,7 +73,7 @@ posterior = joint / joint.sum()
 lesson06.plot_areas(pi, p_each)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We need not declare a winner. We can count this frame as 0.3 of a frame for component 1, and 0.7 for component 2.
+# The total area is $p = 0.1$, and the posterior is $(0.3, 0.7)$. We need not declare a winner. We can count this frame as 0.3 of a frame for component 1, and 0.7 for component 2.
 #
 # The fraction that we assign to component $i$ is its **responsibility** $q_i$. Responsibilities are never negative, and sum to 1. Many books keep the word for the natural choice, $q_i = r_i$, but we shall try other choices in order to prove that this one is best.
 
@@ -82,10 +82,10 @@ lesson06.plot_areas(pi, p_each)
 #
 # Our frame adds $-\log(\pi_1 p_1 + \pi_2 p_2)$ to the cost, and the log of a sum does not simplify. Each derivative has the whole sum in its denominator, and with it every parameter, so no formula solves the equations.
 #
-# If we were told that $z = 2$, we could use $-\log \pi_2 - \log p_2$ instead, and the log would undo the exponential in (3). We would sort the frames by component, and fit each component to its own.
+# If we were told that $z = 2$, we could use $-\log \pi_2 - \log p_2$ instead, and the log would undo the exponential in (3) and turn its product into a sum. We would sort the frames by component, and fit each component to its own.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# So the hidden variables would give us the parameters, and the parameters, by Bayes' rule, the hidden variables. Knowing neither, we start from rough parameters and alternate.
+# So if we knew the hidden variables, we could fit the parameters. And if we knew the parameters, Bayes' rule would tell us about the hidden variables. Knowing neither, we start from rough parameters and alternate.
 #
 # 1. The **E-step** holds the parameters fixed, and sets each frame's responsibilities to its posterior.
 # 2. The **M-step** holds the responsibilities fixed, and fits each component to the frames, weighted by its responsibility for them.
@@ -155,7 +155,7 @@ def descent_by_an_auxiliary_function(lines):
 #
 # $$J(\theta^+) \;\le\; Q(\theta^+) \;\le\; Q(\hat\theta) \;=\; J(\hat\theta) .$$
 #
-# We then build a new $Q$ that touches at $\theta^+$, and repeat. This is **majorisation-minimisation (MM)**; to majorise a function is to bound it from above. Touching is essential, or $Q$ could fall while $J$ rose beneath it. Reaching the minimum of $Q$ is not: any move that does not raise $Q$ will do.
+# We then build a new $Q$ that touches at $\theta^+$, and repeat. This is **majorisation-minimisation (MM)**; to majorise a function is to bound it from above. Touching is essential: if $Q$ began above $J$, it could fall while $J$ rose beneath it. But we need not reach the minimum of $Q$, since any move that does not raise $Q$ will do.
 #
 # MM pays when $J$ is hard and $Q$ is easy, so we want a $Q$ with no log of a sum in it.
 
@@ -271,7 +271,7 @@ def frame_bound(q, pi, p_each):
 #
 # To draw the bound we need a problem with one parameter. Take one microphone and one frame of three bins, with $x = 1$ in each. Every bin's demixing matrix is the same positive number $w$, so $y = w$.
 #
-# The prior is fixed, with a quiet Gaussian component ($\pi_1 = 0.7$, variance $\lambda_1 = 1$ in every bin) and a loud one ($\pi_2 = 0.3$, $\lambda_2 = 12$). Adding the determinant's term, $-2 \log w$ for each bin, to the frame's cost and to its bound gives $J$ and $Q$.
+# The prior is fixed, with $\rho = 1$ and two Gaussian components. Each has the same variance in every bin, so here the index of $\lambda$ names the component. One is quiet ($\pi_1 = 0.7$, $\lambda_1 = 1$) and the other loud ($\pi_2 = 0.3$, $\lambda_2 = 12$). Adding the determinant's term, $-2 \log w$ for each bin, to the frame's cost and to its bound gives $J$ and $Q$.
 
 # %%
 toy_pi, toy_lam = np.array([0.7, 0.3]), np.array([1.0, 12.0])
@@ -369,7 +369,7 @@ def the_gap(lines):
 #
 # $$\text{bound} - \text{cost} = \sum_i q_i \log \frac{q_i}{r_i} = \mathrm{KL}(q \,\|\, r) .$$
 #
-# Since the bound is never below the cost, we have also proved that a KL divergence is never negative. Choosing $q = r$ closes the gap, and nothing else does: Jensen's inequality is an equality only when all the $u_i = \pi_i p_i / q_i$ are the same, which makes $q_i$ proportional to $\pi_i p_i$.
+# Since the bound is never below the cost, we have also proved that a KL divergence is never negative. (For densities, integrals replace the sums.) Choosing $q = r$ makes every log zero, and closes the gap. Nothing else does: Jensen's inequality is an equality only when all the $u_i = \pi_i p_i / q_i$ are the same, which makes $q_i$ proportional to $\pi_i p_i$.
 
 # %%
 rows = []
@@ -396,7 +396,7 @@ show_table(["q₁", "bound", "gap", "KL divergence"], rows, "z.3f")
 #
 # $$Q = 3 V w^2 - 6 \log w + \text{const}, \qquad\text{where}\qquad V = \frac{q_1}{\lambda_1} + \frac{q_2}{\lambda_2} .$$
 #
-# The derivative $6Vw - 6/w$ is zero at $w = 1/\sqrt{V}$. This is lesson 03b in miniature: $V$ is the mean under $q$ of the components' weights $1/\lambda_i$, and since $x = 1$ it is also the weighted covariance. The M-step makes $wVw = 1$, as your row update made $\mathbf{w}^{\mathsf H}\mathbf{V}\mathbf{w} = 1$.
+# The derivative $6Vw - 6/w$ is zero at $w = 1/\sqrt{V}$. This is lesson 03b in miniature. A Gaussian's weight is one over its variance, so $V$ is the mean of the components' weights under $q$. The weighted covariance of our one frame is that weight times $|x|^2 = 1$, which is $V$ again. The M-step makes $wVw = 1$, as your row update made $\mathbf{w}^{\mathsf H}\mathbf{V}\mathbf{w} = 1$. We start from $w = 1.8$.
 
 
 # %%

@@ -263,11 +263,18 @@ def the_update_of_pi(lines):
 #
 # $$\sum_t q_t \sum_f \bigg[ \log(\rho_t\lambda_f) + \frac{|y_{ft}|^\gamma}{(\rho_t\lambda_f)^{\gamma/2}} \bigg].$$
 #
-# We shall find that, as a function of any one $\lambda_f$ or $\rho_t$, called $v$, this has the form $A \log v + B\, v^{-\gamma/2}$ plus a constant, with $A$ and $B$ positive. The first term penalises a scale that is needlessly large, and the second one that is too small for the data. [Lesson 04](04_shape_of_speech.ipynb) minimised just this function to find the best gain of a frame (it wrote $F$ for $A$, and $U$ for $B$). Its one minimum is the *best scale*,
+# We shall find that, as a function of any one $\lambda_f$ or $\rho_t$, called $v$, this is a constant plus
+#
+# $$g(v) = A \log v + B\, v^{-\gamma/2} ,$$
+#
+# with $A$ and $B$ positive. The first term penalises a scale that is needlessly large, and the second penalises one that is too small for the data.
+
+# %% [markdown] slideshow={"slide_type": "subslide"}
+# [Lesson 04](04_shape_of_speech.ipynb) minimised just this function to find the best gain of a frame (it wrote $F$ for $A$, and $U$ for $B$). The derivative is zero only where $A/v = \frac{\gamma}{2} B\, v^{-\gamma/2 - 1}$, that is, where $v^{\gamma/2} = \gamma B/(2A)$. So the one minimum is the *best scale*,
 #
 # $$v = \Big( \frac{\gamma}{2}\, \frac{B}{A} \Big)^{2/\gamma} ,$$
 #
-# so all that is left is to find $A$ and $B$. The picture shows the two terms for $A = 2$, $B = 16$ and $\gamma = 1.5$, on a logarithmic axis.
+# which at $\gamma = 2$ is simply $B/A$. All that is left is to find $A$ and $B$. The picture shows the two terms for $A = 2$, $B = 16$ and $\gamma = 1.5$, on a logarithmic axis.
 
 # %%
 lesson07.plot_balance(A=2, B=16, gamma=1.5)
@@ -352,7 +359,7 @@ assert np.allclose(new_spectrum(two_cases, np.ones(4), np.ones(4), 2), [1, 21])
 assert np.allclose(new_spectrum(two_cases, np.ones(4), np.ones(4), 1), [0.25, 0.25 * 9])
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The click multiplies a Gaussian's scale by 21. At $\gamma = 1$ it multiplies the scale by only 9, because we average the square roots $(1, 1, 1, 9)$, and square their mean. A heavy-tailed component expects the odd loud value, and is less disturbed by one. (The 0.25 is the factor $\gamma/2$, squared: the scale is the variance only at $\gamma = 2$.)
+# The click multiplies a Gaussian's scale by 21. At $\gamma = 1$ it multiplies the scale by only 9, because we average the square roots $(1, 1, 1, 9)$, and square their mean. A heavy-tailed component expects the odd loud value, and is less disturbed by one. (Why is $\lambda$ only 0.25 without the click? That is the factor $\gamma/2$, squared: the scale is the variance only at $\gamma = 2$.)
 #
 # For a component with no frames, (11) is $0/0$; [appendix A5](A5_safeguards.ipynb) shows how the library avoids that.
 
@@ -410,7 +417,7 @@ def the_update_of_rho(lines):
 #
 # $$\rho_{ti} = \bigg( \frac{\gamma_i}{2}\, \frac1F \sum_f \frac{|y_{ft}|^{\gamma_i}}{\lambda_{fi}^{\gamma_i/2}} \bigg)^{2/\gamma_i}. \qquad (12)$$
 #
-# This is lesson 04's best gain. The responsibility has cancelled, which explains the widget's third panel. If $q_{ti} = 0$ any gain would do, but we still use (12), so that every component comes to the next E-step with its best fit to every frame.
+# This is lesson 04's best gain. The responsibility has cancelled, which explains the widget's third panel. If $q_{ti} = 0$, the gain drops out of $Q$ and any value would do, but we still use (12), so that every component comes to the next E-step with its best fit to every frame.
 
 
 # %%
@@ -422,7 +429,7 @@ def new_gains(powers, lam, gamma):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# With a single Gaussian component and $\lambda_f = 1$, this update is all that is left of EM. It reads $\rho_t = \frac1F \sum_f |y_{ft}|^2$, which is the variance of [lesson 03b](03b_first_separator.ipynb). **The line that you wrote there was an M-step.**
+# Take a single Gaussian component, and hold its spectrum at $\lambda_f = 1$. Then every responsibility is 1, and this update is all that is left of EM. It reads $\rho_t = \frac1F \sum_f |y_{ft}|^2$, which is the variance of [lesson 03b](03b_first_separator.ipynb). **The line that you wrote there was an M-step.**
 
 # %%
 sigma = np.mean(table_powers, axis=0)  # the line of lesson 03b

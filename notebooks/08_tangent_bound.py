@@ -273,7 +273,7 @@ def to_the_weight(lines):
 #
 # $$\frac{|y|^\gamma}{(\rho\lambda)^{\gamma/2}} \le \varphi\, |y|^2 + C, \qquad \varphi = \frac{\gamma}{2}\, \frac{|\hat y|^{\gamma - 2}}{(\rho\lambda)^{\gamma/2}} .$$
 #
-# The factor $\varphi$ is the weight, which lesson 04 defined as the derivative of the contrast with respect to the power. Now we see what it is for. Each frame has its own $\hat y_t$ and $\rho_t$, so the difficult sum is bounded by $\sum_t \varphi_t |y_t|^2$ plus a constant, the weighted sum of squares that we wanted.
+# The factor $\varphi$ is the weight, which lesson 04 defined as the derivative of the contrast with respect to the power. Now we see what it is for. Each frame has its own $\hat y_t$ and $\rho_t$, so with one component the difficult sum is bounded by $\sum_t \varphi_t |y_t|^2$ plus a constant, the weighted sum of squares that we wanted. With several, each component's weight is multiplied by its responsibility.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # A weight can be large for two reasons.
@@ -281,7 +281,7 @@ def to_the_weight(lines):
 # - *The prior expects a quiet frame*, so $\rho\lambda$ is small. At $\gamma = 2$ this is the only reason, and $\varphi = 1/(\rho\lambda)$ is the weight of [lesson 03b](03b_first_separator.ipynb).
 # - *The current output is quiet*, which counts when $\gamma < 2$. At $\gamma = 1$ and $\rho\lambda = 1$ the weight is $1/(2|\hat y|)$, our factor by hand, so magnitudes of 0.1, 1 and 10 get the weights 5, 0.5 and 0.05.
 #
-# An output of zero would then get an infinite weight, which is why the lemma excludes it. The diagonal loading of [lesson 05](05_mixture_and_cost.ipynb) keeps every power above zero, and the lemma holds with the loaded power in place of $|y|^2$, since its proof used only $P$.
+# For $\gamma < 2$, a current output of zero would get an infinite weight, which is why the lemma excludes it. The diagonal loading of [lesson 05](05_mixture_and_cost.ipynb) keeps every power above zero, and the lemma holds with the loaded power in place of $|y|^2$, since its proof used only $P$.
 
 # %% tags=["prose-check"]
 # The three weights: each is the rise of the tangent over one unit of power.
@@ -305,7 +305,12 @@ assert np.allclose(tangent.tangent_bound(1, powers, 1) - tangent.tangent_bound(0
 #
 # Take $\gamma = 1$ and two frames, $x_1 = 1$ and $x_2 = 3$. Then $J(w) = 2w - 2\log w$, which is least at $w = 1$. Suppose that we stand at $\hat w = 4$.
 #
-# The current outputs are 4 and 12, so their weights $1/(2|\hat y|)$ are $\tfrac18$ and $\tfrac1{24}$, and their bounds are $\tfrac18 w^2 + 2$ and $\tfrac1{24}(3w)^2 + 6$. Averaging the two gives the auxiliary function $B(w) = \tfrac14 w^2 + 4 - 2\log w$, whose derivative $\tfrac12 w - 2/w$ is zero at $w^+ = 2$. As in lesson 06, $J(w^+) \le B(w^+) \le B(\hat w) = J(\hat w)$.
+# 1. *Outputs.* The current outputs are $\hat y_1 = 4$ and $\hat y_2 = 12$.
+# 2. *Bounds.* Our parabola, $|y| \le |y|^2/(2|\hat y|) + |\hat y|/2$, gives $|y_1| \le \tfrac18 |y_1|^2 + 2$ and $|y_2| \le \tfrac1{24} |y_2|^2 + 6$. The weights are $\tfrac18$ and $\tfrac1{24}$.
+# 3. *Average.* With $y_1 = w$ and $y_2 = 3w$, the bounds are $\tfrac18 w^2 + 2$ and $\tfrac38 w^2 + 6$. Their mean, with the cost's log term, is the auxiliary function $B(w) = \tfrac14 w^2 + 4 - 2\log w$. ($B$ is for bound.)
+# 4. *Minimise.* The derivative $\tfrac12 w - 2/w$ is zero at our new point, $w^+ = 2$.
+#
+# As in lesson 06, $J(w^+) \le B(w^+) \le B(\hat w) = J(\hat w)$, and the picture gives the three heights.
 
 # %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
 # Draw that step.
@@ -444,12 +449,12 @@ assert np.allclose(best_ws, [100, 1, 0.01]) and np.allclose(mm_ws, best_ws)
 assert list(np.isclose(gradient_ws, best_ws, rtol=0.5)) == [False, True, False]
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# On the quiet recording the gradient's steps are far too short, and on the loud one they keep jumping over the minimum. MM is right all three times, because $V$ grows and shrinks with the data. That matters for speech, whose thousands of bins lie at very different levels.
+# Gradient descent works only at the level for which its step size was chosen. On the quiet recording its steps are far too short, and on the loud one they keep jumping over the minimum. MM is right all three times, because $V$ grows and shrinks with the data. That matters for speech, whose thousands of bins lie at very different levels.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How far does a step go?
 #
-# The steps are safe, but are they long enough? The widget runs `mm_step` from $w = 0.65\,w_\text{best}$. On the left are the cost and the latest bound, with the new point in red on both and the earlier ones in grey. On the right is the error $\log(w / w_\text{best})$ after each step, pale for those still to come.
+# The steps are safe, but are they long enough? The widget runs `mm_step` from $w = 0.65\,w_\text{best}$, where $w_\text{best}$ minimises the cost. On the left are the cost and the latest bound, with the new point in red on both and the earlier ones in grey. On the right is the error $\log(w / w_\text{best})$ after each step, pale for those still to come.
 #
 # **Predict.** How many steps does $\gamma = 2$ need? And above 2, where the "bound" lies below the cost, will a step be too short or too long?
 

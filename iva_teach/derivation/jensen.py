@@ -8,7 +8,8 @@ from scipy.special import xlogy
 def contrast_bound(q: NDArray, log_pi: NDArray, log_p: NDArray) -> float:
     """The sources' part of (7): (1/T) Σ_kti q_ti (log q_ti − log π_i − log p_i(y_t)).
 
-    With (3) written out for log p it is (9). q and log_p (K, I, T), log_pi (K, I) → a number.
+    `mixture.cost` adds the determinants' term to make Q. With (3) written out for log p it is (9).
+    q and log_p (K, I, T), log_pi (K, I) → a number.
     """
     return float((xlogy(q, q) - q * (log_pi[..., None] + log_p)).mean(-1).sum())
 

@@ -31,7 +31,7 @@ def log_jacobian(W: NDArray) -> NDArray:
 
 
 def cost(contrast: float, W: NDArray) -> float:
-    """(5), (6): J = contrast − 2 Σ_f log|det W_f|. Given Jensen's bound as `contrast`, it is Q.
+    """(5), (6): J = contrast − 2 Σ_f log|det W_f|.
 
     contrast a number, W (F, K, K) → a number.
     """
