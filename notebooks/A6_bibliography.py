@@ -16,7 +16,7 @@
 # **Where to begin.** If you read only one paper, read Ono (2011), which is four pages long and contains the loop that you write in [lesson 03b](03b_first_separator.ipynb). Sawada et al. (2019) review the methods around it. Tang et al. (2020) is the paper that lessons 04 to 10 derive, and Bishop (2006) supplies the background on mixture models and EM.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We checked the publication details of each entry against the bibliographies of other papers and software, or against a copy or catalogue record of the work. Only a few were checked on the publisher's own page. A detail that we could not confirm is left out. Other lists sometimes date a work a year earlier than we do, as Tang et al. do for Kim et al. (2007) and Novey et al. (2010).
+# We checked the publication details of each entry against the bibliographies of other papers and software, or against a copy or catalogue record of the work. Only a few were checked on the publisher's own page. A detail that we could not confirm is left out, apart from the journal and pages of Araki et al. (2003b). Other lists sometimes date a work a year earlier than we do, as Tang et al. do for Kim et al. (2007) and Novey et al. (2010).
 #
 # A journal's name is followed by the volume, the issue in brackets, and the pages. Five names are given by their initials:
 #
