@@ -4,10 +4,12 @@ Each function takes the data folder, the half and a number, and gives one seeded
 """
 
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
+import soundfile
 from corpus import ROOMS, talkers
 from scipy import signal
 
@@ -53,12 +55,16 @@ def _draw(data, half, kind, number):
     return rng, [_speech(file) for file in rng.permutation(talkers(Path(data, "speech"), half))]
 
 
+def office_seat(data, degrees):
+    return iva.read_audio(Path(data, f"rooms/surrey-a/azimuth_{degrees}.wav"))[0]
+
+
 def _office(data, half, rng, n_talkers):
     """Measured responses (2, taps) from seats at least 30° apart."""
     while True:
         seats = rng.choice(SEATS[half], n_talkers, replace=False)
         if np.all(np.diff(np.sort(seats)) >= 30):
-            return [iva.read_audio(Path(data, f"rooms/surrey-a/azimuth_{seat}.wav"))[0] for seat in seats]
+            return [office_seat(data, seat) for seat in seats]
 
 
 def _array(half, rng, n_talkers, n_mics, spacing=0.1, rt60=0.3):
@@ -190,9 +196,7 @@ def shifting_talker(data, half, number):
     """Half-way through, the second talker moves by 13 cm: one seat of the office."""
     rng, voices = _draw(data, half, "shift", number)
     seats = rng.choice(SEATS[half][1:8]), rng.choice(SEATS[half][11:-1])
-    still, before, after = (
-        iva.read_audio(Path(data, f"rooms/surrey-a/azimuth_{seat}.wav"))[0] for seat in (*seats, seats[1] + 5)
-    )
+    still, before, after = (office_seat(data, seat) for seat in (*seats, seats[1] + 5))
     early = np.arange(10 * FS) < 5 * FS
     moving = np.where(early, _image(voices[1][: 10 * FS], before), _image(voices[1][: 10 * FS], after))
     return _case([_image(voices[0][: 10 * FS], still), moving], rng)
@@ -224,26 +228,45 @@ def with_gaps(data, half, number):
     return Case(mixture, references)
 
 
-#: Each kind of recording, and how many the benchmark takes of it.
-KINDS = {
-    "office": (office, 12),
-    "five seconds": (partial(office, seconds=5), 100),
-    "two seconds": (partial(office, seconds=2), 20),
-    "hum": (hum, 12),
-    "rumble": (rumbling_talker, 20),
-    "interview": (interview, 6),
-    "interview, taking turns": (partial(interview, taking_turns=True), 6),
-    "interview, long pauses": (partial(interview, pauses=True), 6),
-    "interview, three talkers": (partial(interview, n_askers=2), 6),
-    "fan": (partial(spare_microphones, noise="fan"), 8),
-    "murmur": (partial(spare_microphones, noise="murmur"), 8),
-    "microphones 3 cm apart": (partial(simulated, spacing=0.03, snr_db=25), 10),
-    "a talker shifts by 13 cm": (shifting_talker, 10),
-    "48 kHz": (partial(at_rate, fs=48000), 8),
-    "unequal gains": (unequal_gains, 8),
-    "gaps": (with_gaps, 8),
-    "three talkers, two microphones": (too_many_talkers, 20),
-    "drifting recorders": (drifting_recorders, 20),
-    "processed channel": (processed_channel, 10),
-    "lone talker": (lone_talker, 12),
-}
+def late_channel(data, half, number):
+    """The second channel starts 2.5 to 5 s late, and nobody has lined it up."""
+    case, (rng, _) = office(data, half, number), _draw(data, half, "late", number)
+    late = int(rng.uniform(2.5, 5) * FS)
+    return Case(np.array([case.mixture[0, :-late], case.mixture[1, late:]]), case.references[:, :-late])
+
+
+def one_direction(data, half, number):
+    """Two talkers in one seat of the office, or one half a metre behind the other in a simulated room."""
+    rng, voices = _draw(data, half, "one direction", number)
+    responses = 2 * _office(data, half, rng, 1)
+    if number % 2:
+        room, angle = _array(half, rng, 1, 2)[0], rng.uniform(20, 160)
+        responses = [impulse_response(replace(room, distance=metres), angle) for metres in (1, 1.5)]
+    return _case([_image(voice[: 10 * FS], response) for voice, response in zip(voices, responses)], rng)
+
+
+def quiet_talker(data, half, number):
+    """The second talker is 20 dB quieter than the first."""
+    rng, voices = _draw(data, half, "quiet", number)
+    responses = _office(data, half, rng, 2) if number % 2 else _array(half, rng, 2, 2)[1]
+    loud, quiet = (_image(voice[: 10 * FS], response) for voice, response in zip(voices, responses))
+    return _case([loud, 0.1 * quiet], rng)
+
+
+def _compressed(audio, level):
+    """Through Ogg Vorbis and back. A `level` of 1 is the encoder's lowest quality."""
+    file = BytesIO()
+    soundfile.write(file, audio.T, FS, format="OGG", compression_level=level)
+    file.seek(0)
+    return soundfile.read(file)[0].T
+
+
+def heavily_compressed(data, half, number):
+    case = (office if number % 2 else simulated)(data, half, number)
+    return replace(case, mixture=_compressed(case.mixture, 1))
+
+
+def mono_source(data, half, number):
+    """One microphone, panned into two channels and compressed, so that they are no exact copies."""
+    case = office(data, half, number)
+    return replace(case, mixture=_compressed(case.mixture[0] * [[1], [0.7]], (0.3, 0.6, 0.9)[number % 3]))

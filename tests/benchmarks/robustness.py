@@ -11,8 +11,8 @@ from dataclasses import replace
 
 import corpus
 import numpy as np
-from everyday import KINDS
 from joblib import Parallel, delayed
+from kinds import KINDS
 from pyroomacoustics import bss
 from quality import PEER_ITERATIONS, RIVALS, rival_scores
 from stages import recording

@@ -16,6 +16,7 @@ import corpus
 import everyday
 import numpy as np
 from joblib import Parallel, delayed
+from kinds import KINDS
 from tables import table
 
 import iva_teach as iva
@@ -89,8 +90,8 @@ STAGES = {
 
 
 def recording(data, half, kind, number):
-    if kind in everyday.KINDS:
-        return everyday.KINDS[kind][0](data, half, number)
+    if kind in KINDS:
+        return KINDS[kind][0](data, half, number)
     scene = corpus.mixture(Path(data, "speech"), half, kind, number)
     return everyday.Case(scene.mixture, scene.references)
 
@@ -121,7 +122,7 @@ def with_and_without(data, half, name, number):
 def main(data, half="tune"):
     rows = []
     for name, stage in STAGES.items():
-        count = min(40, everyday.KINDS[stage.kind][1]) if stage.kind in everyday.KINDS else corpus.MIXTURES
+        count = min(40, KINDS[stage.kind][1]) if stage.kind in KINDS else corpus.MIXTURES
         jobs = (delayed(with_and_without)(data, half, name, number) for number in range(count))
         pairs = np.array(Parallel(n_jobs=-1, backend="multiprocessing")(jobs))
         gains = pairs[:, 0] - pairs[:, 1]

@@ -1,0 +1,65 @@
+"""The kinds of recording in the benchmark."""
+
+from functools import partial
+
+from conversations import applauded_interview, conversation, three_in_turns
+from everyday import (
+    at_rate,
+    drifting_recorders,
+    heavily_compressed,
+    hum,
+    interview,
+    late_channel,
+    lone_talker,
+    mono_source,
+    office,
+    one_direction,
+    processed_channel,
+    quiet_talker,
+    rumbling_talker,
+    shifting_talker,
+    simulated,
+    spare_microphones,
+    too_many_talkers,
+    unequal_gains,
+    with_gaps,
+)
+from music import duet
+
+#: Each kind of recording, and how many the benchmark takes of it.
+KINDS = {
+    "office": (office, 12),
+    "five seconds": (partial(office, seconds=5), 100),
+    "two seconds": (partial(office, seconds=2), 20),
+    "hum": (hum, 12),
+    "rumble": (rumbling_talker, 20),
+    "interview": (interview, 6),
+    "interview, taking turns": (partial(interview, taking_turns=True), 6),
+    "interview, long pauses": (partial(interview, pauses=True), 6),
+    "interview, three talkers": (partial(interview, n_askers=2), 6),
+    "interview, applause": (applauded_interview, 6),
+    "conversation": (conversation, 6),
+    "conversation, applause": (partial(conversation, intruder="applause"), 6),
+    "conversation, host": (partial(conversation, intruder="host"), 6),
+    "conversation, door": (partial(conversation, intruder="door"), 6),
+    "conversation, one speaks a tenth": (partial(conversation, shares=(0.9, 0.1)), 6),
+    "duet": (duet, 12),
+    "quiet talker": (quiet_talker, 16),
+    "fan": (partial(spare_microphones, noise="fan"), 8),
+    "murmur": (partial(spare_microphones, noise="murmur"), 8),
+    "microphones 3 cm apart": (partial(simulated, spacing=0.03, snr_db=25), 10),
+    "a talker shifts by 13 cm": (shifting_talker, 10),
+    "48 kHz": (partial(at_rate, fs=48000), 8),
+    "unequal gains": (unequal_gains, 8),
+    "gaps": (with_gaps, 8),
+    "three talkers, two microphones": (too_many_talkers, 20),
+    "drifting recorders": (drifting_recorders, 20),
+    "processed channel": (processed_channel, 10),
+    "late channel": (late_channel, 10),
+    "one direction": (one_direction, 12),
+    "three in turns": (three_in_turns, 32),
+    "fan, two microphones": (partial(spare_microphones, noise="fan", n_mics=2), 16),
+    "heavily compressed": (heavily_compressed, 10),
+    "mono source": (mono_source, 10),
+    "lone talker": (lone_talker, 12),
+}
