@@ -1,19 +1,15 @@
 """The part of a recording that the filters are learnt from, and which of its frames count."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..acoustics.stft import STFT
-from ..derivation.linalg import adjoint
 from .plan import Plan
 from .screening import Recording
 
 BLOCK_SECONDS = 0.064
-#: The frequencies at which the pieces' directions are compared.
-PROBE_HERTZ = np.linspace(125, 4000, 48)
 Stretch = tuple[int, int]  # the first sample, and the one after the last
 
 
@@ -47,65 +43,6 @@ def find_sound(recording: Recording) -> list[Stretch]:
     return stretches
 
 
-def cut_into_pieces(stretches: list[Stretch], length: int) -> list[Stretch]:
-    """The stretches, cut into pieces of about `length`."""
-    pieces: list[Stretch] = []
-    for first, end in stretches:
-        count = max(1, round((end - first) / length))
-        pieces += pairwise(np.linspace(first, end, count + 1, dtype=int).tolist())
-    return pieces
-
-
-def _directions(recording: Recording, pieces: list[Stretch]) -> NDArray:
-    """Each piece's spatial covariance at the probe frequencies, (pieces, 48, M, M).
-
-    Speech of any level has a trace near 1. A pause has far less, so that its noise does not look new.
-    """
-    block, M = round(BLOCK_SECONDS * recording.fs), len(recording.channels)
-    hertz = PROBE_HERTZ * min(1, recording.fs / 8400)
-    seconds = np.arange(block) / recording.fs
-    waves = np.hanning(block)[:, None] * np.exp(-2j * np.pi * np.outer(seconds, hertz))
-    C = np.empty((len(pieces), len(hertz), M, M), complex)
-    for p, (first, end) in enumerate(pieces):
-        blocks = recording.part(first, end - (end - first) % block).reshape(M, -1, block)
-        X = (blocks @ waves.view(float)).view(complex).transpose(2, 0, 1)  # (frequency, channel, block)
-        C[p] = X @ adjoint(X)
-    gains = np.sqrt(C.diagonal(axis1=2, axis2=3).real.mean((0, 1)))
-    C /= np.outer(gains, gains)
-    trace = np.trace(C, axis1=2, axis2=3).real
-    return C / (trace + 0.1 * trace.mean(0) + 1e-12)[..., None, None]
-
-
-def choose_pieces(recording: Recording, stretches: list[Stretch], plan: Plan) -> list[Stretch]:
-    """Pieces that together show every direction, so that a talker who seldom speaks is among them.
-
-    Each step adds the piece that most raises Σ_f log det S_f, where S sums the chosen pieces' covariances.
-    """
-    pieces = cut_into_pieces(stretches, plan.piece)
-    C = _directions(recording, pieces)
-    S = 1e-3 * np.eye(C.shape[-1])
-    chosen: list[int] = []
-    room = plan.excerpt
-    while room > 0 and len(chosen) < len(pieces):
-        volume = np.linalg.slogdet(S + C).logabsdet.sum(-1)
-        volume[chosen] = -np.inf
-        chosen.append(best := int(volume.argmax()))
-        S = S + C[best]
-        room -= pieces[best][1] - pieces[best][0]
-    return _joined(sorted(pieces[p] for p in chosen))
-
-
-def _joined(pieces: list[Stretch]) -> list[Stretch]:
-    """Sorted pieces, with neighbours made one."""
-    stretches = pieces[:1]
-    for first, end in pieces[1:]:
-        if first == stretches[-1][1]:
-            stretches[-1] = (stretches[-1][0], end)
-        else:
-            stretches.append((first, end))
-    return stretches
-
-
 def n_samples(stretches: list[Stretch]) -> int:
     return sum(end - first for first, end in stretches)
 
@@ -134,9 +71,7 @@ class Excerpt:
 
 
 def take_excerpt(recording: Recording, stretches: list[Stretch], plan: Plan) -> Excerpt:
-    """The `stretches` of sound, joined. If they are more than the plan allows, pieces of them."""
-    if n_samples(stretches) > plan.excerpt:
-        stretches = choose_pieces(recording, stretches, plan)
+    """These `stretches` of the recording, joined."""
     audio = np.hstack([recording.part(first, end) for first, end in stretches])
     audio -= audio.mean(-1, keepdims=True)
     cuts = np.cumsum([0, *(end - first for first, end in stretches)])

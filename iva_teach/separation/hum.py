@@ -6,28 +6,14 @@ from itertools import pairwise
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy import fft
 
 from .excerpt import Excerpt
+from .fine_spectrum import PROMINENCE, FineSpectrum
 
-FRAME_SECONDS, TOP_HERTZ = 1.5, 2000
 MOST_TONES = 40
 MAINS_HERTZ, MAINS_HARMONICS = (50, 60), 16
 #: A tone's amplitude and phase are measured in blocks, and may drift over about this long.
 BLOCK_SECONDS, DRIFT_SECONDS = 0.1, 1.5
-
-
-def _stretches(excerpt: Excerpt) -> list[NDArray]:
-    return [excerpt.audio[:, first:end] for first, end in pairwise(excerpt.cuts)]
-
-
-def _steady_spectrum(frames: NDArray) -> NDArray:
-    """Each bin's power in its quieter frames, as a share of all the power. (M, T, samples) → (F,)."""
-    window = np.hanning(frames.shape[-1]) / frames.std()
-    spectra = fft.rfft((frames * window).astype(np.float32))
-    power = (np.abs(spectra) ** 2).sum(0)
-    steady = np.quantile(power[:, : round(TOP_HERTZ * FRAME_SECONDS)], 0.2, axis=0)
-    return steady.astype(float) / power.mean(0).sum() + 1e-12
 
 
 def _with_all_harmonics(hertz: NDArray, power: NDArray) -> NDArray:
@@ -43,29 +29,25 @@ def _with_all_harmonics(hertz: NDArray, power: NDArray) -> NDArray:
     return hertz
 
 
-def find_tones(excerpt: Excerpt) -> NDArray:
+def find_tones(spectrum: FineSpectrum) -> NDArray:
     """The frequencies, in hertz, that stand far above their neighbours nearly all the time.
 
     A faint hum or a room's resonance does no harm, so there are none unless they are loud too.
     """
-    frame = fft.next_fast_len(round(FRAME_SECONDS * excerpt.fs), real=True)
-    long_enough = [stretch for stretch in _stretches(excerpt) if stretch.shape[1] >= frame]
-    framed = [sliding_window_view(stretch, frame, axis=1)[:, :: frame // 2] for stretch in long_enough]
-    if sum(frames.shape[1] for frames in framed) < 3:
+    steady = spectrum.steady
+    if not steady.size:
         return np.empty(0)
-    steady = _steady_spectrum(np.hstack(framed))
     neighbours = np.median(sliding_window_view(np.pad(steady, 20, "reflect"), 41), axis=1)
     prominence = steady / neighbours
 
     peaks = 1 + np.flatnonzero((steady[1:-1] > steady[:-2]) & (steady[1:-1] >= steady[2:]))
-    tones = peaks[(prominence[peaks] > 30) & (steady[peaks] > 1e-4)]
+    tones = peaks[(prominence[peaks] > PROMINENCE) & (steady[peaks] > 1e-4)]
     if steady[tones].sum() < 1e-3:
         return np.empty(0)
     tones = tones[np.argsort(-steady[tones])[:MOST_TONES]]
     below, here, above = np.log([steady[tones - 1], steady[tones], steady[tones + 1]])
     between_bins = (above - below) / (2 * (2 * here - below - above))  # the top of a parabola through them
-    hertz = _with_all_harmonics((tones + between_bins) * excerpt.fs / frame, steady[tones])
-    return hertz[hertz < excerpt.fs / 2]
+    return _with_all_harmonics((tones + between_bins) * spectrum.bin_hertz, steady[tones])
 
 
 def _tones_in(audio: NDArray, hertz: NDArray, fs: float) -> NDArray:
@@ -87,10 +69,12 @@ def _tones_in(audio: NDArray, hertz: NDArray, fs: float) -> NDArray:
     return ((amplitudes * at_start) @ within_block.T).real.reshape(M, -1)[:, :n]
 
 
-def remove_tones(excerpt: Excerpt) -> Excerpt:
+def remove_tones(excerpt: Excerpt, spectrum: FineSpectrum) -> Excerpt:
     """The excerpt without its steady tones."""
-    hertz = find_tones(excerpt)
+    hertz = find_tones(spectrum)
+    hertz = hertz[hertz < excerpt.fs / 2]
     if not hertz.size:
         return excerpt
-    tones = np.hstack([_tones_in(stretch, hertz, excerpt.fs) for stretch in _stretches(excerpt)])
+    stretches = [excerpt.audio[:, first:end] for first, end in pairwise(excerpt.cuts)]
+    tones = np.hstack([_tones_in(stretch, hertz, excerpt.fs) for stretch in stretches])
     return replace(excerpt, audio=excerpt.audio - tones)

@@ -18,7 +18,7 @@ def _second_direction(x: NDArray, fs: float, frame_seconds: float) -> float:
     return float(np.median(values[:, 1] / values[:, 0]) ** 2)
 
 
-def accompany_lone_talker(excerpt: Excerpt, frame_seconds: float) -> Excerpt:
+def dither_if_one_source(excerpt: Excerpt, frame_seconds: float) -> Excerpt:
     """The excerpt, with noise 30 dB down if it holds a single source, for the other outputs to take.
 
     With one source, a bin's second direction is only the error of x = A s, which frames four times as long

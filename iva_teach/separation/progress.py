@@ -31,7 +31,8 @@ class Progress:
         self.bar.close()
 
     def ticker(self, n_steps: int) -> Callable[[], Any]:
-        """A function to call after each of at most `n_steps` steps of learning."""
+        """A function to call after each of at most `n_steps` steps of learning. The bar starts afresh."""
+        self.bar.n = 0
         return lambda: self.bar.update(LEARNING / max(1, n_steps))
 
     def applied(self, share: float) -> None:

@@ -25,6 +25,11 @@ class Demixer:
         filters = None if self.filters is None else self.filters[outputs]
         return replace(self, W=self.W[:, outputs], filters=filters)
 
+    @property
+    def reach(self) -> int:
+        """An output sample depends on no input further away than this."""
+        return frame_reach(self.stft) if self.filters is None else self.filters.shape[-1]
+
     def run(self, audio: NDArray) -> NDArray:
         """The outputs (K, samples) for a short piece of audio (M, samples), in its own precision."""
         if self.filters is None:
@@ -39,8 +44,7 @@ class Demixer:
             tick(min(1, end / recording.n_samples))
             return self.run(recording.part(first, end) - offsets)
 
-        reach = frame_reach(self.stft) if self.filters is None else self.filters.shape[-1]
-        return in_stretches(run_on, np.empty((self.W.shape[1], recording.n_samples)), reach)
+        return in_stretches(run_on, np.empty((self.W.shape[1], recording.n_samples)), self.reach)
 
 
 def levels_db(sources: NDArray, recording: Recording) -> NDArray:
@@ -64,7 +68,7 @@ class Separation:
     """The `sources` (source, sample) at the rate `fs`, loudest first, from the input's `channels`.
 
     `levels` are theirs in dB against the reference microphone, and `is_talker` is False for one that looks
-    like noise or echo. `failure` is the warning, if the separation has probably failed.
+    like noise or echo. `failure` is the warning, if the separation has probably failed or found one voice.
 
     W (F, outputs, channels), `cost` and `model` are those of the last fit, in the frames of `stft`. Source k
     grew from row `order[k]` of W and of the model.

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -67,7 +67,7 @@ def as_audio(audio: ArrayLike) -> NDArray:
         )
     require_within_limit("The audio", *audio.shape)
     if not np.isfinite(peak := max(abs(float(audio.min())), abs(float(audio.max())))):
-        raise ValueError("The audio is not finite: it holds NaN or infinity. Replace those samples.")
+        raise ValueError("The audio is not finite: it contains NaN or infinity. Replace those samples.")
     if peak and not 1e-15 < peak < 1e20:
         raise ValueError(f"The audio's peak is {peak:.0e}, outside 1e-15 to 1e20. Scale it to about 1.")
     return audio
@@ -105,21 +105,33 @@ def _gram(recording: Recording) -> NDArray:
     return gram
 
 
-def _faults_and_doubts(recording: Recording) -> tuple[dict[int, str], list[tuple[int, int]]]:
+class Fault(NamedTuple):
+    """A `channel` that is a copy of another, or else is silent."""
+
+    channel: int
+    copy_of: int | None = None
+
+    def __str__(self) -> str:
+        if self.copy_of is None:
+            return f"channel {self.channel} is silent"
+        return f"channel {self.channel} is a copy or multiple of channel {self.copy_of}"
+
+
+def _faults_and_doubts(recording: Recording) -> tuple[dict[int, Fault], list[tuple[int, int]]]:
     """What is wrong with each unusable channel, and the pairs of usable ones that are nearly the same."""
     channels, gram = recording.channels, _gram(recording)
     faults = {}
     for m, level in zip(channels, gram.diagonal()):
         constant = recording.audio[m].min() == recording.audio[m].max()
         if constant or level <= 1e-7 * gram.max():  # 70 dB down, there is only the converter's own noise
-            faults[m] = f"channel {m} is silent"
+            faults[m] = Fault(m)
     doubts = []
     for (i, m), (j, n) in combinations(enumerate(channels), 2):
         if m in faults or n in faults:
             continue
         difference = 1 - abs(gram[i, j]) / np.sqrt(gram[i, i]) / np.sqrt(gram[j, j])
         if difference < 10 ** (COPY_DB / 10):
-            faults[n] = f"channel {n} is a copy or multiple of channel {m}"
+            faults[n] = Fault(n, copy_of=m)
         elif difference < 10 ** (SUSPECT_DB / 10):
             doubts.append((m, n))
     return faults, [pair for pair in doubts if not faults.keys() & pair]
@@ -133,10 +145,10 @@ def _usable_channels(recording: Recording, needed: int) -> list[int]:
         )
     faults, doubts = _faults_and_doubts(recording)
     good = [m for m in recording.channels if m not in faults]
-    summary = "Counting from 0, " + ", and ".join(faults[m] for m in sorted(faults))
+    summary = "Counting from 0, " + ", and ".join(str(faults[m]) for m in sorted(faults))
     if not good:
         raise ValueError("The audio is all silence. Check the microphones, and record again.")
-    if len(recording.audio) == 2 and "copy" in summary:
+    if len(recording.audio) == 2 and any(fault.copy_of is not None for fault in faults.values()):
         raise ValueError(
             "Left and right are the same sound (dual mono): channel 1 is a copy or multiple of channel 0. "
             "Record with 2 microphones in different places."

@@ -51,7 +51,7 @@ def _slam(rng):
 
 
 def conversation(data, half, number, intruder=None, shares=(0.5, 0.5)):
-    """Three minutes in turns, scored from 20 s to 60 s. A third seat has the "host" or the "door".
+    """Three minutes in turns, scored from 20 s to 80 s. A third seat has the "host" or the "door".
 
     The "applause" takes the last 15 s and is 6 dB louder than a talker. The door is 20 dB louder.
     """
@@ -69,7 +69,7 @@ def conversation(data, half, number, intruder=None, shares=(0.5, 0.5)):
         for first in (3 * FS, 12 * FS, 170 * FS):
             intrusion[:, first : first + FS] = 10 * _image(_slam(rng), third_seat)
     images = list(map(_image, _spoken(voices[:-1], speaking), responses))
-    return _case(images, rng, intrusion, scored=slice(20 * FS, 60 * FS))
+    return _case(images, rng, intrusion, scored=slice(20 * FS, 80 * FS))
 
 
 def applauded_interview(data, half, number):
@@ -81,11 +81,19 @@ def applauded_interview(data, half, number):
     return replace(case, mixture=mixture, references=references, scored=np.flatnonzero(case.scored))
 
 
+def lecture(data, half, number):
+    """One talker's seat for two minutes."""
+    rng, voices = _draw(data, half, "lecture", number)
+    (response,) = _office(data, half, rng, 1) if number % 2 else _array(half, rng, 1, 2)[1]
+    sound = np.concatenate(voices)[: 120 * FS]
+    return _case([_image(sound, response)], rng, scored=slice(30 * FS))
+
+
 def three_in_turns(data, half, number):
-    """Three talkers on two microphones, for 20 s to two minutes. The first two are scored."""
+    """Three talkers on two microphones, for 20 s to two minutes. The first two are scored, on 40 s."""
     rng, voices = _draw(data, half, "three in turns", number)
     n = (20, 30, 60, 120)[number // 2 % 4] * FS
     responses = _office(data, half, rng, 3) if number % 2 else _array(half, rng, 3, 2)[1]
     speaking = turns(rng, rng.uniform(0.6, 1, 3), n)
     case = _case(list(map(_image, _spoken(voices, speaking), responses)), rng)
-    return replace(case, references=case.references[:2])
+    return replace(case, references=case.references[:2], scored=slice(40 * FS))

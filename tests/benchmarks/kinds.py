@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from conversations import applauded_interview, conversation, three_in_turns
+from conversations import applauded_interview, conversation, lecture, three_in_turns
 from everyday import (
     at_rate,
     drifting_recorders,
@@ -61,5 +61,6 @@ KINDS = {
     "fan, two microphones": (partial(spare_microphones, noise="fan", n_mics=2), 16),
     "heavily compressed": (heavily_compressed, 10),
     "mono source": (mono_source, 10),
+    "lecture": (lecture, 6),
     "lone talker": (lone_talker, 12),
 }

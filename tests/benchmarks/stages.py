@@ -20,7 +20,8 @@ from kinds import KINDS
 from tables import table
 
 import iva_teach as iva
-from iva_teach.separation import excerpt, plan
+from iva_teach.separation import plan
+from iva_teach.separation.pieces import Pieces
 
 
 class Stage(NamedTuple):
@@ -52,11 +53,6 @@ def all_frames(excerpt, stft):
     return np.ones(stft.n_frames(excerpt.audio.shape[1]), bool)
 
 
-def even_pieces(_, stretches, plan):
-    pieces = excerpt.cut_into_pieces(stretches, plan.piece)
-    return pieces[:: len(pieces) * plan.piece // plan.excerpt]
-
-
 def leak_rounds_without(number):
     """That round keeps its place, so that the bass is mended as often, but takes no sweep."""
     return [(frame, taps, sweeps * (n != number)) for n, (frame, taps, sweeps) in enumerate(plan.LEAK_ROUNDS)]
@@ -64,12 +60,16 @@ def leak_rounds_without(number):
 
 STAGES = {
     "Dropping silence": Stage("separation.pipeline.find_sound", all_sound, "gaps"),
-    "Choosing the excerpt by direction": Stage("separation.excerpt.choose_pieces", even_pieces, "interview"),
+    "Typical pieces first": Stage("separation.pieces.Pieces.typical", Pieces.diverse, "conversation, host"),
+    "Then pieces from every direction": Stage(
+        "separation.pieces.Pieces.diverse", Pieces.typical, "interview"
+    ),
+    "Leaving out applause": Stage("separation.pieces.NOISE_FLATNESS", 1, "interview, applause"),
     "Dropping frames at a cut": Stage("separation.excerpt.Excerpt.frames_that_count", all_frames, "office"),
     "Shorter frames for a short clip": Stage("separation.plan.AMPLE_SECONDS", 1, "two seconds"),
     "Two fits for a short clip": Stage("separation.plan.SCANT_SECONDS", 0, "five seconds"),
     "Leaving out hum": Stage("separation.hum.find_tones", no_bins, "hum"),
-    "Noise for a lone talker": Stage("separation.pipeline.accompany_lone_talker", unchanged, "lone talker"),
+    "Noise for a lone talker": Stage("separation.learning.dither_if_one_source", unchanged, "lone talker"),
     "Leaving out empty bins": Stage("separation.band.bandwidth", lambda power, _: len(power), "48 kHz"),
     "Spare outputs": Stage("separation.pipeline.SPARE_OUTPUTS", 0, "fan"),
     "The warm start": Stage("separation.refinement.WARM_ITERATIONS", 0, "office"),
@@ -80,12 +80,13 @@ STAGES = {
     "Outputs at one level, for `ssl`": Stage(
         "separation.refinement.at_one_level", unchanged, "unequal gains", "ssl"
     ),
-    "A last alignment, for `gauss`": Stage("separation.pipeline.align", unchanged, "office", "gauss"),
+    "A last alignment, for `gauss`": Stage("separation.learning.align", unchanged, "office", "gauss"),
     "Leak cancellation in 128 ms": Stage("separation.plan.LEAK_ROUNDS", leak_rounds_without(0), "office"),
     "Leak cancellation in 64 ms": Stage("separation.plan.LEAK_ROUNDS", leak_rounds_without(1), "office"),
     "Leak cancellation in 32 ms": Stage("separation.plan.LEAK_ROUNDS", leak_rounds_without(2), "office"),
-    "Mending the bass": Stage("separation.pipeline.mend_bass", same_filters, "five seconds"),
-    "Restraint": Stage("separation.pipeline.restrain", same_filters, "Exp. 2"),
+    "Mending the bass": Stage("separation.learning.mend_bass", same_filters, "five seconds"),
+    "Standing aside for music": Stage("separation.fine_spectrum.MUSIC_SHARE", 1, "duet"),
+    "Limiting the gains": Stage("separation.learning.limit_gains", same_filters, "Exp. 2"),
 }
 
 

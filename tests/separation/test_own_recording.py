@@ -165,26 +165,13 @@ def test_hum_spoils_no_speech(hertz):
     assert sdr > clean_sdr - 2
 
 
-def test_a_talker_who_seldom_speaks_is_found():
-    long, first = 200 * FS, 123 * FS
-    question = np.zeros(long)
-    question[first : first + 3 * FS] = iva.voice("john", 3)
-    answers = np.resize(np.concatenate([iva.voice(name) for name in iva.VOICES[::2]]), long)
-    scene = iva.simulate([answers, question], room=iva.Room(rt60=0.2), levels_db=(0, -18), snr_db=45)
-    around = slice(first - FS, first + 4 * FS)
-    assert (
-        iva.score(scene.references[:, around], iva.separate(scene.mixture, FS).sources[:, around]).sdr.min()
-        > 15
-    )
-
-
 @pytest.mark.parametrize("snr_db", [None, 30])
 @pytest.mark.parametrize("rt60", [0, 0.13, 0.4])
 def test_a_lone_talker_is_the_first_source(rt60, snr_db):
     scene = iva.simulate([iva.voice("john", 6)], [60], iva.Room(rt60=rt60), snr_db=snr_db)
-    result = iva.separate(scene.mixture, FS)
+    with pytest.warns(iva.RecordingWarning, match="Only one voice was found"):
+        result = iva.separate(scene.mixture, FS)
     first, second = result.sources
-    assert result.failure is None
     assert np.var(first - scene.references[0]) < 0.1 * np.var(first)
     assert np.var(second) < 0.1 * np.var(first)
 

@@ -8,7 +8,9 @@ from stages import STAGES, with_and_without
 
 WITNESSES = {
     "Dropping silence": 4,
-    "Choosing the excerpt by direction": 1,
+    "Typical pieces first": 0,
+    "Then pieces from every direction": 1,
+    "Leaving out applause": 0,
     "Dropping frames at a cut": 9,
     "Shorter frames for a short clip": 19,
     "Two fits for a short clip": 31,
@@ -27,7 +29,8 @@ WITNESSES = {
     "Leak cancellation in 64 ms": 0,
     "Leak cancellation in 32 ms": 0,
     "Mending the bass": 30,
-    "Restraint": 0,
+    "Standing aside for music": 5,
+    "Limiting the gains": 0,
 }
 
 

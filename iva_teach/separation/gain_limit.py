@@ -25,7 +25,7 @@ def cancelling_parts(y: NDArray, stft: STFT) -> NDArray:
     return stft.inverse(surplus * (S - usual / usual.sum(0) * S.sum(0)), y.shape[1])
 
 
-def restrain(audio: NDArray, filters: NDArray, frame: int) -> NDArray:
+def limit_gains(audio: NDArray, filters: NDArray, frame: int) -> NDArray:
     """`filters` (K, M, L), less the least-squares predictor of their excess from `audio` (M, samples).
 
     The outputs' sum is unchanged, and so is any frequency with no excess.
