@@ -20,7 +20,7 @@ def log_density(power: NDArray, nu: NDArray, h: NDArray) -> NDArray:
 
 
 def whitening(C: NDArray) -> NDArray:
-    """C^(−1/2), which turns data of covariance C into data of covariance I. It is Gu's (8).
+    """C^(−1/2), which turns data of covariance C into data of covariance I. It is (8) of Gu's paper.
 
     C (F, K, K) → (F, K, K).
     """

@@ -17,7 +17,7 @@ def demix(W: NDArray, X: NDArray) -> NDArray:
 def minimal_distortion(W: NDArray, reference_mic: int | None = 0) -> NDArray:
     """W_f ← diag(row `reference_mic` of W_f⁻¹) W_f: each source as that microphone hears it.
 
-    With None it is diag(W⁻¹) W, as in both papers: source k at microphone k. W (F, K, K) → (F, K, K).
+    With None it is diag(W⁻¹) W, as in some papers: source k at microphone k. W (F, K, K) → (F, K, K).
     """
     A = solve(W, np.eye(W.shape[-1]))
     gains = A.diagonal(axis1=1, axis2=2) if reference_mic is None else A[:, reference_mic]
