@@ -27,12 +27,10 @@ import iva_teach as iva
 from iva_teach.derivation import demixing, density, mixture
 from iva_teach.views import show_table, unfold
 
-rng = np.random.default_rng(0)
-
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Why the usual derivative fails
 #
-# Write a complex number as $z = a + \mathrm{j} b$, where $a$ and $b$ are real and $\mathrm{j}$ is the imaginary unit. Its conjugate is $z^* = a - \mathrm{j} b$. The complex derivative of a function $g$ is the limit of $[g(z + \delta) - g(z)]/\delta$ as the step $\delta$ shrinks to 0. It exists only if that limit is the same from every direction.
+# Write a complex number as $z = a + \mathrm{j} b$, where $a$ and $b$ are real, and its conjugate as $z^*$. The complex derivative of a function $g$ is the limit of $[g(z + \delta) - g(z)]/\delta$ as the step $\delta$ shrinks to 0. It exists only if that limit is the same from every direction.
 #
 # Try $g = |z|^2 = a^2 + b^2$ at $z = 3 + 4\mathrm{j}$. A small real step $\delta = h$ raises $g$ by about $6h$, so the quotient is 6. A small imaginary step $\delta = \mathrm{j}h$ raises $g$ by about $8h$, so the quotient is $8h/(\mathrm{j}h) = -8\mathrm{j}$. The next cell takes both steps.
 
@@ -41,7 +39,6 @@ z, h = 3 + 4j, 1e-7
 along_real = (abs(z + h) ** 2 - abs(z) ** 2) / h
 along_imaginary = (abs(z + 1j * h) ** 2 - abs(z) ** 2) / (1j * h)
 print(f"a real step gives {along_real:.3f}, and an imaginary step gives {along_imaginary:z.3f}")
-assert np.allclose([along_real, along_imaginary], [6, -8j])
 
 # %% [markdown]
 # The two disagree, so there is no complex derivative. Every function with real values has this trouble. Its first quotient is real and its second imaginary, and they can agree only where both are zero. A cost is always real, so we need another kind of derivative.
@@ -69,7 +66,7 @@ def change_in_a_real_function(lines):
     lines.start(
         r"\mathrm{d}g = \frac{\partial g}{\partial a}\,\delta_a + \frac{\partial g}{\partial b}\,\delta_b",
         by_a * delta.real + by_b * delta.imag,
-        why="Ordinary calculus in two real variables: each slope times the step along it.",
+        why="Ordinary calculus in two real variables: each derivative times the step along it.",
     )
     lines.step(
         r"= \frac{\partial g}{\partial a}\,\new{\frac{\delta + \delta^*}{2}}"
@@ -111,14 +108,14 @@ def change_in_a_real_function(lines):
 #
 # Put $g = z$ into the definitions, and you get $\partial z/\partial z = 1$ and $\partial z/\partial z^* = 0$. For $g = z^*$ it is the other way round. The product rule and the chain rule still hold, because each Wirtinger derivative is a fixed combination of ordinary ones. So we may **write $g$ in terms of $z$ and $z^*$, and differentiate as if they were unrelated variables.**
 #
-# For $|z|^2 = z z^*$ the rule gives the gradient $z$, as we found by hand. The prior of lesson 04 charges an output $|z|^\gamma = (z z^*)^{\gamma/2}$, where $\gamma$ is its shape. For that, the chain rule gives
+# For $|z|^2 = z z^*$ the rule gives the gradient $z$, as we found by hand. The prior of lesson 04 has the contrast $|z|^\gamma = (z z^*)^{\gamma/2}$, where $\gamma$ is its shape. For that, the chain rule gives
 #
 # $$\frac{\partial |z|^\gamma}{\partial z^*} = \frac\gamma2\,(z z^*)^{\gamma/2 - 1}\, z = \frac\gamma2\,|z|^{\gamma - 2}\, z .$$
 #
 # The factor in front of $z$ is the weight $\varphi$ of that lesson, at unit scale.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We shall check every gradient against its definition. The function `gradient` moves each entry of an array a little, first along the real axis and then along the imaginary axis, and combines the two slopes.
+# We shall check every gradient against its definition. The function `gradient` moves each entry of an array a little, first along the real axis and then along the imaginary axis, and combines the two derivatives.
 
 
 # %%
@@ -134,19 +131,17 @@ def gradient(g, z, h=1e-6):
     return result
 
 
-def random_complex(*shape):
+def random_complex(rng, *shape):
     return rng.normal(size=shape) + 1j * rng.normal(size=shape)
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Here are its first two uses: the example that we worked by hand, and $|z|^\gamma$ at four random points. A cell of `assert` lines prints nothing when all is well.
+# Its first use is on $|z|^\gamma$, at four random points. An `assert` prints nothing when all is well.
 
 # %%
-assert np.allclose(gradient(lambda z: abs(z[0]) ** 2, np.array([3 + 4j])), 3 + 4j)
-
-z, gamma = random_complex(4), 1.5
-numerical = gradient(lambda z: np.sum(abs(z) ** gamma), z)
-assert np.allclose(numerical, gamma / 2 * abs(z) ** (gamma - 2) * z)
+points, gamma = random_complex(np.random.default_rng(0), 4), 1.5
+numerical = gradient(lambda z: np.sum(abs(z) ** gamma), points)
+assert np.allclose(numerical, gamma / 2 * abs(points) ** (gamma - 2) * points), "The two gradients differ."
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The gradient of a quadratic form
@@ -155,7 +150,7 @@ assert np.allclose(numerical, gamma / 2 * abs(z) ** (gamma - 2) * z)
 #
 # $$Q_W = \sum_k \mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k - 2\log|\det \mathbf{W}| + \text{const}. \qquad (14)$$
 #
-# $\mathbf{W}$ is the $K \times K$ demixing matrix for $K$ sources. Its row $k$ is $\mathbf{w}_k^{\mathsf H}$, where $\mathbf{w}_k$ is the demixing vector of source $k$. $\mathbf{V}_k$ is that source's weighted covariance. It is Hermitian, which means that $\mathbf{V}_k^{\mathsf H} = \mathbf{V}_k$.
+# $\mathbf{W}$ is the $K \times K$ demixing matrix for $K$ sources. Its row $k$ is $\mathbf{w}_k^{\mathsf H}$, where $\mathbf{w}_k$ is the demixing vector of source $k$. $\mathbf{V}_k$ is that source's weighted covariance, which is Hermitian: $\mathbf{V}_k^{\mathsf H} = \mathbf{V}_k$.
 #
 # We begin with one term of the sum, $g(\mathbf{w}) = \mathbf{w}^{\mathsf H} \mathbf{V} \mathbf{w}$, and expand it.
 
@@ -202,45 +197,50 @@ def step_in_a_quadratic_form(lines):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The last term holds the step twice, so for a small step it is negligible, and it is no part of $\mathrm{d}g$. What multiplies $\boldsymbol\delta^{\mathsf H}$ in the first term is the gradient:
+# The last term contains the step twice, so for a small step it is negligible, and it is no part of $\mathrm{d}g$. What multiplies $\boldsymbol\delta^{\mathsf H}$ in the first term is the gradient:
 #
 # $$\frac{\partial}{\partial \mathbf{w}^*}\, \mathbf{w}^{\mathsf H} \mathbf{V} \mathbf{w} = \mathbf{V} \mathbf{w} .$$
 #
-# For real vectors you may remember $2\mathbf{V}\mathbf{w}$. Here the 2 is in the formula for $\mathrm d g$ instead. We check the result on a random Hermitian matrix.
+# For real vectors you may remember $2\mathbf{V}\mathbf{w}$. Here the 2 is in the formula for $\mathrm d g$ instead. We check the result on a random Hermitian matrix `H`.
 
 # %%
+rng = np.random.default_rng(1)
 K = 3
-w, B = random_complex(K), random_complex(K, K)
-V = B @ B.conj().T  # any matrix of this form is Hermitian
-assert np.allclose(gradient(lambda w: (w.conj() @ V @ w).real, w), V @ w)
+w, B = random_complex(rng, K), random_complex(rng, K, K)
+H = B @ B.conj().T  # any matrix of this form is Hermitian
+assert np.allclose(gradient(lambda w: (w.conj() @ H @ w).real, w), H @ w), "The gradient is not Hw."
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A missing conjugate
 #
-# Our copy of [Tang et al. (2020)](A6_bibliography.ipynb) writes $\mathbf{w} \mathbf{V} \mathbf{w}$, with no mark on the left-hand vector, both in the auxiliary function (14) and in the normalisation (17). The mark has to be $\mathsf H$:
+# Our copy of [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) writes $\mathbf{w} \mathbf{V} \mathbf{w}$, with no mark on the left-hand vector, both in the auxiliary function (14) and in the normalisation (17). The mark has to be $\mathsf H$:
 #
 # $$\mathbf{w} \leftarrow \frac{\mathbf{w}}{\sqrt{\mathbf{w}^{\mathsf H} \mathbf{V} \mathbf{w}}}. \qquad (17)$$
 #
 # To see why, take $\mathbf{V}$ to be the identity and $\mathbf{w} = (1, \mathrm{j})$. With the conjugate, the product is $1 + (-\mathrm{j})\mathrm{j} = 2$, the squared length of $\mathbf{w}$. With a plain transpose it is $1 + \mathrm{j}^2 = 0$, and (17) would divide by zero.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The slip is easy to make in code, because NumPy accepts `w @ V @ w` without a warning. The next cell takes the real vector $(1, 2)$, and turns it by multiplying both entries by $e^{\mathrm{j}\theta}$ for three angles $\theta$. Turning a demixing vector does not change the power of its output, so it should not change the product.
+# The slip is easy to make in code, because NumPy accepts `w @ V @ w` without a warning. The next cell takes the real vector $(1, 2)$, and rotates its phase by multiplying both entries by $e^{\mathrm{j}\theta}$ for three angles $\theta$. That does not change the power of its output, so it should not change the product.
 
 # %%
 V = np.array([[2, 1j], [-1j, 2]])
-without, with_conjugate = [], []
-for degrees in (0, 45, 90):
+phases, without, with_conjugate = (0, 45, 90), [], []
+for degrees in phases:
     w = np.array([1, 2]) * np.exp(1j * np.radians(degrees))
     without.append(w @ V @ w)
     with_conjugate.append(w.conj() @ V @ w)
 
 # %% jupyter={"source_hidden": true}
-# Check the numbers in the text, and make the table.
-w = np.array([1, 1j])
-assert w.conj() @ w == 2 and w @ w == 0
-assert np.allclose(without, [10, 10j, -10]) and np.allclose(with_conjugate, 10)
-rows = [[f"{angle}°", f"{a:z.0f}", f"{b:z.0f}"] for angle, a, b in zip((0, 45, 90), without, with_conjugate)]
+# Make the table.
+rows = [[f"{angle}°", f"{a:z.0f}", f"{b:z.0f}"] for angle, a, b in zip(phases, without, with_conjugate)]
 show_table(["angle θ", "w @ V @ w", "w.conj() @ V @ w"], rows)
+
+# %% tags=["prose-check"]
+# Check the numbers in the text so far.
+assert np.allclose([along_real, along_imaginary], [6, -8j])
+assert np.allclose(gradient(lambda z: abs(z[0]) ** 2, np.array([3 + 4j])), 3 + 4j)
+assert np.vdot([1, 1j], [1, 1j]) == 2 and np.dot([1, 1j], [1, 1j]) == 0
+assert np.allclose(without, [10, 10j, -10]) and np.allclose(with_conjugate, 10)
 
 # %% [markdown]
 # With the conjugate, the product is 10 at every angle. Without it, the product becomes imaginary and then negative. The two agree in the first row, where $\mathbf{w}$ is real. So a test on real numbers cannot find this error: always test with complex ones.
@@ -252,7 +252,7 @@ show_table(["angle θ", "w @ V @ w", "w.conj() @ V @ w"], rows)
 #
 # $$\begin{aligned} \det(\mathbf{I} + \mathbf{E}) &= (1 + E_{11})(1 + E_{22}) - E_{12}E_{21} \\ &= 1 + (E_{11} + E_{22}) + (E_{11}E_{22} - E_{12}E_{21}). \end{aligned}$$
 #
-# The last bracket holds products of two small numbers, and is negligible. The middle one is the **trace** $\operatorname{tr}\mathbf{E}$, the sum of the diagonal. The same is true at any size: only the product of the diagonal has terms with fewer than two small factors. So $\det(\mathbf{I} + \mathbf{E}) \approx 1 + \operatorname{tr}\mathbf{E}$.
+# The last bracket contains products of two small numbers, and is negligible. The middle one is the **trace** $\operatorname{tr}\mathbf{E}$, the sum of the diagonal. The same is true at any size: only the product of the diagonal has terms with fewer than two small factors. So $\det(\mathbf{I} + \mathbf{E}) \approx 1 + \operatorname{tr}\mathbf{E}$.
 #
 # Next we move $\mathbf{W}$ by a small matrix $\boldsymbol\Delta$, and use this with $\mathbf{E} = \mathbf{W}^{-1}\boldsymbol\Delta$. We write $\mathbf{W}^{-\mathsf H}$ for $(\mathbf{W}^{-1})^{\mathsf H}$.
 
@@ -299,7 +299,7 @@ def step_in_the_log_determinant(lines):
         r"\approx \new{2\,\mathrm{Re}\operatorname{tr}(\mathbf{W}^{-1}\boldsymbol\Delta)}",
         2 * np.trace(inverse @ Delta).real,
         ask=r"What is $\log(1 + u)$ for a small real $u$?",
-        hint="The logarithm has slope 1 at 1.",
+        hint="The derivative of the logarithm is 1 at 1.",
         why=r"$\log(1 + u) \approx u$, and $\mathbf{E} = \mathbf{W}^{-1}\boldsymbol\Delta$.",
         tolerance=0.01,
     )
@@ -325,8 +325,8 @@ def log_jacobian(W):
     return 2 * np.log(abs(np.linalg.det(W)))
 
 
-W = random_complex(K, K)
-assert np.allclose(gradient(log_jacobian, W), np.linalg.inv(W).conj().T)
+W = random_complex(np.random.default_rng(2), K, K)
+assert np.allclose(gradient(log_jacobian, W), np.linalg.inv(W).conj().T), "The gradient is not W⁻ᴴ."
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### One row at a time
@@ -347,35 +347,35 @@ assert np.allclose(gradient(log_jacobian, W), np.linalg.inv(W).conj().T)
 # The equation for row $k$ itself, $\mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k = 1$, fixes the length, and the normalisation (17) meets it. So a row that has just been updated should have no gradient. We write the gradient of each row, and check it against the library's (14).
 
 # %%
-B = random_complex(K, 1, K, 2 * K)
-V = B @ B.conj().mT  # (K, F, K, K), with F = 1 bin
+B = random_complex(np.random.default_rng(3), K, 1, K, 2 * K)
+covariances = B @ B.conj().mT  # the V_k, (K, F, K, K), with F = 1 bin
 
 
 def row_gradients(W):
     """Row k of the result is V_k w_k − W⁻¹ e_k."""
-    return np.array([V[k, 0] @ W[k].conj() - np.linalg.inv(W)[:, k] for k in range(K)])
+    return np.array([covariances[k, 0] @ W[k].conj() - np.linalg.inv(W)[:, k] for k in range(K)])
 
 
 def Q_W(vectors):
     """(14), where row k of `vectors` is w_k itself."""
-    return demixing.demixing_bound(vectors.conj()[None], V)[0]
+    return demixing.demixing_bound(vectors.conj()[None], covariances)[0]
 
 
-assert np.allclose(row_gradients(W), gradient(Q_W, W.conj()))
+assert np.allclose(row_gradients(W), gradient(Q_W, W.conj())), "Our formula is not the gradient of (14)."
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Then we let the library update the three rows in turn, and measure the length of each gradient before and afterwards.
 
 # %%
-updated = demixing.update_ip(W[None], V)[0]
+updated = demixing.update_ip(W[None], covariances)[0]
 before = np.linalg.norm(row_gradients(W), axis=1)
 after = np.linalg.norm(row_gradients(updated), axis=1)
-assert after[-1] < 1e-9 and after[:-1].min() > 1e-3
-rows = [["before", *before], ["after the three row updates", *after]]
-show_table(["length of the gradient", "row 1", "row 2", "row 3"], rows, ".4f")
+assert after[-1] < 1e-9, "The row that was updated last still has a gradient."
+rows = [["before", *before], ["after the row updates", *after]]
+show_table(["length of the gradient", *(f"row {k + 1}" for k in range(K))], rows, ".4f")
 
 # %% [markdown]
-# Only the last row ends with a zero gradient. The gradient of row 1 was zero just after its own update. But it holds $\mathbf{W}^{-1}$, which changed again when rows 2 and 3 moved. This is one reason why the updates have to be repeated.
+# Only the last row ends with a zero gradient. The gradient of row 1 was zero just after its own update. But it contains $\mathbf{W}^{-1}$, which changed again when rows 2 and 3 moved. This is one reason why the updates have to be repeated.
 
 # %% [markdown] slideshow={"slide_type": "skip"}
 # **A good place to pause.** So far: the gradient of a real function is its derivative with respect to the conjugate, and we have found it for both terms of (14). The rest of this appendix is about densities of complex numbers.
@@ -383,9 +383,9 @@ show_table(["length of the gradient", "row 1", "row 2", "row 3"], rows, ".4f")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The Jacobian of a complex map
 #
-# Let $\mathbf{x}$ hold the $K$ microphone signals of one bin, and let $\mathbf{y} = \mathbf{W}\mathbf{x}$ be the outputs. If we know the density $p_y$ of the outputs, then the density of $\mathbf{x}$ is $p_y(\mathbf{W}\mathbf{x})$ times the factor by which $\mathbf{W}$ enlarges volumes. That factor is the **Jacobian**. A density of $K$ complex numbers is a density of $2K$ real ones, so the volumes have $2K$ dimensions.
+# Let $\mathbf{x}$ be the $K$ microphone signals of one bin, and let $\mathbf{y} = \mathbf{W}\mathbf{x}$ be the outputs. If we know the density $p_y$ of the outputs, then the density of $\mathbf{x}$ is $p_y(\mathbf{W}\mathbf{x})$ times the factor by which $\mathbf{W}$ enlarges volumes. That factor is the **Jacobian**. A density of $K$ complex numbers is a density of $2K$ real ones, so the volumes have $2K$ dimensions.
 #
-# Begin with $K = 1$. Multiplying by a complex number $w$ turns the plane, and stretches *both* of its axes by $|w|$. If $|w| = 2$, a unit square becomes a square of area 4. So the Jacobian is $|w|^2$, and not $|w|$.
+# Begin with $K = 1$. Multiplying by a complex number $w$ rotates the plane, and stretches *both* of its axes by $|w|$. If $|w| = 2$, a unit square becomes a square of area 4. So the Jacobian is $|w|^2$, and not $|w|$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # We can test that, because a density must integrate to 1. The next cell takes a density $p_y$ from the library, adds up $p_y(wx)$ over a fine grid of $x$, and tries both factors.
@@ -397,14 +397,13 @@ x = axis + 1j * axis[:, None]  # a grid over the complex plane
 cell_area = (axis[1] - axis[0]) ** 2
 integral = density.density(w * x, rho=1, lam=1, gamma=1.5).sum() * cell_area
 print(f"With |w| the total is {abs(w) * integral:.3f}. With |w|² it is {abs(w) ** 2 * integral:.3f}.")
-assert np.isclose(abs(w), 2) and np.isclose(4 * integral, 1, rtol=1e-3)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Only $|w|^2$ gives a total of 1. For any $K$, write $\mathbf{W} = \mathbf{B} + \mathrm{j} \mathbf{C}$ with real matrices $\mathbf{B}$ and $\mathbf{C}$. Separating the real and imaginary parts of $\mathbf{y} = \mathbf{W}\mathbf{x}$ gives a real map:
 #
 # $$\begin{pmatrix} \mathrm{Re}\,\mathbf{y} \\ \mathrm{Im}\,\mathbf{y} \end{pmatrix} = \begin{pmatrix} \mathbf{B} & -\mathbf{C} \\ \mathbf{C} & \mathbf{B} \end{pmatrix} \begin{pmatrix} \mathrm{Re}\,\mathbf{x} \\ \mathrm{Im}\,\mathbf{x} \end{pmatrix}.$$
 #
-# A real matrix enlarges volumes by the size of its determinant. To find this one, we use the fact that adding a multiple of one row to another, or of one column to another, leaves a determinant unchanged.
+# A real matrix enlarges volumes by the magnitude of its determinant. To find this one, we use the fact that adding a multiple of one row to another, or of one column to another, leaves a determinant unchanged.
 
 
 # %% jupyter={"source_hidden": true}
@@ -412,7 +411,6 @@ assert np.isclose(abs(w), 2) and np.isclose(4 * integral, 1, rtol=1e-3)
 def determinant_of_the_real_map(lines):
     W = np.array([[2, 1j], [1, 1 + 1j]])
     B, C, det = W.real, W.imag, np.linalg.det
-    assert np.isclose(det(W), 2 + 1j)
     lines.example = (
         r"$\mathbf{W} = \begin{bmatrix} 2 & \mathrm{j} \\ 1 & 1 + \mathrm{j} \end{bmatrix}$, "
         r"whose determinant is $2 + \mathrm{j}$."
@@ -455,7 +453,9 @@ def determinant_of_the_real_map(lines):
 
 # %%
 real_map = np.block([[W.real, -W.imag], [W.imag, W.real]])
-assert np.isclose(np.log(np.linalg.det(real_map)), mixture.log_jacobian(W[None])[0])
+assert np.isclose(np.log(np.linalg.det(real_map)), mixture.log_jacobian(W[None])[0]), (
+    "The two Jacobians differ."
+)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Circular densities
@@ -469,19 +469,18 @@ assert np.isclose(np.log(np.linalg.det(real_map)), mixture.log_jacobian(W[None])
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The magnitude has a density of its own
 #
-# A thin ring of radius $r$ and width $\mathrm d r$ has the area $2\pi r\,\mathrm d r$, and $p$ is the same all round it. So the magnitude has the density $2\pi r\, p(r)$. This is zero at $r = 0$, just where $p$ is largest, and that is why a histogram of $|s|$ does not look like $p$. We compare the integral of this density up to $r = 2$ with a count in a large sample.
+# A thin ring of radius $r$ and width $\mathrm d r$ has the area $2\pi r\,\mathrm d r$, and $p$ is the same all around it. So the magnitude has the density $2\pi r\, p(r)$. This is zero at $r = 0$, just where $p$ is largest, and that is why a histogram of $|s|$ does not look like $p$. We compare the integral of this density up to $r = 2$ with a count in a large sample.
 
 # %%
-s = density.sample(rho=1, lam=1, gamma=1, size=200_000, rng=rng)
+s = density.sample(rho=1, lam=1, gamma=1, size=200_000, rng=np.random.default_rng(4))
 by_count = np.mean(abs(s) < 2)
 by_integral, _ = integrate.quad(lambda r: 2 * np.pi * r * density.density(r, 1, 1, gamma=1), 0, 2)
 print(f"The probability that |s| < 2 is {by_integral:.3f} by the integral, and {by_count:.3f} by the count.")
-assert abs(by_integral - by_count) < 0.005
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Power is the only second moment
 #
-# Write $\mathrm{E}$ for the expected value. Turning $s$ by $\theta$ multiplies $\mathrm E[s]$ by $e^{\mathrm{j}\theta}$ and $\mathrm E[s^2]$ by $e^{2\mathrm{j}\theta}$, yet for a circular $s$ it can change neither. So both are zero. With $s = a + \mathrm{j} b$ we have $s^2 = a^2 - b^2 + 2\mathrm{j}\,ab$. It follows that $a$ and $b$ have equal power and are uncorrelated, and only the power $\mathrm{E}|s|^2$ is left to know.
+# Write $\mathrm{E}$ for the expected value. Rotating $s$ by $\theta$ multiplies $\mathrm E[s]$ by $e^{\mathrm{j}\theta}$ and $\mathrm E[s^2]$ by $e^{2\mathrm{j}\theta}$, yet for a circular $s$ it can change neither. So both are zero. With $s = a + \mathrm{j} b$ we have $s^2 = a^2 - b^2 + 2\mathrm{j}\,ab$. It follows that $a$ and $b$ have equal power and are uncorrelated, and only the power $\mathrm{E}|s|^2$ is left to know.
 #
 # The bins of speech are close to circular, because a frame may start anywhere in the cycle of a tone. The ratio $|\mathrm E[s^2]| / \mathrm E|s|^2$ is 0 for a circular variable and 1 for a real one. We estimate it in each bin of a synthetic voice.
 
@@ -489,7 +488,6 @@ assert abs(by_integral - by_count) < 0.005
 S = iva.STFT(512).forward(iva.voice("john"))  # (F, T): bins and frames
 ratio = abs(np.mean(S**2, axis=1)) / np.mean(abs(S) ** 2, axis=1)
 print(f"Median over the bins: {np.median(ratio):.2f}. First and last bin: {ratio[[0, -1]].round(2)}")
-assert np.median(ratio) < 0.2 and np.allclose(ratio[[0, -1]], 1)
 
 # %% [markdown]
 # The typical bin is much nearer 0 than 1. The first and last bins of a real signal are themselves real, so the prior is wrong there. They lie at the two ends of the band, where there is little speech, and we treat them like the rest.
@@ -500,20 +498,23 @@ assert np.median(ratio) < 0.2 and np.allclose(ratio[[0, -1]], 1)
 # At $\gamma = 2$ the density is $e^{-|s|^2}/\pi$, which factors into $e^{-a^2}/\sqrt\pi$ times $e^{-b^2}/\sqrt\pi$. These are two independent real Gaussians, each of variance $\frac12$. At any other $\gamma$ the density does not factor. To see the dependence, we measure the correlation of the squares $a^2$ and $b^2$, as well as that of $a$ and $b$.
 
 # %%
-rows = []
-for gamma in (1, 2, 4):
-    s = density.sample(rho=1, lam=1, gamma=gamma, size=200_000, rng=rng)
+rng = np.random.default_rng(5)
+correlations = []
+for shape in (1, 2, 4):
+    s = density.sample(rho=1, lam=1, gamma=shape, size=200_000, rng=rng)
     of_parts = np.corrcoef(s.real, s.imag)[0, 1]
     of_squares = np.corrcoef(s.real**2, s.imag**2)[0, 1]
-    rows.append([gamma, of_parts, of_squares])
-show_table(["shape γ", "correlation of a and b", "correlation of a² and b²"], rows, "z.2f")
+    correlations.append([shape, of_parts, of_squares])
+show_table(["shape γ", "correlation of a and b", "correlation of a² and b²"], correlations, "z.2f")
 
-# %% jupyter={"source_hidden": true}
-# Check the factors at γ = 2, and the signs in the table.
+# %% tags=["prose-check"]
+# Check the numbers since the row update, the factors at γ = 2, and the signs in the table.
+assert after[:-1].min() > 1e-3 and np.isclose(4 * integral, 1, rtol=1e-3)
+assert abs(by_integral - by_count) < 0.005 and np.median(ratio) < 0.2 and np.allclose(ratio[[0, -1]], 1)
 part = stats.norm(scale=np.sqrt(0.5))
-assert np.allclose(density.density(z, 1, 1, gamma=2), part.pdf(z.real) * part.pdf(z.imag))
-assert max(abs(row[1]) for row in rows) < 0.02
-assert rows[0][2] > 0.1 and abs(rows[1][2]) < 0.02 and rows[2][2] < -0.1
+assert np.allclose(density.density(points, 1, 1, gamma=2), part.pdf(points.real) * part.pdf(points.imag))
+assert max(abs(row[1]) for row in correlations) < 0.02
+assert correlations[0][2] > 0.1 and abs(correlations[1][2]) < 0.02 and correlations[2][2] < -0.1
 
 # %% [markdown]
 # The parts are uncorrelated at every shape, but their squares are uncorrelated only at $\gamma = 2$. With the heavy tails of $\gamma = 1$, a large real part makes a large imaginary part more likely.
@@ -521,18 +522,19 @@ assert rows[0][2] > 0.1 and abs(rows[1][2]) < 0.02 and rows[2][2] < -0.1
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The cost does not depend on the phase of a row
 #
-# Multiply one row of a demixing matrix by $e^{\mathrm{j}\theta}$. The magnitude of its output stays the same, and so does $|\det \mathbf{W}|$. With a circular prior, the cost holds nothing else of $\mathbf{W}$. We check this by running the library from a random start, and again with every row of that start turned by a random angle.
+# Multiply one row of a demixing matrix by $e^{\mathrm{j}\theta}$. The magnitude of its output stays the same, and so does $|\det \mathbf{W}|$. With a circular prior, the cost depends on nothing else in $\mathbf{W}$. We check this by running the library from a random start, and again with every row of that start rotated by a random angle.
 
 # %%
-X = random_complex(2, 8, 50)  # (K, F, T)
-W = random_complex(8, 2, 2)  # (F, K, K)
+rng = np.random.default_rng(6)
+X = random_complex(rng, 2, 8, 50)  # (K, F, T)
+start = random_complex(rng, 8, 2, 2)  # (F, K, K)
 angles = rng.uniform(0, 2 * np.pi, (8, 2, 1))  # one for each row in each bin
-costs = iva.fit(X, start=W, n_iter=3).cost
-turned_costs = iva.fit(X, start=np.exp(1j * angles) * W, n_iter=3).cost
-assert np.allclose(costs, turned_costs)
+costs = iva.fit(X, start=start, n_iter=3).cost
+rotated_costs = iva.fit(X, start=np.exp(1j * angles) * start, n_iter=3).cost
+assert np.allclose(costs, rotated_costs), "The phases of the rows changed the cost."
 
 # %% [markdown]
-# The costs are equal, although the two sets of outputs would be different waveforms. So projection back, in [lesson 03](03_permutation_and_scale.ipynb), has to restore a phase as well as a size. And when you compare your own $\mathbf{W}$ with the library's, allow each row a phase.
+# The costs are equal, although the two sets of outputs would be different waveforms. So projection back, in [lesson 03](03_permutation_and_scale.ipynb), has to restore a phase as well as a magnitude. And when you compare your own $\mathbf{W}$ with the library's, allow each row a phase.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
@@ -553,6 +555,6 @@ assert np.allclose(costs, turned_costs)
 #
 # The two derivatives are named after the mathematician Wilhelm Wirtinger.
 #
-# - [Brandwood (1983)](A6_bibliography.ipynb) brought the complex gradient to the theory of sensor arrays. It is a short paper, and shows that the derivative with respect to the conjugate locates the stationary points.
-# - [Kreutz-Delgado (2009)](A6_bibliography.ipynb) is a long tutorial on the same calculus, which goes on to second derivatives.
-# - [Novey et al. (2010)](A6_bibliography.ipynb) describe the complex generalised Gaussian, including the case that is not circular.
+# - [Brandwood (1983)](A6_bibliography.ipynb#Brandwood-(1983)) brought the complex gradient to the theory of sensor arrays. It is a short paper, and shows that the derivative with respect to the conjugate locates the stationary points.
+# - [Kreutz-Delgado (2009)](A6_bibliography.ipynb#Kreutz-Delgado-(2009)) is a long tutorial on the same calculus, which goes on to second derivatives.
+# - [Novey et al. (2010)](A6_bibliography.ipynb#Novey-et-al.-(2010)) describe the complex generalised Gaussian, including the case that is not circular.

@@ -28,14 +28,12 @@ import iva_teach as iva
 from iva_teach.derivation import covariance, demixing, linalg, scale
 from iva_teach.views import show_source, show_table, unfold
 
-rng = np.random.default_rng(0)
-
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The formulas that we have to compute
 #
 # There are $K$ sources and as many microphones, $F$ frequency bins and $T$ frames. Take one bin. In frame $t$ the microphone signals form a vector $\mathbf{x}_t$, and a demixing vector $\mathbf{w}$ makes the output $y_t = \mathbf{w}^{\mathsf H}\mathbf{x}_t$.
 #
-# With diagonal loading, the equations see the data only through the matrices $\mathbf{R}_t = \mathbf{x}_t \mathbf{x}_t^{\mathsf H} + \varepsilon \mathbf{D}$. Here $\varepsilon$ is a small number, the floor, and $\mathbf{D}$ is a real diagonal matrix that holds roughly each microphone's mean power. An iteration uses these matrices twice. First, the prior reads the loaded power, which stands in for $|y_t|^2$:
+# With diagonal loading, the equations see the data only through the matrices $\mathbf{R}_t = \mathbf{x}_t \mathbf{x}_t^{\mathsf H} + \varepsilon \mathbf{D}$. Here $\varepsilon$ is a small number, the floor, and $\mathbf{D}$ is a real diagonal matrix that contains roughly each microphone's mean power. An iteration uses these matrices twice. First, the prior reads the loaded power, which stands in for $|y_t|^2$:
 #
 # $$P_t = \mathbf{w}^{\mathsf H} \mathbf{R}_t\, \mathbf{w}.$$
 
@@ -44,7 +42,7 @@ rng = np.random.default_rng(0)
 #
 # $$\mathbf{V} = \frac1T \sum_t \varphi_t \mathbf{R}_t . \qquad (15)$$
 #
-# Each source $k$ has its own $\mathbf{w}_k$ and $\mathbf{V}_k$. The demixing matrix $\mathbf{W}$ has the rows $\mathbf{w}_k^{\mathsf H}$, and iterative projection updates them in turn, where $\mathbf{e}_k$ is column $k$ of the identity:
+# Each source $k$ has its own $\mathbf{w}_k$ and $\mathbf{V}_k$. The demixing matrix $\mathbf{W}$ has the rows $\mathbf{w}_k^{\mathsf H}$, and iterative projection updates them in turn:
 #
 # $$\mathbf{w}_k \leftarrow (\mathbf{W}\mathbf{V}_k)^{-1}\mathbf{e}_k, \qquad (16)$$
 #
@@ -60,7 +58,7 @@ rng = np.random.default_rng(0)
 # | Weighted covariance (15) | $KF$ matrices | a sum of $T$ terms, each $K \times K$ | $O(K^3 F T)$ |
 # | Row update (16), (17) | $KF$ rows | a $K \times K$ product and a solve, each $O(K^3)$ | $O(K^4 F)$ |
 #
-# [Tang et al. (2020)](A6_bibliography.ipynb) give $O(K^4 F)$ for all three equations, which is the second line alone. The first line is $T/K$ times larger, and a recording has far more frames than microphones.
+# [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) give $O(K^4 F)$ for all three equations, which is the second line alone. The first line is $T/K$ times larger, and a recording has far more frames than microphones.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Let us time both steps on your own computer. We need two helpers, which we use throughout. `milliseconds` runs a function several times and reports the shortest time, since other programs can only slow it down.
@@ -72,7 +70,7 @@ def milliseconds(function, *arguments):
     return 1000 * min(times)
 
 
-def random_complex(*shape):
+def random_complex(rng, *shape):
     return rng.normal(size=shape) + 1j * rng.normal(size=shape)
 
 
@@ -80,16 +78,16 @@ def random_complex(*shape):
 # We use random data with two sources and 513 bins, and make the recording longer and longer.
 
 # %%
-K, F = 2, 513
-W = np.tile(np.eye(K), (F, 1, 1))
+rng = np.random.default_rng(0)
+identity = np.tile(np.eye(2), (513, 1, 1))
 rows = []
-for T in (100, 400, 1600):
-    R = covariance.covariance(random_complex(K, F, T))
-    phi = rng.random((K, F, T))
-    V = covariance.weighted_covariance(phi, R)
-    time_for_V = milliseconds(covariance.weighted_covariance, phi, R)
-    time_for_rows = milliseconds(demixing.update_ip, W, V)
-    rows.append([T, time_for_V, time_for_rows])
+for n_frames in (100, 400, 1600):
+    products = covariance.covariance(random_complex(rng, 2, 513, n_frames))  # the matrices R
+    weights = rng.random((2, 513, n_frames))
+    covariances = covariance.weighted_covariance(weights, products)
+    time_for_V = milliseconds(covariance.weighted_covariance, weights, products)
+    time_for_rows = milliseconds(demixing.update_ip, identity, covariances)
+    rows.append([n_frames, time_for_V, time_for_rows])
 show_table(["frames T", "weighted covariances (ms)", "row updates (ms)"], rows, ".2f")
 
 # %% [markdown]
@@ -100,7 +98,7 @@ show_table(["frames T", "weighted covariances (ms)", "row updates (ms)"], rows, 
 #
 # Both $P_t$ and $\mathbf{V}$ are *linear* in $\mathbf{R}_t$, and $\mathbf{R}_t$ is the same in every iteration. So we can form it once. If we store each $\mathbf{R}_t$ as a column of numbers, and set the columns side by side, both formulas become products with that one matrix.
 #
-# How short can the column be? $\mathbf{R}_t$ has $K^2$ complex entries, which are $2K^2$ real numbers. But it is Hermitian, equal to its own conjugate transpose, so half of those numbers are redundant. Here is an example, split into its real part $\mathbf{A}$ and its imaginary part $\mathbf{B}$, with $\mathrm{j}$ for the imaginary unit:
+# How short can the column be? $\mathbf{R}_t$ has $K^2$ complex entries, which are $2K^2$ real numbers. But it is Hermitian, so half of those numbers are redundant. Here is an example, split into its real part $\mathbf{A}$ and its imaginary part $\mathbf{B}$:
 #
 # $$\mathbf{R} = \begin{pmatrix} 2 & 3 + \mathrm{j} \\ 3 - \mathrm{j} & 7 \end{pmatrix}, \qquad \mathbf{A} = \begin{pmatrix} 2 & 3 \\ 3 & 7 \end{pmatrix}, \qquad \mathbf{B} = \begin{pmatrix} 0 & 1 \\ -1 & 0 \end{pmatrix}.$$
 
@@ -129,9 +127,9 @@ def unpack(packed):
     return A + 1j * B
 
 
-R = np.array([[2, 3 + 1j], [3 - 1j, 7]])
-assert np.array_equal(pack(R), [[2, 4], [2, 7]])
-assert np.array_equal(unpack(pack(R)), R)
+example = np.array([[2, 3 + 1j], [3 - 1j, 7]])
+print(pack(example))
+assert np.allclose(unpack(pack(example)), example), "Unpacking restores only a Hermitian matrix."
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The loaded power is a dot product
@@ -149,8 +147,6 @@ def power_from_packed_matrices(lines):
     R, w = np.array([[2, 3 + 1j], [3 - 1j, 7]]), np.array([1, 1 + 1j])
     S = np.outer(w, w.conj())
     A, B, A2, B2 = R.real, R.imag, S.real, S.imag
-    assert np.allclose(S, [[1, 1 - 1j], [1 + 1j, 2]]) and np.allclose(A2 + B2, [[1, 0], [2, 2]])
-    assert np.isclose(w.conj() @ R @ w, 20)
     lines.example = (
         r"$\mathbf{R} = \begin{bmatrix} 2 & 3 + \mathrm{j} \\ 3 - \mathrm{j} & 7 \end{bmatrix}$ and "
         r"$\mathbf{w} = (1,\ 1 + \mathrm{j})$."
@@ -200,17 +196,18 @@ def power_from_packed_matrices(lines):
 # Even the packing needs no complex arithmetic. Both $\mathbf{x} \mathbf{x}^{\mathsf H}$ and $\mathbf{w} \mathbf{w}^{\mathsf H}$ are a vector times its own conjugate transpose. For a vector $\mathbf{a} + \mathrm{j} \mathbf{b}$, that product has the real part $\mathbf{a} \mathbf{a}^{\mathsf T} + \mathbf{b} \mathbf{b}^{\mathsf T}$ and the imaginary part $\mathbf{b} \mathbf{a}^{\mathsf T} - \mathbf{a} \mathbf{b}^{\mathsf T}$. Their sum is $(\mathbf{a} + \mathbf{b})\,\mathbf{a}^{\mathsf T} + (\mathbf{b} - \mathbf{a})\,\mathbf{b}^{\mathsf T}$. The loading $\varepsilon \mathbf{D}$ is real, so packing leaves it as it is. We check both results with three microphones.
 
 # %%
-x, w = random_complex(3), random_complex(3)
+rng = np.random.default_rng(1)
+x, w = random_complex(rng, 3), random_complex(rng, 3)
 packed_R = pack(np.outer(x, x.conj()))
 a, b = w.real, w.imag
 packed_S = np.outer(a + b, a) + np.outer(b - a, b)
-assert np.allclose(packed_S, pack(np.outer(w, w.conj())))
-assert np.isclose(np.sum(packed_R * packed_S), abs(w.conj() @ x) ** 2)
+assert np.allclose(packed_S, pack(np.outer(w, w.conj()))), "The real formula does not give the packed w wᴴ."
+assert np.isclose(np.sum(packed_R * packed_S), abs(w.conj() @ x) ** 2), "The dot product is not the power."
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Two matrix products
 #
-# Flatten each $\tilde{\mathbf{R}}_t$ into a column of $K^2$ numbers. One bin is then a real $K^2 \times T$ matrix. The next cell builds that matrix for one bin of a recording of two synthetic talkers. It compares it with the library's `covariance`, which returns the matrices of all the bins. (Despite its name, the function `noise_floor` only gives the diagonal of $\mathbf{D}$ in each bin.)
+# Flatten each $\tilde{\mathbf{R}}_t$ into a column of $K^2$ numbers. One bin is then a real $K^2 \times T$ matrix. The next cell builds that matrix for one bin of a recording of two synthetic talkers. It compares it with the library's `covariance`, which returns the matrices of all the bins. The function `noise_floor` gives the diagonal of $\mathbf{D}$.
 
 # %%
 X = iva.STFT().forward(iva.demo_scene().mixture)  # (K, F, T)
@@ -223,14 +220,15 @@ plain = np.array([np.outer(x, x.conj()) + 1e-6 * D for x in X[:, f].T])  # (T, K
 columns = pack(plain).reshape(T, K * K).T  # (K², T)
 
 R = covariance.covariance(X)  # (F, K², T)
-assert np.allclose(R[f], columns)
+assert np.allclose(R[f], columns), "Our columns and the library's differ. Its ε is 1e-6."
 print(f"X has the shape {X.shape} and is {X.dtype}. R has the shape {R.shape} and is {R.dtype}.")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Multiply that matrix on the left by the packed $\mathbf{w} \mathbf{w}^{\mathsf H}$, and you have the loaded power in every frame. Multiply it on the right by the weights and divide by $T$, and you have the packed $\mathbf{V}$, because the packed form of a weighted sum is the weighted sum of the packed forms. We try both with a random demixing matrix and random weights, against the formulas as written.
 
 # %%
-W, phi = random_complex(F, K, K), rng.random((K, F, T))
+rng = np.random.default_rng(2)
+W, phi = random_complex(rng, F, K, K), rng.random((K, F, T))
 k = 1
 w = W[f, k].conj()
 
@@ -238,15 +236,15 @@ P = pack(np.outer(w, w.conj())).ravel() @ columns  # (K²,) @ (K², T)
 packed_V = columns @ phi[k, f] / T  # (K², T) @ (T,)
 V = unpack(packed_V.reshape(K, K))
 
-assert np.allclose(P, [w.conj() @ R_t @ w for R_t in plain])
-assert np.allclose(V, sum(phi[k, f, t] * plain[t] for t in range(T)) / T)
+assert np.allclose(P, [w.conj() @ R_t @ w for R_t in plain]), "The product is not the loaded power."
+assert np.allclose(V, sum(phi[k, f, t] * plain[t] for t in range(T)) / T), "The product is not (15)."
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The library does the same for all sources and bins at once. Its `_packed_outer` packs $\mathbf{w}\mathbf{w}^{\mathsf H}$, and its `_unpacked` is our `unpack`. Look for the matrix products: the transposes around them only put the axes in the right order.
 
 # %%
-assert np.allclose(P, covariance.output_power(W, R)[k, f])
-assert np.allclose(V, covariance.weighted_covariance(phi, R)[k, f])
+assert np.allclose(P, covariance.output_power(W, R)[k, f]), "Our P and the library's differ."
+assert np.allclose(V, covariance.weighted_covariance(phi, R)[k, f]), "Our V and the library's differ."
 show_source(covariance.output_power, covariance.weighted_covariance)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
@@ -254,11 +252,11 @@ show_source(covariance.output_power, covariance.weighted_covariance)
 
 # %%
 mean_over_bins = covariance.output_power(W, R).mean(axis=1, keepdims=True)  # (K, 1, T)
-assert np.allclose(covariance.output_power(W, R, pooled=True), mean_over_bins)
+assert np.allclose(covariance.output_power(W, R, pooled=True), mean_over_bins), "The two powers differ."
 
 one_per_frame = phi[:, :1]  # (K, 1, T)
 V_general = covariance.weighted_covariance(one_per_frame.repeat(F, axis=1), R)
-assert np.allclose(covariance.weighted_covariance(one_per_frame, R), V_general)
+assert np.allclose(covariance.weighted_covariance(one_per_frame, R), V_general), "The two V differ."
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What packing gains, and what it costs
@@ -281,14 +279,14 @@ def packed(W, phi, R):
 x = X.swapaxes(0, 1).copy()
 unloaded = covariance.covariance(X, floor=0)
 for by_direct, by_packed in zip(direct(W, phi, x), packed(W, phi, unloaded)):
-    assert np.allclose(by_direct, by_packed)
+    assert np.allclose(by_direct, by_packed), "The two ways give different results."
 print(f"direct: {milliseconds(direct, W, phi, x):.1f} ms")
 print(f"packed: {milliseconds(packed, W, phi, unloaded):.1f} ms")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The results are the same, and the ratio of the two times is the gain on your computer. We pay for it in two ways.
 #
-# **The first price is memory.** For each bin and frame, `R` holds $K^2$ real numbers where `X` holds $2K$. So `R` is $K/2$ times as large: the same size with two microphones, and three times the size with six.
+# **The first price is memory.** For each bin and frame, `R` has $K^2$ real numbers where `X` has $2K$. So `R` is $K/2$ times as large: the same size with two microphones, and three times the size with six.
 #
 # **The second price is precision.** A float keeps about 16 significant digits. A good demixing vector cancels a loud talker, so its output is a small difference of large numbers. The direct formula subtracts first and then squares, which also squares the rounding error. The packed formula multiplies first and then subtracts. Its error is about $10^{-16}\,\|\mathbf{w}\|^2\|\mathbf{x}\|^2$, however small the true power is.
 
@@ -297,20 +295,24 @@ print(f"packed: {milliseconds(packed, W, phi, unloaded):.1f} ms")
 
 # %%
 t = 30
-W[:, 0, 0], W[:, 0, 1] = X[1, :, t], -X[0, :, t]
-size = np.sum(abs(W[:, 0]) ** 2, axis=1) * np.sum(abs(X[:, :, t]) ** 2, axis=0)  # ‖w‖² ‖x‖², (F,)
+null = W.copy()
+null[:, 0, 0], null[:, 0, 1] = X[1, :, t], -X[0, :, t]
+size = np.sum(abs(null[:, 0]) ** 2, axis=1) * np.sum(abs(X[:, :, t]) ** 2, axis=0)  # ‖w‖² ‖x‖², (F,)
 
 relative_power = {
-    "direct": abs(scale.demix(W, X)[0, :, t]) ** 2 / size,
-    "packed, ε = 0": covariance.output_power(W, unloaded)[0, :, t] / size,
-    "packed, ε = 1e-6": covariance.output_power(W, R)[0, :, t] / size,
+    "direct": abs(scale.demix(null, X)[0, :, t]) ** 2 / size,
+    "packed, ε = 0": covariance.output_power(null, unloaded)[0, :, t] / size,
+    "packed, ε = 1e-6": covariance.output_power(null, R)[0, :, t] / size,
 }
 rows = [[name, values.min(), values.max()] for name, values in relative_power.items()]
 show_table(["P / (‖w‖² ‖x‖²)", "least over the bins", "greatest"], rows, ".0e")
 
-# %% jupyter={"source_hidden": true}
-# Check what the text says about memory and rounding.
-six = random_complex(6, 4, 10)
+# %% tags=["prose-check"]
+# Check the cases by hand, and what the text says about memory and rounding.
+by_hand = pack(np.outer([1, 1 + 1j], [1, 1 - 1j]))
+assert np.array_equal(pack(example), [[2, 4], [2, 7]]) and np.array_equal(by_hand, [[1, 0], [2, 2]])
+assert np.sum(pack(example) * by_hand) == 20
+six = random_complex(np.random.default_rng(3), 6, 4, 10)
 assert R.nbytes == X.nbytes and covariance.covariance(six).nbytes == 3 * six.nbytes
 exact, rounded, loaded = relative_power.values()
 assert exact.max() < 1e-28 and loaded.min() > 1000 * abs(rounded).max()
@@ -334,14 +336,15 @@ assert rounded.min() < 0 and 1e-17 < abs(rounded).max() < 1e-15
 def solve_two(M, v):
     """M (F, 2, 2) and v (F, 2, 1) → z (F, 2, 1)."""
     factor = M[:, 1, 0] / M[:, 0, 0]  # subtract this much of equation 1 from equation 2
-    coefficient = M[:, 1, 1] - factor * M[:, 0, 1]  # then equation 2 holds z₂ alone
+    coefficient = M[:, 1, 1] - factor * M[:, 0, 1]  # then equation 2 contains z₂ alone
     z_2 = (v[:, 1, 0] - factor * v[:, 0, 0]) / coefficient
     z_1 = (v[:, 0, 0] - M[:, 0, 1] * z_2) / M[:, 0, 0]
     return np.stack([z_1, z_2], axis=1)[..., None]
 
 
-M, v = random_complex(F, 2, 2), random_complex(F, 2, 1)
-assert np.allclose(solve_two(M, v), np.linalg.solve(M, v))
+rng = np.random.default_rng(4)
+M, v = random_complex(rng, F, 2, 2), random_complex(rng, F, 2, 1)
+assert np.allclose(solve_two(M, v), np.linalg.solve(M, v)), "Our solution and NumPy's differ."
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Pivoting
@@ -353,9 +356,14 @@ assert np.allclose(solve_two(M, v), np.linalg.solve(M, v))
 # whose solution is very nearly $(1, 1)$. The factor is $10^{20}$, so equation 2 becomes $(1 - 10^{20})\, z_2 = 2 - 10^{20}$. In floating point the 1 and the 2 are rounded away, and $z_2$ is exactly 1. Equation 1 then gives $z_1 = 0$, which is wrong.
 
 # %%
-M, v = np.array([[[1e-20, 1], [1, 1]]]), np.array([[[1.0], [2.0]]])
-print("solve_two:", solve_two(M, v).ravel(), "  the library:", linalg.solve(M, v).ravel().real)
-assert np.allclose(solve_two(M, v).ravel(), [0, 1]) and np.allclose(linalg.solve(M, v), 1)
+tiny_pivot, sides = np.array([[[1e-20, 1], [1, 1]]]), np.array([[[1.0], [2.0]]])
+print("solve_two:", solve_two(tiny_pivot, sides).ravel())
+print("the library:", linalg.solve(tiny_pivot, sides).ravel().real)
+
+# %% tags=["prose-check"]
+# Check the two solutions.
+assert np.allclose(solve_two(tiny_pivot, sides).ravel(), [0, 1])
+assert np.allclose(linalg.solve(tiny_pivot, sides), 1)
 
 # %% [markdown]
 # The library gets it right, because it first exchanges the two equations, so that a larger entry becomes the pivot. NumPy's solver always takes the largest entry of the column. Exchanges are slow when each bin needs its own, so the library makes one only in the bins where the pivot is far smaller than an entry below it.
@@ -366,16 +374,17 @@ assert np.allclose(solve_two(M, v).ravel(), [0, 1]) and np.allclose(linalg.solve
 # The next cell checks the library's solver, determinant and matrix product against NumPy's, and times two of them. `np.asfortranarray` keeps the shape (F, K, K) but stores the bins next to each other in memory, so that a slice such as `M[:, 0, 0]` is quick to read.
 
 # %%
+rng = np.random.default_rng(5)
 rows = []
-for K in (2, 3, 4, 6):
-    M = np.asfortranarray(random_complex(F, K, K))
-    v = np.eye(K)[:, :1]
-    assert np.allclose(linalg.solve(M, v), np.linalg.solve(M, v))
-    assert np.allclose(linalg.log_abs_det(M), np.log(abs(np.linalg.det(M))))
-    assert np.allclose(linalg.product(M, M), M @ M)
+for n in (2, 3, 4, 6):
+    M = np.asfortranarray(random_complex(rng, F, n, n))
+    v = np.eye(n)[:, :1]
+    assert np.allclose(linalg.solve(M, v), np.linalg.solve(M, v)), "The solutions differ."
+    assert np.allclose(linalg.log_abs_det(M), np.log(abs(np.linalg.det(M)))), "The determinants differ."
+    assert np.allclose(linalg.product(M, M), M @ M), "The products differ."
     solving = [milliseconds(np.linalg.solve, M, v), milliseconds(linalg.solve, M, v)]
     multiplying = [milliseconds(np.matmul, M, M), milliseconds(linalg.product, M, M)]
-    rows.append([K, *solving, *multiplying])
+    rows.append([n, *solving, *multiplying])
 header = ["K", "solve, NumPy (ms)", "solve, library (ms)", "product, NumPy (ms)", "product, library (ms)"]
 show_table(header, rows, ".2f")
 
@@ -421,17 +430,17 @@ def an_eigenvector(lines):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# So $(r + g,\ c)$ is an eigenvector for $+r$. Starting from the first row instead gives $(c^*,\ r - g)$, which is parallel to it. The choice matters in floating point: if $g$ is negative and $c$ is small, then $r + g$ is the difference of two nearly equal numbers. The library takes whichever vector holds $r + |g|$. If that is $(z_1, z_2)$, the eigenvector for $-r$ is the orthogonal vector $(-z_2^*, z_1^*)$.
+# So $(r + g,\ c)$ is an eigenvector for $+r$. Starting from the first row instead gives $(c^*,\ r - g)$, which is parallel to it. The choice matters in floating point: if $g$ is negative and $c$ is small, then $r + g$ is the difference of two nearly equal numbers. The library takes whichever vector contains $r + |g|$. If that is $(z_1, z_2)$, the eigenvector for $-r$ is the orthogonal vector $(-z_2^*, z_1^*)$.
 #
 # We check it on random matrices, and on two for which $(r + g,\ c)$ would be zero.
 
 # %%
-M = random_complex(F, 2, 2)
+M = random_complex(np.random.default_rng(6), F, 2, 2)
 M = M + M.conj().mT  # Hermitian
 M[0], M[1] = np.diag([1, 2]), np.eye(2)
 U = linalg.eigenvectors(M)  # the eigenvectors are its columns
-assert np.allclose(M @ U, U * np.linalg.eigvalsh(M)[:, None])
-assert np.allclose(U.conj().mT @ U, np.eye(2))
+assert np.allclose(M @ U, U * np.linalg.eigvalsh(M)[:, None]), "These are not the eigenvectors."
+assert np.allclose(U.conj().mT @ U, np.eye(2)), "They are not orthonormal."
 print(f"NumPy: {milliseconds(np.linalg.eigh, M):.2f} ms")
 print(f"the library: {milliseconds(linalg.eigenvectors, M):.2f} ms")
 
@@ -440,6 +449,6 @@ print(f"the library: {milliseconds(linalg.eigenvectors, M):.2f} ms")
 #
 # - The work of the weighted covariances grows with the length of the recording, and that of the row updates does not.
 # - An iteration needs the data only for the loaded power $P$ and the weighted covariance $\mathbf{V}$, and both are linear in $\mathbf{R}_t$.
-# - The real part plus the imaginary part holds a Hermitian matrix in $K^2$ real numbers. With this packing, $P$ and $\mathbf{V}$ are one real matrix product each.
+# - The real part plus the imaginary part stores a Hermitian matrix in $K^2$ real numbers. With this packing, $P$ and $\mathbf{V}$ are one real matrix product each.
 # - The price is $K/2$ times the memory of the spectrogram, and a rounding error that the loading must exceed.
 # - With many tiny matrices, loop over their entries and treat all the bins at once. Do not leave out the pivoting.

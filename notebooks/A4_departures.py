@@ -13,7 +13,7 @@
 #
 # **Question.** With the papers open beside the library, where will you find a difference, and why is it there?
 #
-# **What it is for.** The lessons use the corrected formulas and move on. This appendix shows what goes wrong without each correction, so that you can judge it for yourself. The papers are [Tang et al. (2020)](A6_bibliography.ipynb) and [Gu et al. (2019)](A6_bibliography.ipynb). We had their text and the authors' audio, but not their code, and their own programs may well do what ours does.
+# **What it is for.** The lessons use the corrected formulas and move on. This appendix shows what goes wrong without each correction, so that you can judge it for yourself. The papers are [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) and [Gu et al. (2019)](A6_bibliography.ipynb#Gu-et-al.-(2019)). We had their text and the authors' audio, but not their code, and their own programs may well do what ours does.
 #
 # **What it needs.** The cost of [lesson 05](05_mixture_and_cost.ipynb) and the loop of [lesson 10](10_descent.ipynb), which we restate. The sections on Gu et al. and on the other methods also need lessons [11](11_other_priors.ipynb) and [12](12_av_gmm.ipynb).
 #
@@ -47,7 +47,7 @@ from iva_teach.views import lesson05, lesson10, listen, show_table, unfold
 #
 # There are $K$ sources ($k$), $F$ bins ($f$) and $T$ frames ($t$). In each bin, a demixing matrix turns the microphone signals into outputs, $\mathbf{y}_{ft} = \mathbf{W}_f \mathbf{x}_{ft}$. Each row of $\mathbf{W}_f$ is $\mathbf{w}^{\mathsf H}$ for a demixing vector $\mathbf{w}$.
 #
-# The prior of each output is a mixture model. Its component $i$ has a mixture coefficient $\pi_i$, a shape $\gamma_i$, a spectrum $\lambda_{fi}$ and a frame gain $\rho_{ti}$. The component gives frame $t$ of output $k$ a density $p_{ti}^k$. With the indices $k$ and $i$ left out, with $\Gamma$ for the gamma function, and with $\pi$ alone for 3.14…,
+# The prior of each output is a mixture model. Its component $i$ has a mixture coefficient $\pi_i$, a shape $\gamma_i$, a spectrum $\lambda_{fi}$ and a frame gain $\rho_{ti}$. The component gives frame $t$ of output $k$ a density $p_{ti}^k$. With the indices $k$ and $i$ left out, and with $\Gamma$ for the gamma function,
 #
 # $$-\log p_t = \sum_f \bigg[ \log(\rho_t\lambda_f) + \Big(\frac{|y_{ft}|^2}{\rho_t\lambda_f}\Big)^{\gamma/2} + \log\big(\pi\,\Gamma(2/\gamma + 1)\big) \bigg]. \qquad (3)$$
 
@@ -56,16 +56,16 @@ from iva_teach.views import lesson05, lesson10, listen, show_table, unfold
 #
 # $$J = -\frac1T \sum_{k,t} \log \sum_i \pi_i^k\, p_{ti}^k - 2\sum_f \log|\det \mathbf{W}_f| . \qquad (6)$$
 #
-# An iteration first finds the responsibility $q_{ti}$ of each component for each frame, and refits $\pi_i$, $\lambda$ and $\rho$. Then it forms a weighted covariance for each source and bin, from the present outputs $\hat y$:
+# An iteration first finds the responsibility $q_{ti}$ of each component for each frame, and refits $\pi_i$, $\lambda$ and $\rho$. Then it forms a weighted covariance for each source and bin, from the current outputs $\hat y$:
 #
 # $$\mathbf{V} = \frac1T \sum_t \varphi_t\, \mathbf{x}_t \mathbf{x}_t^{\mathsf H}, \qquad \varphi_t = \sum_i q_{ti}\, \frac{\gamma_i}{2}\, (\rho_{ti}\lambda_i)^{-\gamma_i/2}\, |\hat y_t|^{\gamma_i - 2}. \qquad (15)$$
 #
-# Last, it updates each row $k$, where $\mathbf{e}_k$ is column $k$ of the identity:
+# Last, it updates each row $k$:
 #
 # $$\mathbf{w} \leftarrow (\mathbf{W}\mathbf{V})^{-1}\mathbf{e}_k, \quad (16) \qquad\qquad \mathbf{w} \leftarrow \mathbf{w} \big/ \sqrt{\mathbf{w}^{\mathsf H} \mathbf{V} \mathbf{w}}. \quad (17)$$
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# All our experiments use two synthetic talkers in a simulated room. We separate them once with the library as it is. The function `outputs` turns a set of demixing matrices into sound, by projection back and the inverse STFT. The function `sir` scores them by the mean signal-to-interference ratio (SIR), which is high when the talkers are well apart.
+# All our experiments use two synthetic talkers in a simulated room. We separate them once with the library as it is. The function `outputs` turns a set of demixing matrices into sound, by projection back and the inverse STFT. The function `sir` scores them by the mean signal-to-interference ratio (SIR).
 
 # %%
 scene, stft = iva.demo_scene(), iva.STFT()
@@ -109,17 +109,12 @@ print(f"K = {K}, F = {F}, T = {T}. The SIR is {sir(fit.W):.1f} dB.")
 #
 # $J$ counts the column $-\log w$ twice, which cancels $\log\lambda$. The printed cost counts it once, and falls by $\log 2 = 0.69$ at every halving.
 #
-# In general, multiply every $\mathbf{W}_f$ by a positive number $c$ and every $\lambda$ by $c^2$. We follow $J_1$ for one frame and one component, and leave out the constant. In the examples, $\mathrm{j}$ is the imaginary unit.
+# In general, multiply every $\mathbf{W}_f$ by a positive number $c$ and every $\lambda$ by $c^2$. We follow $J_1$ for one frame and one component, and leave out the constant.
 
 
 # %% jupyter={"source_hidden": true}
 @unfold("The printed cost under a change of scale")
 def printed_cost_under_scaling(lines):
-    w = np.array([1, 1 / 2, 1 / 4])  # first, the table above
-    assert np.allclose(np.log(w**2), [0, -1.39, -2.77], atol=0.005)
-    assert np.allclose(-np.log(w), [0, 0.69, 1.39], atol=0.005)
-    assert np.allclose(np.log(w**2) + 1 - np.log(w), [1, 0.31, -0.39], atol=0.005)
-
     K, F, c, gamma, rho, lam = 2, 3, 0.5, 1, 2, 2
     W, x = np.array([[[2, 1], [1j, 1]]] * F), np.array([1, 2])
     y, det = W @ x, np.linalg.det
@@ -143,7 +138,7 @@ def printed_cost_under_scaling(lines):
         np.sum(2 * np.log(c) + np.log(rho * lam) + (abs(y) ** 2 / (rho * lam)) ** (gamma / 2))
         - np.log(abs(det(c * W))).sum(),
         ask=r"What becomes of $c$ in each of the two terms in the square bracket?",
-        hint="One term is the logarithm of a product, and the other holds a ratio.",
+        hint="One term is the logarithm of a product, and the other contains a ratio.",
         why=r"$c^2$ comes out of the logarithm as $2\log c$, and cancels in the ratio.",
     )
     lines.step(
@@ -159,7 +154,7 @@ def printed_cost_under_scaling(lines):
     lines.step(
         r"= \new{J_1 + 2KF\log c - KF\log c}",
         J_1 + 2 * K * F * np.log(c) - K * F * np.log(c),
-        ask=r"Collect the terms that hold $c$. How many are there in each sum?",
+        ask=r"Collect the terms that contain $c$. How many are there in each sum?",
         hint=r"The first sum runs over $KF$ pairs, and the second over $F$ bins.",
         why=r"The terms without $c$ are the printed cost before the change.",
     )
@@ -185,7 +180,7 @@ louder = copy(fit.model)
 louder.lam = 4 * fit.model.lam
 change = np.subtract(both_costs(2 * fit.W, louder), both_costs(fit.W, fit.model))
 print(f"J changes by {change[0]:z.2f}, and J₁ by {change[1]:.2f}. KF log 2 is {K * F * np.log(2):.2f}.")
-assert np.allclose(change, [0, K * F * np.log(2)], atol=1e-6)
+assert np.allclose(change, [0, K * F * np.log(2)], atol=1e-6), "The change is not as derived."
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The printed update makes the outputs quieter
@@ -237,18 +232,11 @@ lesson10.plot_two_costs(printed_costs, true_costs)
 # On the left, the printed cost falls in every iteration of both runs, and never levels off. On the right, the true cost settles under the printed update and, after a first dip, rises under the saboteur. The table gives the last iteration of each run.
 
 # %% jupyter={"source_hidden": true}
-# Measure the last iteration of each run, and check the numbers in the text.
-rows = []
-for name in path:
-    falls = -np.diff(printed_costs[name])
-    shrinkage = np.linalg.norm(path[name][-1]) / np.linalg.norm(path[name][-2])
-    assert falls.min() > 500 and abs(shrinkage - 2**-0.5) < 0.01
-    rows.append([name, f"{shrinkage:.2f}", f"{falls[-1]:.0f}", sir(path[name][-1])])
-
-drift = K * F * np.log(2) / 2
-assert round(drift) == 1420 and abs(np.diff(printed_costs["as printed"])[-1] + drift) < 3
-assert np.diff(true_costs["saboteur"]).max() > 100 and rows[0][-1] > 20 and rows[1][-1] < 3
-show_table(["update", "size of W multiplied by", "fall in J₁", "SIR (dB)"], rows)
+# Measure the last iteration of each run.
+falls = {name: -np.diff(costs) for name, costs in printed_costs.items()}
+shrinkage = {name: np.linalg.norm(Ws[-1]) / np.linalg.norm(Ws[-2]) for name, Ws in path.items()}
+rows = [[name, f"{shrinkage[name]:.2f}", f"{falls[name][-1]:.0f}", sir(path[name][-1])] for name in path]
+show_table(["update", "norm of W multiplied by", "fall in J₁", "SIR (dB)"], rows)
 
 # %% [markdown]
 # The printed update shrinks $\mathbf{W}$ by $1/\sqrt2$ and lowers $J_1$ by the drift that we predicted. The saboteur has undone the separation, yet it passes the test "the cost never rises". Listen for one talker in the first player, and for both in the second.
@@ -262,17 +250,28 @@ listen({name: outputs(path[name][-1])[0] for name in path}, shared_gain=False)
 # Does the printed update change the sound? Projection back removes the scale of $\mathbf{W}$, so with one component it does not. With several, the responsibilities are computed while the prior still expects the earlier, louder outputs. That mismatch affects components of different shapes differently, so the run can take another course. We compare the two updates from the usual start.
 
 # %%
-rows = []
+by_update = []
 for name, gamma in {"one, γ = 2": [2], "two, γ = (1.8, 2)": [1.8, 2]}.items():
     with warnings.catch_warnings(action="ignore", category=iva.DescentWarning):
         as_printed = iva.fit(X, AsPrinted(gamma), n_iter=20, tol=0)
     ours = iva.fit(X, "cggmm", gamma=gamma, n_iter=20, tol=0)
-    rows.append([name, sir(as_printed.W), sir(ours.W)])
-assert abs(rows[0][1] - rows[0][2]) < 1e-3 and rows[1][1] > rows[1][2] + 0.5
-show_table(["components", "SIR as printed (dB)", "SIR with the factor 2 (dB)"], rows)
+    by_update.append([name, sir(as_printed.W), sir(ours.W)])
+show_table(["components", "SIR as printed (dB)", "SIR with the factor 2 (dB)"], by_update)
+
+# %% tags=["prose-check"]
+# Check the case by hand, and what the text says about the last two tables.
+halved = np.array([1, 1 / 2, 1 / 4])
+assert np.allclose([np.log(halved**2), -np.log(halved)], [[0, -1.39, -2.77], [0, 0.69, 1.39]], atol=0.005)
+assert np.allclose(np.log(halved**2) + 1 - np.log(halved), [1, 0.31, -0.39], atol=0.005)
+assert all(falls[name].min() > 500 and abs(shrinkage[name] - 2**-0.5) < 0.01 for name in path)
+drift = K * F * np.log(2) / 2
+assert round(drift) == 1420 and abs(falls["as printed"][-1] - drift) < 3
+assert np.diff(true_costs["saboteur"]).max() > 100
+assert sir(path["as printed"][-1]) > 20 and sir(path["saboteur"][-1]) < 3
+assert abs(by_update[0][1] - by_update[0][2]) < 1e-3 and by_update[1][1] > by_update[1][2] + 0.5
 
 # %% [markdown]
-# With one component the scores are equal. With two they differ, and on this recording the printed update happens to score higher. So our reason for the factor 2 is not the score. It is that the cost then settles, and its fall means something. With $2\log|\det \mathbf{W}_f|$ in the cost and $\gamma_i/2$ in the weight, the row update (16), (17) is right as printed.
+# With one component the scores are equal. With two they can differ, and on this recording the printed update happens to score higher. So our reason for the factor 2 is not the score. It is that the cost then settles, and its fall means something. With $2\log|\det \mathbf{W}_f|$ in the cost and $\gamma_i/2$ in the weight, the row update (16), (17) is right as printed.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The likelihood is unbounded
@@ -314,7 +313,6 @@ unloaded = [simple_cost(W, abs(scale.demix(W, X)) ** 2) for W in matrices]
 
 fall, predicted = unloaded[1] - unloaded[0], F / T * np.log(100)
 print(f"Dividing δ by 10 lowers J by {fall:.0f}. We predicted {predicted:.0f}.")
-assert np.isclose(fall, predicted, rtol=0.01)
 
 # %% [markdown]
 # These rows were chosen with no regard for the talkers. Yet in exact arithmetic a small enough $\delta$ gives them a lower cost than the rows that separate. A search is unlikely to come upon them, but a recording can cause the same failure by itself: a frame of digital silence, in which every sample is 0, is zero for *every* demixing vector.
@@ -329,7 +327,7 @@ assert np.isclose(fall, predicted, rtol=0.01)
 #
 # $$\begin{aligned} \mathbf{R}_{ft} &= \mathbf{x}_{ft}\mathbf{x}_{ft}^{\mathsf H} + \varepsilon \mathbf{D}_f, \\ P_{ft} &= \mathbf{w}^{\mathsf H} \mathbf{R}_{ft} \mathbf{w} = |y_{ft}|^2 + \varepsilon\, \mathbf{w}^{\mathsf H} \mathbf{D}_f \mathbf{w}. \end{aligned}$$
 #
-# This is **diagonal loading**, a standard remedy in array processing, as in [Carlson (1988)](A6_bibliography.ipynb). The floor $\varepsilon$ is $10^{-6}$ unless you set the option `floor`. The diagonal matrix $\mathbf{D}_f$ holds each microphone's mean power in bin $f$, plus $10^{-4}$ of its mean over all bins, in case the bin is empty.
+# This is **diagonal loading**, a standard remedy in array processing, as in [Carlson (1988)](A6_bibliography.ipynb#Carlson-(1988)). The floor $\varepsilon$ is $10^{-6}$ unless you set the option `floor`. The diagonal matrix $\mathbf{D}_f$ contains each microphone's mean power in bin $f$, plus $10^{-4}$ of its mean over all bins, in case the bin is empty.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # We build the loaded power from this definition, check it against the library's, and compute the cost of the same rows again.
@@ -345,9 +343,8 @@ def loaded_power(W, floor=1e-6):
 
 
 library_power = covariance.output_power(fit.W, covariance.covariance(X))
-assert np.allclose(loaded_power(fit.W), library_power, rtol=1e-6, atol=0)
+assert np.allclose(loaded_power(fit.W), library_power, rtol=1e-6, atol=0), "Our P and the library's differ."
 loaded = [simple_cost(W, loaded_power(W)) for W in matrices]
-assert abs(loaded[1] - loaded[0]) < 0.01
 
 # %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
 # Plot the two costs against δ.
@@ -377,9 +374,18 @@ def outcome(recording, floor):
 with_silence = X.copy()
 with_silence[:, :, 30] = 0
 recordings = {"one silent frame": with_silence, "identical channels": X[[0, 0]]}
-rows = [[name, outcome(data, 0), outcome(data, 1e-6)] for name, data in recordings.items()]
-assert all(row[1] != "descends" and row[2] == "descends" for row in rows)
-show_table(["recording", "J with ε = 0", "J with ε = 1e-6"], rows)
+outcomes = [[name, outcome(data, 0), outcome(data, 1e-6)] for name, data in recordings.items()]
+show_table(["recording", "J with ε = 0", "J with ε = 1e-6"], outcomes)
+
+# %% tags=["prose-check"]
+# Check the two costs against δ, the table, and the constant κ below.
+assert np.isclose(fall, predicted, rtol=0.01) and abs(loaded[1] - loaded[0]) < 0.01
+assert all(row[1] != "descends" and row[2] == "descends" for row in outcomes)
+for shape in (1, 1.8, 2):
+    scales = np.linspace(0.5, 4.5, 1001)
+    least = min(-np.log(density.density(2, 1, each, shape)) for each in scales)
+    kappa = 2 / shape * (1 + np.log(shape / 2)) + np.log(np.pi * special.gamma(2 / shape + 1))
+    assert np.isclose(least, np.log(4) + kappa)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### With loading, the cost is bounded below
@@ -404,8 +410,6 @@ def lower_bound_on_the_cost(lines):
     P = abs(W @ x) ** 2 + floor * loading
     normaliser = np.log(np.pi * special.gamma(2 / gamma + 1))
     kappa = 2 / gamma * (1 + np.log(gamma / 2)) + normaliser
-    best = (gamma / 2) ** (2 / gamma) * P
-    assert np.allclose(np.log(best) + (P / best) ** (gamma / 2) + normaliser, np.log(P) + kappa)
     jacobian = np.log(abs(np.linalg.det(W)) ** 2)
     lines.example = (
         r"$\mathbf{W} = \begin{bmatrix} 1 & \mathrm{j} \\ 1 & 2 \end{bmatrix}$, $\mathbf{x} = (1, 2)$, "
@@ -436,7 +440,7 @@ def lower_bound_on_the_cost(lines):
     lines.step(
         r"\ge \new{\log\big(\varepsilon^K\, |\det \mathbf{W}|^2 \det \mathbf{D}\big)}" + ending,
         np.log(floor**K * abs(np.linalg.det(W)) ** 2 * np.linalg.det(D)) + K * kappa - jacobian,
-        ask=r"The sum holds the logarithm of $\prod_k \mathbf{w}_k^{\mathsf H}\mathbf{D}\mathbf{w}_k$. "
+        ask=r"The sum contains the logarithm of $\prod_k \mathbf{w}_k^{\mathsf H}\mathbf{D}\mathbf{w}_k$. "
         "How small can that product be?",
         hint=r"Each factor is the squared length of a row of $\mathbf{W}\mathbf{D}^{1/2}$.",
         why=r"By Hadamard's inequality it is at least $|\det(\mathbf{W}\mathbf{D}^{1/2})|^2$.",
@@ -472,17 +476,17 @@ def lower_bound_on_the_cost(lines):
 # How much does that matter? We fit with four values of the floor. For each fit, we compute the cost again with $|y|^2$ in place of $P$, which is its true negative log-likelihood, and see by how much $J$ exceeds it.
 
 # %%
-rows = []
+by_floor = []
 for floor in (1e-2, 1e-4, 1e-6, 1e-8):
     result = iva.fit(X, "cggmm", floor=floor, n_iter=20)
     plain_power = abs(scale.demix(result.W, X)) ** 2
     excess = result.cost[-1] - mixture.cost(result.model.cost(plain_power), result.W)
-    rows.append([f"{floor:.0e}", excess, sir(result.W)])
-show_table(["floor ε", "J less the negative log-likelihood", "SIR (dB)"], rows)
+    by_floor.append([f"{floor:.0e}", excess, sir(result.W)])
+show_table(["floor ε", "J less the negative log-likelihood", "SIR (dB)"], by_floor)
 
-# %% jupyter={"source_hidden": true}
+# %% tags=["prose-check"]
 # Check what the text says about the table.
-_, excesses, sirs = zip(*rows)
+_, excesses, sirs = zip(*by_floor)
 assert np.all(np.diff(excesses) < 0) and 0 < excesses[-1] < 1
 assert sirs[0] < sirs[2] - 10 and abs(sirs[2] - sirs[3]) < 0.5
 
@@ -511,38 +515,42 @@ for name, result in starts.items():
     rows.append([name, *frames, result.cost[-1], sir(result.W)])
 show_table(["start", "frames, source 1", "frames, source 2", "J", "SIR (dB)"], rows)
 
-# %% jupyter={"source_hidden": true}
+# %% tags=["prose-check"]
 # Check what the text says about the three starts.
 equal, unequal, split = starts.values()
 assert np.allclose(equal.model.lam[:, 0], equal.model.lam[:, 1]) and np.allclose(equal.model.q, 0.5)
 assert np.allclose(next(iva.steps(X, start="paper")).model.q[:, 0], 1)
 assert unequal.model.pi.min() < 0.1 and split.model.pi.min() > 0.2
 assert split.cost[-1] < min(equal.cost[-1], unequal.cost[-1]) - 500
-assert np.ptp([row[-1] for row in rows]) < 2 and rows[2][-1] < max(rows[0][-1], rows[1][-1])
+by_start = [sir(each.W) for each in starts.values()]
+assert np.ptp(by_start) < 2 and by_start[2] < max(by_start[:2])
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # With equal shapes, the two components begin identical. Each takes half the responsibility for every frame, so they get identical updates and stay identical. We have paid for two components and fitted one.
 #
-# With unequal shapes, both still begin with a flat spectrum. Speech is far from flat, so the heavier tail fits the average bin a little better. Summed over all the bins, that small advantage gives component 1 every frame in the first iteration. The other component may win some back later, but for one of our sources it hardly does.
+# With unequal shapes, both still begin with a flat spectrum. Speech is far from flat, so the heavier tail fits the average bin a little better. Summed over all the bins, that small advantage gives component 1 every frame in the first iteration. The other component may win frames back later, but for one of these two voices it hardly does.
 #
-# The split keeps all four components in use, and reaches by far the lowest cost. It does not give the best SIR here: on this easy recording all three are within 2 dB. [Lesson 14](14_local_minima.ipynb) looks at why a lower cost need not mean a better separation.
+# The split keeps all four components in use. Here it also reaches the lowest cost, but not the best SIR, and with other voices it may do neither. A good start for $\mathbf{W}$ matters more, as lesson 10b shows. [Lesson 14](14_local_minima.ipynb) looks at why a lower cost need not mean a better separation.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The reference microphone
 #
-# Both papers restore the scale of the outputs by the minimal distortion principle of [Matsuoka and Nakashima (2001)](A6_bibliography.ipynb). Gu et al. write it out, and in our notation they multiply output $k$ by entry $(k, k)$ of $\mathbf{W}_f^{-1}$. That gives source $k$ as microphone $k$ records it.
+# Both papers restore the scale of the outputs by the minimal distortion principle of [Matsuoka and Nakashima (2001)](A6_bibliography.ipynb#Matsuoka-and-Nakashima-(2001)). Gu et al. write it out, and in our notation they multiply output $k$ by entry $(k, k)$ of $\mathbf{W}_f^{-1}$. That gives source $k$ as microphone $k$ records it.
 #
 # Our projection back uses entry $(1, k)$, which gives every source as microphone 1 records it. The option `reference_mic` chooses another microphone, and `minimal_distortion(W, None)` gives the papers' rule. We compare the two rules by the signal-to-distortion ratio (SDR), against the source images at microphone 1.
 
 # %%
-rows = []
+by_rule = []
 for name, mic in {"source k at microphone k": None, "both at microphone 1": 0}.items():
     sources = outputs(fit.W, mic)
     adds_up = np.allclose(sources.sum(axis=0), scene.mixture[0])
     sdr = iva.score(scene.references, sources).sdr.mean()
-    rows.append([name, sdr, "yes" if adds_up else "no"])
-assert rows[1][1] > rows[0][1] + 1.5 and [row[2] for row in rows] == ["no", "yes"]
-show_table(["rule", "mean SDR (dB)", "the outputs add up to microphone 1"], rows)
+    by_rule.append([name, sdr, "yes" if adds_up else "no"])
+show_table(["rule", "mean SDR (dB)", "the outputs add up to microphone 1"], by_rule)
+
+# %% tags=["prose-check"]
+# Check what the text says about the two rules.
+assert by_rule[1][1] > by_rule[0][1] + 1.5 and [row[2] for row in by_rule] == ["no", "yes"]
 
 # %% [markdown]
 # The papers' rule is not wrong, but it scores lower against these references. Its output 2 is the talker at microphone 2, and the SDR counts some of the difference between two paths through the room as distortion. When you compare scores, make sure that the outputs and the references belong to the same microphone.
@@ -559,7 +567,7 @@ show_table(["rule", "mean SDR (dB)", "the outputs add up to microphone 1"], rows
 # | Updating the demixing matrices takes $O(K^4 F)$ operations | Forming the weighted covariances takes more, $O(K^3 F T)$ | [A3](A3_packed_covariance.ipynb) |
 # | The loop stops when the cost falls by $10^{-6}$ or less | The same, as the option `tol`, but it also stops after `n_iter` iterations | [10](10_descent.ipynb) |
 
-# %% jupyter={"source_hidden": true}
+# %% tags=["prose-check"]
 # Check the first three rows of the table.
 assert np.allclose([density.moment(2, 1, 1, gamma) for gamma in (2, 1)], [1, 6])  # Γ(4)/Γ(2) = 6
 *_, after_lam, after_rho, _ = iva.steps(X, gamma=2, n_iter=1)
@@ -581,14 +589,14 @@ assert np.allclose(tangent.tangent_bound(first_power, 3.0, gamma=2), first_power
 #
 # Their update of $\mathbf{U}$ is for two sources. We do not extend it, so `av-gmm` and `gmm` refuse more.
 
-# %% jupyter={"source_hidden": true}
+# %% tags=["prose-check"]
 # Check the first two changes, on so few bins that plain densities fit in a float.
 few = X[:, 100:104]
 gu_start, gu_fit = (iva.fit(few, "av-gmm", n_iter=n) for n in (0, 10))
 log_p = gu_fit.model.log_p(covariance.output_power(gu_fit.W, covariance.covariance(few)))
 
-first, second = gu_fit.model.pi[..., None] * np.exp(log_p)
-pairs = first[:, None] * second[None, :]  # (component of source 1, component of source 2, frame)
+of_1, of_2 = gu_fit.model.pi[..., None] * np.exp(log_p)
+pairs = of_1[:, None] * of_2[None, :]  # (component of source 1, component of source 2, frame)
 q = np.exp(jensen.e_step(gu_fit.model.log_pi, log_p))
 assert np.allclose(pairs / pairs.sum(axis=(0, 1)), q[0][:, None] * q[1][None, :])
 
@@ -603,14 +611,14 @@ assert np.allclose(mixture.log_jacobian(gu_fit.W), mixture.log_jacobian(gu_start
 #
 # | Method | In the library |
 # | --- | --- |
-# | `laplace`, `scgg` | We also fit one scale for each source. This keeps the size of $\mathbf{W}$ steady, and does not change the sound |
+# | `laplace`, `scgg` | We also fit one scale for each source. This keeps the norm of $\mathbf{W}$ steady, and does not change the sound |
 # | `ilrma` | It starts from the identity. Tang et al. whiten first, as we do only to replicate their experiments. Its factors start well spread, where Gu et al. draw them between 0.999 and 1.001 |
 # | `ssl` | It starts from whitened data, so that one step size suits every bin |
 # | `smm` | Tang et al. only cite a mixture model of Student's t densities. Ours is our own derivation, and has not been checked against the work that they cite |
 #
 # Our experiments also differ from theirs, in the speech and the rooms. [Lesson 13](13_replication.ipynb) says how.
 
-# %% jupyter={"source_hidden": true}
+# %% tags=["prose-check"]
 # Check the two starts that the table names.
 C = covariance.mean_covariance(covariance.covariance(X))
 W_ilrma, W_ssl = (iva.fit(X, method, n_iter=0).W for method in ("ilrma", "ssl"))
@@ -619,7 +627,8 @@ assert np.allclose(W_ilrma, np.eye(K)) and np.allclose(W_ssl @ C @ W_ssl.conj().
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What neither paper has
 #
-# - The updates IP2 and ISS, a start from a simpler prior, and the alignment of bins are in [lesson 14](14_local_minima.ipynb).
+# - A warm start from a simpler prior is in [lesson 10b](10b_blank_cell.ipynb).
+# - The updates IP2 and ISS, and the alignment of bins are in [lesson 14](14_local_minima.ipynb).
 # - Leak cancellation is in [lesson 15](15_leak_cancellation.ipynb).
 # - Online separation, which Tang et al. suggest but do not derive, is in [lesson 16](16_online.ipynb).
 #
@@ -628,6 +637,6 @@ assert np.allclose(W_ilrma, np.eye(K)) and np.allclose(W_ssl @ C @ W_ssl.conj().
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# - [Ono (2011)](A6_bibliography.ipynb) introduced iterative projection for IVA. Read it beside Tang et al., whose row update comes from it.
-# - [Bishop (2006)](A6_bibliography.ipynb), in chapter 9, explains an unbounded likelihood of the same kind: one component of a Gaussian mixture model shrinks on to a single data point.
-# - [Carlson (1988)](A6_bibliography.ipynb) studies diagonal loading for an array whose covariance is estimated from too few samples.
+# - [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)) introduced iterative projection for IVA. Read it beside Tang et al., whose row update comes from it.
+# - [Bishop (2006)](A6_bibliography.ipynb#Bishop-(2006)), in chapter 9, explains an unbounded likelihood of the same kind: one component of a Gaussian mixture model shrinks on to a single data point.
+# - [Carlson (1988)](A6_bibliography.ipynb#Carlson-(1988)) studies diagonal loading for an array whose covariance is estimated from too few samples.

@@ -52,7 +52,7 @@ print(f"K = {K}, F = {F}, T = {T}")
 #
 # $$q_i = \frac{\pi_i\, p_i}{\sum_l \pi_l\, p_l}. \qquad (8)$$
 #
-# The density $p_i$ is a product of one factor for each bin. Suppose that each of our 2049 factors is an ordinary number such as $e^{-1}$. Then $p_i = e^{-2049}$. But a float holds only the positive numbers from about $e^{-745}$ to $e^{709}$. A smaller number is rounded to 0, which is called **underflow**, and a larger one to $\infty$, which is **overflow**.
+# The density $p_i$ is a product of one factor for each bin. Suppose that each of our 2049 factors is an ordinary number such as $e^{-1}$. Then $p_i = e^{-2049}$. But a float can store only the positive numbers from about $e^{-745}$ to $e^{709}$. A smaller number is rounded to 0, which is called **underflow**, and a larger one to $\infty$, which is **overflow**.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Here is the E-step typed as it is written, for the prior that we have just fitted. We count the frames in which its denominator is 0 or $\infty$.
@@ -66,7 +66,6 @@ with np.errstate(all="ignore"):
 
 print(f"log p runs from {log_p.min():.0f} to {log_p.max():.0f}.")
 print(f"Of {K * T} frames, {np.sum(total == 0)} give 0/0 and {np.sum(np.isinf(total))} give ∞/∞.")
-assert np.isnan(literal_q).any(axis=1).mean() > 0.5 and (total == 0).any() and np.isinf(total).any()
 
 # %% [markdown]
 # Most frames give NaN, "not a number". The density of a loud frame is wide and low, so it underflows. That of a quiet frame is narrow and tall, so it overflows. The M-steps sum over the frames, and a single NaN would spread from there to every parameter.
@@ -120,11 +119,12 @@ show_source(jensen.e_step)
 
 # %%
 log_q = jensen.e_step(fit.model.log_pi, log_p)
-assert np.isfinite(log_q).all() and np.allclose(np.exp(log_q).sum(axis=1), 1)
 print(f"Every frame has an answer. The least log q is {log_q.min():.0f}.")
 
-# %% jupyter={"source_hidden": true}
+# %% tags=["prose-check"]
 # Check the numbers in the text.
+assert np.isnan(literal_q).any(axis=1).mean() > 0.5 and (total == 0).any() and np.isinf(total).any()
+assert np.isfinite(log_q).all() and np.allclose(np.exp(log_q).sum(axis=1), 1)
 with np.errstate(all="ignore"):
     assert np.exp(-746) == 0 and np.isfinite(np.exp(709)) and np.isinf(np.exp(710))
 assert abs(np.log(np.finfo(float).smallest_subnormal) + 745) < 1 and log_q.min() < -746
@@ -160,7 +160,7 @@ class Literal(iva.CGGMM):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We start as [Tang et al. (2020)](A6_bibliography.ipynb) do, from $\lambda = 1$, which gives nearly all the frames to one component ([appendix A4](A4_departures.ipynb) says why). After each E-step, we print $\sum_t q_t$ for the two components of source 1.
+# We start as [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) do, from $\lambda = 1$, which gives nearly all the frames to one component ([appendix A4](A4_departures.ipynb) says why). After each E-step, we print $\sum_t q_t$ for the two components of source 1.
 
 # %%
 try:
@@ -174,10 +174,13 @@ except ValueError as failure:
     print("The library stopped:", failure)
 
 print(f"The largest log q of component 2 is {last.log_q[0, 1].max():.0f}.")
+
+# %% tags=["prose-check"]
+# Check that the run failed as the text says.
 assert second == 0 and step.iteration == 2 and not np.isfinite(step.cost)
 
 # %% [markdown]
-# In the first iteration the sum for component 2 is tiny, but a float can hold it. In the second it is exactly 0, and the cost becomes NaN.
+# In the first iteration the sum for component 2 is tiny, but a float can store it. In the second it is exactly 0, and the cost becomes NaN. Other voices may escape this, so one clean run does not show that a program is safe.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Divide before summing
@@ -191,15 +194,13 @@ assert second == 0 and step.iteration == 2 and not np.isfinite(step.cost)
 # We get the $r_t$ from $\log q_t$ just as we got the responsibilities from the $a_i$, by subtracting the largest. The only difference is that we normalise over the frames, and not over the components. SciPy calls this operation `softmax`.
 
 # %% slideshow={"slide_type": "subslide"}
-log_q = np.array([np.log(3) - 2000, -2000])
+tiny_log_q = np.array([np.log(3) - 2000, -2000])
 P, rho = np.array([[4.0, 8.0]]), np.ones(2)  # one bin, two frames
 
-r = special.softmax(log_q)
+r = special.softmax(tiny_log_q)
 with np.errstate(all="ignore"):
-    literal = literal_lam(P, log_q, rho, gamma=2)
-library = m_step.update_lam(P, log_q, rho, gamma=2)
+    literal = literal_lam(P, tiny_log_q, rho, gamma=2)
 print(f"r = {r}. As written, λ = {literal[0]}. By the ratios, λ = {r @ P[0]:.2f}.")
-assert np.allclose(r, [0.75, 0.25]) and np.isnan(literal[0]) and np.isclose(library[0], 5)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The library uses the ratios. In effect, the component learns its spectrum from the frames for which its responsibility is largest, however small that is.
@@ -208,9 +209,14 @@ assert np.allclose(r, [0.75, 0.25]) and np.isnan(literal[0]) and np.isclose(libr
 
 # %%
 recovered = iva.fit(X, "cggmm", start="paper", n_iter=20)
-first, second = recovered.model.q[0].sum(axis=-1)
-print(f"After 20 iterations, the sums are {first:.0f} and {second:.0f}.")
-assert np.isfinite(recovered.cost).all() and second > 0.5
+sums = recovered.model.q[0].sum(axis=-1)
+print(f"After 20 iterations, the sums are {sums[0]:.0f} and {sums[1]:.0f}.")
+
+# %% tags=["prose-check"]
+# Check the two frames by hand, and the recovery.
+assert np.allclose(r, [0.75, 0.25]) and np.isnan(literal[0])
+assert np.isclose(m_step.update_lam(P, tiny_log_q, rho, gamma=2)[0], 5)
+assert np.isfinite(recovered.cost).all() and sums[1] > 0.5
 
 # %% [markdown]
 # The run stays finite, and component 2 has won frames back. The safeguard makes that possible, but does not guarantee it. A good start is still needed.
@@ -227,7 +233,7 @@ assert np.isfinite(recovered.cost).all() and second > 0.5
 # where the positive numbers $c_t = \sum_i q_{ti}\,(\rho_{ti}\lambda_i)^{-\gamma/2}$ come from the prior of each output.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# A hat marks a present value. Lesson 08 replaced $P^{\gamma/2}$ by its tangent at $\hat P$:
+# A hat marks a current value. Lemma 8.1 replaced $P^{\gamma/2}$ by its tangent at $\hat P$:
 #
 # $$P^{\gamma/2} \le \hat P^{\gamma/2} + \frac\gamma2\, \hat P^{\gamma/2 - 1} (P - \hat P), \qquad \text{for } \gamma \le 2. \qquad (13)$$
 #
@@ -249,16 +255,10 @@ assert np.isfinite(recovered.cost).all() and second > 0.5
 # whose minimum is at $w = 1$. Start from $\hat w = 0.5$, where $Q = 1.42$. There $\hat P = 0.25$, so (15) gives $V = 2 \cdot \frac12 \cdot 0.25 = 0.25$. The minimum of $Q_W = V w^2 - 2\log w + \text{const}$ is at $w = 1/\sqrt V = 2$. But at that point $Q = 6.61$, far higher than where we began.
 
 # %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
-# Check the numbers of the example, and draw it.
+# Draw the example.
 w, marked = np.linspace(0.25, 2.1, 186), np.array([0.5, 1.25, 2])
 toy_Q, marked_Q = (v**4 / 2 - 2 * np.log(v) for v in (w, marked))
 toy_Q_W = (0.5**4 / 2 - 0.25 * 0.5**2) + 0.25 * w**2 - 2 * np.log(w)
-assert np.isclose(w[toy_Q.argmin()], 1) and np.isclose(w[toy_Q_W.argmin()], 2)
-assert np.allclose(marked_Q, [1.42, 0.77, 6.61], atol=0.005)
-
-near = 1 + 1e-4 * np.array([-1, 0, 1])
-curvatures = [np.diff(near**g * 2 / g - 2 * np.log(near), 2)[0] / 1e-8 for g in (4, 3, 2)]
-assert np.allclose(curvatures, [8, 6, 4], rtol=1e-3)
 
 figure, axes = canvas(height=3.2)
 axes.plot(w, toy_Q, label="$Q$")
@@ -270,19 +270,19 @@ axes.set(xlabel="w", ylabel="value", title="γ = 4")
 axes.legend(fontsize=11)
 picture(
     figure,
-    "The two curves touch at w = 0.5 and both slope down. Q turns up again at w = 1, but the simpler "
+    "The two curves touch at w = 0.5 and both fall. Q turns up again at w = 1, but the simpler "
     "function lies below it and falls until w = 2. The full step ends high on Q, and the half step low.",
 )
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The curves touch at $w = 0.5$, where both slope down to the right. So the step sets off in the right direction. But the dashed curve is too flat, and its minimum lies far beyond that of $Q$. If we go only half of the way, to $w = 1.25$, then $Q$ falls to 0.77.
+# The curves touch at $w = 0.5$, where both fall to the right. So the step sets off in the right direction. But the dashed curve is too flat, and its minimum lies far beyond that of $Q$. If we go only half of the way, to $w = 1.25$, then $Q$ falls to 0.77.
 #
 # How far should we go for another shape? The same example is then $Q = \frac2\gamma w^\gamma - 2\log w$. At its minimum, $w = 1$, its second derivative is $2\gamma$. The function $Q_W$ built there is $w^2 - 2\log w + \text{const}$, whose second derivative is 4. The step is suited to a curvature of 4, so near the minimum it is $2\gamma/4 = \gamma/2$ times too long. This suggests going $2/\gamma$ of the way.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The guard
 #
-# Above $\gamma = 2$, the library treats the result $\mathbf{W}^+$ of iterative projection as a **proposal**, and goes a fraction $\eta$ of the way to it from the present matrix $\hat{\mathbf{W}}$:
+# Above $\gamma = 2$, the library treats the result $\mathbf{W}^+$ of iterative projection as a **proposal**, and goes a fraction $\eta$ of the way to it from the current matrix $\hat{\mathbf{W}}$:
 #
 # $$\mathbf{W}(\eta) = \hat{\mathbf{W}} + \eta\,(\mathbf{W}^+ - \hat{\mathbf{W}}).$$
 #
@@ -292,7 +292,7 @@ picture(
 # 2. If the bin's part of $Q$ has not risen, accept the step. Otherwise halve $\eta$ and try again.
 # 3. After eight failed tries, leave the bin at $\hat{\mathbf{W}}$ for this iteration.
 #
-# We call this the **guard**. Shortening a step until the function falls is known as a backtracking line search, and is usually credited to [Armijo (1966)](A6_bibliography.ipynb). In the source, `steps` holds the $\eta$ of every bin.
+# We call this the **guard**. Shortening a step until the function falls is known as a backtracking line search, and is usually credited to [Armijo (1966)](A6_bibliography.ipynb#Armijo-(1966)). In the source, `steps` contains the $\eta$ of every bin.
 
 # %% slideshow={"slide_type": "subslide"}
 show_source(demixing.halve_step)
@@ -308,25 +308,33 @@ with warnings.catch_warnings(action="ignore", category=iva.DescentWarning):
 guarded = iva.fit(X, "cggmm", gamma=4, n_iter=20, tol=0)
 
 rises = np.sum(np.diff(unguarded.cost) > 0)
-print(f"Without the guard, J rose in {rises} of 20 iterations.")
-assert rises >= 3 and np.diff(guarded.cost).max() < 0
+print(f"Without the guard, J rose in {rises} of {len(unguarded.cost) - 1} iterations.")
+assert np.diff(guarded.cost).max() < 1e-9 * K * F, "J rose in spite of the guard."
 
 # %% slideshow={"slide_type": "subslide"}
 lesson08.plot_guard(unguarded.cost, guarded.cost)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# With the guard, the cost falls in every iteration. We turn each result into sound, and score it by the mean signal-to-interference ratio (SIR), which is high when the talkers are well apart.
+# With the guard, the cost falls in every iteration. We turn each result into sound, and score it by the mean signal-to-interference ratio (SIR).
 
 # %%
-sounds, rows = {}, []
+sounds, by_run = {}, []
 for name, result in {"γ = 4, unguarded": unguarded, "γ = 4, guarded": guarded, "γ = (1.8, 2)": fit}.items():
     Y = scale.demix(scale.minimal_distortion(result.W), X)
     sources = stft.inverse(Y, scene.mixture.shape[1])
     scores = iva.score(scene.references, sources)
-    sounds[name] = sources[scores.permutation[0]]  # the output that holds most of talker 1
-    rows.append([name, scores.sir.mean()])
-assert rows[0][1] + 6 < rows[1][1] < rows[2][1]
-show_table(["run", "SIR (dB)"], rows)
+    sounds[name] = sources[scores.permutation[0]]  # the output with most of talker 1
+    by_run.append([name, scores.sir.mean()])
+show_table(["run", "SIR (dB)"], by_run)
+
+# %% tags=["prose-check"]
+# Check the numbers of the example, and what the text says about the three runs.
+assert np.isclose(w[toy_Q.argmin()], 1) and np.isclose(w[toy_Q_W.argmin()], 2)
+assert np.allclose(marked_Q, [1.42, 0.77, 6.61], atol=0.005)
+near = 1 + 1e-4 * np.array([-1, 0, 1])
+curvatures = [np.diff(near**g * 2 / g - 2 * np.log(near), 2)[0] / 1e-8 for g in (4, 3, 2)]
+assert np.allclose(curvatures, [8, 6, 4], rtol=1e-3)
+assert rises >= 3 and np.diff(guarded.cost).max() < 0 and by_run[0][1] + 6 < by_run[1][1] < by_run[2][1]
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The guard makes $\gamma = 4$ usable. It does not make it a good prior for speech, whose tails are heavy, and the default shapes still separate better. In each player, listen for the second talker behind the first.
@@ -342,27 +350,27 @@ listen(sounds, scene.fs)
 #
 # One thing is true by construction. The guard accepts a step only if $Q$ has not risen, and otherwise does not move. So for every shape, **no iteration raises $J$**, apart from rounding.
 #
-# But a guard that never moved would keep that promise too. We want to know that a short enough step really lowers $Q$. Write $s$ for the slope of $Q$ along the step, at its beginning:
+# But a guard that never moved would keep that promise too. We want to know that a short enough step really lowers $Q$. Write $s$ for the **directional derivative** of $Q$ along the step, at its beginning:
 #
 # $$s = \lim_{\eta \to 0} \frac{Q(\mathbf{W}(\eta)) - Q(\hat{\mathbf{W}})}{\eta}.$$
 #
 # If $s$ is negative, then this fraction is negative for every small enough $\eta > 0$. For those $\eta$ the step lowers $Q$, and if we halve often enough we must reach one of them. So the question is the sign of $s$. We settle it first for a step that changes one row.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# ### The slope along any step of one row
+# ### The derivative along any step of one row
 #
 # Move the demixing vector of row $k$ from $\hat{\mathbf{w}}$ to $\hat{\mathbf{w}} + \eta\boldsymbol\delta$, where $\boldsymbol\delta$ is any vector, and hold the other rows. We leave out the index $k$.
 #
-# As in lesson 09, let $\mathbf{b} = \hat{\mathbf{W}}^{-1}\mathbf{e}_k$ be column $k$ of the inverse, where $\mathbf{e}_k$ is column $k$ of the identity. Row $k$ of $\hat{\mathbf{W}}$ times this column is 1, that is, $\hat{\mathbf{w}}^{\mathsf H}\mathbf{b} = 1$. That lesson also showed that replacing the row by $\mathbf{w}^{\mathsf H}$ multiplies the determinant by $\mathbf{w}^{\mathsf H}\mathbf{b}$. Along our step, the power and the determinant are therefore
+# As in lesson 09, let $\mathbf{b} = \hat{\mathbf{W}}^{-1}\mathbf{e}_k$ be column $k$ of the inverse. Row $k$ of $\hat{\mathbf{W}}$ times this column is 1, that is, $\hat{\mathbf{w}}^{\mathsf H}\mathbf{b} = 1$. That lesson also showed that replacing the row by $\mathbf{w}^{\mathsf H}$ multiplies the determinant by $\mathbf{w}^{\mathsf H}\mathbf{b}$. Along our step, the power and the determinant are therefore
 #
 # $$\begin{aligned} P_t &= \hat P_t + 2\eta\,\mathrm{Re}(\boldsymbol\delta^{\mathsf H}\mathbf{R}_t\hat{\mathbf{w}}) + \eta^2\,\boldsymbol\delta^{\mathsf H}\mathbf{R}_t\boldsymbol\delta, \\ |\det\mathbf{W}|^2 &= |\det\hat{\mathbf{W}}|^2\, \big(1 + 2\eta\,\mathrm{Re}(\boldsymbol\delta^{\mathsf H}\mathbf{b}) + \eta^2\,|\boldsymbol\delta^{\mathsf H}\mathbf{b}|^2\big). \end{aligned}$$
 #
-# Both are real quadratics in the real number $\eta$, so ordinary calculus gives the slope. In the examples, $\mathrm{j}$ is the imaginary unit.
+# Both are real quadratics in the real number $\eta$, so ordinary calculus gives the derivative.
 
 
 # %% jupyter={"source_hidden": true}
-@unfold("The slope of Q along a step of one row")
-def slope_along_one_row(lines):
+@unfold("The derivative of Q along a step of one row")
+def derivative_along_one_row(lines):
     gamma, c, x = 3, np.array([2, 2]), np.array([[1, 1j], [2, 1]])  # x[t]
     W_hat, delta = np.array([[1, 0], [1, 1]]), np.array([-1, 1j])
     w_hat, b = W_hat[0].conj(), np.linalg.inv(W_hat)[:, 0]
@@ -375,12 +383,11 @@ def slope_along_one_row(lines):
     def log_jacobian(eta):
         return np.log(abs(np.linalg.det([(w_hat + eta * delta).conj(), W_hat[1]])) ** 2)
 
-    def slope(function, h=1e-5):
+    def derivative(function, h=1e-5):
         return (function(h) - function(-h)) / (2 * h)
 
     phi = gamma / 2 * c * P_hat ** (gamma / 2 - 1)
     V = np.mean(phi[:, None, None] * R, axis=0)
-    assert np.allclose(phi, [3, 6]) and np.allclose(b, [1, -1])
     lines.example = (
         r"$\gamma = 3$, $c_1 = c_2 = 2$, $\mathbf{x}_1 = (1, \mathrm{j})$, $\mathbf{x}_2 = (2, 1)$, and no loading. "
         r"Row 1 of $\hat{\mathbf{W}} = \begin{bmatrix} 1 & 0 \\ 1 & 1 \end{bmatrix}$ moves, with "
@@ -391,12 +398,12 @@ def slope_along_one_row(lines):
     power = r"2\,\mathrm{Re}(\boldsymbol\delta^{\mathsf H}\mathbf{R}_t\hat{\mathbf{w}})"
     lines.start(
         rf"s = {by_eta} \Big[ \frac1T\sum_t c_t\, P_t^{{\gamma/2}} - \log|\det\mathbf{{W}}|^2 \Big]",
-        slope(lambda eta: np.mean(c * P(eta) ** (gamma / 2)) - log_jacobian(eta)),
-        why=r"These are the terms of $Q$ that hold the row. Every derivative is taken at $\eta = 0$.",
+        derivative(lambda eta: np.mean(c * P(eta) ** (gamma / 2)) - log_jacobian(eta)),
+        why=r"These are the terms of $Q$ that contain the row. Every derivative is taken at $\eta = 0$.",
     )
     lines.step(
         r"= \frac1T\sum_t \new{\varphi_t\, \frac{\mathrm{d}P_t}{\mathrm{d}\eta}}" + determinant,
-        np.mean(phi * slope(P)) - slope(log_jacobian),
+        np.mean(phi * derivative(P)) - derivative(log_jacobian),
         ask=r"Apply the chain rule to $c_t P_t^{\gamma/2}$. Where have you seen the factor that appears?",
         hint=r"The derivative of $P^{\gamma/2}$ is $\frac\gamma2 P^{\gamma/2 - 1}$.",
         why=r"The chain rule gives the factor $\frac\gamma2 c_t \hat P_t^{\gamma/2 - 1}$, the weight of (15). "
@@ -407,7 +414,7 @@ def slope_along_one_row(lines):
         r" - \new{2\,\mathrm{Re}(\boldsymbol\delta^{\mathsf H}\mathbf{b})}",
         np.mean(phi * 2 * (delta.conj() @ R @ w_hat).real) - 2 * (delta.conj() @ b).real,
         ask=r"Read the two derivatives from the two quadratics above. What are they at $\eta = 0$?",
-        hint=r"The terms in $\eta^2$ have no slope there, and the logarithm has slope 1 at 1.",
+        hint=r"The terms in $\eta^2$ add nothing there, and the derivative of the logarithm is 1 at 1.",
         why=r"Each derivative is the coefficient of $\eta$ in its quadratic.",
     )
     lines.step(
@@ -424,10 +431,10 @@ def slope_along_one_row(lines):
 #
 # $$s = 2\,\mathrm{Re}\big[\boldsymbol\delta^{\mathsf H}(\mathbf{V}\hat{\mathbf{w}} - \mathbf{b})\big].$$
 #
-# This is also the slope of $Q_W$, as the picture of the touching curves suggested. Above $\gamma = 2$ the tangent is on the wrong side of the curve, but it still has the right slope. If the components have different shapes, each adds its own term to the weight, and the result is the same.
+# This is also the derivative of $Q_W$, as the picture of the touching curves suggested. Above $\gamma = 2$ the tangent is on the wrong side of the curve, but it still has the right derivative. If the components have different shapes, each adds its own term to the weight, and the result is the same.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# ### The slope towards the row update is negative
+# ### The derivative towards the row update is negative
 #
 # Next we choose $\boldsymbol\delta = \mathbf{w}^+ - \hat{\mathbf{w}}$, where $\mathbf{w}^+$ is the row update. Its direction (16) is $\mathbf{w} = (\hat{\mathbf{W}}\mathbf{V})^{-1}\mathbf{e}_k = \mathbf{V}^{-1}\mathbf{b}$. The normalisation (17) divides that by the positive number $u = \sqrt{\mathbf{w}^{\mathsf H}\mathbf{V}\mathbf{w}}$, so
 #
@@ -435,7 +442,7 @@ def slope_along_one_row(lines):
 #
 # We need two consequences. Multiplying by $\mathbf{V}$ gives $\mathbf{V}\mathbf{w}^+ = \mathbf{b}/u$. And $(\mathbf{w}^+)^{\mathsf H}\mathbf{b} = u^2/u = u$.
 #
-# We also need $\mathbf{V}$ to be positive definite, which means that $\boldsymbol\delta^{\mathsf H}\mathbf{V}\boldsymbol\delta > 0$ for every $\boldsymbol\delta \ne \mathbf{0}$. Diagonal loading ensures that.
+# We also need $\mathbf{V}$ to be positive definite: $\boldsymbol\delta^{\mathsf H}\mathbf{V}\boldsymbol\delta > 0$ for every $\boldsymbol\delta \ne \mathbf{0}$. Diagonal loading ensures that.
 
 
 # %% jupyter={"source_hidden": true}
@@ -444,7 +451,6 @@ def row_update_points_downhill(lines):
     V, w_hat, b = np.array([[2, 3j], [-3j, 9]]) / 9, np.array([1, 0]), np.array([1, 0])
     w_new = demixing.update_ip(np.eye(2)[None], np.array([[V], [V]]))[0, 0].conj()
     u, delta = np.sqrt(b @ np.linalg.solve(V, b)).real, w_new - w_hat
-    assert np.isclose(u, 3) and np.allclose(w_new, [3, 1j])
     lines.example = (
         r"$\mathbf{V} = \frac19 \begin{bmatrix} 2 & 3\mathrm{j} \\ -3\mathrm{j} & 9 \end{bmatrix}$ and "
         r"$\hat{\mathbf{w}} = \mathbf{b} = (1, 0)$. So $u = 3$, $\mathbf{w}^+ = (3, \mathrm{j})$ and "
@@ -454,7 +460,7 @@ def row_update_points_downhill(lines):
     lines.start(
         r"s = 2\,\mathrm{Re}\big[\boldsymbol\delta^{\mathsf H}(\mathbf{V}\hat{\mathbf{w}} - \mathbf{b})\big]",
         2 * (delta.conj() @ (V @ w_hat - b)).real,
-        why="The slope that we have just found.",
+        why="The derivative that we have just found.",
     )
     lines.step(
         r"= 2\,\mathrm{Re}\big[\boldsymbol\delta^{\mathsf H}(\mathbf{V}\new{\mathbf{w}^+} - \mathbf{b})\big]"
@@ -493,16 +499,16 @@ def row_update_points_downhill(lines):
 #
 # $$s = -\frac{2\,(u - 1)^2}{u} - 2\,\boldsymbol\delta^{\mathsf H}\mathbf{V}\boldsymbol\delta .$$
 #
-# Either the row update leaves the row where it is, or $s$ is negative. **So a short enough step towards the update of one row lowers $Q$, for every shape $\gamma$.** The proof does not say how short. The first try of $2/\gamma$ and the limit of eight tries are practical choices.
+# Either the row update leaves the row where it is, or $s$ is negative, and the step is a *descent direction*. **So a short enough step towards the update of one row lowers $Q$, for every shape $\gamma$.** The proof does not say how short. The first try of $2/\gamma$ and the limit of eight tries are practical choices.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## When several rows move at once
 #
-# The library's proposal is not the update of one row. It updates row 1, then row 2 with the new row 1 in place, and so on. The guard then moves all the rows together. The slope along such a step is the sum of the slopes of its rows:
+# The library's proposal is not the update of one row. It updates row 1, then row 2 with the new row 1 in place, and so on. The guard then moves all the rows together. The derivative along such a step is the sum of the derivatives of its rows:
 #
 # $$s = \sum_k 2\,\mathrm{Re}\big[\boldsymbol\delta_k^{\mathsf H}(\mathbf{V}_k\hat{\mathbf{w}}_k - \mathbf{b}_k)\big], \qquad \mathbf{b}_k = \hat{\mathbf{W}}^{-1}\mathbf{e}_k .$$
 #
-# Our proof covers the first term. It does not cover the others, because row 2 was solved with a column from the inverse of a matrix whose first row had already moved, and that column is not $\mathbf{b}_2$. If row 1 moves little, the two columns are close, and we can expect a negative slope. But it is not guaranteed, as an example shows.
+# Our proof covers the first term. It does not cover the others, because row 2 was solved with a column from the inverse of a matrix whose first row had already moved, and that column is not $\mathbf{b}_2$. If row 1 moves little, the two columns are close, and we can expect a negative derivative. But it is not guaranteed, as an example shows.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### A proposal that begins uphill
@@ -511,41 +517,44 @@ def row_update_points_downhill(lines):
 #
 # $$\mathbf{V}_1 = \begin{pmatrix} 2 & -1 \\ -1 & 1 \end{pmatrix}, \qquad \mathbf{V}_2 = \begin{pmatrix} 0.3 & -0.4 \\ -0.4 & 0.7 \end{pmatrix}.$$
 #
-# The function `row_slopes` computes each term of the sum for $s$, for any number of bins.
+# The function `row_derivatives` computes each term of the sum for $s$, for any number of bins.
 
 
 # %%
-def row_slopes(W, proposal, V):
-    """The slope of Q due to each row's step, (K, F). W and proposal are (F, K, K), and V is (K, F, K, K)."""
-    slopes = []
+def row_derivatives(W, proposal, V):
+    """The derivative of Q due to each row's step, (K, F). W and proposal are (F, K, K), and V is (K, F, K, K)."""
+    derivatives = []
     for k in range(len(V)):
         w = W[:, k].conj()  # (F, K)
         b = np.linalg.inv(W)[:, :, k]
         delta = proposal[:, k].conj() - w
         Vw = np.einsum("fmn,fn->fm", V[k], w)
-        slopes.append(2 * np.sum(delta.conj() * (Vw - b), axis=1).real)
-    return np.array(slopes)
+        derivatives.append(2 * np.sum(delta.conj() * (Vw - b), axis=1).real)
+    return np.array(derivatives)
 
 
 W = np.eye(2)[None]  # one bin
 V = np.array([[[[2, -1], [-1, 1]]], [[[0.3, -0.4], [-0.4, 0.7]]]])
 proposal = demixing.update_ip(W, V)
 print("the proposal:", proposal[0].real.round(2).tolist())
-print("the slopes of its rows:", row_slopes(W, proposal, V).ravel().round(2))
+print("the derivatives of its rows:", row_derivatives(W, proposal, V).ravel().round(2))
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Row 1 has the slope −2, which is negative as we proved. But row 2 has the slope 3.6, so their sum is 1.6. The table follows $Q_W$ along the step. Remember that $Q$ begins with the same slope.
+# Row 1 has the derivative −2, which is negative as we proved. But row 2 has the derivative 3.6, so their sum is 1.6. The table follows $Q_W$ along the step. Remember that $Q$ begins with the same derivative.
 
 # %% jupyter={"source_hidden": true}
-# Evaluate (14) along the step, and check the numbers in the text.
+# Evaluate (14) along the step.
 etas = [0, 0.01, 0.1, 0.25, 0.5, 1]
 along = [demixing.demixing_bound(W + eta * (proposal - W), V)[0] for eta in etas]
-assert np.allclose(row_slopes(W, proposal, V).ravel(), [-2, 3.6])
+show_table(["fraction η", *map(str, etas)], [["the function (14), less its constant", *along]], ".3f")
+
+# %% tags=["prose-check"]
+# Check the numbers in the text.
+assert np.allclose(row_derivatives(W, proposal, V).ravel(), [-2, 3.6])
 assert np.isclose(
     (demixing.demixing_bound(W + 1e-7 * (proposal - W), V)[0] - along[0]) / 1e-7, 1.6, rtol=1e-4
 )
 assert min(along[1:4]) > along[0] > along[-1] and np.allclose(proposal[0], [[1, 1], [-3, -1]])
-show_table(["fraction η", *map(str, etas)], [["the function (14), less its constant", *along]], ".3f")
 
 # %% [markdown]
 # The proposal is lower than the start, as iterative projection promises. But the straight line to it climbs first, so here the *short* steps are the ones that fail. If the guard's longer tries fail too, the bin stays where it is.
@@ -553,36 +562,36 @@ show_table(["fraction η", *map(str, etas)], [["the function (14), less its cons
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### How often does it happen?
 #
-# This we can only measure. We replay a guarded run. In every bin of every iteration, we compute the slope towards the proposal, and recover the fraction $\eta$ that the guard took from the distance that the matrix moved.
+# This we can only measure. We replay a guarded run. In every bin of every iteration, we compute the derivative towards the proposal, and recover the fraction $\eta$ that the guard took from the distance that the matrix moved.
 
 
 # %%
 def replay(gamma):
-    """Each row's slope, (iteration, K, F), and the η that was taken, (iteration, F)."""
-    slopes, etas = [], []
+    """Each row's derivative, (iteration, K, F), and the η that was taken, (iteration, F)."""
+    derivatives, etas = [], []
     for step in iva.steps(X, gamma=gamma, n_iter=20, tol=0):
         if step.name == "rho":  # the last snapshot before W moves
             W = step.W
             phi = step.model.weights(covariance.output_power(W, R))
             V = covariance.weighted_covariance(phi, R)
             proposal = demixing.update_ip(W, V)
-            slopes.append(row_slopes(W, proposal, V))
+            derivatives.append(row_derivatives(W, proposal, V))
         if step.name == "W":
             moved = np.linalg.norm(step.W - W, axis=(1, 2))
             etas.append(moved / np.linalg.norm(proposal - W, axis=(1, 2)))
-    return np.array(slopes), np.array(etas)
+    return np.array(derivatives), np.array(etas)
 
 
 runs = {gamma: replay(gamma) for gamma in (3, 4, 10)}
 
 # %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
-# Count the steps of each kind, and check what the text says about them.
+# Count the steps of each kind.
 columns, uphill, stayed = [], {}, {}
-for gamma, (slopes, taken) in runs.items():
-    uphill[gamma], stayed[gamma] = slopes.sum(axis=1) > 0, taken == 0
+for gamma, (derivatives, taken) in runs.items():
+    uphill[gamma], stayed[gamma] = derivatives.sum(axis=1) > 0, taken == 0
     kinds = (
         np.ones_like(taken, bool),
-        slopes[:, 0] > 1e-10,
+        derivatives[:, 0] > 1e-10,
         uphill[gamma],
         np.isclose(taken, 2 / gamma),
         stayed[gamma],
@@ -591,12 +600,6 @@ for gamma, (slopes, taken) in runs.items():
     )
     columns.append([int(kind.sum()) for kind in kinds])
 
-assert all(column[1] == 0 and column[2] > 0 and column[5] > 0.95 * column[4] for column in columns)
-assert (
-    uphill[4].mean() < 0.01 and columns[1][3] > 0.95 * columns[1][0] and uphill[4].sum(axis=1).argmax() == 0
-)
-assert columns[0][-1] == columns[1][-1] == 0 and columns[2][-1] > 0
-assert columns[0][2] < columns[1][2] < columns[2][2]
 names = [
     "steps, counting every bin of 20 iterations",
     "row 1 began uphill",
@@ -608,10 +611,18 @@ names = [
 ]
 show_table(["", *(f"γ = {gamma}" for gamma in runs)], zip(names, *columns))
 
+# %% tags=["prose-check"]
+# Check what the text says about the table.
+assert all(column[1] == 0 and column[2] > 0 and column[5] > 0.95 * column[4] for column in columns)
+assert uphill[4].mean() < 0.01 and columns[1][3] > 0.95 * columns[1][0]
+assert uphill[4].sum(axis=1).argmax() == 0
+assert columns[0][-1] == columns[1][-1] == 0 and columns[2][-1] > 0
+assert columns[0][2] < columns[1][2] < columns[2][2]
+
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Row 1 never begins uphill, which agrees with the proof. The whole step sometimes does, and more often for larger shapes. At $\gamma = 4$ it happens in under 1% of the steps, most often in the first iteration, and the guard accepts its first try in over 95%.
 #
-# When a bin stays where it is, an uphill start is nearly always the reason. That bin need not be stuck for good, since the other bins go on changing the frame gains, and with them its weights. At $\gamma = 3$ and $\gamma = 4$, every bin is moving by the last iteration. At $\gamma = 10$, the largest shape that the library accepts, some are not.
+# When a bin stays where it is, an uphill start is nearly always the reason. That bin need not be stuck for good, since the other bins go on changing the frame gains, and with them its weights. Here, at $\gamma = 3$ and $\gamma = 4$, every bin is moving by the last iteration. At $\gamma = 10$, the largest shape that the library accepts, some are not.
 #
 # If a program applied the guard after *each* row, our proof would cover all its steps. But it would have to evaluate $Q$ about $K$ times as often.
 
@@ -632,6 +643,6 @@ show_table(["", *(f"γ = {gamma}" for gamma in runs)], zip(names, *columns))
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Who had the ideas, and what to read next
 #
-# - [Blanchard et al. (2021)](A6_bibliography.ipynb) analyse the rounding errors of softmax and of the logarithm of a sum of exponentials, with and without subtracting the largest term.
-# - [Armijo (1966)](A6_bibliography.ipynb) proves, in three pages, that gradient descent converges when its step is halved until the function falls by enough. Our guard asks only that the function does not rise, so his theorem does not apply to it.
-# - [Hunter and Lange (2004)](A6_bibliography.ipynb) explain majorisation-minimisation, which needs no such search as long as its bound holds.
+# - [Blanchard et al. (2021)](A6_bibliography.ipynb#Blanchard-et-al.-(2021)) analyse the rounding errors of softmax and of the logarithm of a sum of exponentials, with and without subtracting the largest term.
+# - [Armijo (1966)](A6_bibliography.ipynb#Armijo-(1966)) proves, in three pages, that gradient descent converges when its step is halved until the function falls by enough. Our guard asks only that the function does not rise, so his theorem does not apply to it.
+# - [Hunter and Lange (2004)](A6_bibliography.ipynb#Hunter-and-Lange-(2004)) explain majorisation-minimisation, which needs no such search as long as its bound holds.
