@@ -13,12 +13,16 @@ from ...views.style import Picture
 
 @dataclass(frozen=True)
 class Part:
-    """A question and its worked solution, in Markdown. `scheme` gives the marks for each thing shown."""
+    """A question and its worked solution, in Markdown. `scheme` gives the marks for each thing shown.
+
+    A `figure` is printed with the question, and a `sketch` with the solution.
+    """
 
     question: str
     solution: str
     scheme: Mapping[str, int]
     sketch: Callable[[], Picture] | None = None
+    figure: Callable[[], Picture] | None = None
 
     @property
     def marks(self) -> int:
@@ -33,7 +37,7 @@ class Problem:
     """
 
     title: str
-    kind: Literal["calculation", "proof", "sketch", "find the error"]
+    kind: Literal["calculation", "proof", "sketch", "find the error", "long"]
     minutes: int
     setting: str
     parts: Sequence[Part]

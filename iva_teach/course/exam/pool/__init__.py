@@ -1,0 +1,1 @@
+"""The long questions. Each module defines one, as `QUESTION`."""
