@@ -1,6 +1,8 @@
 """The short-time Fourier transform, all frames in one FFT call. Lesson 02."""
 
 from functools import cached_property
+from math import ceil
+from numbers import Integral
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -21,10 +23,14 @@ class STFT:
     """
 
     def __init__(self, frame: int = 4096, hop: int | None = None, sine: bool = False) -> None:
-        self.frame, self.hop = frame, frame // 2 if hop is None else hop
+        if not isinstance(frame, Integral) or not isinstance(hop, Integral | None):
+            raise ValueError(f"frame and hop must be whole numbers of samples, not {frame!r} and {hop!r}.")
+        self.frame = frame
+        self.hop = frame // 2 if hop is None else hop
         if not 0 < self.hop < frame:
             raise ValueError(f"hop must lie between 0 and the frame length {frame}, not {self.hop}.")
-        self.window = np.sin(np.pi * np.arange(frame) / frame) ** (1 if sine else 2)
+        sine_window = np.sin(np.pi * np.arange(frame) / frame)
+        self.window = sine_window if sine else sine_window**2
         #: Samples by which the first frame starts before the signal. Frames are centred on multiples of hop.
         self.lead = frame // 2 + (frame - frame // 2 - 1) // self.hop * self.hop
 
@@ -57,7 +63,7 @@ class STFT:
         """(…, F, T) → (…, n_samples), by overlap and add."""
         frames = fft.irfft(X.mT, self.frame)
         frames *= self.dual.astype(frames.dtype)
-        T, overlap = X.shape[-1], -(-self.frame // self.hop)
+        T, overlap = X.shape[-1], ceil(self.frame / self.hop)
         audio = np.zeros((*X.shape[:-2], T + overlap, self.hop), frames.dtype)
         for j in range(overlap):
             piece = frames[..., j * self.hop : (j + 1) * self.hop]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 
 def adjoint(A: NDArray) -> NDArray:
-    """Aᴴ in each bin."""
+    """The Hermitian transpose Aᴴ in each bin."""
     return A.conj().mT
 
 
@@ -30,10 +30,10 @@ def quadratic_form(w: NDArray, V: NDArray) -> NDArray:
 
 def _replace_weak_pivots(M: NDArray, j: int) -> None:
     """In the few bins where M[j, j] is tiny beside an entry below it, swap those two rows."""
-    size = np.abs(M[j:, j])
-    weak = np.flatnonzero(size[0] < 0.01 * size.max(0))
+    magnitude = np.abs(M[j:, j])
+    weak = np.flatnonzero(magnitude[0] < 0.01 * magnitude.max(0))
     if weak.size:
-        strongest = j + size[:, weak].argmax(0)
+        strongest = j + magnitude[:, weak].argmax(0)
         M[j, :, weak], M[strongest, :, weak] = M[strongest, :, weak], M[j, :, weak]
 
 
@@ -81,7 +81,7 @@ def _two_by_two(first_column: list[NDArray], second_column: list[NDArray]) -> ND
 
 
 def eigenvectors(M: NDArray) -> NDArray:
-    """Unit eigenvectors of Hermitian 2 × 2 matrices, in columns, the lesser eigenvalue's first.
+    """Unit eigenvectors of Hermitian 2 × 2 matrices, in columns, the smaller eigenvalue's first.
 
     Less its mean diagonal, M is [[g, c*], [c, −g]], with the eigenvalues ±r, where r = √(g² + |c|²).
     """
@@ -98,8 +98,9 @@ def eigenvectors(M: NDArray) -> NDArray:
 
 
 def generalised_eigenvectors(A: NDArray, B: NDArray) -> NDArray:
-    """Solutions z of A z = μ B z for 2 × 2 Hermitian A and positive B, in columns, the lesser μ's first.
+    """Solutions z of A z = μ B z for 2 × 2 Hermitian A and positive definite B.
 
+    They are in columns, the smaller μ's first.
     With a triangular L such that Lᴴ B L = I, they are L times the eigenvectors of Lᴴ A L.
     """
     b00, b01, b11 = B[:, 0, 0].real, B[:, 0, 1], B[:, 1, 1].real

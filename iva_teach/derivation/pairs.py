@@ -1,4 +1,4 @@
-"""Two other ways down the bound (14), which neither paper has: IP2 and ISS. Lesson 14."""
+"""Two other updates that lower the bound (14), which neither paper has: IP2 and ISS. Lesson 14."""
 
 import numpy as np
 from numpy.typing import NDArray

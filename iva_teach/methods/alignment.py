@@ -1,4 +1,4 @@
-"""Mend permutations: give each bin the order of sources in which it moves with the others. Lesson 14."""
+"""Permutation alignment: order each bin's sources so that their envelopes match other bins'. Lesson 14."""
 
 from itertools import combinations
 
@@ -29,40 +29,41 @@ def _either_side(difference: NDArray) -> tuple[NDArray, NDArray]:
 
 
 def _against_all(difference: NDArray, loudness: NDArray) -> NDArray:
-    """The bins that oppose the whole spectrum, where faint bins have little say, and no hum a large one."""
-    guide = loudness @ difference  # Σ_f
-    return np.flatnonzero(difference @ guide < 0)
+    """The bins that correlate negatively with the sum over all bins, weighted by `loudness`."""
+    centroid = loudness @ difference  # Σ_f
+    return np.flatnonzero(difference @ centroid < 0)
 
 
 def _against_neighbours(difference: NDArray, _: NDArray) -> NDArray:
-    """The bins that oppose those around them."""
+    """The bins that correlate negatively with those around them."""
     below, above = _either_side(difference)
     return np.flatnonzero(np.vecdot(difference, below + above) < 0)
 
 
-def _above_a_seam(difference: NDArray, _: NDArray) -> NDArray:
-    """All the bins above the place where two neighbouring bands oppose each other most, if any do."""
+def _above_a_boundary(difference: NDArray, _: NDArray) -> NDArray:
+    """All the bins above the boundary where two neighbouring bands correlate least, if that is below 0."""
     F = len(difference)
     below, above = _either_side(difference)
-    match = np.vecdot(below, above) / np.sqrt(np.vecdot(below, below) * np.vecdot(above, above) + 1e-20)
+    correlation = np.vecdot(below, above) / np.sqrt(np.vecdot(below, below) * np.vecdot(above, above) + 1e-20)
     margin = F // 20
-    seam = margin + match[margin : F - margin].argmin()
-    return np.arange(seam if match[seam] < 0 else F, F)
+    boundary = margin + correlation[margin : F - margin].argmin()
+    return np.arange(boundary if correlation[boundary] < 0 else F, F)
 
 
 def best_order(W: NDArray, R: NDArray) -> NDArray:
-    """Which of its present rows each bin of W should have as row k, (F, K)."""
+    """Which of its current rows each bin of W should have as row k, (F, K)."""
     F, K, _ = W.shape
     power = output_power(minimal_distortion(W), R)
     envelope = envelopes(power)
     amplitude = np.sqrt(power.mean((0, 2)))
+    # Faint bins count for little, and the cap keeps a hum from counting for much.
     loudness = np.minimum(1, amplitude / np.quantile(amplitude, 0.75)).astype(np.float32)
     order = np.tile(np.arange(K), (F, 1))
-    for misfits in (_against_all, _against_neighbours, _above_a_seam):
+    for swapped_bins in (_against_all, _against_neighbours, _above_a_boundary):
         for _ in range(PASSES):
             swaps = 0
             for k, l in combinations(range(K), 2):
-                f = misfits(envelope[k] - envelope[l], loudness)
+                f = swapped_bins(envelope[k] - envelope[l], loudness)
                 envelope[k, f], envelope[l, f] = envelope[l, f], envelope[k, f]
                 order[f, k], order[f, l] = order[f, l], order[f, k]
                 swaps += len(f)

@@ -22,6 +22,8 @@ METHODS: dict[str, type[SourceModel]] = {
     "ilrma": ILRMA,
     "ssl": SSL,
 }
+#: The methods that every prior has.
+REQUIRED = ("update", "cost", "weights")
 
 
 def _refuse_other_options(name: str, options: dict[str, Any], valid: list[str]) -> None:
@@ -37,10 +39,17 @@ def make_model(method: Any, options: dict[str, Any], other_options: tuple[str, .
     if isinstance(method, str) and method in METHODS:
         _refuse_other_options(method, options, [*signature(METHODS[method]).parameters, *other_options])
         return METHODS[method](**options)
-    if isinstance(method, type) or not all(hasattr(method, name) for name in ("update", "cost", "weights")):
+    missing = [name for name in REQUIRED if not callable(getattr(method, name, None))]
+    if isinstance(method, type) and not missing:
+        raise ValueError(f"A prior must be an object, not a class. Pass {method.__name__}(), with brackets.")
+    if len(missing) == len(REQUIRED):
         raise ValueError(
-            f"Unknown method {method!r}. Choose from {', '.join(METHODS)}, or pass an object (not a class) "
+            f"Unknown method {method!r}. Choose from {', '.join(METHODS)}, or pass an object "
             "with update, cost and weights."
+        )
+    if missing:
+        raise ValueError(
+            f"The prior has no method {' or '.join(missing)}. It needs update, cost and weights."
         )
     _refuse_other_options(type(method).__name__, options, list(other_options))
     prior = deepcopy(method)

@@ -50,7 +50,7 @@ class CGGMM(Mixture):
     @gamma.setter
     def gamma(self, gamma: Any) -> None:
         shapes = [require_number("gamma (γ)", shape, 0.1, 10) for shape in np.ravel(gamma).tolist()]
-        if np.ndim(gamma) == 0:
+        if np.ndim(gamma) == 0:  # one shape for every component
             shapes *= len(self._gamma)
         if not shapes or (hasattr(self, "lam") and len(shapes) != self.lam.shape[1]):
             raise ValueError(f"gamma has {len(shapes)} values. Give one number, or one for each component.")
@@ -99,7 +99,8 @@ class CGGMM(Mixture):
     def start(self, power: NDArray, rng: np.random.Generator, paper: bool = False) -> None:
         K, F, T = power.shape
         I = len(self.gamma)
-        set_by_hand = self.claim_frames("rho", T)
+        set_by_hand = self.is_set_by_hand("rho", T)
+        self._started = True
         if hasattr(self, "lam"):
             require_same_bins(self.lam, power)
             if set_by_hand:

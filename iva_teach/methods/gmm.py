@@ -48,8 +48,9 @@ class AVGMM(Mixture):
             prior = rng.uniform(0.999, 1.001, (K, D))
             self.pi, self.nu = prior / prior.sum(-1, keepdims=True), rng.uniform(0.999, 1.001, (K, D, F))
         require_same_bins(self.nu, power)
-        if not self.claim_frames("h", T):
+        if not self.is_set_by_hand("h", T):
             self.h = rng.uniform(0.999, 1.001, (K, T)) if self.has_gain else np.ones((K, T))
+        self._started = True
 
     def log_p(self, power: NDArray) -> NDArray:
         return gu.log_density(power, self.nu, self.h)
@@ -95,7 +96,9 @@ class AVGMM(Mixture):
         for _ in range(n_iter):
             model.update(power)
         del model.h, model.log_q  # these belong to the training frames
-        model.held = not self.has_gain if hold is None else hold
+        if hold is None:
+            hold = not self.has_gain
+        model.held = hold
         return model
 
 

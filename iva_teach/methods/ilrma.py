@@ -1,12 +1,44 @@
 """ILRMA, which Gu et al. call NMF-IVA: a Gaussian whose variance has low rank. Lesson 11."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import NDArray
 
 from .model import SourceModel, require_same_bins
 from .options import require_count
+
+
+def update_basis(P: NDArray, B: NDArray, A: NDArray) -> NDArray:
+    """B ← B √[(P/v²) Aᵀ / (1/v) Aᵀ], with v = B A and P = |y|².
+
+    P (F, T), B (F, N), A (N, T) → (F, N).
+    """
+    precision = 1 / (B @ A)
+    return B * np.sqrt((precision**2 * P) @ A.T / (precision @ A.T))
+
+
+def activation_sums(P: NDArray, B: NDArray, A: NDArray) -> tuple[NDArray, NDArray]:
+    """The numerator and the denominator in A ← A √[Bᵀ(P/v²) / Bᵀ(1/v)].
+
+    P (F, T), B (F, N), A (N, T) → two of (N, T).
+    """
+    precision = 1 / (B @ A)
+    return B.T @ (precision**2 * P), B.T @ precision
+
+
+def contrast(P: NDArray, B: NDArray, A: NDArray) -> float:
+    """Σ_ft (P/v + log v).
+
+    P (F, T), B (F, N), A (N, T) → a number.
+    """
+    precision = 1 / (B @ A)
+    return np.vdot(P, precision) - np.log(precision).sum()
+
+
+def _bands(power: NDArray) -> list[tuple[int, slice]]:
+    """Each source, a band of bins at a time. The equations run faster on arrays that fit in the cache."""
+    K, F, T = power.shape
+    width = max(16, 2**15 // T)
+    return [(k, slice(f, f + width)) for k in range(K) for f in range(0, F, width)]
 
 
 class ILRMA(SourceModel):
@@ -26,37 +58,25 @@ class ILRMA(SourceModel):
         if not hasattr(self, "basis"):
             self.basis = rng.uniform(0.1, 1, (K, F, self.n_bases)) * power.mean((1, 2), keepdims=True)
         require_same_bins(self.basis.mT, power)
-        if not self.claim_frames("activation", T):
+        if not self.is_set_by_hand("activation", T):
             self.activation = rng.uniform(0.1, 1, (K, self.basis.shape[-1], T))
-
-    def _precisions(self, power: NDArray) -> Iterator[tuple[int, slice, NDArray]]:
-        """1/v for one source and a band of bins at a time, small enough to stay in the cache."""
-        K, F, T = power.shape
-        width = max(16, 2**15 // T)
-        for k in range(K):
-            for f in range(0, F, width):
-                v = self.basis[k, f : f + width] @ self.activation[k]
-                yield k, slice(f, f + width), np.reciprocal(v, out=v)
+        self._started = True
 
     def update(self, power: NDArray) -> None:
-        """B ← B √[(P/v²)Aᵀ / (1/v)Aᵀ], and then A ← A √[Bᵀ(P/v²) / Bᵀ(1/v)], with P = |y|²."""
+        """B, and then A. A row of B needs only its own bin, but the two sums for A run over all bins."""
         B, A = self.basis.copy(), self.activation
-        for k, f, precision in self._precisions(power):
-            B[k, f] *= np.sqrt((precision**2 * power[k, f]) @ A[k].T / (precision @ A[k].T))
-        self.basis = B
-        above, below = np.zeros_like(A), np.zeros_like(A)
-        for k, f, precision in self._precisions(power):
-            above[k] += B[k, f].T @ (precision**2 * power[k, f])
-            below[k] += B[k, f].T @ precision
-        self.activation = A * np.sqrt(above / below)
+        sums = np.zeros((2, *A.shape))
+        for k, f in _bands(power):
+            B[k, f] = update_basis(power[k, f], B[k, f], A[k])
+            sums[:, k] += activation_sums(power[k, f], B[k, f], A[k])
+        numerator, denominator = sums
+        self.basis, self.activation = B, A * np.sqrt(numerator / denominator)
 
     def cost(self, power: NDArray) -> float:
-        total = sum(np.vdot(power[k, f], p) - np.log(p).sum() for k, f, p in self._precisions(power))
+        total = sum(contrast(power[k, f], self.basis[k, f], self.activation[k]) for k, f in _bands(power))
         return float(total + power.size * np.log(np.pi)) / power.shape[-1]
 
     def weights(self, power: NDArray) -> NDArray:
         """φ = 1/v."""
-        phi = np.empty(power.shape)
-        for k, f, precision in self._precisions(power):
-            phi[k, f] = precision
-        return phi
+        v = self.basis @ self.activation
+        return np.reciprocal(v, out=v)

@@ -13,7 +13,8 @@ from scipy import fft
 from ..acoustics.stft import STFT
 from .filters import Blocks, apply_filters, response, single_precision, taper
 
-DAMPING = 0.05  # added to the curvature, so that e stays small where y_l has nothing to offer
+DAMPING = 0.05  # added to the curvature, so that e stays small where y_l has little power
+IGNORED_FRAME_FLOOR = 1e12  # a frame under a floor this high adds only a constant to C
 
 
 def blur(power: NDArray) -> NDArray:
@@ -35,7 +36,7 @@ def leak_floor(S: NDArray) -> NDArray:
     """
     power, tenth = blur(np.abs(S) ** 2), S.shape[-1] // 10
     delta = 1e-4 * power.mean(-1, keepdims=True) + 0.5 * np.sort(power)[..., [tenth]]
-    return delta + 0.01 * delta.mean(-2, keepdims=True) + 1e-20  # so that empty bins have no say
+    return delta + 0.01 * delta.mean(-2, keepdims=True) + 1e-20  # so that empty bins get no weight
 
 
 def leak_cost(S: NDArray, delta: NDArray) -> float:
@@ -74,8 +75,8 @@ class LeakCanceller:
         self.y /= self.y.std()
         self.S = self.short.forward(self.y)
         self.delta = leak_floor(self.S)
-        if intact is not None:  # a frame under a vast floor adds only a constant to C
-            self.delta = (self.delta.mT + np.float32(1e12) * ~intact[:, None]).mT
+        if intact is not None:
+            self.delta = np.where(intact, self.delta, IGNORED_FRAME_FLOOR)
         self.n_fft = max(3 * n_taps // 4 * 2, filters.shape[-1])
         self.G = response(filters, self.n_fft)  # y = G x
         self.a = np.ones_like(self.G[:, 0])  # Σ_k a_k y_k stays what Σ_k y_k was at the start
@@ -98,8 +99,8 @@ class LeakCanceller:
     def step(self, k: int, l: int) -> None:
         """y_k ← y_k − μ e ∗ y_l, where e is only a good direction but μ is exact."""
         u, y_l = leak_weights(self.S[k], self.delta[k]), Blocks(self.y[l], self.long.frame)
-        downhill = y_l.correlate(self.short.inverse(u * self.S[k], y_l.n))
-        e = self._direction(k, l, u, downhill)
+        gradient = y_l.correlate(self.short.inverse(u * self.S[k], y_l.n))  # of the bound, up to a factor −2
+        e = self._direction(k, l, u, gradient)
         leak = y_l.convolve(e)
         D = self.short.forward(leak)
         mu = best_step(u, self.S[k], D)
@@ -109,18 +110,18 @@ class LeakCanceller:
         self.G[k] -= E * self.G[l]
         self.a[l] += E * self.a[k]
 
-    def _direction(self, k: int, l: int, u: NDArray, downhill: NDArray) -> NDArray:
+    def _direction(self, k: int, l: int, u: NDArray, gradient: NDArray) -> NDArray:
         """Conjugate gradients, scaled by the bound's curvature at each frequency, tapered over the lags."""
         if (k, l) not in self._scales:
             Z = self.long.forward(self.short.inverse(np.sqrt(u) * self.S[l], self.y.shape[1]))
             curvature = (np.abs(Z) ** 2).mean(-1) * self.short.frame / self.long.frame
             self._scales[k, l] = (curvature + DAMPING) ** -0.5
-        e = self._taper * downhill
+        e = self._taper * gradient
         for window in (self._taper**2, self._taper):
             e = window * fft.irfft(self._scales[k, l] * fft.rfft(e))
-        slope = float(e @ downhill)
+        derivative = float(e @ gradient)
         if (k, l) in self._previous:
-            old_downhill, old_slope, old_e = self._previous[k, l]
-            e += max(0.0, (slope - float(e @ old_downhill)) / (old_slope + 1e-30)) * old_e
-        self._previous[k, l] = downhill, slope, e
+            old_gradient, old_derivative, old_e = self._previous[k, l]
+            e += max(0.0, (derivative - float(e @ old_gradient)) / (old_derivative + 1e-30)) * old_e
+        self._previous[k, l] = gradient, derivative, e
         return e

@@ -77,14 +77,16 @@ def configure(
     model = make_model(method, {k: v for k, v in options.items() if k not in names}, names + extra)
     settings = Settings(**{k: v for k, v in options.items() if k in names})
     if settings.update and model.demix:
-        raise ValueError("av-gmm, gmm and ssl bring their own update of W: leave out the option 'update'.")
+        name = method if isinstance(method, str) else type(method).__name__
+        raise ValueError(f"{name} has its own update of W, `demix`: leave out the option 'update'.")
+    require_number("The prior's exponent", model.exponent, 0, np.inf)
     if settings.update == "ip2" and model.exponent > 2:
-        raise ValueError("update='ip2' needs gamma (γ) ≤ 2. Above that, use 'ip' or 'iss'.")
+        raise ValueError("update='ip2' needs an exponent gamma (γ) ≤ 2. Above that, use 'ip' or 'iss'.")
     return model, settings
 
 
 class Loop:
-    """One run on the packed covariance R. Iterating takes it an equation at a time."""
+    """One run on the packed covariance R. Iterating over it runs one equation at a time."""
 
     def __init__(self, R: NDArray, model: SourceModel, settings: Settings) -> None:
         self.R, self.model, self.settings = R, model, settings
@@ -101,10 +103,10 @@ class Loop:
         self.power = self.model.observe(W, self.R)
 
     def cost(self) -> float:
-        return cost(self.model.cost(self.power), self.W)
+        return cost(_one_number("cost", self.model.cost(self.power)), self.W)
 
     def bound(self) -> float:
-        return cost(self.model.bound(self.power), self.W)
+        return cost(_one_number("bound", self.model.bound(self.power)), self.W)
 
     def next_demixing(self) -> NDArray:
         """(15), and then (16)–(17) or what stands in for them."""
@@ -112,6 +114,8 @@ class Loop:
         V = weighted_covariance(self._weights(), self.R)
         demix = model.demix or UPDATES[self.settings.update or "ip"]
         proposal = demix(self.W, V)
+        if np.shape(proposal) != self.W.shape:
+            raise ValueError(f"demix() must return the new W, (F, K, K), not the shape {np.shape(proposal)}.")
         if model.exponent <= 2:
             return proposal
 
@@ -143,9 +147,9 @@ class Loop:
 
     def snapshot(self) -> Any:
         """A copy of the model as it is now."""
-        return self.model.snapshot(self._place())
+        return self.model.snapshot(self._power_sample())
 
-    def _place(self) -> NDArray:
+    def _power_sample(self) -> NDArray:
         """A sample of |y|², (K, T), which tells this audio and this W from any other."""
         some_bins = slice(None, None, 1 + len(self.R) // 16)
         return output_power(self.W[some_bins], self.R[some_bins], pooled=True)[:, 0]
@@ -155,8 +159,8 @@ class Loop:
         ended_at = self.model.ended_at
         if ended_at is None:
             return False
-        place = self._place()
-        return ended_at.shape == place.shape and np.allclose(ended_at, place, rtol=1e-6, atol=0)
+        sample = self._power_sample()
+        return ended_at.shape == sample.shape and np.allclose(ended_at, sample, rtol=1e-6, atol=0)
 
     def _weights(self) -> NDArray:
         """The model's φ, as (K, F, T) or (K, 1, T)."""
@@ -165,16 +169,18 @@ class Loop:
         phi = np.asarray(self.model.weights(self.power))
         if phi.ndim != 3 or any(n not in (1, full) for n, full in zip(phi.shape, (K, F, T))):
             raise ValueError(f"weights() must return (K, F, T) or (K, 1, T), not the shape {phi.shape}.")
+        if np.iscomplexobj(phi):
+            raise ValueError("weights() must return real numbers, not complex ones.")
         return np.broadcast_to(phi, (K, phi.shape[1], T))
 
     def _check_descent(self, iteration: int, earlier_W: NDArray) -> None:
         """Refuse a J that is not finite, and report the first rise with the step that caused it."""
         before, after = self.costs[-2:]
         if not np.isfinite(after):
-            raise ValueError(
-                f"The cost became {after} in iteration {iteration}. Raise `floor`, lower "
-                "`step_size`, or check the model's equations if it is your own."
-            )
+            advice = "Raise `floor`, or check the model's equations if it is your own."
+            if hasattr(self.model, "step_size"):
+                advice = "Lower `step_size`, or raise `floor`."
+            raise ValueError(f"The cost became {after} in iteration {iteration}. {advice}")
         F, K, _ = self.W.shape
         rounding = ROUNDING * K * F
         if after <= before + rounding or not self.model.descends or self._has_warned:
@@ -188,12 +194,24 @@ class Loop:
             advice = "It rose as W moved: check `demix` and `weights`, or declare `descends = False`."
         else:
             advice = (
-                "It rose as W moved: check that `weights` is the slope of `cost` with respect to |y|², "
+                "It rose as W moved: check that `weights` is the derivative of `cost` with respect to |y|², "
                 "and that `exponent` is declared if the cost grows faster than |y|²."
             )
         message = f"J rose by {after - before:.3g}, from {before:,.1f}, in iteration {iteration}. {advice}"
         warnings.warn(message, DescentWarning, stacklevel=5)
         self._has_warned = True
+
+
+def _one_number(name: str, value: Any) -> float:
+    """What a prior's `cost` or `bound` returned, if that is one real number."""
+    if np.ndim(value) != 0:
+        raise ValueError(
+            f"{name}() must return one number, not an array of shape {np.shape(value)}. "
+            "Take the mean over the frames, and the sum over the sources and bins."
+        )
+    if np.asarray(value).dtype.kind not in "iuf":
+        raise ValueError(f"{name}() must return one real number, not {value!r}.")
+    return value
 
 
 def _first_demixing(start: str | NDArray, F: int, K: int) -> NDArray:
@@ -241,4 +259,4 @@ def fit(X: ArrayLike, method: Any = "cggmm", **options: Any) -> Fit:
 def steps(X: ArrayLike, method: Any = "cggmm", **options: Any) -> Iterator[Step]:
     """The loop of `fit`, with the same options, as a `Step` after each equation."""
     loop = _begin(X, method, options)
-    return (Step(*place, loop.cost(), loop.bound(), loop.W.copy(), loop.snapshot()) for place in loop)
+    return (Step(*label, loop.cost(), loop.bound(), loop.W.copy(), loop.snapshot()) for label in loop)

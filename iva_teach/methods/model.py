@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ class SourceModel:
     n_arrays: Any = 4
     #: A sample of |y|² where the last fit ended. A fit that begins there resumes, with no `start`.
     ended_at: NDArray | None = None
-    _started = False
+    _started = False  # set by a `start` that has per-frame parameters
 
     def update(self, power: NDArray) -> None:
         """Refit the parameters to `power`."""
@@ -73,23 +74,21 @@ class SourceModel:
         return W
 
     def start(self, power: NDArray, rng: np.random.Generator, paper: bool = False) -> None:
-        """Meet new audio: keep what was learnt of the talkers, and fit what belongs to its frames.
+        """Initialise the per-frame parameters, and keep any per-frequency ones from an earlier fit.
 
         `paper` asks for the start of Tang et al.
         """
         self.update(power)
 
-    def claim_frames(self, name: str, T: int) -> bool:
-        """For `start`: whether the user set the parameter `name`, (…, T), for this audio, so that it stays.
+    def is_set_by_hand(self, name: str, T: int) -> bool:
+        """Whether the user set the per-frame parameter `name`, (…, T), so that `start` must keep it.
 
-        Once a model has been started, such a parameter belongs to earlier audio, however long that was.
+        Once `start` has run, such a parameter is left over from earlier audio, even if that had T frames.
         """
-        set_by_hand = not self._started and hasattr(self, name) and getattr(self, name).shape[-1] == T
-        self._started = True
-        return set_by_hand
+        return not self._started and hasattr(self, name) and getattr(self, name).shape[-1] == T
 
     def observe(self, W: NDArray, R: NDArray) -> Any:
-        """The `power` that the other methods are given while the loop stands at W. It never changes."""
+        """The `power` that the other methods are given for this W. It is read-only."""
         power = output_power(W, R)
         power.setflags(write=False)  # a prior that wrote into it would spoil J
         return power
@@ -104,11 +103,24 @@ class SourceModel:
 class PlainPrior(SourceModel):
     """A user's object with the three methods, and perhaps some of the declarations, as a `SourceModel`."""
 
+    METHODS = ("cost", "weights", "bound", "bin_costs", "demix", "observe", "start", "start_demixing")
+    DECLARATIONS = ("exponent", "descends", "most_sources", "n_arrays")
+
     def __init__(self, prior: Any) -> None:
         self.prior = prior
-        for name in ("cost", "weights", "bound", "demix", "exponent", "descends"):
+        for name in self.METHODS:
+            if callable(getattr(prior, name, None)):
+                setattr(self, name, getattr(prior, name))
+        for name in self.DECLARATIONS:
             if hasattr(prior, name):
                 setattr(self, name, getattr(prior, name))
+        try:
+            signature(self.start).bind("power", "rng", "paper")
+        except TypeError:
+            raise ValueError(
+                f"{type(prior).__name__}.start must be start(self, power, rng, paper). "
+                "The loop calls it once, in place of the first update."
+            ) from None
 
     def update(self, power: NDArray) -> None:
         self.prior.update(power)

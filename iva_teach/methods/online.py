@@ -18,7 +18,7 @@ from .options import RecordingWarning, require_count, require_number
 FLOOR = 1e-5  # a short memory has few frames, and needs more floor than a whole recording does
 PRIOR_MEMORY = 10  # a voice changes more slowly than a position, so π and λ remember this many times longer
 RECENT_FRAMES, ALIGN_EVERY = 50, 10
-#: A channel is dead after this many frames 70 dB below the loudest, and alive again after as many with sound.
+#: A channel is dropped after this many frames 70 dB below the loudest, and is back after as many with sound.
 PATIENCE = 5
 
 
@@ -67,7 +67,8 @@ class OnlineSeparator:
         self.stft = STFT(even_length(frame_seconds, require_number("fs", fs, 1000, 384000)))
         self.latency = self.stft.frame
         self._waiting, self._tail, self._ready = np.zeros((3, K, self.stft.hop))
-        self._doubted = np.zeros(K, int)  # for how many frames each channel has seemed other than we think
+        # For how many frames in a row each channel has been silent while in use, or sounding while not.
+        self._disagreeing = np.zeros(K, int)
         self._begin(list(range(K)))
 
     def _begin(self, channels: list[int]) -> None:
@@ -100,12 +101,13 @@ class OnlineSeparator:
 
     def _separate_frame(self, frame: NDArray) -> NDArray:
         """Learn from one frame of samples, and return its outputs, windowed for overlap and add."""
-        level = frame.var(-1) * (np.ptp(frame, axis=1) > 0)
+        is_constant = np.ptp(frame, axis=1) == 0  # rounding can give a constant a tiny variance
+        level = np.where(is_constant, 0, frame.var(-1))
         sounding = level > 1e-7 * level.max()
         if sounding.any():  # silence on all channels says nothing about any
             self._watch_channels(sounding)
         x = fft.rfft(frame[self.channels] * self.stft.window)[..., None]
-        if len(x) > 1 and sounding[self.channels].all():  # silence teaches nothing, and must not be a loss
+        if len(x) > 1 and sounding[self.channels].all():  # a silent frame would only make V forget
             self.learn(x)
             self._realign(x)
         reference = self.channels.index(self.reference_mic) if self.reference_mic in self.channels else 0
@@ -114,19 +116,20 @@ class OnlineSeparator:
         return y
 
     def _watch_channels(self, sounding: NDArray) -> None:
-        """Drop a channel that has died, take back one that has come alive, and say so."""
+        """Drop a channel that has fallen silent, take back one that has sound again, and warn."""
         in_use = np.isin(np.arange(len(sounding)), self.channels)
-        self._doubted = np.where(sounding == in_use, 0, self._doubted + 1)
-        if self._doubted.max() < PATIENCE:
+        self._disagreeing = np.where(sounding == in_use, 0, self._disagreeing + 1)
+        if self._disagreeing.max() < PATIENCE:
             return
         changed = sounding != in_use  # take every change at once, so that some channel always remains
-        self._doubted[:] = 0
+        self._disagreeing[:] = 0
         self._begin(np.flatnonzero(sounding).tolist())
-        news = [f"channel {m} {'is silent' if in_use[m] else 'is back'}" for m in np.flatnonzero(changed)]
-        outlook = f"Learning afresh from channels {self.channels}"
+        changes = [f"channel {m} {'is silent' if in_use[m] else 'is back'}" for m in np.flatnonzero(changed)]
+        action = f"Learning afresh from channels {self.channels}"
         if len(self.channels) == 1:
-            outlook = f"Only channel {self.channels[0]} is left, so it passes unseparated"
-        warnings.warn(f"Counting from 0, {', and '.join(news)}. {outlook}.", RecordingWarning, stacklevel=4)
+            action = f"Only channel {self.channels[0]} is left, so it passes unseparated"
+        message = f"Counting from 0, {', and '.join(changes)}. {action}."
+        warnings.warn(message, RecordingWarning, stacklevel=4)
 
     def learn(self, x: NDArray) -> None:
         """One iteration on one frame x (K, F, 1), with (15) as V ← αV + (1 − α) φ R."""
@@ -140,7 +143,7 @@ class OnlineSeparator:
         self._rescale()
 
     def _realign(self, x: NDArray) -> None:
-        """Now and then, mend swapped bins by the recent frames (lesson 14). V and λ follow their rows."""
+        """Now and then, align the bins by the recent frames (lesson 14). V and λ follow their rows."""
         self._recent[..., self._count % RECENT_FRAMES] = x[..., 0]
         self._count += 1
         if self._count % ALIGN_EVERY == 0 and self._count > ALIGN_EVERY:

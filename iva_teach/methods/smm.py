@@ -25,7 +25,8 @@ class SMM(Mixture):
 
     def start(self, power: NDArray, rng: np.random.Generator, paper: bool = False) -> None:
         if hasattr(self, "lam"):
-            return require_same_bins(self.lam, power)
+            require_same_bins(self.lam, power)
+            return
         require_frames(self.n_states, power)
         self.log_q = m_step.split_by_loudness(power, self.n_states)
         self.log_pi = m_step.update_pi(self.log_q)

@@ -44,7 +44,7 @@ def is_slider(control: widgets.Widget) -> bool:
 
 
 def settings_of(control: widgets.Widget) -> list[tuple[str, Any]]:
-    """The label and value of each setting, in order. A text box, say, has just its present one."""
+    """The label and value of each setting, in order. A text box, say, has just its current one."""
     if isinstance(control, widgets.IntSlider | widgets.FloatSlider):
         grid = np.arange(control.min, control.max + control.step / 1e6, control.step)
         values = sorted({*grid.round(10).tolist(), control.value, control.max})

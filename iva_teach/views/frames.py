@@ -31,8 +31,9 @@ def choose_stops(explorer: Explorer) -> dict[str, Stops]:
         kept[name] = set(range(len(values))) if every else named | {0, len(values) - 1}
 
     def has_room(name: str) -> bool:
-        count = prod(len(places) + (other == name) for other, places in kept.items())
-        return len(kept[name]) < len(offered[name]) and count <= explorer.most_frames
+        counts = {other: len(places) for other, places in kept.items()}
+        counts[name] += 1
+        return len(kept[name]) < len(offered[name]) and prod(counts.values()) <= explorer.most_frames
 
     def fineness(name: str) -> float:
         return len(kept[name]) / (2 if name == next(iter(kept)) else 1)
@@ -87,7 +88,7 @@ def _control_html(control: Any, settings: Stops, value: Any) -> str:
         field += f"<output>{escape(settings[start][0])}</output>"
     else:
         options = (
-            f"<option{' selected' * (place == start)}>{escape(label)}</option>"
+            f"<option{' selected' if place == start else ''}>{escape(label)}</option>"
             for place, (label, _) in enumerate(settings)
         )
         field = f'<select autocomplete="off">{"".join(options)}</select>'
@@ -101,7 +102,9 @@ def page_html(explorer: Explorer) -> str:
     pixels, caption = explorer.render(opening)
     height, width, _ = pixels.shape
     controls = [_control_html(explorer.controls[name], stops[name], opening[name]) for name in stops]
-    labels = ["Next", "Back", "Reset"] * explorer.stepped + ["Listen"] * bool(explorer.sounds)
+    labels = ["Next", "Back", "Reset"] if explorer.stepped else []
+    if explorer.sounds:
+        labels.append("Listen")
     buttons = [f'<button type="button" name="{label.lower()}">{label}</button>' for label in labels]
     return (
         '<div class="iva-frames tex2jax_ignore mathjax_ignore">'

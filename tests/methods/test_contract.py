@@ -107,7 +107,7 @@ class Shrinking(BinsApart):
 @pytest.mark.parametrize(
     ("prior", "where"),
     [
-        (UpsideDown, "`weights` is the slope"),
+        (UpsideDown, "`weights` is the derivative"),
         (Backwards, "`update` lowers"),
         (Shrinking, "check `demix`"),
     ],

@@ -153,7 +153,7 @@ def test_any_numeric_array_is_fitted_as_its_values(convert):
         ],
         ("cggmm", {"update": "ip3"}, "Unknown update.*ip, ip2, iss"),
         ("cggmm", {"update": "ip2", "gamma": (1, 2.1)}, "ip2.*≤ 2"),
-        *[(m, {"update": "ip"}, "their own update") for m in ("av-gmm", "gmm", "ssl")],
+        *[(m, {"update": "ip"}, "its own update") for m in ("av-gmm", "gmm", "ssl")],
         ("cggmm", {"start": "random"}, "Unknown start.*identity, paper"),
         ("cggmm", {"start": np.eye(K)}, r"start must be a W of shape \(F, K, K\)"),
         *[
@@ -288,6 +288,43 @@ def test_wrong_weights_are_named(weights, message):
     model.weights = weights
     with pytest.raises(ValueError, match=message):
         iva.fit(X, model)
+
+
+def own_gauss_with(**methods):
+    return type("Mine", (OwnGauss,), methods)()
+
+
+def test_a_plain_priors_start_is_called_as_a_subclasss_is():
+    def start(self, power, rng, paper):
+        self.variance = rng.uniform(1, 2, (K, 1, power.shape[-1]))
+
+    def start_demixing(self, W, R):
+        return 2 * W
+
+    methods = {"start": start, "start_demixing": start_demixing}
+    plain = iva.fit(X, own_gauss_with(**methods), n_iter=0)
+    inherited = iva.fit(X, type("Mine", (InheritedGauss,), methods)(), n_iter=0)
+    assert_array_equal(plain.cost, inherited.cost)
+    assert plain.W[0, 0, 0] == 2 and 1 <= plain.model.variance.min() <= plain.model.variance.max() <= 2
+
+
+@pytest.mark.parametrize(
+    "methods, options, message",
+    [
+        ({"start": lambda self, power: None}, {}, r"Mine.start must be start\(self, power, rng, paper\)"),
+        ({"demix": lambda self, W, V: W}, {"update": "iss"}, "^Mine has its own update of W"),
+        ({"demix": lambda self, W, V: None}, {}, r"demix\(\) must return the new W"),
+        ({"cost": lambda self, power: power.mean(-1)}, {}, r"cost\(\) must return one number, not an array"),
+        ({"cost": lambda self, power: None}, {}, r"cost\(\) must return one real number, not None"),
+        ({"bound": lambda self, power: power}, {}, r"bound\(\) must return one number"),
+        ({"weights": lambda self, power: 1j * power}, {}, r"weights\(\) must return real"),
+        ({"weights": None}, {}, "The prior has no method weights"),
+        ({"exponent": "2"}, {}, "exponent must be a number"),
+    ],
+)
+def test_a_mistake_in_a_prior_is_named(methods, options, message):
+    with pytest.raises(ValueError, match=message):
+        list(iva.steps(X, own_gauss_with(**methods), n_iter=1, **options))
 
 
 @pytest.mark.parametrize(

@@ -31,28 +31,32 @@ class Reconciled:
             *listing("Checks whose marks differ from the sheet's, and can't be typed over", self.changed),
         ]
 
-    def read_written(self, path: Path, found: ClassMarks) -> bool:
-        """Take the marks of a sheet that was asked for, and return whether it holds anything else."""
+    def read_written(self, path: Path, found: ClassMarks, is_output: bool) -> None:
+        """Take the marks of a sheet that was asked for. One that `is_output` stays if it holds more."""
         try:
             sheet = TypedSheet(path, found)
         except (ValueError, OSError) as error:  # it has changed since the run began
             self.unused.append(str(error))
-            return path.is_file()
+            if is_output and path.is_file():
+                self.keep_sheet = True
+            return
         outcome, changed = sheet.give_marks(self.marks), sheet.changed_checks()
         self.unused += outcome.unused + sheet.missing_columns()
         self.unsure += outcome.unsure
         self.changed += changed
-        return bool(outcome.unused or changed) or sheet.holds_more()
+        if is_output and (outcome.unused or changed or sheet.holds_more()):
+            self.keep_sheet = True
 
-    def rescue(self, path: Path, found: ClassMarks) -> bool:
-        """Take the marks typed into a sheet that is to be replaced, and return whether any is left there."""
+    def read_replaced(self, path: Path, found: ClassMarks) -> None:
+        """Take the marks typed into a sheet that is to be replaced. It stays if any is left there."""
         try:
             sheet = TypedSheet(path, found, is_asked_for=False)
         except (ValueError, OSError):
-            return any(question.is_written for question in found.questions)
+            self.keep_sheet = any(question.is_written for question in found.questions)
+            return
         outcome = sheet.give_marks(self.marks)
         self.unused += outcome.unused
-        return bool(outcome.unused)
+        self.keep_sheet = bool(outcome.unused)
 
 
 def reconcile(found: ClassMarks, written: Sequence[Path], out: Path) -> Reconciled:
@@ -60,9 +64,7 @@ def reconcile(found: ClassMarks, written: Sequence[Path], out: Path) -> Reconcil
     students = [replace(marked, marks=dict(marked.marks)) for marked in found.students]
     result = Reconciled(replace(found, students=students))
     for path in written:
-        holds_more = result.read_written(path, found)
-        if holds_more and is_among(out, [path]):
-            result.keep_sheet = True
+        result.read_written(path, found, is_output=is_among(out, [path]))
     if out.is_file() and not is_among(out, written):
-        result.keep_sheet = result.rescue(out, found)
+        result.read_replaced(out, found)
     return result

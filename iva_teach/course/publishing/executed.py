@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
@@ -94,7 +95,10 @@ def run_lesson(
         raise ValueError(f"{path.name} did not finish: {str(error).splitlines()[0]}") from error
     for cell in running.cells:
         if cell.cell_type == "code":
-            cell.outputs = [output for output in cell.outputs if _prepare(output, cell, path)]
+            _report_faults(cell, path)
+            cell.outputs = list(filter(_belongs_on_a_page, cell.outputs))
+            for output in cell.outputs:
+                _replace_live_controls(output.get("data", {}))
     return Run(path, notebook)
 
 
@@ -105,17 +109,25 @@ def run_lessons(
     return in_parallel(lambda path: run_lesson(path, solutions, screen, paper), paths)
 
 
-def _prepare(output: NotebookNode, cell: NotebookNode, lesson: Path) -> bool:
-    """Fit an output for a page, and say whether it belongs on one."""
-    if output.output_type == "error" and not has_tag(cell, "raises-exception"):
-        raise ValueError(f"{place_of(cell, lesson)} failed at {cell.source[:50]!r}: {describe(output)}")
-    if output.get("name") == "stderr":
-        print(f"Warning from {lesson.name}: {output.text.strip()}", file=sys.stderr)
-        return False
+def _report_faults(cell: NotebookNode, lesson: Path) -> None:
+    """Raise a cell's error, and pass on what it wrote to stderr."""
+    for output in cell.outputs:
+        if output.output_type == "error" and not has_tag(cell, "raises-exception"):
+            raise ValueError(f"{place_of(cell, lesson)} failed at {cell.source[:50]!r}: {describe(output)}")
+        if output.get("name") == "stderr":
+            print(f"Warning from {lesson.name}: {output.text.strip()}", file=sys.stderr)
+
+
+def _belongs_on_a_page(output: NotebookNode) -> bool:
     data = output.get("data", {})
+    if live.WIDGET in data:
+        return bool(data.get("text/plain"))  # one of ours has no text, and its still comes next
+    return output.get("name") != "stderr"
+
+
+def _replace_live_controls(data: dict[str, Any]) -> None:
+    """Put a note in place of what needs a kernel."""
     if data.pop(live.WIDGET, None):
         data.setdefault("text/html", f"<p><em>{NEEDS_KERNEL}</em></p>")
-        return bool(data.get("text/plain"))  # one of ours has no text, and its still comes next
-    if data.get("text/plain") == live.WAKE:
+    elif data.get("text/plain") == live.WAKE:
         data["text/html"] = data["text/html"].replace(live.STYLE, "").replace(live.WAKE, NEEDS_KERNEL)
-    return True

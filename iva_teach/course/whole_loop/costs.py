@@ -7,15 +7,15 @@ import numpy as np
 from ..checking import NAN_HINT
 from .faults import Fault, slipped, unexplained
 from .formulas import contrast, log_det
-from .history import History, Reading, fresh_readings
+from .history import History, InputAges, valid_ages
 from .slips import SLIPS, Slip
 
 
 def _first_is_stale(history: History) -> bool:
     """Whether the cost after iteration 1 is (6) of some mix of old and new values, for each source apart."""
     inputs = [
-        (history.states[1 - reading.pi]["pi"], history.compute("log_p", reading, 1, None))
-        for reading in fresh_readings("q")  # the E-step reads just what the first term of J does
+        (history.states[1 - ages.pi]["pi"], history.compute("log_p", ages, 1, None))
+        for ages in valid_ages("q")  # the E-step reads just what the first term of J does
     ]
     terms = [[contrast(pi[[k]], log_p[[k]]) for pi, log_p in inputs] for k in history.sources]
     terms.append([-2 * log_det(history.states[n]["W"]) for n in (0, 1)])
@@ -36,7 +36,7 @@ def cost_fault(history: History) -> Fault | None:
     costs = lists[-1]
 
     def follows(slip: Slip | None) -> bool:
-        return history.agree(costs, [history.compute("cost", Reading(), n, slip) for n in everywhere])
+        return history.agree(costs, [history.compute("cost", InputAges(), n, slip) for n in everywhere])
 
     if follows(None):
         return None

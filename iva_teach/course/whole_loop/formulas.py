@@ -106,8 +106,8 @@ def update_V(
     P: NDArray, q: NDArray, lam: NDArray, rho: NDArray, gamma: NDArray, R: NDArray, extra: float = 0
 ) -> NDArray:
     """(15). A slip multiplies each weight by P to an `extra` power."""
-    slopes = gamma[:, None, None] / 2 * _raised(P, _scales(lam, rho), gamma) / P[:, None]
-    phi = np.sum(q[:, :, None] * slopes, axis=1) * P**extra
+    derivatives = gamma[:, None, None] / 2 * _raised(P, _scales(lam, rho), gamma) / P[:, None]
+    phi = np.sum(q[:, :, None] * derivatives, axis=1) * P**extra
     return np.einsum("kft,ftij->kfij", phi, R, optimize=True) / P.shape[-1]
 
 

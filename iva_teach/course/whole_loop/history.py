@@ -18,10 +18,10 @@ NEW, OLD = 0, 1
 PARAMETERS = ("W", "pi", "lam", "rho", "q")
 
 
-class Reading(NamedTuple):
+class InputAges(NamedTuple):
     """The age of each value that an equation is given. One that it does not depend on counts as NEW.
 
-    A later E-step may have overwritten q. So `q` can also be the `Reading` of the E-step that made it.
+    A later E-step may have overwritten q. So `q` can also be the `InputAges` of the E-step that made it.
     """
 
     W: int = NEW
@@ -32,8 +32,8 @@ class Reading(NamedTuple):
 
 
 #: What each equation is given in the start, where OLD is the first guess.
-IN_START = dict.fromkeys(("P", "log_p", "q", "rho"), Reading())
-IN_START |= {"pi": Reading(q=OLD), "lam": Reading(q=OLD, rho=OLD)}
+IN_START = dict.fromkeys(("P", "log_p", "q", "rho"), InputAges())
+IN_START |= {"pi": InputAges(q=OLD), "lam": InputAges(q=OLD, rho=OLD)}
 
 
 @cache
@@ -47,17 +47,17 @@ def depends_on(name: str) -> tuple[str, ...]:
 
 
 @cache
-def as_seen_by(name: str, reading: Reading) -> Reading:
-    return Reading(**{read: getattr(reading, read) for read in PARAMETERS if read in depends_on(name)})
+def as_seen_by(name: str, ages: InputAges) -> InputAges:
+    return InputAges(**{read: getattr(ages, read) for read in PARAMETERS if read in depends_on(name)})
 
 
 @cache
-def fresh_readings(name: str) -> tuple[Reading, ...]:
+def valid_ages(name: str) -> tuple[InputAges, ...]:
     """Every way to give an equation values that some order of the steps would leave it."""
     choices: dict[str, list[Any]] = {read: [NEW, OLD] for read in PARAMETERS if read in depends_on(name)}
     if "q" in choices:
-        choices["q"] += fresh_readings("q")
-    return tuple(Reading(**dict(zip(choices, chosen))) for chosen in product(*choices.values()))
+        choices["q"] += valid_ages("q")
+    return tuple(InputAges(**dict(zip(choices, chosen))) for chosen in product(*choices.values()))
 
 
 class History:
@@ -77,41 +77,41 @@ class History:
     def agree(self, got: Any, wanted: Any) -> bool:
         return bool(self.close(got, wanted).all())
 
-    def _compute(self, name: str, reading: Reading, n: int, slip: Slip | None) -> NDArray:
+    def _compute(self, name: str, ages: InputAges, n: int, slip: Slip | None) -> NDArray:
         """What an equation gives in iteration n. A `slip` may be in it, or in one that feeds it."""
         formula = formula_of(name, slip)
-        return formula(*(self._input(read, reading, n, slip) for read in arguments_of(formula)))
+        return formula(*(self._input(read, ages, n, slip) for read in arguments_of(formula)))
 
-    def _compute_each(self, name: str, readings: tuple[Reading, ...], n: int, slip: Slip | None) -> NDArray:
-        """The same for many readings, (K, readings, …). They can go through as so many more sources."""
+    def _compute_each(self, name: str, cases: tuple[InputAges, ...], n: int, slip: Slip | None) -> NDArray:
+        """The same for many cases, (K, cases, …). They can go through as so many more sources."""
         if name == "P":
-            return np.stack([self.compute(name, reading, n, slip) for reading in readings], axis=1)
+            return np.stack([self.compute(name, ages, n, slip) for ages in cases], axis=1)
         formula, inputs = formula_of(name, slip), dict(self.given)
         for read in set(arguments_of(formula)) - set(self.given):
-            inputs[read] = np.concatenate([self._input(read, reading, n, slip) for reading in readings])
+            inputs[read] = np.concatenate([self._input(read, ages, n, slip) for ages in cases])
         results = formula(*(inputs[read] for read in arguments_of(formula)))
-        return np.stack(np.split(results, len(readings)), axis=1)
+        return np.stack(np.split(results, len(cases)), axis=1)
 
-    def _input(self, name: str, reading: Reading, n: int, slip: Slip | None) -> NDArray:
+    def _input(self, name: str, ages: InputAges, n: int, slip: Slip | None) -> NDArray:
         if name in self.given:
             return self.given[name]
         if name not in PARAMETERS:
-            return self.compute(name, as_seen_by(name, reading), n, slip)
-        age = getattr(reading, name)
-        if isinstance(age, Reading):
+            return self.compute(name, as_seen_by(name, ages), n, slip)
+        age = getattr(ages, name)
+        if isinstance(age, InputAges):
             return self.compute(name, age, n, slip)
         return self.states[n - age][name]
 
-    def fitting(self, name: str, readings: tuple[Reading, ...], n: int, slip: Slip | None = None) -> NDArray:
-        """Whether the equation gives each source's result under each reading, (K, readings)."""
-        close = self.close(self.states[n][name][:, None], self.compute_each(name, readings, n, slip))
-        return np.all(close.reshape(len(self.sources), len(readings), -1), axis=-1)
+    def fitting(self, name: str, cases: tuple[InputAges, ...], n: int, slip: Slip | None = None) -> NDArray:
+        """Whether the equation gives each source's result in each case, (K, cases)."""
+        close = self.close(self.states[n][name][:, None], self.compute_each(name, cases, n, slip))
+        return np.all(close.reshape(len(self.sources), len(cases), -1), axis=-1)
 
     def explains(self, name: str, iterations: Sequence[int], slip: Slip | None = None) -> bool:
-        """Whether, in each of these iterations, some reading fits each source. Iteration 0 is the start."""
+        """Whether, in each of these iterations, some ages fit each source. Iteration 0 is the start."""
         inputs = [read for read in PARAMETERS if read in depends_on(name)]
         return all(
-            self.fitting(name, fresh_readings(name) if n else (IN_START[name],), n, slip).any(axis=1).all()
+            self.fitting(name, valid_ages(name) if n else (IN_START[name],), n, slip).any(axis=1).all()
             for n in iterations
             # A NaN that the equation may merely have been handed says nothing about it.
             if self.is_finite(name, n) or all(self.is_finite(read, n) for read in inputs)

@@ -4,8 +4,8 @@ from functools import cache
 from itertools import compress, permutations, product
 
 from .faults import NEWEST_VALUES, STALE, Fault
-from .history import NEW, OLD, History, Reading, as_seen_by, fresh_readings
-from .rows import READINGS, fitting_rows
+from .history import NEW, OLD, History, InputAges, as_seen_by, valid_ages
+from .rows import V_CASES, fitting_rows
 
 UPDATES = ("pi", "lam", "rho", "W")
 NO_E_STEP_AT_AN_END = Fault(
@@ -16,31 +16,31 @@ NO_E_STEP_AT_AN_END = Fault(
 
 
 @cache
-def _orders(e_step_at_an_end: bool) -> list[dict[str, Reading]]:
+def _orders(e_step_at_an_end: bool) -> list[dict[str, InputAges]]:
     """What each step is given, in every order of the updates with E-steps before, between or after them."""
     orders = []
     for updates, e_steps in product(permutations(UPDATES), product((False, True), repeat=len(UPDATES) + 1)):
         if e_step_at_an_end != (e_steps[0] or e_steps[-1]) or not any(e_steps):
             continue
-        present, given = Reading(OLD, OLD, OLD, OLD, OLD), {}
+        current, given = InputAges(OLD, OLD, OLD, OLD, OLD), {}
         for update, e_step_first in zip((*updates, None), e_steps):
             if e_step_first:
-                present = present._replace(q=as_seen_by("q", present))
+                current = current._replace(q=as_seen_by("q", current))
             if update:
-                given[update] = as_seen_by("V" if update == "W" else update, present)
-                present = present._replace(**{update: NEW})
-        orders.append({"q": present.q, **given})
+                given[update] = as_seen_by("V" if update == "W" else update, current)
+                current = current._replace(**{update: NEW})
+        orders.append({"q": current.q, **given})
     return orders
 
 
 def order_fault(history: History, n: int) -> Fault | None:
-    found = {"W": [set(compress(READINGS, fits)) for fits in fitting_rows(history, n)]}
+    found = {"W": [set(compress(V_CASES, fits)) for fits in fitting_rows(history, n)]}
     for step in ("q", "pi", "lam", "rho"):
-        readings = fresh_readings(step)
-        found[step] = [set(compress(readings, fits)) for fits in history.fitting(step, readings, n)]
+        cases = valid_ages(step)
+        found[step] = [set(compress(cases, fits)) for fits in history.fitting(step, cases, n)]
 
-    def follows_one_of(orders: list[dict[str, Reading]], k: int) -> bool:
-        return any(all(reading in found[step][k] for step, reading in order.items()) for order in orders)
+    def follows_one_of(orders: list[dict[str, InputAges]], k: int) -> bool:
+        return any(all(ages in found[step][k] for step, ages in order.items()) for order in orders)
 
     invalid = [k for k in history.sources if not follows_one_of(_orders(e_step_at_an_end=True), k)]
     if not invalid:

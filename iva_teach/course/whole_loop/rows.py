@@ -10,10 +10,10 @@ from numpy.linalg import norm
 from numpy.typing import NDArray
 
 from .faults import STALE, Fault, slipped, unexplained
-from .history import OLD, History, fresh_readings
+from .history import OLD, History, valid_ages
 
 #: The V that a row is solved with is that of the old row, though the program may form it again later.
-READINGS = tuple(reading for reading in fresh_readings("V") if reading.W == OLD)
+V_CASES = tuple(ages for ages in valid_ages("V") if ages.W == OLD)
 
 
 class Turn(NamedTuple):
@@ -90,9 +90,9 @@ def _are_parallel(got: NDArray, wanted: NDArray, tolerance: float) -> NDArray:
 def fitting_rows(
     history: History, n: int, direction: Direction = right_direction, divisor: Divisor | None = right_divisor
 ) -> NDArray:
-    """Whether these formulas give each row, (K, READINGS). With no divisor, any length will do."""
+    """Whether these formulas give each row, (K, V_CASES). With no divisor, any length will do."""
     old_W, new_W = history.states[n - 1]["W"], history.states[n]["W"]
-    V = history.compute_each("V", READINGS, n, None)
+    V = history.compute_each("V", V_CASES, n, None)
     tolerance = 10 * history.tolerance  # solving magnifies a rounding error in V
 
     @cache
@@ -105,7 +105,7 @@ def fitting_rows(
             fits &= np.isclose(norm(got, axis=-1), lengths, rtol=tolerance, atol=0, equal_nan=True)
         return fits.all(axis=-1) & np.isfinite(V[k]).all(axis=(1, 2, 3))
 
-    found = np.zeros((len(V), len(READINGS)), dtype=bool)
+    found = np.zeros((len(V), len(V_CASES)), dtype=bool)
     for order in permutations(history.sources):
         if all(fitting(k, order[:place]).any() for place, k in enumerate(order)):
             found |= [fitting(k, order[: order.index(k)]) for k in history.sources]
