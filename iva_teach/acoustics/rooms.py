@@ -25,11 +25,32 @@ def _require_numbers(name: str, value: Any) -> None:
 
 @dataclass(frozen=True)
 class Room:
-    """A shoebox with a line of microphones at its centre, in metres and seconds. RT60 0 is anechoic.
+    """A shoebox room with microphones at its centre. The default is the simulated room of Tang et al.
 
-    The default is the simulated room of Tang et al. `rt60` sets the walls' absorption by Sabine's formula,
-    which overstates the decay time of a dry room: a nominal 0.13 s measures about 0.09 s.
-    `mics` takes the place of the line: each microphone's (x, y) or (x, y, z) from the `centre`.
+    Parameters
+    ----------
+    size : (float, float, float), default (4.45, 3.55, 2.5)
+        Its lengths along x, y and z, in metres.
+    rt60 : float, default 0.13
+        From 0, which is anechoic, to 2 seconds. It sets the walls' absorption by Sabine's formula, which
+        overstates the decay time of a dry room: a nominal 0.13 s measures about 0.09 s.
+    n_mics : int, default 2
+        How many microphones stand in a line along x.
+    spacing : float, default 0.1
+        The metres between neighbouring microphones.
+    distance : float, default 1
+        The metres from the `centre` to every source.
+    mics : sequence of (x, y) or (x, y, z), optional
+        Each microphone's place in metres from the `centre`. It replaces `n_mics` and `spacing`.
+
+    Examples
+    --------
+    >>> import iva_teach as iva
+    >>> iva.Room(n_mics=3, spacing=0.05).microphones[:, 0].round(3)
+    array([2.175, 2.225, 2.275])
+    >>> triangle = iva.Room(mics=[(0.05, 0), (-0.05, 0), (0, 0.08)])
+    >>> triangle.n_mics
+    3
     """
 
     size: tuple[float, float, float] = (4.45, 3.55, 2.5)
@@ -64,7 +85,7 @@ class Room:
 
     @property
     def centre(self) -> NDArray:
-        """The middle of the room, at the height of a seated talker, (3,)."""
+        """The middle of the floor plan, at a seated talker's height of 1.2 m, (3,)."""
         return np.array([self.size[0] / 2, self.size[1] / 2, 1.2])
 
     @property
@@ -76,7 +97,24 @@ class Room:
         return self.centre + np.outer(offsets, [1, 0, 0])
 
     def position(self, angle: float) -> NDArray:
-        """Where a talker at `angle` degrees is, (3,)."""
+        """Where a source stands.
+
+        Parameters
+        ----------
+        angle : float
+            Its direction from the `centre`, in degrees from the x axis towards y.
+
+        Returns
+        -------
+        ndarray, (3,)
+            Its x, y and z in metres.
+
+        Examples
+        --------
+        >>> import iva_teach as iva
+        >>> iva.Room((6, 4, 3), distance=1.5).position(90).round(2)
+        array([3. , 3.5, 1.2])
+        """
         direction = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle)), 0])
         position = self.centre + self.distance * direction
         return self._inside(position, f"A source at {angle:g}°", "Lower distance, or enlarge the room.")
@@ -93,11 +131,44 @@ MEETING_ROOM, GU_ROOM = Room((10.78, 7.58, 3), rt60=0.3), Room((8, 6, 3), rt60=0
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """A `mixture` (channel, sample) and its `references` (source, sample): each talker at microphone 0.
+    """A mixture, and the talkers in it. `simulate` makes one, and `compare` takes them.
 
-    The rest is None or empty where it is not known. `images` (source, channel, sample) holds each talker at
-    every microphone, and `noise` (channel, sample) all else in the mixture. `speech` says where the voices
-    came from, and `talkers` names them.
+    Only the first three fields are needed. The rest are None or empty where they are not known.
+
+    Parameters
+    ----------
+    mixture : ndarray, (channel, sample)
+        What the microphones hear.
+    references : ndarray, (source, sample)
+        Each talker alone at microphone 0, echoes included.
+    fs : int
+        The sample rate, in hertz.
+    images : ndarray, (source, channel, sample), optional
+        Each talker alone at every microphone.
+    noise : ndarray, (channel, sample), optional
+        All else in the mixture.
+    room : Room, optional
+        The simulated room.
+    angles : tuple of float, optional
+        The talkers' directions, in degrees.
+    noise_angle : float, optional
+        The noise source's direction, in degrees.
+    speech : str, optional
+        Where the voices came from. `simulate` leaves it empty, and `dataclasses.replace` can set it.
+    talkers : tuple of str, optional
+        The talkers' names. `simulate` leaves these empty too.
+    dry : ndarray, (source, sample), optional
+        Each talker with no room.
+
+    Examples
+    --------
+    >>> import iva_teach as iva
+    >>> scene = iva.demo_scene(seconds=2)
+    >>> scene.images.shape, scene.talkers
+    ((2, 2, 32000), ('ljspeech', 'john'))
+    >>> own = iva.Scene(scene.mixture, scene.references, fs=16000)
+    >>> own.room is None
+    True
     """
 
     mixture: NDArray = field(repr=False)
@@ -115,9 +186,27 @@ class Scene:
 
 @dataclass(frozen=True, eq=False)
 class NoiseSource:
-    """Mono `audio`, such as a fan's, at an `angle` or heard through a measured `response` (channel, taps).
+    """A source of noise at one place, such as a fan, for `simulate` or `random_scenes`.
 
-    At microphone 0 it is `snr_db` below the talkers together.
+    Parameters
+    ----------
+    audio : ndarray, (sample,)
+        Its sound, at the talkers' sample rate and at least as long as they are.
+    angle : float, optional
+        Its direction in degrees. `simulate` needs this or a `response`, and `random_scenes` can draw it.
+    snr_db : float, default 10
+        How far it is below the talkers together, at microphone 0.
+    response : ndarray, (channel, taps), optional
+        A measured response from the source to each microphone, in place of `angle`.
+
+    Examples
+    --------
+    >>> import iva_teach as iva
+    >>> import numpy as np
+    >>> fan = iva.NoiseSource(np.random.default_rng(0).normal(size=16000), angle=90, snr_db=20)
+    >>> scene = iva.simulate([iva.voice("john", 1), iva.voice("cori", 1)], noise=fan)
+    >>> print(f"{scene.references.sum(0).std() / scene.noise[0].std():.1f}")
+    10.0
     """
 
     audio: NDArray = field(repr=False)
@@ -204,11 +293,43 @@ def simulate(
     responses: Sequence[NDArray] | NDArray | None = None,
     noise: NoiseSource | None = None,
 ) -> Scene:
-    """Place mono `talkers` at `angles`, cut to the shortest, and record them.
+    """Place talkers in a room, and record them by the image method.
 
-    They are equally loud at microphone 0, unless `levels_db` gives each a gain. `snr_db` adds white noise
-    to every microphone, that far below the talkers together. Measured `responses`, one (channel, taps) for
-    each talker at the rate `fs`, take the place of `angles` and `room`.
+    Parameters
+    ----------
+    talkers : sequence of ndarray, each (sample,)
+        Each talker's mono audio. All are cut to the shortest.
+    angles : sequence of float, default (45, 135)
+        Each talker's direction, in degrees from the x axis towards y.
+    room : Room, default Room()
+        The room and its microphones.
+    fs : int, default 16000
+        The sample rate of `talkers` and `responses`, in hertz.
+    levels_db : sequence of float, optional
+        A gain for each talker. Without it, they are equally loud at microphone 0.
+    snr_db : float, optional
+        Add white noise to every microphone, this far below the talkers together.
+    seed : int, default 0
+        The seed of that white noise.
+    responses : sequence of ndarray, each (channel, taps), optional
+        A measured response for each talker, in place of `angles` and `room`.
+    noise : NoiseSource, optional
+        A noise at one place. Among measured responses, it needs one too.
+
+    Returns
+    -------
+    Scene
+        The mixture, with each talker's part in it.
+
+    Examples
+    --------
+    >>> import iva_teach as iva
+    >>> talkers = [iva.voice("john", 1), iva.voice("cori", 1)]
+    >>> iva.simulate(talkers, (30, 100), iva.Room(n_mics=3), snr_db=30).mixture.shape
+    (3, 16000)
+    >>> responses = [[[1, 0, 0.3], [0, 0.8, 0]], [[0, 0.8, 0], [1, 0, 0.3]]]
+    >>> iva.simulate(talkers, responses=responses).mixture.shape
+    (2, 16000)
     """
     measured = responses is not None
     if measured and (angles is not EXP_1 or room != Room()):
@@ -251,7 +372,29 @@ def simulate(
 
 
 def demo_scene(angles: Sequence[float] = EXP_1, rt60: float = 0.13, seconds: float = 10) -> Scene:
-    """Bundled synthetic voices in the room of Tang et al., with as many microphones as `angles` (2 to 5)."""
+    """The bundled synthetic voices in the room of Tang et al.
+
+    Parameters
+    ----------
+    angles : sequence of float, default (45, 135)
+        The directions of up to five talkers, in degrees. There are as many microphones.
+    rt60 : float, default 0.13
+        The room's nominal reverberation time, from 0 to 2 seconds.
+    seconds : float, default 10
+        The length, up to 28.
+
+    Returns
+    -------
+    Scene
+        The mixture at 16 kHz, with each talker's part in it.
+
+    Examples
+    --------
+    >>> import iva_teach as iva
+    >>> scene = iva.demo_scene(seconds=2)
+    >>> scene.mixture.shape, scene.fs
+    ((2, 32000), 16000)
+    """
     if len(angles) > len(VOICES):
         raise ValueError(f"There are {len(VOICES)} bundled voices. Give no more angles than that.")
     names = VOICES[: len(angles)]

@@ -31,10 +31,31 @@ def _checked(name: str, audio: NDArray) -> NDArray:
 
 
 def score(references: ArrayLike, sources: ArrayLike, mixture: ArrayLike | None = None) -> Scores:
-    """SDR, SIR and SAR of `sources` against `references`, both (source, sample), within ±120 dB.
+    """Score separated sources by BSS_EVAL, which forgives each a filter of 512 taps.
 
-    Sources that match no reference are left out. With `mixture`, also the improvement over its first
-    channel. One reference alone has no interference, so its SIR is the ceiling.
+    Parameters
+    ----------
+    references : array_like, (source, sample)
+        The true sources, at most 16.
+    sources : array_like, (source, sample)
+        Their estimates, in any order. Those that match no reference are left out.
+    mixture : array_like, (channel, sample), optional
+        With it, the result also has the improvements over channel 0.
+
+    Returns
+    -------
+    Scores
+        `sdr`, `sir` and `sar`, and with a mixture `sdr_improvement` and `sir_improvement`. Each has one value
+        for each reference, in decibels. The three ratios lie within ±120, and a lone reference has an SIR
+        of 120. `sources[permutation[k]]` matches `references[k]`.
+
+    Examples
+    --------
+    >>> import iva_teach as iva
+    >>> a, b = iva.demo_scene(seconds=2).references
+    >>> scores = iva.score([a, b], [b + 0.1 * a, a + 0.01 * b])
+    >>> scores.sir.round(), scores.permutation
+    (array([40., 20.]), array([1, 0]))
     """
     references, sources = np.atleast_2d(references), np.atleast_2d(sources)
     K, n = references.shape[0], references.shape[-1]

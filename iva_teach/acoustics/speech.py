@@ -13,7 +13,28 @@ BUNDLED = "the bundled synthetic voices"
 
 
 def voice(name: str, seconds: float | None = None, start: float = 0) -> NDArray:
-    """A bundled voice at 16 kHz, (samples,): `seconds` of it from `start`, or all the rest."""
+    """A stretch of one of the bundled synthetic voices, each of which speaks for 28 s.
+
+    Parameters
+    ----------
+    name : str
+        One of `VOICES`.
+    seconds : float, optional
+        The length. By default, all from `start` on.
+    start : float, default 0
+        Where to begin, in seconds.
+
+    Returns
+    -------
+    ndarray, (sample,)
+        The speech at 16 kHz, with no room.
+
+    Examples
+    --------
+    >>> import iva_teach as iva
+    >>> iva.voice("john", seconds=2, start=10).shape
+    (32000,)
+    """
     if name not in VOICES:
         raise ValueError(f"Unknown voice {name!r}. Choose from {', '.join(VOICES)}.")
     speech = read_audio(Path(__file__).with_name("voices") / f"{name}.flac")[0][0]

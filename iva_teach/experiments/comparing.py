@@ -17,7 +17,18 @@ OWN_SPEECH = "your own, of unstated origin"
 
 
 class ComparisonWarning(UserWarning):
-    """A method failed or warned on some scenes of a comparison."""
+    """A method failed or warned on some scenes of a comparison.
+
+    Examples
+    --------
+    >>> import iva_teach as iva
+    >>> import warnings
+    >>> methods = {"broken": lambda mixture, fs: 1 / 0}
+    >>> with warnings.catch_warnings(action="ignore", category=iva.ComparisonWarning):
+    ...     result = iva.compare(methods, [iva.demo_scene(seconds=2)], progress=False)
+    >>> result.failures
+    (Incident(method='broken', scene=0, kind='ZeroDivisionError', message='division by zero'),)
+    """
 
 
 def _named(methods: Any) -> Mapping[str, Any]:
@@ -52,18 +63,58 @@ def compare(
     progress: bool = True,
     **options: Any,
 ) -> Comparison:
-    """Run every method on every scene. A notebook shows the result as a table and a plot.
+    """Run every method on every scene, and score it. A notebook shows the result as a table and a plot.
 
-    A run that fails is scored as the unprocessed microphone, and a `ComparisonWarning` says so.
+    A run that raises an error, or gives audio that cannot be scored, stays in every mean with the scores of
+    the unprocessed microphone 0. A misspelt method or option is refused before any run. A scene that cannot
+    be scored, or a worker that crashes, ends the comparison.
 
     Parameters
     ----------
-    methods : by your name for it, each method: a name in `METHODS`, a prior as for `fit`, either of those
-    with its own options as in ("cggmm", {"gamma": 1.5}), or a function (mixture, fs) → sources.
-    scenes : from `random_scenes`, or any others.
-    refine : run `separate` in place of `fit`. Its extra stages separate well even with a wrong prior.
-    jobs : how many processes to use; -1 is one a core.
-    options : for all methods but functions: those of `fit`, such as `n_iter`; `frame_seconds`; `overlap`.
+    methods : dict, or list of str
+        Each method, under your name for it. A list of names from `METHODS` will do too. A method is one of:
+
+        - A name in `METHODS`, or a prior. It runs as `fit` on every bin, followed by projection back to
+          microphone 0. Each run gets a copy of the prior, whose class may be defined in a notebook.
+        - Either of those with options of its own, as in `("cggmm", {"gamma": 1.5})`. They override the
+          shared ones, and may include `refine`.
+        - A function `(mixture, fs)`, which returns (source, sample) of the mixture's length.
+
+        Where there are more outputs than talkers, the references pick the best.
+    scenes : iterable of Scene
+        From `random_scenes`, from `simulate`, or your own.
+    refine : bool, default False
+        Run `separate` in place of `fit`. Its extra stages separate well even with a wrong prior.
+    dry_references : bool, default False
+        Score against the voices with no room, so that echoes later than 512 samples count as errors. Without
+        this, a method that removes echoes gains nothing by it.
+    jobs : int, default -1
+        How many processes to use, or -1 for one a core. Use 1 to debug a prior, or to time it undisturbed.
+    progress : bool, default True
+        Whether to show a bar.
+    **options
+        For all methods but functions: the options of `fit`, such as `n_iter`, and `frame_seconds` (0.256) and
+        `overlap` (0.5). With `refine`, the defaults are those of `separate`.
+
+    Returns
+    -------
+    Comparison
+        Every run's scores and time, with their intervals.
+
+    Warns
+    -----
+    ComparisonWarning
+        Once for each method and each kind of error or warning that it gave.
+
+    Examples
+    --------
+    >>> import iva_teach as iva
+    >>> scenes = iva.random_scenes(2, seconds=2, room=iva.Room())
+    >>> methods = {"20 steps": ("gauss", {"n_iter": 20}), "none": lambda mixture, fs: mixture}
+    >>> result = iva.compare(methods, scenes, frame_seconds=0.064, jobs=1, progress=False)
+    >>> mean, low, high = result.difference("20 steps", "none", "sir")
+    >>> mean > 5
+    True
     """
     if not isinstance(jobs, Integral) or jobs == 0:
         raise ValueError(f"jobs must be a number of processes, or -1 for one a core, not {jobs!r}.")

@@ -25,11 +25,40 @@ class Incident(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
-    """`sdr`, `sir` and `sar` give each method's decibels for each scene, averaged over its talkers.
+    """What `compare` returns. Printed, it is a table, and a notebook adds a plot of the differences.
 
-    A run among the `failures` stays in every mean, with the scores of the unprocessed microphone 0.
-    `speech` says where the voices came from, `talkers` names those who took part, and `refined` names the
-    methods that ran with the stages of `separate`.
+    Parameters
+    ----------
+    sdr, sir, sar : dict of str to ndarray
+        Each method's decibels for each scene, averaged over its talkers. These are not improvements.
+    speech : str
+        Where the voices came from.
+    talkers : tuple of str
+        The names of those who took part, if all are known.
+    refined : tuple of str
+        The methods that ran with the stages of `separate`.
+    failures : tuple of Incident
+        The `method`, `scene` (from 0), `kind` and `message` of each run that failed. Such a run stays in
+        every mean, with the scores of the unprocessed microphone 0.
+    warnings : tuple of Incident
+        The same for the runs that warned.
+    seconds : dict of str to ndarray
+        Each method's time by the clock on each scene, without the simulation and the scoring. A failed run
+        has the time that it took to fail.
+    dry_references : bool
+        Whether the scores are against the voices with no room.
+
+    Examples
+    --------
+    >>> import iva_teach as iva
+    >>> import numpy as np
+    >>> dB = {"mine": np.array([9.0, 12, 15]), "theirs": np.array([7.0, 9, 13])}
+    >>> result = iva.Comparison(dB, dB, dB, speech="made up")
+    >>> print(result)
+    method  SDR (dB)  SIR (dB)  time (s)  failures  SDR lead of mine [95% interval]  verdict
+    mine    12.00     12.00               0
+    theirs  9.67      9.67                0         +2.33 [+0.90, +3.77]             mine is ahead
+    Scenes: 3. Speech: made up. Refined: none.
     """
 
     sdr: dict[str, NDArray]
@@ -45,6 +74,7 @@ class Comparison:
 
     @property
     def n_scenes(self) -> int:
+        """How many scenes each method ran on."""
         return len(next(iter(self.sdr.values())))
 
     def _values(self, method: str, measure: str) -> NDArray:
@@ -61,21 +91,127 @@ class Comparison:
         return interval(values)
 
     def mean(self, method: str, measure: str = "sdr") -> tuple[float, float, float]:
+        """One method's mean over the scenes. To set two methods against each other, use `difference`.
+
+        Parameters
+        ----------
+        method : str
+            The method's name.
+        measure : "sdr", "sir", "sar" or "seconds", default "sdr"
+            What to measure.
+
+        Returns
+        -------
+        mean, low, high : float
+            The mean, and the ends of its 95% t interval. It needs two scenes.
+
+        Examples
+        --------
+        >>> import iva_teach as iva
+        >>> import numpy as np
+        >>> dB = {"mine": np.array([9.0, 12, 15]), "theirs": np.array([7.0, 9, 13])}
+        >>> result = iva.Comparison(dB, dB, dB, speech="made up")
+        >>> np.round(result.mean("mine"), 1)
+        array([12. ,  4.5, 19.5])
+        """
         return self._interval(self._values(method, measure))
 
     def differences(self, a: str, b: str, measure: str = "sdr") -> NDArray:
-        """Method a's score less method b's, for each scene."""
+        """One method's lead over another on each scene.
+
+        Parameters
+        ----------
+        a, b : str
+            Two methods' names.
+        measure : "sdr", "sir", "sar" or "seconds", default "sdr"
+            What to measure.
+
+        Returns
+        -------
+        ndarray, (scene,)
+            The value for a, less that for b.
+
+        Examples
+        --------
+        >>> import iva_teach as iva
+        >>> import numpy as np
+        >>> dB = {"mine": np.array([9.0, 12, 15]), "theirs": np.array([7.0, 9, 13])}
+        >>> result = iva.Comparison(dB, dB, dB, speech="made up")
+        >>> result.differences("mine", "theirs")
+        array([2., 3., 2.])
+        """
         return self._values(a, measure) - self._values(b, measure)
 
     def difference(self, a: str, b: str, measure: str = "sdr") -> tuple[float, float, float]:
-        """The mean of the `differences`, and the ends of its paired 95% t interval."""
+        """One method's mean lead over another.
+
+        Parameters
+        ----------
+        a, b : str
+            Two methods' names.
+        measure : "sdr", "sir", "sar" or "seconds", default "sdr"
+            What to measure.
+
+        Returns
+        -------
+        mean, low, high : float
+            The mean of the `differences`, and the ends of its paired 95% t interval. It needs two scenes.
+
+        Examples
+        --------
+        >>> import iva_teach as iva
+        >>> import numpy as np
+        >>> dB = {"mine": np.array([9.0, 12, 15]), "theirs": np.array([7.0, 9, 13])}
+        >>> result = iva.Comparison(dB, dB, dB, speech="made up")
+        >>> np.round(result.difference("mine", "theirs"), 1)
+        array([2.3, 0.9, 3.8])
+        """
         return self._interval(self.differences(a, b, measure))
 
     def failed_scenes(self, method: str) -> list[int]:
+        """The scenes on which a method failed.
+
+        Parameters
+        ----------
+        method : str
+            The method's name.
+
+        Returns
+        -------
+        list of int
+            Their numbers, from 0.
+
+        Examples
+        --------
+        >>> import iva_teach as iva
+        >>> import warnings
+        >>> with warnings.catch_warnings(action="ignore"):
+        ...     result = iva.compare({"bad": lambda *_: 1 / 0}, [iva.demo_scene(seconds=2)], progress=False)
+        >>> result.failed_scenes("bad")
+        [0]
+        """
         return [failure.scene for failure in self.failures if failure.method == method]
 
     def table(self) -> tuple[list[str], list[list[str]]]:
-        """A header and a row for each method, as text. The first method is set against each other one."""
+        """The table as text, with the first method set against each other one.
+
+        Returns
+        -------
+        header : list of str
+            The columns' names. The time is the median over the scenes.
+        rows : list of list of str
+            A row for each method.
+
+        Examples
+        --------
+        >>> import iva_teach as iva
+        >>> import numpy as np
+        >>> dB = {"mine": np.array([9.0, 12, 15]), "theirs": np.array([7.0, 9, 13])}
+        >>> result = iva.Comparison(dB, dB, dB, speech="made up")
+        >>> header, rows = result.table()
+        >>> rows[1][-2:]
+        ['+2.33 [+0.90, +3.77]', 'mine is ahead']
+        """
         first, *_ = self.sdr
         header = [
             "method",
@@ -107,7 +243,22 @@ class Comparison:
         return [f"{signed(mean)} [{signed(low)}, {signed(high)}]", verdict]
 
     def setting(self) -> str:
-        """What was measured, on which speech."""
+        """What was measured, on which speech.
+
+        Returns
+        -------
+        str
+            A line to put under the table.
+
+        Examples
+        --------
+        >>> import iva_teach as iva
+        >>> import numpy as np
+        >>> dB = {"mine": np.array([9.0, 12, 15]), "theirs": np.array([7.0, 9, 13])}
+        >>> result = iva.Comparison(dB, dB, dB, speech="made up")
+        >>> result.setting()
+        'Scenes: 3. Speech: made up. Refined: none.'
+        """
         text = f"Scenes: {self.n_scenes}. Speech: {self.speech}."
         if 0 < len(self.talkers) < FEW_TALKERS:
             text += f" With only {len(self.talkers)} talkers, an interval says little about other voices."
@@ -118,7 +269,22 @@ class Comparison:
         return f"{text} Refined: {', '.join(self.refined) or 'none'}."
 
     def troubles(self) -> list[str]:
-        """A sentence for each method and each kind of error or warning that it gave."""
+        """What went wrong, in words.
+
+        Returns
+        -------
+        list of str
+            A sentence for each method and each kind of error or warning that it gave.
+
+        Examples
+        --------
+        >>> import iva_teach as iva
+        >>> import warnings
+        >>> with warnings.catch_warnings(action="ignore"):
+        ...     result = iva.compare({"bad": lambda *_: 1 / 0}, [iva.demo_scene(seconds=2)], progress=False)
+        >>> result.troubles()[0].split(". ")[0]
+        'bad failed on 1 of 1 scenes, first on scene 0, with ZeroDivisionError: division by zero'
+        """
         counted = " Each such run counts with the scores of the unprocessed microphone."
         sentences = []
         for incidents, verb, ending in ((self.failures, "failed", counted), (self.warnings, "warned", "")):
@@ -135,6 +301,22 @@ class Comparison:
         return sentences
 
     def as_html(self) -> str:
+        """What a notebook shows.
+
+        Returns
+        -------
+        str
+            The table, the `troubles` and the plot, as HTML with the picture inside it.
+
+        Examples
+        --------
+        >>> import iva_teach as iva
+        >>> import numpy as np
+        >>> dB = {"mine": np.array([9.0, 12, 15]), "theirs": np.array([7.0, 9, 13])}
+        >>> result = iva.Comparison(dB, dB, dB, speech="made up")
+        >>> "<table" in result.as_html()
+        True
+        """
         from ..views.comparison import show_comparison  # Matplotlib loads only when a notebook asks
 
         return show_comparison(self).data

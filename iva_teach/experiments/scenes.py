@@ -135,16 +135,51 @@ def random_scenes(
     snr_db: float | None = None,
     noise: NoiseSource | None = None,
 ) -> Scenes:
-    """`n` scenes for `compare`, each with its own talkers, room and angles. More scenes extend fewer.
+    """Draw scenes for `compare`, each with its own talkers, stretch of speech, room and angles.
+
+    Rooms run from 4 × 3.5 × 2.5 m to 7 × 6 × 3 m, with an RT60 of 0.15 to 0.3 s. The talkers are at 15° to
+    165°, at least 30° apart, and 1 m from microphones that are 10 cm apart. Fixing the room or the angles,
+    or adding noise, leaves the rest of each scene as it was.
 
     Parameters
     ----------
-    speech : "bundled" (five synthetic voices), "librispeech" (65 people; fetches 17 MB), or a folder that
-    has a subfolder for each talker.
-    talkers : use only the talkers of these names, so that others can be kept for training.
-    n_sources : the talkers in a scene (2, or one for each of `angles`). There are as many microphones.
-    room, angles : the same for every scene, in place of random ones.
-    snr_db : add white noise to every microphone, that far below the talkers.
+    n : int
+        How many. A larger number keeps the first scenes as they were.
+    seconds : float, default 10
+        Each scene's length, from 1 to 65. Talkers with less speech are left out, and the result says so.
+    seed : int, default 0
+        The seed of all that is drawn.
+    speech : "bundled", "librispeech" or path-like, default "bundled"
+        Five synthetic voices; 65 people, for whom 17 MB are fetched; or a folder with a subfolder for each
+        talker.
+    talkers : collection of str, optional
+        Use only the talkers of these names, so that others can be kept for training.
+    n_sources : int, optional
+        The talkers in a scene, from 2 to 5: by default 2, or one for each of `angles`. A random room has as
+        many microphones.
+    room : Room, optional
+        The same room for every scene. It may have spare microphones.
+    angles : sequence of float, optional
+        The same directions for every scene, in degrees.
+    snr_db : float, optional
+        Add white noise to every microphone, this far below the talkers.
+    noise : NoiseSource, optional
+        A noise at 16 kHz, of which each scene takes a random stretch. If it has no angle, each scene draws
+        one from 0° to 180°, at least 30° from every talker, or else as far from them as it can be.
+
+    Returns
+    -------
+    sequence of Scene
+        It simulates a scene each time that it is read, so hundreds take little memory. `list` keeps them.
+
+    Examples
+    --------
+    >>> import iva_teach as iva
+    >>> import numpy as np
+    >>> fan = iva.NoiseSource(np.random.default_rng(0).normal(size=160000), snr_db=5)
+    >>> scenes = iva.random_scenes(40, seconds=2, room=iva.Room(n_mics=4), noise=fan)
+    >>> len(scenes), scenes[0].mixture.shape
+    (40, (4, 32000))
     """
     require_count("n, the number of scenes,", n)
     require_count("seed", seed, least=0)

@@ -11,6 +11,7 @@ from .model import PlainPrior, SourceModel
 from .smm import SMM
 from .spherical import SCGG, SSL, Gauss, Laplace
 
+#: The prior behind each name that `fit` takes as a method.
 METHODS: dict[str, type[SourceModel]] = {
     "cggmm": CGGMM,
     "av-gmm": AVGMM,

@@ -13,11 +13,43 @@ from .options import require_count, require_number
 
 
 class CGGMM(Mixture):
-    """The prior (4), with `pi` (K, I), `lam` (K, I, F), `rho` (K, I, T) and `gamma` (I,).
+    """The prior (4) of Tang et al.: a mixture of I complex generalised Gaussians for each source.
 
-    `gamma` is one shape from 0.1 to 10 for each component, or a single one for all `n_states` (2).
-    To run your own version of an equation, subclass and set, say, `update_lam = staticmethod(mine)`.
-    The E-step (8) is `e_step`, which all mixtures share.
+    To run your own version of an equation, subclass it and set `log_density`, `e_step`, `update_pi`,
+    `update_lam`, `update_rho` or `component_weights` to a `staticmethod`. Each has the signature of the
+    function in `iva_teach.derivation` that it replaces.
+
+    Parameters
+    ----------
+    gamma : float or sequence of float, default (1.8, 2)
+        The shape γ, from 0.1 to 10: one for each component, or one for all. Above 2, inequality (13)
+        reverses, so the loop shortens its step in each bin until the bound falls.
+    n_states : int, optional
+        The number of components I: by default 2, or one for each γ. Alone, it spreads γ from 1.8 to 2.
+
+    Attributes
+    ----------
+    lam : ndarray, (K, I, F)
+        Each bin's scale λ. Like `rho`, `pi` and `q`, it is set by a fit.
+    rho : ndarray, (K, I, T)
+        Each frame's scale ρ.
+
+    Examples
+    --------
+    >>> import iva_teach as iva
+    >>> X = iva.STFT(1024).forward(iva.demo_scene(seconds=2).mixture)
+    >>> iva.fit(X, iva.CGGMM(gamma=(1, 1.5, 2)), n_iter=2).model.lam.shape
+    (2, 3, 513)
+
+    The loop's calls can also be made by hand.
+
+    >>> import numpy as np
+    >>> model, power = iva.CGGMM(), np.abs(X) ** 2 + 1e-9
+    >>> model.start(power, np.random.default_rng(0))
+    >>> before = model.cost(power)
+    >>> model.update(power)
+    >>> model.cost(power) < before, model.weights(power).shape
+    (True, (2, 513, 64))
     """
 
     log_density = staticmethod(density.log_density)  # (3)
@@ -45,6 +77,7 @@ class CGGMM(Mixture):
 
     @property
     def gamma(self) -> NDArray:
+        """Each component's shape γ, (I,)."""
         return self._gamma
 
     @gamma.setter
@@ -81,7 +114,20 @@ class CGGMM(Mixture):
         return {name: value for name, value in vars(self).items() if name != "_observed"}
 
     def y_gamma(self, power: NDArray, gamma: float) -> NDArray:
-        """|y|^γ. Five equations need it, so for the loop's own `power` it is worked out once."""
+        """|y|^γ. Five equations need it, so for the loop's own `power` it is worked out once.
+
+        Parameters
+        ----------
+        power : ndarray, (K, F, T)
+            The outputs' power |y|².
+        gamma : float
+            The shape γ.
+
+        Returns
+        -------
+        ndarray, (K, F, T)
+            |y|^γ.
+        """
         observed, known = self._observed
         if power is not observed:
             return density.y_to_the_gamma(power, gamma)
@@ -90,7 +136,18 @@ class CGGMM(Mixture):
         return known[gamma]
 
     def groups(self, power: NDArray) -> Iterator[tuple[slice, NDArray, float]]:
-        """Neighbouring components with one γ go through an equation together: their slice, |y|^γ and γ."""
+        """Neighbouring components with one γ, which go through an equation together.
+
+        Parameters
+        ----------
+        power : ndarray, (K, F, T)
+            The outputs' power |y|².
+
+        Yields
+        ------
+        (slice, ndarray, float)
+            Their slice of the components, |y|^γ and γ.
+        """
         changes = 1 + np.flatnonzero(np.diff(self.gamma))
         for first, end in pairwise([0, *changes, len(self.gamma)]):
             gamma = self.gamma[first]
@@ -132,12 +189,26 @@ class CGGMM(Mixture):
         return np.concatenate(parts, axis=1)
 
     def refit_lam(self, power: NDArray) -> None:
+        """Set `lam` by (11).
+
+        Parameters
+        ----------
+        power : ndarray, (K, F, T)
+            The outputs' power |y|².
+        """
         parts = []
         for i, y_gamma, gamma in self.groups(power):
             parts.append(self.update_lam(y_gamma, self.log_q[:, i], self.rho[:, i], gamma))
         self.lam = np.concatenate(parts, axis=1)
 
     def refit_rho(self, power: NDArray) -> None:
+        """Set `rho` by (12).
+
+        Parameters
+        ----------
+        power : ndarray, (K, F, T)
+            The outputs' power |y|².
+        """
         parts = []
         for i, y_gamma, gamma in self.groups(power):
             parts.append(self.update_rho(y_gamma, self.lam[:, i], gamma))
@@ -154,7 +225,20 @@ class CGGMM(Mixture):
         return phi
 
     def bin_costs(self, power: NDArray, W: NDArray) -> NDArray:
-        """The terms of (9) that hold W_f: (1/T) Σ_kti q_ti |y_ft|^γ (ρ_ti λ_fi)^(−γ/2) − 2 log|det W_f|."""
+        """The terms of (9) that depend on W_f.
+
+        Parameters
+        ----------
+        power : ndarray, (K, F, T)
+            The outputs' power |y|².
+        W : ndarray, (F, K, K)
+            The demixing matrices.
+
+        Returns
+        -------
+        ndarray, (F,)
+            (1/T) Σ_kti q_ti |y_ft|^γ (ρ_ti λ_fi)^(−γ/2) − 2 log|det W_f|.
+        """
         _, F, T = power.shape
         total = np.zeros(F)
         for i, y_gamma, gamma in self.groups(power):

@@ -21,7 +21,23 @@ ROUNDING = 1e-8  # J may rise by this much for each source and bin
 
 
 class DescentWarning(UserWarning):
-    """J rose under a method that promises descent, so one of its equations is wrong."""
+    """J rose under a method that promises descent, so one of its equations is wrong.
+
+    The message says whether it rose as the prior was refitted or as W moved, and what to check.
+
+    Examples
+    --------
+    >>> import iva_teach as iva
+    >>> import warnings
+    >>> class UpsideDown(iva.CGGMM):
+    ...     def weights(self, power):
+    ...         return 1 / super().weights(power)
+    >>> X = iva.STFT(1024).forward(iva.demo_scene(seconds=2).mixture)
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     fit = iva.fit(X, UpsideDown(), n_iter=2)
+    >>> caught[0].category is iva.DescentWarning
+    True
+    """
 
 
 @dataclass(frozen=True, eq=False)
@@ -240,23 +256,92 @@ def _begin(X: ArrayLike, method: Any, options: dict[str, Any]) -> Loop:
 
 
 def fit(X: ArrayLike, method: Any = "cggmm", **options: Any) -> Fit:
-    """Run a method on the spectrogram X (K, F, T).
+    """Fit a demixing matrix in each bin of a spectrogram, by a paper's updates and no others.
+
+    The defaults do not change between releases. For a recording, `separate` does better.
 
     Parameters
     ----------
-    method : a name in `METHODS`, or an object with `update`, `cost` and `weights`, which is copied.
-    n_iter : at most this many iterations (100).
-    tol : stop once J changes by no more than this (1e-6); 0 runs them all.
-    start : "identity" (W = I, frames split by loudness), "paper" (W = I, λ = 1) or an array W.
-    update : "ip", which is (16)–(17), "ip2" or "iss".
-    floor : ε of the diagonal loading R = x xᴴ + ε D (1e-6). Below 1e-8, rounding can break the descent.
-    seed : for the methods that start at random (0).
-    gamma, n_states, n_bases, step_size : for the methods that have them.
+    X : array_like of complex, (K, F, T)
+        The spectrogram of 2 to 16 microphones, from `STFT` or `scipy.signal.ShortTimeFFT`.
+    method : str or prior, default "cggmm"
+        A name in `METHODS`, or an object with `update`, `cost` and `weights`, which is copied. A fitted
+        model keeps its per-frequency parameters. With the same X and `start=fit.W`, it resumes exactly.
+    **options
+        Those below, and a named method's own: `gamma`, `n_states`, `n_bases` or `step_size`. An option that
+        the method does not take is an error.
+
+    Returns
+    -------
+    Fit
+        `W`, (F, K, K), gives y = W x at the scale of the fit, and `derivation.scale.minimal_distortion`
+        restores the talkers' scale. `cost` is J at the start and after each iteration. `model` is the
+        fitted prior.
+
+    Other Parameters
+    ----------------
+    n_iter : int, default 100
+        The most iterations.
+    tol : float, default 1e-6
+        Stop once J changes by no more than this. 0 runs every iteration.
+    start : "identity", "paper" or ndarray, default "identity"
+        "identity" is W = I, with the frames split among the components by loudness. "paper" is W = I,
+        λ = 1 and ρ from (12). An array is the first W, (F, K, K).
+    update : "ip", "ip2" or "iss", default "ip"
+        The update of W. "ip" is (16)–(17), and "ip2" needs γ ≤ 2. A method with its own update refuses this.
+    floor : float, default 1e-6
+        ε of the diagonal loading R = x xᴴ + ε D, which keeps J bounded. Below 1e-8, rounding can break
+        the descent.
+    seed : int or None, default 0
+        For the methods that start at random: "av-gmm", "gmm" and "ilrma".
+
+    Warns
+    -----
+    DescentWarning
+        If J rises under a method that promises descent.
+
+    Examples
+    --------
+    >>> import iva_teach as iva
+    >>> X = iva.STFT(1024).forward(iva.demo_scene(seconds=2).mixture)
+    >>> fit = iva.fit(X, "cggmm", gamma=(1.5, 2), n_iter=5)
+    >>> fit.W.shape, len(fit.cost)
+    ((513, 2, 2), 6)
+    >>> print(all(fit.cost[1:] < fit.cost[:-1]))
+    True
     """
     return _begin(X, method, options).run()
 
 
 def steps(X: ArrayLike, method: Any = "cggmm", **options: Any) -> Iterator[Step]:
-    """The loop of `fit`, with the same options, as a `Step` after each equation."""
+    """Run the loop of `fit` one equation at a time.
+
+    Parameters
+    ----------
+    X : array_like of complex, (K, F, T)
+        The spectrogram, as for `fit`.
+    method : str or prior, default "cggmm"
+        The method, as for `fit`.
+    **options
+        Those of `fit`.
+
+    Returns
+    -------
+    iterator of Step
+        A snapshot after each equation: its `iteration`, the `name` of what changed, the `equation`'s number,
+        the `cost` J, the `bound` Q of (7) with all its constants, and copies of `W` and `model`.
+
+    Examples
+    --------
+    >>> import iva_teach as iva
+    >>> X = iva.STFT(1024).forward(iva.demo_scene(seconds=2).mixture)
+    >>> for step in iva.steps(X, n_iter=1):
+    ...     print(step.name, step.equation)
+    q (8)
+    pi (10)
+    lam (11)
+    rho (12)
+    W (15)–(17)
+    """
     loop = _begin(X, method, options)
     return (Step(*label, loop.cost(), loop.bound(), loop.W.copy(), loop.snapshot()) for label in loop)

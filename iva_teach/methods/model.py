@@ -34,24 +34,74 @@ class SourceModel:
     _started = False  # set by a `start` that has per-frame parameters
 
     def update(self, power: NDArray) -> None:
-        """Refit the parameters to `power`."""
+        """Refit the parameters, so that `cost` does not rise.
+
+        Parameters
+        ----------
+        power : ndarray, (K, F, T)
+            The outputs' power |y|².
+        """
         for _ in self.substeps(power):
             pass
 
     def cost(self, power: NDArray) -> float:
-        """The sources' part of J: −(1/T) Σ_kt log p(y_t)."""
+        """The sources' part of J.
+
+        Parameters
+        ----------
+        power : ndarray, (K, F, T)
+            The outputs' power |y|².
+
+        Returns
+        -------
+        float
+            −(1/T) Σ_kt log p(y_t).
+        """
         raise NotImplementedError
 
     def weights(self, power: NDArray) -> NDArray:
-        """φ of (15): (K, F, T), or (K, 1, T) if all bins share it."""
+        """φ of (15): the derivative of −log p(y_t) with respect to |y_ft|².
+
+        Parameters
+        ----------
+        power : ndarray, (K, F, T)
+            The outputs' power |y|².
+
+        Returns
+        -------
+        ndarray, (K, F, T) or (K, 1, T)
+            The weights. The second shape is for those that all bins share.
+        """
         raise NotImplementedError
 
     def substeps(self, power: NDArray) -> Iterator[tuple[str, str]]:
-        """`update` an equation at a time, yielding each one's name and number. Define either of the two."""
+        """Do `update` one equation at a time. A prior defines either of the two.
+
+        Parameters
+        ----------
+        power : ndarray, (K, F, T)
+            The outputs' power |y|².
+
+        Yields
+        ------
+        tuple of str
+            After each equation, the name of what it changed, and its number.
+        """
         raise NotImplementedError
 
     def refit(self, power: NDArray) -> Iterator[tuple[str, str]]:
-        """`substeps`, unless the prior has an `update` of its own, which then counts as one step."""
+        """Run `substeps`, unless the prior has an `update` of its own, which then counts as one step.
+
+        Parameters
+        ----------
+        power : ndarray, (K, F, T)
+            The outputs' power |y|².
+
+        Yields
+        ------
+        tuple of str
+            After each equation, the name of what it changed, and its number.
+        """
         if type(self).update is SourceModel.update:
             yield from self.substeps(power)
         else:
@@ -59,42 +109,117 @@ class SourceModel:
             yield "model", "its own"
 
     def bound(self, power: NDArray) -> float:
-        """The sources' part of the bound Q. With no hidden variables, it is the cost."""
+        """The sources' part of the bound Q.
+
+        Parameters
+        ----------
+        power : ndarray, (K, F, T)
+            The outputs' power |y|².
+
+        Returns
+        -------
+        float
+            At least `cost`, and equal to it if the prior has no hidden variables.
+        """
         return self.cost(power)
 
     def bin_costs(self, power: NDArray, W: NDArray) -> NDArray:
-        """What a step of W must not raise in each bin, (F,), if `exponent` is over 2.
+        """What a step of W must not raise in each bin, if `exponent` is over 2.
 
-        By default that is all of Q, so every bin shortens its step alike.
+        Parameters
+        ----------
+        power : ndarray, (K, F, T)
+            The outputs' power |y|².
+        W : ndarray, (F, K, K)
+            The demixing matrices.
+
+        Returns
+        -------
+        ndarray, (F,)
+            By default all of Q in every bin, so that all shorten their steps alike.
         """
         return np.full(len(W), mixture.cost(self.bound(power), W))
 
     def start_demixing(self, W: NDArray, R: NDArray) -> NDArray:
-        """The W to begin from, given the one asked for."""
+        """The W to begin from.
+
+        Parameters
+        ----------
+        W : ndarray, (F, K, K)
+            The one that was asked for.
+        R : ndarray, (F, K², T)
+            The packed covariance of the microphones.
+
+        Returns
+        -------
+        ndarray, (F, K, K)
+            By default, that same W.
+        """
         return W
 
     def start(self, power: NDArray, rng: np.random.Generator, paper: bool = False) -> None:
         """Initialise the per-frame parameters, and keep any per-frequency ones from an earlier fit.
 
-        `paper` asks for the start of Tang et al.
+        Parameters
+        ----------
+        power : ndarray, (K, F, T)
+            The outputs' power |y|².
+        rng : numpy.random.Generator
+            For a random start.
+        paper : bool, default False
+            Whether to take the start of Tang et al.
         """
         self.update(power)
 
     def is_set_by_hand(self, name: str, T: int) -> bool:
-        """Whether the user set the per-frame parameter `name`, (…, T), so that `start` must keep it.
+        """Whether the user set a per-frame parameter for this audio, so that `start` must keep it.
 
-        Once `start` has run, such a parameter is left over from earlier audio, even if that had T frames.
+        Parameters
+        ----------
+        name : str
+            The attribute, whose last axis is the frames.
+        T : int
+            The number of frames.
+
+        Returns
+        -------
+        bool
+            False once `start` has run: the parameter is then left over from earlier audio.
         """
         return not self._started and hasattr(self, name) and getattr(self, name).shape[-1] == T
 
     def observe(self, W: NDArray, R: NDArray) -> Any:
-        """The `power` that the other methods are given for this W. It is read-only."""
+        """The `power` that the other methods are given for this W.
+
+        Parameters
+        ----------
+        W : ndarray, (F, K, K)
+            The demixing matrices.
+        R : ndarray, (F, K², T)
+            The packed covariance of the microphones.
+
+        Returns
+        -------
+        ndarray, (K, F, T)
+            |y|², read-only.
+        """
         power = output_power(W, R)
         power.setflags(write=False)  # a prior that wrote into it would spoil J
         return power
 
     def snapshot(self, ended_at: NDArray) -> Any:
-        """A copy for the user to keep."""
+        """A copy for the user to keep.
+
+        Parameters
+        ----------
+        ended_at : ndarray, (K, T)
+            A sample of |y|², by which a later fit knows that it resumes this one.
+
+        Returns
+        -------
+        SourceModel
+            The copy.
+        """
         copy = deepcopy(self)
         copy.ended_at = ended_at
         return copy
@@ -138,14 +263,33 @@ class Mixture(SourceModel):
     log_q: NDArray
 
     def log_p(self, power: NDArray) -> NDArray:
-        """Each state's log-density of each frame, (K, I, T)."""
+        """Each state's log-density of each frame.
+
+        Parameters
+        ----------
+        power : ndarray, (K, F, T)
+            The outputs' power |y|².
+
+        Returns
+        -------
+        ndarray, (K, I, T)
+            log p_i(y_t).
+        """
         raise NotImplementedError
 
     def refit_q(self, power: NDArray) -> None:
+        """Set `log_q` by the E-step (8).
+
+        Parameters
+        ----------
+        power : ndarray, (K, F, T)
+            The outputs' power |y|².
+        """
         self.log_q = self.e_step(self.log_pi, self.log_p(power))
 
     @property
     def pi(self) -> NDArray:
+        """The mixture coefficients π, (K, I)."""
         return np.exp(self.log_pi)
 
     @pi.setter
@@ -154,6 +298,7 @@ class Mixture(SourceModel):
 
     @property
     def q(self) -> NDArray:
+        """The responsibilities, (K, I, T)."""
         return np.exp(self.log_q)
 
     def cost(self, power: NDArray) -> float:

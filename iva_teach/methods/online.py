@@ -40,11 +40,51 @@ class OnlineCGGMM(CGGMM):
 
 
 class OnlineSeparator:
-    """Separates audio as it arrives, in constant memory. The outputs add up to `reference_mic`.
+    """Separate audio as it arrives, in constant memory, by CGGMM-IVA with means that forget.
 
-    `forgetting` is α for each frame, so V remembers about 1/(1 − α) frames, which overlap by half.
-    `latency` is in samples. `W`, `V` and `model` are the present state, for the `channels` that are alive.
-    The outputs beyond their number are silent.
+    Every ten frames it aligns the bins by the last fifty. Descent is not promised.
+
+    A channel that stays 70 dB below the loudest for five frames is dropped, and is taken back when it
+    returns. Either gives a `RecordingWarning`, and learning starts afresh.
+
+    Parameters
+    ----------
+    n_channels : int, default 2
+        The number of microphones, from 2 to 16, and so of outputs.
+    fs : float, default 16000
+        The sample rate, in hertz.
+    forgetting : float, default 0.94
+        α, from 0.5 to 0.9999: V remembers about 1/(1 − α) frames. Less follows a moving talker sooner,
+        and more is more precise.
+    frame_seconds : float, default 0.192
+        The length of a frame, which is also the latency. Frames overlap by half.
+    gamma : float or sequence of float, default (1.8, 2)
+        The shapes, as for `CGGMM`, but at most 2.
+    reference_mic : int, default 0
+        The outputs add up to this channel.
+
+    Attributes
+    ----------
+    latency : int
+        The samples by which the outputs are late.
+    channels : list of int
+        The channels in use. Outputs beyond their number are silent.
+    W : ndarray, (F, K, K)
+        The current demixing matrices, for those K channels.
+    V : ndarray, (K, F, K, K)
+        The current weighted covariances (15).
+    model : CGGMM
+        The current prior.
+
+    Examples
+    --------
+    >>> import iva_teach as iva
+    >>> import numpy as np
+    >>> online = iva.OnlineSeparator(n_channels=2, fs=16000)
+    >>> blocks = np.split(iva.demo_scene(seconds=2).mixture, 100, axis=1)
+    >>> outputs = np.hstack([online.process(block) for block in blocks])
+    >>> outputs.shape, online.latency
+    ((2, 32000), 3072)
     """
 
     def __init__(
@@ -82,7 +122,25 @@ class OnlineSeparator:
         self._recent, self._count = np.zeros((K, F, RECENT_FRAMES), complex), 0
 
     def process(self, block: ArrayLike) -> NDArray:
-        """Take (channel, sample) of any length, and return as many samples, `latency` late."""
+        """Take the next block of audio, and return as many separated samples.
+
+        Parameters
+        ----------
+        block : array_like, (channel, sample)
+            Of any length. The outputs do not depend on how the audio is cut into blocks.
+
+        Returns
+        -------
+        ndarray, (source, sample)
+            The outputs, `latency` samples late.
+
+        Examples
+        --------
+        >>> import iva_teach as iva
+        >>> block = iva.demo_scene(seconds=2).mixture[:, :500]
+        >>> iva.OnlineSeparator().process(block).shape
+        (2, 500)
+        """
         block, (K, hop) = np.asarray(block), self._tail.shape
         if block.ndim != 2 or len(block) != K or block.dtype.kind not in "iuf":
             raise ValueError(
@@ -132,7 +190,22 @@ class OnlineSeparator:
         warnings.warn(message, RecordingWarning, stacklevel=4)
 
     def learn(self, x: NDArray) -> None:
-        """One iteration on one frame x (K, F, 1), with (15) as V ← αV + (1 − α) φ R."""
+        """One iteration on one frame x (K, F, 1), with (15) as V ← αV + (1 − α) φ R.
+
+        Parameters
+        ----------
+        x : ndarray of complex, (K, F, 1)
+            The frame's spectrum at each microphone. `process` calls this for every frame.
+
+        Examples
+        --------
+        >>> import iva_teach as iva
+        >>> online = iva.OnlineSeparator()
+        >>> X = online.stft.forward(iva.demo_scene(seconds=2).mixture)
+        >>> online.learn(X[:, :, 5:6])
+        >>> online.W.shape
+        (1537, 2, 2)
+        """
         alpha = self.forgetting
         self._bin_power = alpha * self._bin_power + (1 - alpha) * np.abs(x[..., 0]) ** 2
         R = covariance(x, FLOOR, noise_floor(self._bin_power))

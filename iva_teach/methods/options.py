@@ -7,7 +7,19 @@ import numpy as np
 
 
 class RecordingWarning(UserWarning):
-    """The separation went ahead, but with fewer channels or with a doubt, or it has probably failed."""
+    """The separation went ahead, but with fewer channels or with a doubt, or it has probably failed.
+
+    Examples
+    --------
+    >>> import iva_teach as iva
+    >>> import warnings
+    >>> mixture = iva.demo_scene(seconds=2).mixture
+    >>> mixture[1] = 0
+    >>> with warnings.catch_warnings(record=True, action="always", category=iva.RecordingWarning) as caught:
+    ...     outputs = iva.OnlineSeparator().process(mixture)
+    >>> print(caught[0].message)
+    Counting from 0, channel 1 is silent. Only channel 0 is left, so it passes unseparated.
+    """
 
 
 def require_count(name: str, value: Any, least: int = 1, most: float = np.inf) -> int:

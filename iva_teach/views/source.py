@@ -1,6 +1,7 @@
 """The library's own code, and small tables, shown in a lesson."""
 
 import inspect
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from textwrap import dedent
@@ -8,10 +9,14 @@ from typing import Any
 
 from IPython.display import HTML, Markdown
 
+#: The rest of a docstring from its first numpydoc heading, such as Parameters.
+SECTIONS = re.compile(r'\n\n +[A-Z][\w ]+\n +-{3,}\n.*?(?=""")', re.DOTALL)
+
 
 def show_source(*functions: Any) -> Markdown:
-    """The code that really runs, highlighted in the notebook's own theme."""
+    """The code that really runs, in the notebook's own theme, with each docstring cut to its summary."""
     code = "\n\n".join(dedent(inspect.getsource(function)) for function in functions)
+    code = SECTIONS.sub("", code)
     return Markdown(f"```python\n{code}```")
 
 

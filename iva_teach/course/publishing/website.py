@@ -40,6 +40,8 @@ def _unlink_absent(text: str, folder: Path) -> str:
 
 def _write_reference(folder: Path) -> None:
     folder.mkdir()
+    exports = "iva_teach\n=========\n\n.. automodule:: iva_teach\n   :members:\n"
+    (folder / "iva_teach.rst").write_text(exports, encoding="utf-8")
     for package in DOCUMENTED:
         text = f"{package}\n{'=' * len(package)}\n\n.. automodule:: iva_teach.{package}\n"
         for module in sorted(Path(__file__).parents[2].glob(f"{package}/[!_]*.py")):
@@ -80,9 +82,9 @@ def _our_front_page(course: Course, runs: list[Run], pages: Path) -> list[str]:
     )
     parts = [title, opening, f'<p class="iva-doors">{doors}</p>', rest]
     parts += _lesson_contents(course, runs, is_hidden=True)
-    for caption, files in {"Guides": "docs/*.md", "Reference": "reference/*.rst"}.items():
-        entries = [path.relative_to(pages).as_posix() for path in sorted(pages.glob(files))]
-        parts.append(_contents(caption, entries, is_hidden=True))
+    guides = [f"docs/{path.name}" for path in sorted(pages.glob("docs/*.md"))]
+    reference = [f"reference/{package}.rst" for package in ("iva_teach", *DOCUMENTED)]
+    parts += [_contents("Guides", guides, is_hidden=True), _contents("Reference", reference, is_hidden=True)]
     return parts
 
 

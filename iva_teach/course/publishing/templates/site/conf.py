@@ -13,7 +13,7 @@ project = "iva_teach"
 html_title = (HERE / "title.txt").read_text(encoding="utf-8")
 extensions = ["myst_parser", "lesson_parser", "sphinx.ext.githubpages"]
 if (HERE / "reference").is_dir():
-    extensions += ["sphinx.ext.autodoc", "sphinx.ext.viewcode"]
+    extensions += ["sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx.ext.viewcode"]
 
 myst_enable_extensions = ["amsmath", "dollarmath"]
 myst_dmath_double_inline = True
@@ -24,10 +24,13 @@ suppress_warnings = ["myst.header"]
 mathjax_path = "mathjax.js"
 
 default_role = "code"
-add_module_names = toc_object_entries = False
+add_module_names = False
+toc_object_entries_show_parents = "hide"
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True  # a default's value may be a path on the computer that builds the site
 autodoc_typehints = "none"
+napoleon_google_docstring = napoleon_use_param = napoleon_use_rtype = False
+napoleon_use_ivar = True
 viewcode_follow_imported_members = False
 
 html_theme = "sphinx_book_theme"
@@ -48,10 +51,12 @@ html_copy_source = html_show_copyright = html_use_index = html_domain_indices = 
 
 def _escape(app: Any, kind: str, name: str, thing: Any, options: Any, lines: list[str]) -> None:
     """Docstrings are plain text, in which |y| is a modulus and * a product or a conjugate."""
-    lines[:] = [re.sub(r"(`[^`]*`)|[|*]", lambda found: found[1] or "\\" + found[0], line) for line in lines]
+    end = lines.index("Examples") if "Examples" in lines else len(lines)
+    for number, line in enumerate(lines[:end]):
+        lines[number] = re.sub(r"(`[^`]*`)|[|*]", lambda found: found[1] or "\\" + found[0], line)
 
 
 def setup(app: Any) -> None:
     app.set_html_assets_policy("always")  # Sphinx cannot see the TeX in a lesson, which is raw HTML
     if "sphinx.ext.autodoc" in extensions:
-        app.connect("autodoc-process-docstring", _escape)
+        app.connect("autodoc-process-docstring", _escape, priority=400)  # before napoleon adds its markup
