@@ -87,7 +87,7 @@ def compare(
         Run `separate` in place of `fit`. Its extra stages separate well even with a wrong prior.
     dry_references : bool, default False
         Score against the voices with no room, so that echoes later than 512 samples count as errors. Without
-        this, a method that removes echoes gains nothing by it.
+        this, the references echo, and a method gains little or nothing by removing echoes.
     jobs : int, default -1
         How many processes to use, or -1 for one a core. Use 1 to debug a prior, or to time it undisturbed.
     progress : bool, default True

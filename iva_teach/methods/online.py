@@ -73,7 +73,7 @@ class OnlineSeparator:
         The current demixing matrices, for those K channels.
     V : ndarray, (K, F, K, K)
         The current weighted covariances (15).
-    model : CGGMM
+    model : OnlineCGGMM
         The current prior.
 
     Examples

@@ -30,7 +30,7 @@ autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True  # a default's value may be a path on the computer that builds the site
 autodoc_typehints = "none"
 napoleon_google_docstring = napoleon_use_param = napoleon_use_rtype = False
-napoleon_use_ivar = True
+napoleon_custom_sections = [("Attributes", "params_style")]
 viewcode_follow_imported_members = False
 
 html_theme = "sphinx_book_theme"
