@@ -261,18 +261,18 @@ def decode(header: Header, most: int) -> NDArray:
     """The samples (channel, sample) in the decoder's own number type: all of them, or the first `most`."""
     with _opened(header.path) as (container, tracks):
         readers = [_TrackReader(header.path, track) for track in tracks]
-        unfinished = {reader.track.index: reader for reader in readers}
+        unfinished: dict[Any, _TrackReader] = {reader.track: reader for reader in readers}
         bytes_read = 0
         for packet in container.demux():
             bytes_read = max(bytes_read, (packet.pos or 0) + packet.size)
-            if reader := unfinished.get(packet.stream.index):
+            if reader := unfinished.get(packet.stream):
                 reader.add(packet)
                 if reader.n_samples >= most:
-                    del unfinished[packet.stream.index]
+                    del unfinished[packet.stream]
             if not unfinished:
                 break
         samples = _as_channels(header, [reader.samples()[:, :most] for reader in readers])
-        if tracks[0].index in unfinished:  # so the file has been read to its end
+        if tracks[0] in unfinished:  # so the file has been read to its end
             if container.format.name in containers.SIZED_FORMATS:
                 _check_stated_size(header.path, tracks[0], bytes_read)
             else:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -71,7 +70,7 @@ class Room:
         if self.distance <= 0:
             raise ValueError(f"distance must be more than 0 metres, not {self.distance}.")
         if self.mics is None:
-            if not isinstance(self.n_mics, Integral) or self.n_mics < 1:
+            if not isinstance(self.n_mics, int | np.integer) or self.n_mics < 1:
                 raise ValueError(f"n_mics must be a whole number of at least 1, not {self.n_mics!r}.")
             advice = "Lower spacing, which is in metres (10 cm is 0.1), or enlarge the room."
         else:

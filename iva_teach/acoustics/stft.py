@@ -2,7 +2,6 @@
 
 from functools import cached_property
 from math import ceil
-from numbers import Integral
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -39,7 +38,7 @@ class STFT:
     """
 
     def __init__(self, frame: int = 4096, hop: int | None = None, sine: bool = False) -> None:
-        if not isinstance(frame, Integral) or not isinstance(hop, Integral | None):
+        if not isinstance(frame, int | np.integer) or not isinstance(hop, int | np.integer | None):
             raise ValueError(f"frame and hop must be whole numbers of samples, not {frame!r} and {hop!r}.")
         self.frame = frame
         self.hop = frame // 2 if hop is None else hop

@@ -54,3 +54,8 @@ def test_with_the_sine_window_the_inverse_is_the_adjoint(rng):
     Z = stft.forward(rng.normal(size=500)) * rng.random(X.shape)
     mirrored = np.r_[1, np.full(31, 2), 1][:, None]  # the bins that the one-sided transform leaves out
     assert_allclose(np.vdot(mirrored * X, Z).real / 64, audio @ stft.inverse(Z, 500))
+
+
+def test_a_frame_in_seconds_is_refused():
+    with pytest.raises(ValueError, match="whole numbers of samples, not 0.256"):
+        iva.STFT(0.256)

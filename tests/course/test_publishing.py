@@ -27,6 +27,7 @@ LESSON = [
     code(EXPLORER, tags=["key-figure"]),
     code("from iva_teach.acoustics.recordings import recording_or\nprint(recording_or('real 1', 'bundled'))"),
     code("import sys\nprint('wor' + 'ried', file=sys.stderr)"),
+    code("from iva_teach.experiments.harness import tqdm\nbar = list(tqdm([1], 'Wait' + 'ing'))"),
     *exercise("f", "424242 * x", "print('got', f(2))"),
 ]
 
@@ -44,7 +45,7 @@ def test_slides_follow_the_metadata_and_hold_neither_solutions_nor_the_authors_a
         body.count("iva-break") == 6
     )  # the title's, three that the lesson asks for, two round the key figure
     assert 'alt="A rising line"' in body and "NotImplementedError" in body and "stands in.\nbundled<" in body
-    for absent in ("424242", "An aside", "import", "worried", WIDGET):
+    for absent in ("424242", "An aside", "import", "worried", "Waiting", NEEDS_KERNEL, WIDGET):
         assert absent not in body
     assert "Warning from tiny.ipynb: worried" in printed
     assert not re.search(r"<(script|link) [^>]*(src|href)=", head)
