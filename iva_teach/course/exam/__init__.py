@@ -1,1 +1,1 @@
-"""The exam: a pool of long questions that are on no sheet, and the rules by which a paper is drawn from it."""
+"""The exam: a pool of long questions that are on no sheet, and the rules for drawing a paper."""
