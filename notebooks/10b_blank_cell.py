@@ -706,11 +706,11 @@ assert sir(trio_outputs, trio) < sir(separated, scene) and sir(separated, scene)
 #
 # | What changes | To what |
 # | --- | --- |
-# | The prior | other shapes ([11](11_other_priors.ipynb)), shared gains ([12](12_av_gmm.ipynb)), low-rank spectrograms ([19](19_nmf_and_ilrma.ipynb)), a neural network ([21](21_learnt_prior.ipynb)) |
-# | The update | two rows at once, no inverse, realignment ([14](14_local_minima.ipynb)); frame by frame ([16](16_online.ipynb)) |
-# | The mixing model | longer filters ([15](15_leak_cancellation.ipynb)), spare microphones and past frames ([20](20_overiva_and_wpe.ipynb)), data sets in place of bins ([22](22_beyond_sound.ipynb)) |
+# | The prior | other shapes ([lesson 11](11_other_priors.ipynb)), shared gains ([lesson 12](12_av_gmm.ipynb)), low-rank spectrograms ([lesson 19](19_nmf_and_ilrma.ipynb)), a neural network ([lesson 21](21_learnt_prior.ipynb)) |
+# | The update | two rows at once, no inverse, realignment ([lesson 14](14_local_minima.ipynb)); frame by frame ([lesson 16](16_online.ipynb)) |
+# | The mixing model | longer filters ([lesson 15](15_leak_cancellation.ipynb)), spare microphones and past frames ([lesson 20](20_overiva_and_wpe.ipynb)), data sets in place of bins ([lesson 22](22_beyond_sound.ipynb)) |
 #
-# The others test the papers' claims ([13](13_replication.ipynb)), separate your own recording ([17](17_your_recording.ipynb)), and look inside $\mathbf{W}$ ([18](18_beam_patterns.ipynb)).
+# The others test the papers' claims ([lesson 13](13_replication.ipynb)), separate your own recording ([lesson 17](17_your_recording.ipynb)), and look inside $\mathbf{W}$ ([lesson 18](18_beam_patterns.ipynb)).
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
