@@ -301,6 +301,7 @@ if find_spec("ssspy"):
 # - **Descent.** The property that no iteration raises the cost. It is Theorem 10.1. *Also called:* monotonicity. ([Lesson 10](10_descent.ipynb))
 # - **Determined.** Having as many microphones as sources. With more microphones a problem is overdetermined, and with fewer it is underdetermined. ([Lesson 01](01_blind_separation.ipynb))
 # - **Diagonal loading.** Adding a little to the diagonal of $\mathbf{x}\mathbf{x}^{\mathsf H}$, which gives $\mathbf{R} = \mathbf{x}\mathbf{x}^{\mathsf H} + \varepsilon\mathbf{D}$. It keeps every power above zero, and so keeps the cost finite. *Also called:* Tikhonov regularisation. ([Lesson 05](05_mixture_and_cost.ipynb), [appendix A4](A4_departures.ipynb))
+# - **Directional derivative.** The rate at which a function changes along one direction, such as that of a proposed step. ([Appendix A5](A5_safeguards.ipynb))
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### E to H
