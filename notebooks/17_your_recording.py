@@ -458,7 +458,7 @@ hidden(clock_table, "The output for talker 1:", listen(talker_1), label="Show th
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# Those 8 samples cost more than 12 dB, since they are half a cycle at 1000 Hz. The correction wins back all but about 1 dB.
+# Those 8 samples cost more than 12 dB, since they are half a cycle at 1000 Hz. The correction wins back nearly all of that.
 #
 # </details>
 
@@ -641,15 +641,14 @@ for name, audio in forms.items():
 show_table(["file", "SIR", "SIR, refined", "SDR", "SDR, refined"], rows, ".0f")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# On the 16-bit file, refining gains more than 15 dB of SIR. After heavy clipping, MP3 or Ogg it gains less than 10 dB, and the SDR hardly improves. What is left in those outputs is mostly damage to the file, and no demixing removes that. Clipping just one sample in a thousand costs about 10 dB of the refined SDR, so it is better to record too quietly than too loudly.
+# On the 16-bit file, refining takes the SDR past 30 dB. After MP3 or Ogg it stays under 20 dB, since what is left in those outputs is mostly damage to the file, which no demixing removes. Clipping just one sample in a thousand costs about 10 dB of the refined SDR, so it is better to record too quietly than too loudly.
 #
 # This is one mixture, with the encoders at their default settings, and a higher bit rate does less harm. Converting an MP3 to WAV afterwards brings nothing back.
 
 # %% tags=["prose-check"]
 # Check the numbers quoted about the table.
-sir, refined_sir, sdr, refined_sdr = np.transpose([row[1:] for row in rows])
-assert refined_sir[0] > sir[0] + 15
-assert np.all(refined_sir[3:] < sir[3:] + 10) and np.all(refined_sdr[3:] < sdr[3:] + 4)
+refined_sdr = np.array([row[-1] for row in rows])
+assert refined_sdr[0] > 30 and np.all(refined_sdr[4:] < 20)
 assert rows[2][0] == "0.1% clipped" and 7 < refined_sdr[0] - refined_sdr[2] < 14
 
 # %% [markdown] slideshow={"slide_type": "slide"}

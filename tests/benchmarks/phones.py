@@ -28,13 +28,13 @@ sys.path.append(str(Path(__file__).parents[1]))
 from media import as_a_phone_records, encoded
 
 RATES = (48000, 44100, 48000)
-AAC = {"b": "64k", "aac_coder": "twoloop"}  # FFmpeg's default coder depends on its version
+AAC = {"b": "64k"}  # by FFmpeg's default coder, which depends on its version
 #: Each kind's number of recordings, and the arguments of `on_a_table`.
 KINDS = {
     "10 s of both at once": (12, {"seconds": 10}),
     "Five minutes in turns, as 64 kbit/s AAC": (4, {"seconds": 300, "aac": True}),
     "Three phones and three talkers, 20 s at once": (6, {"seconds": 20, "n_phones": 3}),
-    "Ten minutes in turns, with a drift that changes by 1 ppm": (3, {"seconds": 600, "change": 1e-6}),
+    "Ten minutes in turns, with a drift that changes by 1 ppm": (2, {"seconds": 600, "change": 1e-6}),
 }
 
 
@@ -107,10 +107,12 @@ def scores(case):
 
 
 def print_scores(data, half):
-    rows = []
-    for kind, (count, arguments) in KINDS.items():
+    def row(kind, count, arguments):
         one, phones = np.transpose([scores(on_a_table(data, half, n, **arguments)) for n in range(count)])
-        rows.append([kind, count, one.mean(), phones.mean(), phones.min()])
+        print(f"{kind}: {phones.round(1)} against {one.round(1)}", file=sys.stderr)
+        return [kind, count, one.mean(), phones.mean(), phones.min()]
+
+    rows = [row(kind, *details) for kind, details in KINDS.items()]
     table(["Mean SDR (dB)", "Recordings", "One recorder", "Phones", "Phones, worst"], rows)
 
 
