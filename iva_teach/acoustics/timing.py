@@ -57,7 +57,7 @@ class Estimate(NamedTuple):
 
 
 def guide(recording: NDArray, fs: float) -> NDArray | None:
-    """The loudest channel at `RATE`, with a peak of 1. None if it is constant, or not finite."""
+    """The loudest channel at `RATE`, with a range of 1. None if it is constant, or not finite."""
     channel = max(recording, key=lambda channel: channel[::16].std())
     if not 0 < np.ptp(channel) < np.inf:
         return None

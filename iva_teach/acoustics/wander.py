@@ -17,6 +17,7 @@ SELECTIVITY = 8
 #: The delay is a straight line between knots this many seconds apart.
 KNOT_SECONDS = 60
 STIFFNESS = 1e-3
+SILENCE = 1e-6  # of the range of a signal, which is 1
 RADIANS_A_SECOND = (2 * np.pi * HERTZ).astype(np.float32)
 #: The delay is undone by a windowed sinc, which changes every so many samples.
 HALF_TAPS, STEP_SAMPLES = 24, 4096
@@ -29,7 +30,7 @@ class Blocks:
         length = max(LEAST_BLOCK_SECONDS * RATE, len(first) // MOST_BLOCKS)
         starts = np.arange(0, len(first) - length + 1, length)
         pairs = ((first[at : at + length], second[at : at + length]) for at in starts)
-        signatures = np.array([cross_spectra(*pair).sum(axis=1) for pair in pairs])
+        signatures = np.array([_signature(*pair) for pair in pairs])
         self.signatures = signatures / (np.linalg.norm(signatures, axis=1, keepdims=True) + np.float32(1e-12))
         self.seconds = (starts + length / 2) / RATE
 
@@ -60,6 +61,13 @@ class Blocks:
             delays = delays + np.linalg.lstsq(normal + stiffness, pull, rcond=1e-9)[0]
             reach *= 2
         return delays
+
+
+def _signature(first: NDArray, second: NDArray) -> NDArray:
+    """The coherence, (F,). It is zero in digital silence, where every block's rounding errors are alike."""
+    if min(first.std(), second.std()) < SILENCE:
+        return np.zeros(len(HERTZ), np.complex64)
+    return cross_spectra(first, second).sum(axis=1)
 
 
 def _pair_weights(signatures: NDArray) -> NDArray:
