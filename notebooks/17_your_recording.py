@@ -565,7 +565,7 @@ assert round(100 * 2 * 1.5 * np.sin(np.radians(10 / 2))) == 26
 #
 # | Listen for | Likely cause | Try |
 # | :-- | :-- | :-- |
-# | raised hiss, and some of the other voice | talkers with nearly the same lead | turning the recorder, or moving a chair |
+# | both voices in one output, or raised hiss and some of the other voice | talkers with nearly the same lead | turning the recorder, or moving a chair |
 # | the other voice as a distant echo | a long RT60 | sitting nearer, or a longer frame and recording |
 # | a leak that changes part-way through | movement | cutting the file there, or [lesson 16](16_online.ipynb) |
 # | other voices throughout | more sources than microphones | another microphone |
@@ -576,7 +576,7 @@ assert round(100 * 2 * 1.5 * np.sin(np.radians(10 / 2))) == 26
 #
 # A real recording comes with no references, so we cannot compute its SIR. But the outputs themselves contain some evidence. Two talkers seldom make a sound at the same time *and* the same frequency, so the spectrograms of two clean outputs overlap little. If both outputs still contain some of the same voice, they overlap a lot.
 #
-# `separate` measures that overlap, and warns when it is large. The panel shows the warning above its players, and in Python it is also the result's `failure`. In our room, two voices raise no warning, and three raise this one.
+# `separate` measures that overlap, and warns when it is large. It also looks for seconds in which the outputs are coherent with each other, as they are while someone speaks from a direction that neither cancels. And it warns if it finds only one voice, because two talkers in one direction look just like one. The panel shows any warning above its players, and in Python it is also the result's `failure`. In our room, two voices raise no warning, and three raise this one.
 
 # %% slideshow={"slide_type": "subslide"}
 room = iva.Room((7, 6, 3), 0.2, distance=1.5)

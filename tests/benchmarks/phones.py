@@ -61,6 +61,11 @@ def aac_file(sound, rate, path, options=AAC):
     return path
 
 
+def through_aac(sound, rate):
+    with TemporaryDirectory() as folder:
+        return iva.read_audio(aac_file(sound, rate, Path(folder, "phone.m4a")))[0][0]
+
+
 def on_a_table(data, half, number, seconds, n_phones=2, change=0.0, aac=False):
     """Phones 60 cm apart, each towards a talker 1 m from the middle. Up to a minute of talk comes first."""
     rng, voices = _draw(data, half, f"phones {seconds}", number)
@@ -83,8 +88,7 @@ def on_a_table(data, half, number, seconds, n_phones=2, change=0.0, aac=False):
         clock = (rng.choice([-1, 1]) * rng.uniform(5e-6, 200e-6), change) if m else (0, 0)
         saved = as_a_phone_records(rng.uniform(0.2, 1) * sound, start, rate, *clock)
         if aac:
-            with TemporaryDirectory() as folder:
-                saved = iva.read_audio(aac_file(saved, rate, Path(folder, "phone.m4a")))[0][0]
+            saved = through_aac(saved, rate)
         recordings.append(saved[None].astype(np.float32))
     return Table(recordings, starts.max() - starts[0], mixture[:, n_before:], images[:, 0, n_before:])
 
@@ -94,26 +98,40 @@ def mean_sdr(references, sources):
     return float(iva.score(references[:, :n], sources[:, :n]).sdr.mean())
 
 
-def scores(case):
-    """The mean SDR from one recorder, and from the phones."""
+def sdr_of_one_recorder(case, aac=False):
+    """With `aac`, each channel is stored as its phone's was, but all on one clock."""
+    mixture = case.mixture
+    if aac:
+        stored = [through_aac(signal.resample_poly(x, rate, FS), rate) for x, rate in zip(mixture, RATES)]
+        n = mixture.shape[1]
+        mixture = np.array([signal.resample_poly(x, FS, rate)[:n] for x, rate in zip(stored, RATES)])
+    return mean_sdr(case.references, iva.separate(mixture, FS, progress=False).sources)
+
+
+def sdr_of_phones(case):
     lined_up = line_up(case.recordings, RATES[: len(case.recordings)])
     sources = iva.separate(lined_up.audio, lined_up.fs, progress=False).sources
     sources = signal.resample_poly(sources, FS, lined_up.fs, axis=1)
     # The cut is known only to the time that sound takes between the phones. The score forgives a late output.
     late = round((lined_up.dropped[0] - case.head_start) * FS) + 32
-    sources = np.roll(sources, late, axis=1)
-    one_recorder = iva.separate(case.mixture, FS, progress=False).sources
-    return mean_sdr(case.references, one_recorder), mean_sdr(case.references, sources)
+    return mean_sdr(case.references, np.roll(sources, late, axis=1))
+
+
+def row(data, half, kind):
+    count, arguments = KINDS[kind]
+    scores = []
+    for number in range(count):
+        case = on_a_table(data, half, number, **arguments)
+        one = sdr_of_one_recorder(case)
+        stored_alike = sdr_of_one_recorder(case, aac=True) if arguments.get("aac") else one
+        scores.append([one, stored_alike, sdr_of_phones(case)])
+        print(kind, np.round(scores[-1], 1), file=sys.stderr)
+    return [kind, count, *np.mean(scores, axis=0), np.min(scores, axis=0)[-1]]
 
 
 def print_scores(data, half):
-    def row(kind, count, arguments):
-        one, phones = np.transpose([scores(on_a_table(data, half, n, **arguments)) for n in range(count)])
-        print(f"{kind}: {phones.round(1)} against {one.round(1)}", file=sys.stderr)
-        return [kind, count, one.mean(), phones.mean(), phones.min()]
-
-    rows = [row(kind, *details) for kind, details in KINDS.items()]
-    table(["Mean SDR (dB)", "Recordings", "One recorder", "Phones", "Phones, worst"], rows)
+    header = ["Mean SDR (dB)", "Recordings", "One recorder", "The same, stored alike", "Phones", "Worst"]
+    table(header, [row(data, half, kind) for kind in KINDS])
 
 
 def write_an_hour(data, folder):
