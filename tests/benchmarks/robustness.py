@@ -1,11 +1,11 @@
 """Quality on recordings as people make them, and how well `separate` knows that it has failed.
 
-    python tests/benchmarks/robustness.py DATA [tune|report]
+    python tests/benchmarks/robustness.py DATA [tune|report] [--no-peers]
 
 It prints the tables of docs/performance.md.
 """
 
-import sys
+import argparse
 import warnings
 from dataclasses import replace
 
@@ -22,6 +22,8 @@ import iva_teach as iva
 
 WITH_SPARE_MICROPHONES = ("fan", "murmur")
 BESIDE_THE_PEERS = ("office", "microphones 3 cm apart", "a talker shifts by 13 cm")
+#: False warnings are counted on the other kinds, which have two talkers.
+NOT_TWO_TALKERS = ("lone talker", "lecture", "duet", "three talkers", "interview, three talkers")
 
 
 def ours(case):
@@ -42,17 +44,18 @@ def pyroomacoustics_sdr(case, n_src, model, frame):
         return np.nan
 
 
-def trial(data, half, kind, number):
+def trial(data, half, kind, number, with_peers):
     case = recording(data, half, kind, number)
     results = dict(zip(("sdr", "warned"), ours(case)))
     if kind == "hum":
         results["without the hum"] = ours(replace(case, mixture=case.mixture - case.hum, hum=0))[0]
     if kind in WITH_SPARE_MICROPHONES:
         results["without `n_sources`"] = ours(replace(case, options={}))[0]
+    if kind in WITH_SPARE_MICROPHONES and with_peers:
         for name, n_src in (("OverIVA", 2), ("AuxIVA", len(case.mixture))):
             for model in ("laplace", "gauss"):
                 results[f"pyroomacoustics {name} {model}"] = pyroomacoustics_sdr(case, n_src, model, 4096)
-    if kind in BESIDE_THE_PEERS:
+    if kind in BESIDE_THE_PEERS and with_peers:
         results |= {f"{name}, {frame}": rival_scores(case, name, frame)[1] for name, frame in RIVALS}
     return results
 
@@ -66,18 +69,23 @@ def beside(trials):
     return "; ".join(f"{means[key]:.1f} {key}" for key in shown)
 
 
-def main(data, half="report"):
+def warned_of(warned):
+    return f"{warned.sum()} of {len(warned)}" if len(warned) else ""
+
+
+def main(data, half, with_peers):
     counts = {kind: count for kind, (_, count) in KINDS.items()}
     counts |= dict.fromkeys(corpus.CONDITIONS, corpus.MIXTURES)
     rows, judged = [], []
     for kind, count in counts.items():
-        trials = Parallel(n_jobs=-1)(delayed(trial)(data, half, kind, number) for number in range(count))
+        jobs = (delayed(trial)(data, half, kind, number, with_peers) for number in range(count))
+        trials = Parallel(n_jobs=-1)(jobs)
         sdr, warned = (np.array([each[key] for each in trials]) for key in ("sdr", "warned"))
-        if kind != "lone talker":
+        if kind not in NOT_TWO_TALKERS:
             judged += zip(sdr, warned)
-        if kind in KINDS:
-            rows.append([kind, count, sdr.mean(), sdr.min(), (sdr < 12).sum(), warned.sum(), beside(trials)])
-    table(["Recording", "Count", "SDR", "Worst", "Under 12", "Warned", "Beside"], rows)
+        bad, good = warned_of(warned[sdr < 4]), warned_of(warned[sdr > 12])
+        rows.append([kind, count, sdr.mean(), sdr.min(), warned.sum(), bad, good, beside(trials)])
+    table(["Recording", "Count", "SDR", "Worst", "Warned", "under 4 dB", "over 12 dB", "Beside"], rows)
 
     sdr, warned = np.array(judged).T
     bands = {"under 4 dB": sdr < 4, "4 to 12 dB": (sdr >= 4) & (sdr <= 12), "over 12 dB": sdr > 12}
@@ -89,4 +97,9 @@ def main(data, half="report"):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data")
+    parser.add_argument("half", nargs="?", choices=corpus.ROOMS, default="report")
+    parser.add_argument("--no-peers", action="store_true", help="leave out the peers, which take longest")
+    arguments = parser.parse_args()
+    main(arguments.data, arguments.half, not arguments.no_peers)
