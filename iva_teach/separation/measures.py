@@ -3,6 +3,8 @@
 Two talkers seldom sound at the same point of a spectrogram. Two outputs that often do are still mixtures.
 """
 
+from itertools import combinations
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -28,16 +30,19 @@ def overlap_db(first: NDArray, second: NDArray) -> float:
     return float(10 * np.log10(np.minimum(first, second).sum() / (first + second).sum()))
 
 
-def worst_coherence_db(first: NDArray, second: NDArray) -> float:
-    """How coherent two outputs' spectrograms (F, T), of like power, are in their worst seconds.
+def worst_coherence_db(Y: NDArray) -> float:
+    """How coherent any two of the outputs' spectrograms Y (K, F, T), of like power, are in the worst seconds.
 
-    A second has 2 Σ_f |Σ_t Y₁Y₂*| / Σ_ft (|Y₁|² + |Y₂|²). That is near 1 for a talker whom neither output
-    cancels, and small for talkers who have come apart, even while both speak.
+    In one second a pair has 2 Σ_f |Σ_t Y_k Y_l*| / Σ_kft |Y|². That is near 1 for a talker whom neither
+    output cancels, and small for talkers who have come apart, even while both speak.
     """
-    starts = np.arange(0, max(1, first.shape[1] - FRAMES_A_SECOND + 1), FRAMES_A_SECOND)
-    shared = np.abs(np.add.reduceat(first * second.conj(), starts, axis=1)).sum(0)
-    power = np.add.reduceat((np.abs(first) ** 2 + np.abs(second) ** 2).sum(0), starts)
-    coherence = 2 * shared / (power + 0.2 * power.mean())  # so that a pause has none
+    starts = np.arange(0, max(1, Y.shape[-1] - FRAMES_A_SECOND + 1), FRAMES_A_SECOND)
+    shared = [
+        np.abs(np.add.reduceat(first * second.conj(), starts, axis=1)).sum(0)
+        for first, second in combinations(Y, 2)
+    ]
+    power = np.add.reduceat((np.abs(Y) ** 2).sum((0, 1)), starts)
+    coherence = 2 * np.max(shared, axis=0) / (power + 0.2 * power.mean())  # so that a pause has none
     return float(10 * np.log10(np.quantile(coherence, 1 - WORST_SHARE) + 1e-20))
 
 

@@ -105,7 +105,7 @@ def judge(
 
     def has_another_direction() -> bool:
         surveyed = bursts.gains * (Y if survey == excerpt else _spectrogram(recording, survey, learnt))
-        return any(worst_coherence_db(surveyed[k], surveyed[l]) > COHERENCE_DB for k, l in pairs)
+        return worst_coherence_db(surveyed[talkers]) > COHERENCE_DB
 
     failure = None
     if not talkers:
@@ -116,7 +116,7 @@ def judge(
         failure = failures.too_few_voices(len(talkers))
     elif any(bursts.overlap_db(k, l) > OVERLAP_DB for k, l in pairs):
         failure = failures.STILL_MIXED
-    elif has_another_direction():
+    elif pairs and has_another_direction():
         failure = failures.TOO_MANY_DIRECTIONS
     well_heard = [k for k in talkers if not is_faint[k] and bursts.share_of_time(k) > SELDOM]
     return Verdict(kept, is_talker, failure, len(well_heard))

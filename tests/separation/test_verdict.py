@@ -70,7 +70,7 @@ def test_a_sound_in_both_outputs_is_seen_once_it_takes_enough_of_the_time(share,
     first, second = real + 1j * imaginary
     shared = round(share * 3200)
     second[:, :shared] = 1j * first[:, :shared]
-    assert (worst_coherence_db(first, second) > -3) == is_seen
+    assert (worst_coherence_db(np.array([first, second])) > -3) == is_seen
 
 
 def test_noise_alone_is_no_success():
