@@ -226,9 +226,7 @@ standard_error = s / np.sqrt(n)
 t_star = stats.t.ppf(0.975, n - 1)
 margin = t_star * standard_error
 print(f"lead {mean:.1f} ± {margin:.1f} dB, from {mean - margin:.1f} to {mean + margin:.1f}")
-
-by_scipy = stats.ttest_rel(bands, gauss).confidence_interval()
-assert np.allclose([mean - margin, mean + margin], by_scipy), "SciPy gets another 95% interval."
+print("by SciPy:", np.round(stats.ttest_rel(bands, gauss).confidence_interval(), 1))
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The lead is 1.1 ± 5.4 dB, and SciPy agrees. On this evidence the bands might be 6.5 dB better or 4.3 dB worse, so their win on the demo scene told us almost nothing. Even this interval may be too narrow, since each voice appears in four of the pairs and the pairs are therefore not independent.
@@ -257,6 +255,8 @@ print(f"ahead on {np.sum(real_d > 0)} mixtures, and more than 10 dB behind on {n
 # Check what the text says about the four bands.
 assert round(d[0], 1) == 4.5 and np.sum(d > 0) == 8 and np.sum(d < -8) == 2
 assert (round(d.mean(), 1), round(margin, 1)) == (1.1, 5.4)
+by_scipy = stats.ttest_rel(bands, gauss).confidence_interval()
+assert np.allclose([d.mean() - margin, d.mean() + margin], by_scipy)
 real_mean, real_low, _ = claims.interval(real_d)
 assert real_low > 0 and round(real_mean) == 2 and real_mean < d[0] / 2 and 8 <= np.sum(real_d < -10) <= 12
 

@@ -687,13 +687,13 @@ show_table(header, [[name, *row] for name, row in sdr.items()])
 # %% tags=["prose-check"]
 # Check the numbers in the text.
 cggmm, gauss, noisy = sdr.values()
-assert all(7 < row[2] - row[1] < 10 for row in (cggmm, gauss)) and np.abs(cggmm - gauss).max() < 2
+assert all(7 < row[2] - row[1] < 10 for row in (cggmm, gauss)) and abs(cggmm[2] - gauss[2]) < 1
 assert noisy[2] - noisy[1] < 2 < noisy[1] - noisy[0]
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Without noise, leak cancellation adds more than 7 dB with either prior, whereas changing the prior moves the SDR by less than 2 dB. So the high final scores owe little to the choice of prior.
+# Without noise, leak cancellation adds more than 7 dB with either prior, whereas changing the prior moves the final SDR by less than 1 dB. So these high scores owe little to the choice of prior.
 #
-# With noise it adds less than 2 dB, and the stages of lesson 14 are worth more. Noise fills the pauses in which we measure the leak, and no filter on the other output can cancel it.
+# With noise it adds only a decibel or two, and the stages of lesson 14 are worth more. Noise fills the pauses in which we measure the leak, and no filter on the other output can cancel it.
 #
 # Three mixtures of synthetic voices give only the rough size of these effects. A simulated room also favours this method, because nothing in it moves. A real talker who sways changes the late echoes, which are just what a long filter has learnt.
 
