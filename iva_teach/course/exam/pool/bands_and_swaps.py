@@ -1,0 +1,123 @@
+"""Priors that tie the bins in bands, and the swaps that each penalises."""
+
+from numpy.random import Generator
+from sympy import Add, Rational, log
+
+from ...problems.problem import Part, Problem, pick
+from ..question import MINUTES, LongQuestion
+
+# The bands, and the groups of bins that they join.
+LAYOUTS = (
+    (({1, 2}, {3, 4}), ({1, 2}, {3, 4})),
+    (({1, 2}, {2, 3}, {3, 4}), ({1, 2, 3, 4},)),
+    (({1, 2, 3}, {3, 4}), ({1, 2, 3, 4},)),
+    (({1, 3}, {2, 4}), ({1, 3}, {2, 4})),
+    (({1, 2}, {2, 3}, {4}), ({1, 2, 3}, {4})),
+)
+
+
+def _listed(sets: tuple[set[int], ...]) -> str:
+    return r",\ ".join(r"\{" + ", ".join(map(str, sorted(bins))) + r"\}" for bins in sets)
+
+
+def bands_and_swaps(rng: Generator) -> Problem:
+    bands, groups = pick(rng, *LAYOUTS)
+    a = pick(rng, 2, 3, 4, 9)
+
+    def rise(swapped: set[int]) -> Add:
+        counts = [(len(band), len(band & swapped)) for band in bands]
+        return Add(*(n * log(1 + Rational(m * (n - m) * (a - 1) ** 2, n**2 * a)) for n, m in counts))
+
+    return Problem(
+        "Which swaps does a prior notice?",
+        "long",
+        minutes=MINUTES,
+        setting=r"A prior groups the bins into bands, which may overlap. Its contrast function for one "
+        r"frame of one output is $$G = \sum_B n_B \log U_B,$$ where band $B$ has $n_B$ bins, and "
+        r"$U_B$ is the output's total power in them. We study one frame, in which talker 1 has the "
+        r"power $a > 1$ in every bin, and talker 2 has the power 1. Every bin is perfectly "
+        r"separated, with talker 1 in output 1, except that some bins are *swapped*: their two "
+        r"outputs are exchanged. The *penalty* is the sum of the two outputs' contrasts, less that "
+        r"sum with no bin swapped.",
+        parts=[
+            Part(
+                r"Say what the permutation problem is, and why it arises. Show that no swap has a penalty "
+                r"if the contrast function is instead $\sum_f g(|y_f|)$, for any $g$. Name an assumption "
+                r"about speech that IVA uses to avoid the problem.",
+                r"Independence does not say which source is the first, so a method that separates each "
+                r"bin on its own returns the talkers in an arbitrary order in each. An output then "
+                r"contains one talker at some frequencies and the other at the rest. With a sum over "
+                r"bins, bin $f$ contributes $g(|y_f^1|) + g(|y_f^2|)$ to the two contrasts, and a swap "
+                r"only exchanges these terms. IVA assumes that the bins of one talker are dependent: they "
+                r"grow loud and quiet together.",
+                {"the problem": 2, "its cause": 1, "the proof": 2, "the assumption": 1},
+            ),
+            Part(
+                r"Show that a band of $n$ bins, of which $m$ are swapped, adds to the penalty "
+                r"$$n \log\left(1 + \frac{m\,(n - m)\,(a - 1)^2}{n^2 a}\right).$$ Now let there be four "
+                r"bins, the bands $«bands»$, and $a = «a»$. Find the penalty if bin 3 alone is swapped, "
+                r"and if bins 3 and 4 are. Leave logs in your answers.",
+                r"In the band, output 1 has the power $na - m(a - 1)$, and output 2 has $n + m(a - 1)$. "
+                r"Their product is $n^2 a + m(n - m)(a - 1)^2$, and with no swap it is $n^2 a$. The band "
+                r"adds $n$ times the log of the ratio. Summing over the bands gives $«one_swap»$ for bin "
+                r"3 alone, and $«two_swaps»$ for bins 3 and 4.",
+                {"the two powers": 2, "their product and the ratio": 2, "bin 3 alone": 1, "bins 3 and 4": 2},
+            ),
+            Part(
+                r"(i) For any bands, find a condition on the set of swapped bins that is necessary and "
+                r"sufficient for a penalty of 0. How many of the 16 sets of swapped bins meet it for the "
+                r"bands of (b)?"
+                "\n\n"
+                r"(ii) There are now 100 bins, and bins 61 to 100 are swapped. A search changes the order "
+                r"of one bin at a time, and only if that strictly lowers the penalty. Find, with proof, "
+                r"where it ends if the bands are the 99 pairs $\{f, f + 1\}$, and where it ends if there "
+                r"is one band of all the bins.",
+                r"(i) No band's term is negative, and it is 0 exactly when $m = 0$ or $m = n$. So each "
+                r"band must be swapped wholly or not at all. Bands that share a bin must then agree, "
+                r"which leaves one free choice for each of the groups $«groups»$. That gives $«free»$ "
+                r"sets."
+                "\n\n"
+                r"(ii) With pairs, the penalty is a positive constant times the number of neighbours that "
+                r"disagree, which is now 1. Changing bin 60 or 61 only moves the boundary. Changing bin 1 "
+                r"or 100 adds one boundary, and any other bin adds two. So the search never moves. With "
+                r"one band, the penalty grows with $m(100 - m)$. From $m = 40$, it falls exactly when $m$ "
+                r"does, so the search ends with no bin swapped.",
+                {
+                    "the condition, with its reason": 2,
+                    "the count": 1,
+                    "the pairs: every single change considered": 3,
+                    "the single band": 2,
+                },
+            ),
+            Part(
+                r"In real speech, neighbouring bins rise and fall together more closely than distant "
+                r"ones. A colleague therefore proposes to cut 1000 bins into ten bands that do not "
+                r"overlap. Assess the proposal, and recommend a set of bands.",
+                r"Narrow bands describe speech better, and keep the bins within each band in order. But "
+                r"nothing ties one band to another: $2^{10}$ orders have no penalty, and only 2 of them "
+                r"are right. Overlap removes that tie of costs, although (c) shows that a search can "
+                r"still stop with a whole block swapped. A good choice is narrow bands together with one "
+                r"band of all the bins. Accept also widely overlapping bands, or a start with one band, "
+                r"if the reason is given.",
+                {
+                    "what narrow bands gain": 1,
+                    "whole bands can swap freely": 1,
+                    "overlap alone can leave a search stuck": 1,
+                    "a reasoned choice": 1,
+                },
+            ),
+        ],
+        values={
+            "a": a,
+            "bands": _listed(bands),
+            "groups": _listed(groups),
+            "one_swap": rise({3}),
+            "two_swaps": rise({3, 4}),
+            "free": 2 ** len(groups),
+        },
+    )
+
+
+QUESTION = LongQuestion(
+    bands_and_swaps, "prior", lessons=("03", "04"), aims=(("03", 1), ("03", 4), ("04", 2))
+)

@@ -1,0 +1,121 @@
+"""The rank-one update of iterative source steering, derived from the bound."""
+
+from numpy.random import Generator
+from sympy import I, Matrix, Rational, expand, sqrt
+
+from ...problems.problem import Part, Problem, pick
+from ..question import MINUTES, LongQuestion
+
+
+def rank_one_update(rng: Generator) -> Problem:
+    unit = pick(rng, I, -I)
+    y1, y2 = Matrix([pick(rng, 2, 4), unit]), Matrix([1, pick(rng, 2, 3)])
+    if pick(rng, True, False):
+        prior = r"$\gamma = 1$, with $\rho\lambda = \frac14$ in both frames"
+        rule = r"1/|\hat y_{kt}|"
+        phi_1, phi_2 = ([1 / abs(value) for value in y] for y in (y1, y2))
+    else:
+        prior = r"$\gamma = 2$, with $\rho\lambda = (4, 1)$ in the two frames of output 1, "
+        prior += r"and $(1, 2)$ in those of output 2"
+        rule = r"1/(\rho\lambda)"
+        phi_1, phi_2 = [Rational(1, 4), 1], [1, Rational(1, 2)]
+    M = expand(sum(phi * a * b for phi, a, b in zip(phi_1, y1, y2)) / 2)
+    S, N = (sum(phi * b**2 for phi, b in zip(weights, y2)) / 2 for weights in (phi_1, phi_2))
+    return Problem(
+        "An update with no inverse",
+        "long",
+        minutes=MINUTES,
+        setting=r"One bin has two outputs. In place of the row update (16), (17), we try a step that needs "
+        r"no matrix inverse: $$y_{1t} = \hat y_{1t} - v\,\hat y_{2t}, \qquad y_{2t} = c\,\hat "
+        r"y_{2t},$$ with a complex $v$ and a real $c > "
+        r"0$. There is no loading. With the weights held at their current values, and a star for "
+        r"the conjugate, define $$M = \frac1T \sum_t \varphi_{1t}\,\hat y_{1t}\,\hat y_{2t}^*, "
+        r"\qquad S = \frac1T \sum_t \varphi_{1t}\,|\hat y_{2t}|^2, \qquad N = \frac1T \sum_t "
+        r"\varphi_{2t}\,|\hat y_{2t}|^2.$$",
+        parts=[
+            Part(
+                r"Show that $\mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k = \frac1T \sum_t "
+                r"\varphi_{kt}\,|y_{kt}|^2$. For speech, which frames get the large weights in "
+                r"$\mathbf{V}_1$, and why does making this weighted power small remove talker 2 from "
+                r"output 1? Explain why a step that lowers the bound (14), without minimising it, still "
+                r"cannot raise the cost.",
+                r"Since $y_{kt} = \mathbf{w}_k^{\mathsf H} \mathbf{x}_t$, we have "
+                r"$\mathbf{w}_k^{\mathsf H} \mathbf{x}_t \mathbf{x}_t^{\mathsf H} \mathbf{w}_k = "
+                r"|y_{kt}|^2$, and (15) gives the result. The weights are large where output 1 is quiet, "
+                r"in talker 1's pauses. What the microphones hear then is mostly talker 2, so a row of "
+                r"small weighted power must cancel talker 2. The bound lies nowhere below the cost and "
+                r"touches it at the current point. So the new cost is at most the new bound, which is at "
+                r"most the old bound, the old cost.",
+                {"the identity": 2, "the pauses, and what they contain": 2, "the chain of descent": 2},
+            ),
+            Part(
+                r"There are two frames. Output 1 has the values $«y1»$ in them, and output 2 has $«y2»$. "
+                r"Each prior has one component, of shape «prior». Find the four weights, and $M$, $S$ and "
+                r"$N$.",
+                r"By (15), the weight is $«rule»$. So output 1 has the weights $«phi_1»$, and output 2 "
+                r"has $«phi_2»$. The means over the two frames are $M = «M»$, $S = «S»$ and $N = «N»$.",
+                {"the form of the weight": 1, "the four weights": 2, "the first mean": 2, "the other two": 2},
+            ),
+            Part(
+                r"For any data with $S > 0$ and $N > 0$, write the step as "
+                r"$\mathbf{W} = \mathbf{E}\hat{\mathbf{W}}$, and show that it changes the bound (14) by "
+                r"$$S\,|v|^2 - 2\,\mathrm{Re}(v^* M) + (c^2 - 1)\,N - 2\log c.$$ Find the $v$ and $c$ "
+                r"that make this least, and evaluate them for (b). Show that, after the best step, "
+                r"$\frac1T \sum_t \varphi_{1t}\,y_{1t}\,y_{2t}^* = 0$.",
+                r"The matrix $\mathbf{E}$ has the rows $(1, -v)$ and $(0, c)$, and the determinant $c$. "
+                r"So the last term of (14) changes by $-2\log c$. Expanding $|\hat y_1 - v \hat y_2|^2$ "
+                r"shows that output 1's weighted power changes by $S|v|^2 - 2\,\mathrm{Re}(v^* M)$, and "
+                r"output 2's goes from $N$ to $c^2 N$. The terms in $v$ are $S\,|v - M/S|^2 - |M|^2/S$, "
+                r"which is least at $v = M/S$. The terms in $c$ are convex, with the derivative "
+                r"$2cN - 2/c$, so $c = 1/\sqrt N$. For (b), $v = «v»$ and $c = «c»$. The weighted "
+                r"correlation after the step is $c\,(M - vS) = 0$.",
+                {
+                    "the determinant": 1,
+                    "the two weighted powers": 2,
+                    "the best multiple": 2,
+                    "the best scale": 1,
+                    "their values": 1,
+                    "the correlation": 1,
+                },
+            ),
+            Part(
+                r"With $K$ outputs, such a step subtracts a multiple of one output from each of the "
+                r"others, and rescales it. A sweep does this for each output in turn. A colleague says: "
+                r"'Neither step minimises the bound over all of $\mathbf{W}$, but this sweep is cheaper "
+                r"than a sweep of row updates, so it is always the better choice.' Compare the work in "
+                r"the two sweeps, for $T$ much greater than $K$, and assess the claim.",
+                r"A sweep of row updates forms $K$ weighted covariances, at about $K^2 T$ operations "
+                r"each: $K^3 T$ in all. The new sweep has $K$ steps of about $KT$ operations: $K^2 T$. "
+                r"Both are sure not to raise the cost. But the saving is a factor of order $K$, which is "
+                r"slight for two outputs, and a cheaper sweep need not lower the cost as far. It is "
+                r"attractive for many microphones, but 'always' needs a measurement of the time to reach "
+                r"the same cost. Accept also the remark that it has no matrix to invert.",
+                {
+                    "the two counts": 2,
+                    "work per sweep is not time to converge": 1,
+                    "a verdict that depends on the number of outputs": 1,
+                },
+            ),
+        ],
+        values={
+            "y1": tuple(y1),
+            "y2": tuple(y2),
+            "prior": prior,
+            "rule": rule,
+            "phi_1": phi_1,
+            "phi_2": phi_2,
+            "M": M,
+            "S": S,
+            "N": N,
+            "v": expand(M / S),
+            "c": 1 / sqrt(N),
+        },
+    )
+
+
+QUESTION = LongQuestion(
+    rank_one_update,
+    "update",
+    lessons=("04", "06", "08", "09"),
+    aims=(("04", 4), ("08", 3), ("09", 1), ("09", 2), ("09", 4)),
+)

@@ -1,0 +1,106 @@
+"""The answers to the long questions on the prior, each found again by another route."""
+
+import re
+from itertools import product
+
+import numpy as np
+import sympy
+from exam_checks import SWEEPS, derivative, versions
+from problem_checks import close, least
+from scipy import integrate, special
+
+from iva_teach.course.exam.pool import (
+    bands_and_swaps,
+    heavy_tailed_prior,
+    hidden_from_kurtosis,
+    pause_component,
+)
+
+
+def density(magnitude, scale, gamma):
+    """Equation (3) for one bin, with `scale` for the product of the gain and the spectrum."""
+    return np.exp(-(magnitude**gamma) / scale ** (gamma / 2)) / (np.pi * special.gamma(2 / gamma + 1) * scale)
+
+
+@SWEEPS
+def test_heavy_tailed_prior(seeds):
+    def check(v):
+        h = sympy.lambdify(list(v["h"].free_symbols), v["h"], "math")
+        close(v["C"] * integrate.quad(lambda r: 2 * np.pi * r * np.exp(-h(r**2)), 0, np.inf)[0], 1)
+        x = np.array([v["x1"], v["x2"]])
+        weights = [derivative(h, power) for power in x[:, 0] ** 2]
+        close(v["weights"], weights)
+        close(v["V"], x.T @ np.diag(weights) @ x / 2)
+        assert np.all(np.diff([derivative(h, power) for power in np.logspace(-2, 3)]) < 0)
+        slam, louder_slam = (a**2 * derivative(h, a**2) for a in (1e6, 1e7))
+        if "without limit" in v["growth"]:
+            close(louder_slam / slam, 10, 1e-4)
+        else:
+            close(louder_slam, v["influence"], 1e-4)
+
+    for v in versions(heavy_tailed_prior, seeds):
+        check(v)
+
+
+def total_contrast(bands, swapped, a):
+    outputs = np.where(swapped, 1, a), np.where(swapped, a, 1)
+    return sum(len(band) * np.log(powers[band].sum()) for band in bands for powers in outputs)
+
+
+@SWEEPS
+def test_bands_and_swaps(seeds):
+    for v in versions(bands_and_swaps, seeds):
+        bands = [np.array(band.split(","), int) - 1 for band in re.findall(r"\{([\d, ]+)", v["bands"])]
+        totals = {swapped: total_contrast(bands, swapped, v["a"]) for swapped in product((0, 1), repeat=4)}
+        right = totals[0, 0, 0, 0]
+        close(v["one_swap"], totals[0, 0, 1, 0] - right)
+        close(v["two_swaps"], totals[0, 0, 1, 1] - right)
+        assert v["free"] == np.isclose(list(totals.values()), right).sum()
+
+
+def test_a_swapped_block_traps_pairs_but_not_one_band():
+    start = np.arange(100) >= 60
+
+    def changes(bands):
+        after = [total_contrast(bands, start ^ flip, 4) for flip in np.eye(100, dtype=bool)]
+        return np.array(after) - total_contrast(bands, start, 4)
+
+    assert changes([[f, f + 1] for f in range(99)]).min() > -1e-9
+    assert np.array_equal(changes([np.arange(100)]) < 0, start)
+
+
+@SWEEPS
+def test_pause_component(seeds):
+    def check(v):
+        gamma = v["gamma"]
+        magnitudes = (v["multiples"] * np.log(2)) ** (1 / gamma)
+
+        def joint(sigma):
+            scales = np.array([[sigma], [v["kappa"] * sigma]]) ** (2 / gamma)
+            return np.array([[v["pi_1"]], [1 - v["pi_1"]]]) * density(magnitudes, scales, gamma)
+
+        q = joint(1) / joint(1).sum(axis=0)
+        close(v["q"], q[0])
+        close(v["new_pi"], q[0].mean())
+        close(v["new_sigma"], least(lambda sigma: -np.sum(q * np.log(joint(sigma)))))
+
+    for v in versions(pause_component, seeds):
+        check(v)
+
+
+@SWEEPS
+def test_hidden_from_kurtosis(seeds):
+    nodes, weights = np.polynomial.hermite_e.hermegauss(5)
+    weights = weights / weights.sum()
+    angles = np.radians(np.arange(0, 360, 15))
+    b1, b2 = np.cos(angles), np.sin(angles)
+    for v in versions(hidden_from_kurtosis, seeds):
+        levels, chances, n = v["levels"], v["chances"], v["n"]
+        second, second_chances = (nodes, weights) if "Gaussian" in v["second"] else (levels, chances)
+        y = b1[:, None, None] * levels[:, None] + b2[:, None, None] * second
+        close(v["moments"], [chances @ levels**power for power in (1, 2, 3, 4)])
+        close(y**4 @ second_chances @ chances, 3)
+        excess = y**n @ second_chances @ chances - weights @ nodes**n
+        close(sympy.lambdify(sympy.symbols("b_1 b_2"), v["excess"])(b1, b2), excess)
+        close(v["greatest"], abs(excess).max())
+        assert np.isclose(abs(excess), abs(excess).max()).sum() == 2 * v["best"].count("pm")
