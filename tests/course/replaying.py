@@ -20,7 +20,7 @@ from iva_teach.course.lessons import is_prose_check, read_notebook
 WIDGET_ID_OR_ADDRESS = re.compile(r"(?<='model_id': ')\w+|(?<= at 0x)\w+")
 PICTURE_OR_SOUND = re.compile(r"(?<=base64,)[\w+/=]+")
 #: A cell that reads a clock may show other numbers, and draw other pictures.
-CLOCK = re.compile(r"\b(perf_counter|process_time|timeit)\b|(?<![.\w])repeat\(")
+CLOCK = re.compile(r"\b(perf_counter|process_time|timeit|milliseconds)\b|\biva\.compare\(|(?<![.\w])repeat\(")
 
 
 def output_of(shell, source):
