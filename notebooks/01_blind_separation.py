@@ -677,7 +677,7 @@ check("01.3", my_two_minutes)
 #
 # Write **AMUSE**, the method of [Tong et al. (1991)](A6_bibliography.ipynb#Tong-et-al.-(1991)). The mixture `x`, (K, L), has mean zero, and no two of its sources have the same autocorrelation at a lag of $\tau$ = `lag` samples. Return a `W` that separates them, in any order and scale.
 #
-# Whiten, so that $\mathbf{z} = \mathbf{B}\mathbf{s}$. Its *lagged covariance* is $\mathbf{C}_\tau = \mathrm{E}\big[\mathbf{z}[n]\,\mathbf{z}[n-\tau]^{\mathsf T}\big]$. That of the sources is a diagonal matrix of their autocorrelations, so write $\mathbf{C}_\tau$ in terms of $\mathbf{B}$, and go on as in exercise 01.3. Measured as a mean over all the pairs of samples, it is not quite symmetric, so use $(\mathbf{C}_\tau + \mathbf{C}_\tau^{\mathsf T})/2$.
+# Whiten, so that $\mathbf{z} = \mathbf{B}\mathbf{s}$. Its *lagged covariance* is $\mathbf{C}_\tau = \mathrm{E}\big[\mathbf{z}[n]\,\mathbf{z}[n-\tau]^{\mathsf T}\big]$. That of the sources is a diagonal matrix of their autocorrelations, so write $\mathbf{C}_\tau$ in terms of $\mathbf{B}$, and go on as in exercise 01.3. Measured as a mean over all the pairs of samples that are $\tau$ apart, it is not quite symmetric, so use $(\mathbf{C}_\tau + \mathbf{C}_\tau^{\mathsf T})/2$.
 #
 # Afterwards, try it on our voices: `my_amuse(x, 1) @ A` should have one large entry in each row.
 

@@ -689,7 +689,7 @@ assert abs(scores.sir.mean() - recipe.sir.mean()) < 0.1 and abs(scores.sdr.mean(
 #
 # *Why does it work?* We took the row update on trust, and we chose the weight $1/\sigma$ when $1/\sqrt{\sigma}$ would also have favoured the pauses. (The IVA of lesson 03 used $1/\sqrt{\sigma}$, in effect.) Nor have we shown that the loop settles down. We shall find that a prior leads to a cost, like that of lesson 03, that the weights and the row update both follow from the cost, and that no iteration can raise it.
 #
-# *Can the prior be better?* Ours gives every bin of a frame the same variance. But a vowel is strong in the low bins and an "s" in the high ones, and we have not asked whether speech is Gaussian at all. A richer prior changes piece 1 and little else, and [lesson 04](04_shape_of_speech.ipynb) begins to build one. The end of [lesson 10b](10b_blank_cell.ipynb) measures it on many recordings: it gains about a decibel, provided that it has a good start.
+# *Can the prior be better?* Ours gives every bin of a frame the same variance. But a vowel is strong in the low bins and an "s" in the high ones, and we have not asked whether speech is Gaussian at all. A richer prior changes piece 1 and little else, and [lesson 04](04_shape_of_speech.ipynb) begins to build one. The end of [lesson 10b](10b_blank_cell.ipynb) measures, on many recordings, whether it separates any better.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary

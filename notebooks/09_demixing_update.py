@@ -35,18 +35,18 @@ from iva_teach.views import lesson09, listen, pipeline, show_source, show_table,
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# In one frequency bin, frame $t$ of the mixture is the vector $\mathbf{x}_t$, and output $k$ is $y_t^k = \mathbf{w}_k^{\mathsf H} \mathbf{x}_t$, where $\mathbf{w}_k^{\mathsf H}$ is row $k$ of $\mathbf{W}$. A hat marks a current value. [Lesson 06](06_jensen_and_e_step.ipynb) bounded the cost $J$ by an auxiliary function $Q$, (9), whose terms in this bin's $\mathbf{W}$ are
+# There are $K$ talkers, $K$ microphones and $T$ frames. In one frequency bin, frame $t$ of the mixture is the vector $\mathbf{x}_t$, and output $k$ is $y_t^k = \mathbf{w}_k^{\mathsf H} \mathbf{x}_t$, where $\mathbf{w}_k^{\mathsf H}$ is row $k$ of $\mathbf{W}$. A hat marks a current value. [Lesson 06](06_jensen_and_e_step.ipynb) bounded the cost $J$ by an auxiliary function $Q$, (9), whose terms in this bin's $\mathbf{W}$ are
 #
 # $$Q(\mathbf{W}) = \sum_k \frac1T \sum_{t,i} q_{ti}^k\, \frac{|y_t^k|^{\gamma_i}}{(\rho_{ti}^k \lambda_i^k)^{\gamma_i/2}} - 2\log|\det \mathbf{W}| .$$
 #
 # Component $i$ of the prior has the shape $\gamma_i$, the scale $\lambda_i$, the frame gain $\rho_{ti}$ and the responsibility $q_{ti}$. We hold all these fixed, so each bin can be treated alone.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# From [lesson 08](08_tangent_bound.ipynb) we need Lemma 8.1, the tangent bound (13). For $0 < \gamma \le 2$ it gives
+# From [lesson 08](08_tangent_bound.ipynb) we need Lemma 8.1, the tangent bound (13). For $0 < \gamma \le 2$ and $\hat y \ne 0$ it gives
 #
 # $$\frac{|y|^\gamma}{(\rho\lambda)^{\gamma/2}} \le \frac{\gamma}{2}\, \frac{|\hat y|^{\gamma - 2}}{(\rho\lambda)^{\gamma/2}}\; |y|^2 + \text{const},$$
 #
-# with equality at $y = \hat y$. We also found that for a number $V > 0$, the function $V w^2 - 2\log w$ is least at $w = 1/\sqrt V$.
+# with equality at $y = \hat y$. We also solved the *one-number problem*: for a number $V > 0$, the function $V w^2 - 2\log w$ is least at $w = 1/\sqrt V$.
 #
 # Our goal is to derive from $Q$ the heart of your separator of [lesson 03b](03b_first_separator.ipynb), in which $\sigma_{kt}$ is output $k$'s mean power in frame $t$, and $\mathbf{e}_k$ is column $k$ of the identity:
 #
@@ -58,7 +58,7 @@ pipeline("weights", "update")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Listen in the pauses
 #
-# The idea was to give each frame a weight $\varphi$ that is large when talker 1 is quiet, so that the weighted covariance $\mathbf{V}_1$ describes talker 2. Here it is for a toy mixture of two real sources. Each dot is a frame, drawn larger if it has more weight, and the ellipse shows the covariance.
+# The idea was to give each frame a weight $\varphi$ that is large when talker 1 is quiet, so that the weighted covariance $\mathbf{V}_1$ describes talker 2. Here it is for a toy mixture of two real sources. Each dot is a frame, drawn larger if it has more weight, the ellipse shows the covariance, and the lines are the steering vectors.
 
 # %%
 A = np.array([[1, 0.6], [0.35, 1]])  # the mixing matrix: column k is source k's steering vector
@@ -67,7 +67,7 @@ s = rng.laplace(size=(2, 500)) / np.sqrt(2)  # two super-Gaussian sources, (K, T
 lesson09.plot_pauses(A, s)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# With equal weights the ellipse points at neither source. In the middle it lies along source 2, which a demixing vector at right angles to it cancels. These weights came from the true sources, whereas the algorithm must take them from its current outputs.
+# On the left, with equal weights, the ellipse points at neither source. In the middle it lies along source 2, so a demixing vector at right angles to it cancels that source. These weights came from the true sources, whereas the algorithm must take them from its current outputs.
 #
 # We have two things to show: that weighted covariances come out of the cost, and that the update of lesson 03b is the best use of them.
 
@@ -136,7 +136,7 @@ def to_the_weighted_covariance(lines):
 #
 # $$\varphi_t^k = \sum_i q_{ti}^k\, \frac{\gamma_i}{2}\, \frac{|\hat y_t^k|^{\gamma_i - 2}}{(\rho_{ti}^k \lambda_i^k)^{\gamma_i/2}}, \qquad \mathbf{V}_k = \frac1T \sum_t \varphi_t^k\, \mathbf{x}_t \mathbf{x}_t^{\mathsf H} . \qquad (15)$$
 #
-# Adding up the outputs and bringing back the determinant gives $Q \le Q_W$, where
+# A frame's weight is thus the mean of the components' weights under $q$. Adding up the outputs and bringing back the determinant gives $Q \le Q_W$, where
 #
 # $$Q_W(\mathbf{W}) = \sum_k \mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k - 2\log|\det \mathbf{W}| + \text{const} . \qquad (14)$$
 #
@@ -153,7 +153,7 @@ def to_the_weighted_covariance(lines):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Check the bound on speech
 #
-# For a realistic prior, we let `iva.fit` run two iterations on eight bins of a two-talker mixture, and take one of them. At $\gamma = 2$ a wrong exponent could go unnoticed, so we choose shapes well below it.
+# For a realistic prior, we let `iva.fit` run two iterations on eight bins of a two-talker mixture, and take one bin. At $\gamma = 2$ a wrong exponent could go unnoticed, so we choose shapes well below it.
 
 # %%
 scene, stft = iva.demo_scene(), iva.STFT()
@@ -215,7 +215,9 @@ lesson09.plot_slice(lambda a: Q(W_hat + a * directions[-1]), lambda a: Q_W(W_hat
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The bound touches $Q$ at the dot, and the gap is never negative.
 #
-# The library computes the same weights for all the bins at once. It also puts the diagonally loaded matrix $\mathbf{R}_t$ of [lesson 05](05_mixture_and_cost.ipynb) in the place of $\mathbf{x}_t \mathbf{x}_t^{\mathsf H}$, which changes nothing in our derivation. Like each of its terms, $\mathbf{V}_k$ is Hermitian, $\mathbf{V}_k^{\mathsf H} = \mathbf{V}_k$, and the loading makes it positive definite: $\mathbf{w}^{\mathsf H} \mathbf{V}_k \mathbf{w} > 0$ for every $\mathbf{w} \ne \mathbf{0}$, so it has an inverse. We shall need both facts.
+# The library computes the same weights for all the bins at once. Its `power` is $|\hat y|^2$, and its `y_gamma` is $|\hat y|^\gamma$. It also replaces $\mathbf{x}_t \mathbf{x}_t^{\mathsf H}$ by the loaded matrix $\mathbf{R}_t$ of [lesson 05](05_mixture_and_cost.ipynb), which is slightly larger on the diagonal. Our derivation is unchanged, with $\mathbf{w}^{\mathsf H} \mathbf{R}_t \mathbf{w}$ for $|y_t|^2$.
+#
+# We shall need two facts about $\mathbf{V}_k$. Like each of its terms, it is Hermitian, $\mathbf{V}_k^{\mathsf H} = \mathbf{V}_k$. And the loading makes it positive definite: $\mathbf{w}^{\mathsf H} \mathbf{V}_k \mathbf{w} > 0$ for every $\mathbf{w} \ne \mathbf{0}$, so it has an inverse.
 
 # %%
 show_source(demixing.weights)
@@ -236,7 +238,7 @@ assert np.allclose(covariance.weighted_covariance(library_phi, unloaded)[:, f], 
 #
 # The determinant couples the rows. For $K = 2$ the minimum of (14) over the whole matrix still has a closed form, which [lesson 14](14_local_minima.ipynb) derives, but for larger $K$ none is known. Luckily we need only *lower* the bound, so we move one row at a time to its best value.
 #
-# Take the two frames of lesson 03b. Talker 1 speaks alone in $\mathbf{x}_1 = (1, -1)$ and talker 2 in $\mathbf{x}_2 = (1, 1)$, and the weights 0.02 and 2 give
+# Take the two frames of lesson 03b, where everything is real. Talker 1 speaks alone in $\mathbf{x}_1 = (1, -1)$ and talker 2 in $\mathbf{x}_2 = (1, 1)$. Frame 2 is talker 1's pause, so output 1 has the weights 0.02 and 2, which give
 #
 # $$\mathbf{V}_1 = \frac12 \left( 0.02 \begin{bmatrix} 1 & -1 \\ -1 & 1 \end{bmatrix} + 2 \begin{bmatrix} 1 & 1 \\ 1 & 1 \end{bmatrix} \right) = \begin{bmatrix} 1.01 & 0.99 \\ 0.99 & 1.01 \end{bmatrix} .$$
 #
@@ -267,7 +269,7 @@ searched = minimize(lambda row: row @ V_1 @ row - 2 * np.log(abs(row[0])), [1, 0
 assert np.allclose(abs(searched), abs(4.975 * by_hand), atol=0.01)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# This is the row that put a null of 40 dB on talker 2 in lesson 03b, and now we know that it is the best one.
+# This is the row that put a null of 40 dB on talker 2 in lesson 03b, and now we know that no other first row makes the bound lower.
 #
 # Here is a clue to the general case. Multiply the best direction by $\mathbf{V}_1$, and you get $(0.04, 0)$, a multiple of $(1, 0)$. The same vector is hidden in the determinant, since $u$ is the product of the row $(u, v)$ with $(1, 0)$.
 
@@ -347,7 +349,7 @@ def determinant_of_one_row(lines):
 #
 # $$\mathbf{w} = c\,\mathbf{z} + \mathbf{d}, \qquad \mathbf{d}^{\mathsf H} \mathbf{b} = 0 .$$
 #
-# Such a $c$ exists, because $\mathbf{z}^{\mathsf H} \mathbf{b} = \mathbf{z}^{\mathsf H} \mathbf{V} \mathbf{z}$ is positive, and so we may divide by it. We now show that the remainder can only raise $g$.
+# To find $c$ we must divide by $\mathbf{z}^{\mathsf H} \mathbf{b}$. Since $\mathbf{b} = \mathbf{V}\mathbf{z}$, that equals $\mathbf{z}^{\mathsf H} \mathbf{V} \mathbf{z}$, which is positive because $\mathbf{V}$ is positive definite. We now show that the remainder can only raise $g$.
 
 
 # %% jupyter={"source_hidden": true}
@@ -473,7 +475,7 @@ assert np.isclose(example_z.conj() @ example_V @ example_z, 3)
 # >
 # > This minimiser is unique up to a phase factor, and the new matrix is invertible.
 #
-# The last claim holds because the determinant has been multiplied by $c\,\mathbf{z}^{\mathsf H} \mathbf{b} > 0$. So we can go on to the next row, with the new one in $\hat{\mathbf{W}}$ and the same $\mathbf{V}_k$, so that all the rows lower one bound. This is the iterative projection (IP) that you typed in lesson 03b.
+# The last claim holds because the determinant has been multiplied by $c\,\mathbf{z}^{\mathsf H} \mathbf{b} > 0$. So we can put the new row into $\hat{\mathbf{W}}$, and go on to the next. Each row has its own $\mathbf{V}_k$, but we recompute none of them on the way, so all the rows lower the same bound. This is the iterative projection (IP) that you typed in lesson 03b.
 #
 # Papers usually reach it by setting a complex gradient to zero, which [appendix A2](A2_complex_calculus.ipynb) teaches. [Appendix A4](A4_departures.ipynb) says where our formulas differ from those that Tang et al. print.
 

@@ -33,7 +33,7 @@ from iva_teach.views import lesson10, pipeline, show_source, unfold
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# There are $K$ talkers and microphones, $F$ bins $f$ and $T$ frames $t$. Row $k$ of the demixing matrix $\mathbf{W}_f$ is $(\mathbf{w}_f^k)^{\mathsf H}$. In place of output $k$'s $|y|^2$ we use the loaded power of [lesson 05](05_mixture_and_cost.ipynb), which the tiny diagonal loading $\varepsilon \mathbf{D}_f$ keeps above zero:
+# There are $K$ talkers and microphones, $F$ bins $f$ and $T$ frames $t$. The microphones record $\mathbf{x}_{ft}$, and row $k$ of the demixing matrix $\mathbf{W}_f$ is $(\mathbf{w}_f^k)^{\mathsf H}$. In place of output $k$'s $|y|^2$ we use the loaded power of [lesson 05](05_mixture_and_cost.ipynb), which the tiny diagonal loading $\varepsilon \mathbf{D}_f$ keeps above zero:
 #
 # $$P_{ft} = (\mathbf{w}_f^k)^{\mathsf H} \mathbf{R}_{ft} \mathbf{w}_f^k, \qquad \mathbf{R}_{ft} = \mathbf{x}_{ft} \mathbf{x}_{ft}^{\mathsf H} + \varepsilon \mathbf{D}_f .$$
 
@@ -121,7 +121,9 @@ assert len(trace) == 60 and np.allclose(trace[-1].W, W)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The proof of descent
 #
-# Why did the cost fall every time, when no step looks at $J$? Recall majorisation-minimisation (MM) on one number, from lesson 06. The picture shows step 5 on the smallest problem, $J(w) = w - 2 \log w$, which has $x = 1$, $\gamma = 1$ and $\rho\lambda = 1$. The bound that touches it at $w = 1$ is $\tfrac12 + \tfrac12 w^2 - 2 \log w$, which is least at $\sqrt2$.
+# Why did the cost fall every time, when no step looks at $J$? Recall majorisation-minimisation (MM) on one number. With one microphone, one bin and one frame, and $x = \gamma = \rho\lambda = 1$, the cost is $J(w) = w - 2 \log w$, plus a constant.
+#
+# At $w = 1$, the parabola of [lesson 08](08_tangent_bound.ipynb) is $w \le \tfrac12 + \tfrac12 w^2$, so the bound is $\tfrac12 + \tfrac12 w^2 - 2 \log w$. Step 5 moves to its minimum, $w = \sqrt2$.
 
 
 # %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
@@ -137,10 +139,10 @@ def hand_bound(w):
 lesson10.plot_one_step(hand_cost, hand_bound, 1, 2**0.5)
 
 # %% [markdown]
-# B is no higher than A, being the bound's minimum, and C is no higher than B, because the bound lies above the cost. Our proof uses this argument twice, one use inside the other.
+# B is no higher than A, being the bound's minimum, and C is no higher than B, because the bound lies above the cost. So the cost cannot rise from A to C. Our proof uses this argument twice, one use inside the other.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# > **Theorem 10.1 (descent).** Let $0 < \gamma_i \le 2$ for every component, and let every $\mathbf{R}_{ft}$ be positive definite, as the loading ensures. Start with every $\mathbf{W}_f$ invertible, and every $\pi_i$, $\lambda_{fi}$ and $\rho_{ti}$ positive. Then no step of CGGMM-IVA raises $Q$, and no iteration raises $J$.
+# > **Theorem 10.1 (descent).** Let $0 < \gamma_i \le 2$ for every component, and let every $\mathbf{R}_{ft}$ be positive definite, as the loading ensures. Start with every $\mathbf{W}_f$ invertible, every $\pi_i$, $\lambda_{fi}$ and $\rho_{ti}$ positive, and each output's $\pi_i$ summing to 1. Then no step of CGGMM-IVA raises $Q$, and no iteration raises $J$.
 #
 # The hypotheses make every $P$, $q$ and $\varphi$ positive, and so every $\mathbf{V}_f^k$ positive definite. The M-steps then give positive values again, and by Lemma 9.1 $\mathbf{W}_f$ stays invertible, so what is true at the start stays true.
 #
@@ -315,7 +317,9 @@ def one_iteration(lines):
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### The same chain on speech
 #
-# Here are the first four iterations of our separation. $Q$ goes down a staircase, and touches $J$ at the black dots. The gap $Q - J$ opens as the parameters move away from those for which $q$ was computed, and every E-step closes it. Some steps open no visible gap, because with thousands of bins almost every $q$ is 0 or 1, and a new E-step would give nearly the same again.
+# Here are the first four iterations of our separation. In the upper panel, $Q$ goes down a staircase, and touches $J$ at the black dots. In the lower, the gap $Q - J$ opens as the parameters move away from those for which $q$ was computed, and every E-step closes it.
+#
+# Some steps open no visible gap, because with thousands of bins almost every $q$ is 0 or 1, and a new E-step would give nearly the same again.
 
 # %% tags=["key-figure"]
 lesson10.plot_staircase(trace[:21])
@@ -350,7 +354,9 @@ for step in trace[4::5]:
 sirs = [iva.score(scene.references, audio).sir.mean() for audio in sounds]
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Each press of **Next** takes one step. The two left panels show what it changed, with the old values in grey, and for $q$, $\lambda$ and $\rho$ they show component 1 only. Apart from its scale, an output is its own microphone plus $c$ times the other, so for $\mathbf{W}$ we plot the real part of $c$. The bars show the gap $Q - J$ after each step, beginning with what the last iteration left.
+# Each press of **Next** takes one step. The two left panels show what it changed, with the old values in grey, and for $q$, $\lambda$ and $\rho$ they show component 1 only. The bars show the gap $Q - J$ after each step, beginning with what the previous iteration left.
+#
+# A row of $\mathbf{W}$ is pictured by one number in each bin. Apart from its scale, an output is its own microphone plus $c$ times the other, and we plot the real part of $c$.
 #
 # **Predict.** Which of the five steps can change the sound? Which step can never change $J$? And when $J$ has made half of its whole fall, will the SIR have made half of its rise?
 
@@ -380,16 +386,18 @@ assert np.allclose([sirs[2], sirs[7], sirs[12]], [2, 17, 26], atol=0.6)
 #
 # ### Does the cost converge? Yes
 #
-# A sequence that never rises, and is bounded below, has a limit. The loading supplies the lower bound, as [appendix A4](A4_departures.ipynb) proves. Without it, a row could cancel one frame exactly, and that frame's $\rho$ would go to 0 and take $J$ to $-\infty$.
+# A sequence that never rises, and is bounded below, has a limit. The loading supplies the lower bound, as [appendix A4](A4_departures.ipynb) proves. Without it, an output could cancel one frame exactly in every bin, and that frame's $\rho$ would go to 0 and take $J$ to $-\infty$.
 #
-# So a rule that stops when the fall in $J$ is small must stop in the end. [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) stop at $10^{-6}$. But one small fall does not tell us how far there is still to go.
+# So the falls in $J$ shrink to zero, and a rule that stops when one is small must stop in the end. [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) stop at $10^{-6}$. But one small fall does not tell us how far there is still to go.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Do the parameters converge? Not by descent alone
 #
-# The cost can stand still while the parameters move. If a sixth step changed the sign of every $\mathbf{W}_f$, the proof would hold word for word, and yet $\mathbf{W}$ would flip for ever.
+# The cost can stand still while the parameters move. If a sixth step changed the sign of every $\mathbf{W}_f$, neither $P$ nor $|\det \mathbf{W}_f|$ would change. The proof would hold word for word, and yet $\mathbf{W}$ would flip for ever.
 #
-# Our cost has thousands of flat directions. Multiply *one row of one bin* by any complex $c \ne 0$, and that output's $\lambda_{fi}$ in that bin by $|c|^2$. Then $P/\rho\lambda$ is unchanged, the term $\log(\rho\lambda)$ in (3) rises by $2\log|c|$, and the determinant's term falls by just as much. This is the scale ambiguity of lesson 03, and it is why we need projection back. We can also double a component's $\lambda$ and halve its $\rho$. A proof about $J$ alone cannot rule out motion in these directions.
+# Our cost has thousands of flat directions. Multiply *one row of one bin* by any complex $c \ne 0$, and that output's $\lambda_{fi}$ in that bin by $|c|^2$. Then $P/\rho\lambda$ is unchanged, the term $\log(\rho\lambda)$ in (3) rises by $2\log|c|$, and the determinant's term falls by just as much. This is the scale ambiguity of lesson 03. We can also double a component's $\lambda$ and halve its $\rho$.
+#
+# A proof about $J$ alone cannot rule out motion in these directions. Luckily, none of them changes what we hear after projection back.
 
 # %% tags=["prose-check"]
 # J is flat along the scale of each row of each bin, and along λ against ρ.
@@ -422,14 +430,18 @@ assert np.allclose(ours, [1, 1.41, 1.68, 1.83], atol=0.005)
 # Now take a **fixed point**, at which a whole iteration changes nothing. Each parameter already sits at the minimum of a bound that touches $J$, so the bound's derivative in that parameter is zero, and so is that of $J$. Every fixed point is therefore stationary. (For $\pi$ we mean the directions that keep its sum at 1.)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# A real run never quite stands still, and we have not proved that what it approaches is stationary. [Wu (1983)](A6_bibliography.ipynb#Wu-(1983)) proved that for EM, and [Razaviyayn et al. (2013)](A6_bibliography.ipynb#Razaviyayn-et-al.-(2013)) for methods that lower a bound over one *block* of parameters at a time, as ours does. But such theorems typically need each block to have a unique minimum, or the parameters to stay bounded while the cost is low, and our flat directions break both conditions. They tell us what to expect, and we do not claim them for CGGMM-IVA.
+# A real run never quite stands still, and we have not proved that what it approaches is stationary. [Wu (1983)](A6_bibliography.ipynb#Wu-(1983)) proved that for EM, and [Razaviyayn et al. (2013)](A6_bibliography.ipynb#Razaviyayn-et-al.-(2013)) for methods that lower a bound over one *block* of parameters at a time, such as one row of $\mathbf{W}$.
+#
+# But such theorems typically need each block to have a unique minimum, or the parameters to stay bounded while the cost is low. A row's free phase breaks the first condition, and its free scale the second. So the theorems tell us what to expect, and we do not claim them for CGGMM-IVA.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Is a stationary point the minimum? Not always
 #
 # It can be the **global minimum**, the lowest point of all; a **local minimum**, lower only than its surroundings; or a **saddle point**, from which some directions lead up and others down.
 #
-# A cost of two numbers can show all three. Take one microphone and one frame, with $x = 1$ in four bins. The two low bins share a demixing gain $w_1$, and the two high bins share $w_2$. The prior is held fixed, with $\rho = 1$ and two Gaussian components. Component 1 has $\lambda = 1$ in the low bins and 9 in the high bins, and component 2 has the reverse. So the cost has a valley near $(w_1, w_2) = (1, 3)$, where the output suits component 1, and another near $(3, 1)$. Here are that cost, and twenty iterations of steps 1 and 5.
+# A cost of two numbers can show all three. Take one microphone and one frame, with $x = 1$ in four bins. The two low bins share a demixing gain $w_1$, and the two high bins share $w_2$. The prior is held fixed, with $\rho = 1$ and two Gaussian components. Component 1 has $\lambda = 1$ in the low bins and 9 in the high bins, and component 2 has the reverse.
+#
+# So the cost has a valley near $(w_1, w_2) = (1, 3)$, where the output suits component 1, and another near $(3, 1)$. Here are that cost, and twenty iterations of steps 1 and 5.
 
 # %% slideshow={"slide_type": "subslide"}
 toy_lam = np.array([[1, 9], [9, 1]])  # (component, pair of bins)
@@ -471,7 +483,7 @@ lesson10.explore_starts(toy_cost, toy_path).named({"w_1": 2}, {"w_1": 2.00001}, 
 #
 # From $2.00001$ the run escapes, but only after a long, flat stretch. The first falls on that stretch are under $10^{-6}$, so the paper's rule would stop there, with 1.35 still to fall.
 #
-# With $\pi_1 = 0.8$, the run from $w_1 = 3$ ends at $(3, 1)$. That is a local minimum, whose cost is higher than the other valley's by 1.39. Each of its bounds leads down into the valley that it is in.
+# With $\pi_1 = 0.8$, the run from $w_1 = 3$ ends at $(3, 1)$. That is a local minimum, whose cost is higher than the other valley's by 1.39. To get out, the run would have to climb or leap, but each of its bounds leads down into the valley that it is in.
 #
 # </details>
 
@@ -488,7 +500,7 @@ assert np.allclose([deep, shallow], [[1, 3], [3, 1]], atol=0.005)
 assert abs(toy_cost(shallow, 0.8) - toy_cost(deep, 0.8) - 1.39) < 0.006
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# So a run can rest at a saddle point, crawl past one, or settle in a local minimum, and its cost curve looks flat in all three cases. Exact ties are easy to make by accident: two components that start out identical stay so for ever. But local minima are the larger problem, since they can leave a whole band of bins with the wrong talker. [Lesson 14](14_local_minima.ipynb) is about escaping them.
+# So a run can rest at a saddle point, crawl past one, or settle in a local minimum, and its cost curve looks flat in all three cases. Resting at a saddle needs an exact tie, which is easy to make by accident: two components that start out identical stay so for ever. But local minima are the larger problem, since they can leave a whole band of bins with the wrong talker. [Lesson 14](14_local_minima.ipynb) is about escaping them.
 #
 # Nor need a lower cost mean a better separation, because $J$ never sees the true sources. And a falling cost does not show that a program is right, as [lesson 10b](10b_blank_cell.ipynb) will demonstrate.
 

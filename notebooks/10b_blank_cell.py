@@ -18,7 +18,7 @@
 # - write CGGMM-IVA in plain NumPy, and separate two talkers with it;
 # - say how the algorithm starts, and which orders of its steps are valid;
 # - test an update with an equality, where a falling cost and a good sound would prove nothing;
-# - say what a richer prior gains, and why it needs a good start.
+# - measure whether a richer prior separates better, and whether its start matters.
 #
 # **Time.** About 105 minutes to read, and 160 for the exercises.
 
@@ -90,10 +90,10 @@ listen({"microphone 1": scene.mixture[0], "output 1": separated[0], "output 2": 
 #
 # Each update needs the results of the others, so something must be set first. We take $\mathbf{W}_f = \mathbf{I}$, so that each output is one microphone.
 #
-# Two components that start out identical stay so for ever, so we give them different frames to learn from. We **split the frames by loudness**: the quietest go to component 1, the next to component 2, and so on, in groups of equal size. ([Appendix A4](A4_departures.ipynb) compares this with the paper's start, $\lambda = 1$.)
+# Every update treats identical components alike, and they would stay identical for ever. So we give them different frames to learn from. We **split the frames by loudness**: the quietest go to component 1, the next to component 2, and so on, in groups of equal size. ([Appendix A4](A4_departures.ipynb) compares this with Tang et al.'s start, $\lambda = 1$.)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Try it by hand, on one output with two components, both with $\gamma = 2$. A frame's *rank* is the number of frames that are quieter than it.
+# Try it by hand, on one output with two components, both with $\gamma = 2$. Here $P$ is the output's power, and a frame's *rank* is the number of frames that are quieter than it.
 #
 # | | Frame 1 | Frame 2 | Frame 3 | Frame 4 |
 # | --- | --- | --- | --- | --- |
@@ -154,7 +154,7 @@ for i in range(2):
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Part B: three formulas that recur
 #
-# The loaded power, which stands in for $|y|^2$, must be worked out again after each demixing update. (You can wait until all the rows have moved.)
+# The loaded power, which stands in for $|y|^2$, must be worked out again after each demixing update. (A new row changes only its own output, so you can wait until all the rows have moved.)
 #
 # $$P_{ft}^k = (\mathbf{w}_f^k)^{\mathsf H}\, \mathbf{R}_{ft}\, \mathbf{w}_f^k .$$
 #
@@ -204,7 +204,7 @@ for i in range(2):
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Which orders are valid
 #
-# The proof of descent allows any order that keeps two rules.
+# If you keep the box's order, you can skip this section. The proof of descent allows any order that keeps two rules.
 #
 # 1. **Every step uses the newest value of everything.** That includes $P$ and $\log p$, and it includes $\mathbf{V}$: do not let an M-step or an E-step come between forming $\mathbf{V}$ and using it.
 # 2. **An E-step begins the iteration, or ends it.** Then $Q$ comes down to touch each cost that you record, before any parameter moves again.
@@ -335,7 +335,7 @@ check("10b.1", my_cggmm)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Hear your own program
 #
-# The next cell gives your program the two voices. If you kept the box's order, your cost curve should cover the library's. Another valid order takes a different path down.
+# The next cell gives your program the two voices. If you kept the box's order, your cost curve should cover the library's. Another valid order takes a different path down, and may end at another cost.
 
 # %%
 try:
@@ -418,7 +418,7 @@ lesson10b.explore_errors(curves, sounds, sirs).named(
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# Only one raises the cost here, and only once: without (17), it rises in the first iteration. (On other recordings a wrong (15) sometimes shows itself too.) And all five separate. The wrong power in (15) does the most harm, and still reaches 18 dB, against the right program's 28. Alone, that would pass for success.
+# Only one raises the cost here, and only once: without (17), it rises in the first iteration. (On other recordings a wrong (15) sometimes shows itself too.) And all five separate. The wrong power in (15) does the most harm, and still reaches 18 dB, against the right program's 28. With nothing to compare it with, that would pass for success.
 #
 # Leaving out (17) does little harm, because it only changes each row's scale. The next update of $\lambda$ absorbs that scale, as lesson 10's flat directions allow, and projection back removes it from the sound. Only the recorded cost and the E-step in between can notice.
 #
@@ -491,7 +491,7 @@ def after_the_update(lines):
 #
 # $$\frac{\gamma}{2}\, \frac1F \sum_f \Big( \frac{P_f}{\rho \lambda_f} \Big)^{\gamma/2} = 1 .$$
 #
-# Now suppose that a program's $\rho$ is $c$ times the right one. The test then gives $c^{-\gamma/2}$. How much does $Q$ suffer? In each bin, two terms of (3) contain $\rho$. The first, $\log(\rho\lambda)$, rises by $\log c$. The second, $(P/\rho\lambda)^{\gamma/2}$, has the mean $2/\gamma$ at the right $\rho$, and is multiplied by $c^{-\gamma/2}$. Together they rise by $\log c + \frac{2}{\gamma}(c^{-\gamma/2} - 1)$.
+# The left side is our test. If a program's $\rho$ is $c$ times the right one, it reads $c^{-\gamma/2}$. How much does $Q$ suffer? In each bin, two terms of (3) contain $\rho$. The first, $\log(\rho\lambda)$, rises by $\log c$. The second, $(P/\rho\lambda)^{\gamma/2}$, has the mean $2/\gamma$ at the right $\rho$, and is multiplied by $c^{-\gamma/2}$. Together they rise by $\log c + \frac{2}{\gamma}(c^{-\gamma/2} - 1)$.
 #
 # Leaving out the factor $\gamma/2$ at $\gamma = 1.8$ makes $c = (2/\gamma)^{2/\gamma} = 1.12$. The test reads 0.9, which nobody could mistake for 1, while the two terms rise by only 0.006. A function is level at its minimum, so a near miss costs almost nothing.
 
@@ -519,7 +519,7 @@ assert abs(rise_in_Q(too_large) - 0.006) < 0.0005
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### An equality for every step
 #
-# That rise has the derivative $(1 - c^{-\gamma/2})/c$, so the test reads 1 just when $\partial Q / \partial \rho = 0$. Every step has an equality of the same kind.
+# The rise of those two terms has the derivative $(1 - c^{-\gamma/2})/c$, so the test reads 1 just when $\partial Q / \partial \rho = 0$. Every step has an equality of the same kind.
 #
 # | After | This must hold | Because |
 # | --- | --- | --- |
@@ -586,7 +586,7 @@ with warnings.catch_warnings(action="ignore", category=iva.DescentWarning):
 lesson10b.plot_audit(residuals, ["(8)", "(10)", "(11)", "(12)", "(15)", "(16), (17)"])
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The right program meets all six equalities to within rounding. Each wrong one breaks exactly one, by many orders of magnitude, and that one names the wrong equation.
+# Each row is a program, and each column an equality. The right program meets all six to within rounding. Each wrong one breaks exactly one, by many orders of magnitude, and that one names the wrong equation.
 #
 # These tests trust the code for $Q$ and $J$, which needs a test of its own: the cost must not change when we double every $\mathbf{W}_f$ and multiply every $\lambda$ by 4. A wrong factor before the determinant fails it, as [appendix A4](A4_departures.ipynb) shows.
 
@@ -596,7 +596,7 @@ broken = [np.flatnonzero(~(row < 1e-7)).tolist() for row in residuals.values()]
 assert broken == [[], [0], [2], [3], [4], [5]]
 
 # %% [markdown] slideshow={"slide_type": "skip"}
-# **A good place to pause.** So far: equalities show that a program is right. One question remains.
+# **A good place to pause.** So far: equalities catch the errors that descent misses. One question remains.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Was it worth it?
@@ -626,7 +626,7 @@ hidden(lesson10b.plot_leads(live_leads, "Synthetic voices"))
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### On real voices
 #
-# Five synthetic voices are thin evidence, so here are the saved scores of the same experiment on 30 scenes of people reading, from LibriSpeech. The last three rows are warm starts too, and take the prior apart: a mixture without heavy tails, heavy tails without a mixture, and both.
+# Those scenes draw on only five synthetic voices, which is thin evidence. So here are the saved scores of the same experiment on 30 scenes of people reading, from LibriSpeech. The last three rows are warm starts too, and take the prior apart: a mixture without heavy tails, heavy tails without a mixture, and both.
 
 # %%
 saved = read_table("two_starts")
@@ -635,7 +635,9 @@ real_leads = {run: two_starts.leads(saved, run) for run in runs}
 lesson10b.plot_leads(real_leads, "Real voices")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# So the answer is **yes, by about a decibel, if the prior has a good start**. From the cold start it loses a decibel on average, though the scenes scatter too widely to be sure of that. The shape alone gives 1.1 dB, and the mixture adds 0.4 to it. But the mixture alone gives 1.4 dB: the two do much the same job, and their gains do not add up.
+# So the answer is **yes, by about a decibel, if the prior has a good start**. From the cold start it loses a decibel on average, though the scenes scatter too widely to be sure of that.
+#
+# The mixture alone gains 1.4 dB, heavy tails alone 1.1 dB, and both together only 1.5 dB. The two seem to do much the same job.
 
 # %% tags=["prose-check"]
 # The claims about both runs.
@@ -650,7 +652,7 @@ assert abs(two_starts.leads(saved, "4 components, γ = 1.4", "1 component, γ = 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### One failure
 #
-# What happens in the large losses? We picked this scene because the cold start fails on it. As in lesson 03, output 1 is coloured by the talker that its energy came from.
+# Why does the cold start sometimes lose badly? We picked this scene because it fails there. As in lesson 03, output 1 is coloured by the talker that its energy came from.
 
 # %% jupyter={"source_hidden": true}
 # Run both starts on one scene, and pass each talker alone through each result.
@@ -666,9 +668,9 @@ display(lesson10b.plot_swapped_band(parts, hard.mixture.shape[1] / hard.fs, hard
 listen(hard_sounds)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# From the cold start most bins are separated, but the output changes talker at 3 kHz. This is a **block permutation**. The cost prefers the right order, but the run is in the wrong valley, and more iterations do not bring it out. A rich prior can explain a wrong order tolerably well, with one component for each talker's band, and so no small step improves on it.
+# From the cold start most bins are separated, but the output changes talker at 3 kHz. This is a **block permutation**. The titles show that the right order has the lower cost, but the run is in the wrong valley, and more iterations do not bring it out. A rich prior can explain a wrong order tolerably well: with one component for each talker's band, the two bands need not be loud together.
 #
-# `gauss` has only one variance for the whole frame, which pulls all the bins together. It can fall into this trap too, and a warm start then inherits the fault, but a warm start seldom makes matters worse. So let `gauss` choose the order, and let the richer prior sharpen the weights. The same advice holds for the still richer priors of lessons 19 and 21.
+# `gauss` has only one variance for the whole frame, which pulls all the bins together. It can fall into this trap too, and the richer prior then inherits the fault, but seldom makes it worse. So let `gauss` choose the order, and let the richer prior sharpen the weights. The same advice holds for the still richer priors of lessons 19 and 21.
 
 # %% tags=["prose-check"]
 # The cold start has the higher cost and changes talker at 3 kHz, and the warm one does not.
@@ -680,7 +682,7 @@ for talkers, swapped in zip(parts.values(), (True, False)):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Three talkers
 #
-# Nothing that we derived needed $K = 2$. Here is the warm start with three talkers and three microphones. Each row must now cancel two talkers, so expect more of them to be left.
+# Nothing that we derived needed $K = 2$. Here is the warm start with three talkers and three microphones. Each row must now cancel two talkers, so expect a lower SIR.
 
 # %%
 trio = iva.demo_scene(angles=(30, 90, 150))
@@ -700,7 +702,7 @@ assert sir(trio_outputs, trio) < sir(separated, scene) and sir(separated, scene)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### A map of the field
 #
-# What would we use? Always `gauss` first, since it is short, fast and hard to beat, and then a richer prior for the last decibel. A wrong order costs ten times as much, so on a real recording we would call `iva.separate`, which also realigns the bins and cancels what still leaks through.
+# What would we use? Always `gauss` first, since it is short, fast and hard to beat, and then a richer prior for the last decibel. A wrong order can cost ten times as much, so on a real recording we would call `iva.separate`, which also realigns the bins and cancels what still leaks through.
 #
 # Most research on IVA changes one of three things, and so do the electives.
 #
@@ -710,7 +712,7 @@ assert sir(trio_outputs, trio) < sir(separated, scene) and sir(separated, scene)
 # | The update | two rows at once, no inverse, realignment ([lesson 14](14_local_minima.ipynb)); frame by frame ([lesson 16](16_online.ipynb)) |
 # | The mixing model | longer filters ([lesson 15](15_leak_cancellation.ipynb)), spare microphones and past frames ([lesson 20](20_overiva_and_wpe.ipynb)), data sets in place of bins ([lesson 22](22_beyond_sound.ipynb)) |
 #
-# The others test the papers' claims ([lesson 13](13_replication.ipynb)), separate your own recording ([lesson 17](17_your_recording.ipynb)), and look inside $\mathbf{W}$ ([lesson 18](18_beam_patterns.ipynb)).
+# The other electives test the papers' claims ([lesson 13](13_replication.ipynb)), separate your own recording ([lesson 17](17_your_recording.ipynb)), and look inside $\mathbf{W}$ ([lesson 18](18_beam_patterns.ipynb)).
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Summary
