@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 01 · Blind separation
 #
 # **Question.** Two people talk at once, and two microphones each pick up both. Knowing nothing about the voices or where anyone stands, can we get the voices back?
@@ -22,7 +22,7 @@
 #
 # **Time.** About 90 minutes to read, and 65 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 import numpy as np
 
 import iva_teach as iva
@@ -30,7 +30,7 @@ from iva_teach.course import check
 from iva_teach.derivation.gu import whitening
 from iva_teach.views import lesson01, listen, pipeline, show_source, show_table, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # An expectation $\mathrm{E}[\cdot]$ becomes, in code, a mean over the samples.
@@ -39,18 +39,18 @@ from iva_teach.views import lesson01, listen, pipeline, show_source, show_table,
 #
 # $$\mathrm{E}[\mathbf{M}\mathbf{x}\mathbf{x}^{\mathsf T}\mathbf{M}^{\mathsf T}] = \mathbf{M}\mathbf{C}\mathbf{M}^{\mathsf T}.$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **Eigenvectors.** Picture the samples of $\mathbf{x}$ as a cloud of points. The eigenvectors of $\mathbf{C}$ are the perpendicular directions in which the cloud is widest and narrowest, and the eigenvalues are its variances in those directions.
 #
 # **Independence.** For independent variables, the joint density is a product, and so are expectations such as $\mathrm{E}[x_1^3 x_2] = \mathrm{E}[x_1^3]\,\mathrm{E}[x_2]$. Being uncorrelated is weaker. Let $x_1$ be $-1$, $0$ or $1$ with equal probability, and let $x_2 = x_1^2 - 2/3$. Then $x_1$ fixes $x_2$ completely, and yet $\mathrm{E}[x_1 x_2] = 0$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # This lesson leaves out the room's delays and echoes, and studies the marked step alone.
 
 # %%
 pipeline("demix")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A mixture worked by hand
 #
 # A digital sound is a list of samples, here 16,000 a second. Each **talker** produces one such list, a **source**, $s_1[n]$ or $s_2[n]$. Suppose that each microphone multiplies each source by a fixed gain, and adds the results. It records a **microphone signal**, $x_1[n]$ or $x_2[n]$, and the two together are **the mixture**. We shall use one example throughout:
@@ -59,7 +59,7 @@ pipeline("demix")
 #
 # $\mathbf{A}$ is the **mixing matrix**, with a row for each microphone and a column for each source. We assume that it has an inverse. This is an **instantaneous mixture**, because $\mathbf{x}[n]$ depends only on the sources at the same instant. It is also **determined**: there are as many microphones as sources.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Let us mix five samples. Talker 1 speaks alone in the first two, talker 2 in the next two, and both in the last.
 #
 # | Sample $n$ | 1 | 2 | 3 | 4 | 5 |
@@ -71,13 +71,13 @@ pipeline("demix")
 #
 # Now forget $\mathbf{A}$. Recovering the sources from the last two rows alone is **blind source separation**. It looks hopeless, since each sample gives two equations and brings two new unknowns, on top of the four in $\mathbf{A}$. But draw each sample as a point.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
+# %% jupyter={"source_hidden": true}
 # Draw the five samples.
 hand_s = np.array([[2, -1, 0, 0, 1], [0, 0, 1, -2, 1]])
 hand_x = np.array([[2, -1], [2, 2]]) @ hand_s
 lesson01.plot_instants(hand_s, hand_x)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Samples 1 and 2 lie on the line $x_2 = x_1$, and samples 3 and 4 on $x_2 = -2x_1$. To see why, call the columns of the mixing matrix $\mathbf{a}_1 = (2, 2)$ and $\mathbf{a}_2 = (-1, 2)$, so that $\mathbf{x} = \mathbf{a}_1 s_1 + \mathbf{a}_2 s_2$. When talker 2 is silent, $\mathbf{x}$ is a multiple of $\mathbf{a}_1$, whatever talker 1 says. Each line shows us the direction of one column.
 #
 # Once we know a talker's line, we can cancel that talker: $2x_1 + x_2$ is zero on talker 2's line, and $-x_1 + x_2$ on talker 1's. These combinations are the **outputs** $y_1$ and $y_2$, and their coefficients form the **demixing matrix** $\mathbf{W}$:
@@ -86,7 +86,7 @@ lesson01.plot_instants(hand_s, hand_x)
 #
 # Each row of $\mathbf{W}$ is a **demixing vector**. Since $\mathbf{y} = \mathbf{W}\mathbf{A}\mathbf{s}$, the outputs are $y_1 = 6s_1$ and $y_2 = 3s_2$, even when both talkers speak: sample 5 has $\mathbf{x} = (1, 4)$, which gives $\mathbf{y} = (6, 3)$.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The same mixture with voices
 #
 # Real talkers do not take turns so neatly. Here the same matrix mixes two voices from a speech synthesiser.
@@ -100,7 +100,7 @@ A = np.array([[2, -1], [2, 2]])
 x = A @ s  # (microphone, sample)
 listen({"microphone 1": x[0], "microphone 2": x[1]})
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We again draw the samples as points, with arrows along the columns of $\mathbf{A}$.
 
 # %% jupyter={"source_hidden": true}
@@ -110,12 +110,12 @@ lesson01.plot_clouds(
     alt="The sources form an upright cross. The mixture forms a slanting cross, with arms along the columns of A.",
 )
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The sources form a cross, because speech is near zero most of the time, and two talkers are seldom large at the same instant. The arms of the mixture's cross are the two lines of our small example.
 #
 # A computer needs something more definite than "look for the arms", so we assume that the sources are independent. The microphone signals are not, since both carry the same voices, and we look for the $\mathbf{W}$ that makes the outputs independent again. This is **independent component analysis**, or ICA.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## What cannot be recovered
 #
 # By hand we obtained $6s_1$ and $3s_2$, and no method could have done better. The arms show the directions of the columns, but neither how long each is nor which comes first. For any non-zero $c_1$ and $c_2$,
@@ -127,10 +127,10 @@ lesson01.plot_clouds(
 # - The **scale ambiguity**: a loud voice with small gains gives the same mixture as a soft voice with large gains. The sign is lost too.
 # - The **permutation ambiguity**: nothing in the mixture says which talker is number 1.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So a separation is perfect when $\mathbf{W}\mathbf{A}$ has exactly one non-zero entry in each row and column. Neither ambiguity does any harm until [lesson 03](03_permutation_and_scale.ipynb). Since the scale is ours to choose, we may suppose that every source has variance 1, so that $\mathrm{E}[\mathbf{s}\mathbf{s}^{\mathsf T}] = \mathbf{I}$.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Whitening
 #
 # If the sources have covariance $\mathbf{I}$, a sensible first step is to give our signals that covariance too. Such signals are called white, and making them so is **whitening**.
@@ -141,7 +141,7 @@ lesson01.plot_clouds(
 #
 # The eigenvalues are 9 and 4, so the cloud has a standard deviation of 3 along $\mathbf{u}_1$ and of 2 along $\mathbf{u}_2$. To whiten it, we divide by 3 and by 2 in those directions.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The matrix $\mathbf{u}_1\mathbf{u}_1^{\mathsf T}$ picks out the part of a vector that lies along $\mathbf{u}_1$. So the matrix that does both divisions is
 #
 # $$\mathbf{M} = \frac13\,\mathbf{u}_1\mathbf{u}_1^{\mathsf T} + \frac12\,\mathbf{u}_2\mathbf{u}_2^{\mathsf T} = \frac{1}{30}\begin{bmatrix} 14 & -2 \\ -2 & 11 \end{bmatrix}.$$
@@ -149,7 +149,7 @@ lesson01.plot_clouds(
 # In general, keep the eigenvectors of $\mathbf{C}$, and replace each eigenvalue $v$ by $1/\sqrt{v}$. The result is written $\mathbf{M} = \mathbf{C}^{-1/2}$. The whitened signals $\mathbf{z} = \mathbf{M}\mathbf{x}$ have the variance $v / (\sqrt{v})^2 = 1$ along each eigenvector, so their covariance is $\mathbf{M}\mathbf{C}\mathbf{M}^{\mathsf T} = \mathbf{I}$.
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 def whitener(x):
     """The matrix M that whitens the signals x, (signal, sample)."""
     C = x @ x.T / x.shape[1]
@@ -167,13 +167,13 @@ assert np.allclose(z @ z.T / z.shape[1], np.eye(2)), "z is not white. Does A hav
 print(np.round(30 * M, 1))
 listen({"whitened z₁": z[0], "whitened z₂": z[1]})
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # The library's version, which you may use in the exercises, takes a stack of covariances, because later we shall have one for each frequency. For a single matrix, write `whitening(C[None])[0]`. With real numbers, `.conj().mT` is the transpose.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 show_source(whitening)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The whitened signals are exactly uncorrelated, and yet you can hear both talkers in each. The widget shows what whitening does to the cross. Its sliders set the directions of the columns of $\mathbf{A}$, which in our example are near 45° and 115°.
 #
 # **Predict.** Put the columns only 10° apart, at 80° and 90°. How far apart will the arms be after whitening? Will they lie along the axes, as the sources' arms do?
@@ -189,7 +189,7 @@ lesson01.explore_whitening(s, whitener).named({"first": 80, "second": 90}, {"fir
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Whitening leaves a rotation
 #
 # The whitened signals are still a mixture of the sources: $\mathbf{z} = \mathbf{B}\mathbf{s}$, where $\mathbf{B} = \mathbf{M}\mathbf{A}$. In our example,
@@ -237,7 +237,7 @@ def what_is_left(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A matrix with $\mathbf{B}\mathbf{B}^{\mathsf T} = \mathbf{I}$ is orthogonal: a rotation, perhaps with a reflection, which only changes the sign of one source. All that remains is to turn the cloud back by some angle $\theta$:
 #
 # $$\mathbf{y} = \mathbf{U}(\theta)\,\mathbf{z}, \qquad \mathbf{U}(\theta) = \begin{bmatrix} \cos\theta & \sin\theta \\ -\sin\theta & \cos\theta \end{bmatrix}.$$
@@ -273,10 +273,10 @@ for columns, arms in [((80, 90), (40, 130)), ((45, 115), (35, 125))]:
     trial_B = whitener(trial_A @ s) @ trial_A
     assert np.allclose(np.degrees(np.arctan2(trial_B[1], trial_B[0])), arms, atol=0.5)
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: the sources can be recovered only up to order and scale, and whitening leaves one unknown angle. When you come back, click here and choose **Run ▸ Run All Above Selected Cell**.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The angle is in the shape of the cloud
 #
 # Let us mix three kinds of independent source with the same $\mathbf{A}$, and whiten them: our voices, uniform noise and Gaussian noise. All three clouds have covariance $\mathbf{I}$, and have been turned by 37°. In which can you see that?
@@ -291,14 +291,14 @@ lesson01.plot_clouds(
     alt="Three whitened mixtures: speech is a tilted cross, uniform noise a tilted square, and Gaussian noise a disc.",
 )
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The cross and the square show the angle, but the Gaussian cloud is circular and shows nothing. What helps us is the way in which a source *differs* from a Gaussian.
 #
 # One measure of that is the **kurtosis**. For a variable $y$ of mean 0 and variance 1, it is $\kappa(y) = \mathrm{E}[y^4] - 3$, which is 0 for a Gaussian. A signal such as speech, usually small and occasionally very large, has heavy tails and a positive kurtosis, and is called **super-Gaussian**. Uniform noise has a negative kurtosis, and is sub-Gaussian.
 #
 # For example, let $y$ be $\pm 2$ a quarter of the time, and otherwise 0. Its variance is $4/4 = 1$, and its kurtosis is $16/4 - 3 = 1$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # What does mixing do to the kurtosis? After whitening and turning, an output is $y = b_1 s_1 + b_2 s_2$. Its variance is 1, so the gains satisfy $b_1^2 + b_2^2 = 1$.
 
 
@@ -356,7 +356,7 @@ def kurtosis_of_a_mixture(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We have found that
 #
 # $$\kappa(y) = b_1^4\,\kappa(s_1) + b_2^4\,\kappa(s_2).$$
@@ -378,7 +378,7 @@ print(f"sources: {kurtosis.round(1)}   equal mixture: {measured:.1f}   predicted
 # %% [markdown]
 # The prediction is close, for only six seconds of speech. Since only an unmixed source can reach the bound above, we can hope to separate by turning the cloud until the outputs are as far from Gaussian as possible.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A contrast function finds the angle
 #
 # We could maximise the kurtosis, but a fourth power lets a few loud samples outweigh all the others. Instead we penalise each sample of each output by a **contrast function** $G(y)$, and choose the angle with the least mean contrast. For speech, $G(y) = |y|$ works well, and the cost to be minimised is
@@ -395,12 +395,12 @@ def cost(y):
     return contrasts.mean()
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Where does such a $G$ come from? Suppose that each source has the density $p$. At the correct angle the outputs are the independent sources, with the joint density $p(y_1)\,p(y_2)$. A rotation changes no areas, so this is also the likelihood of the whitened sample $\mathbf{z}$. The likelihood of all the samples is the product of these, and maximising its logarithm means minimising the mean of $-\log p(y_1) - \log p(y_2)$. That is $J$, with $G = -\log p$.
 #
 # Our $|y|$ belongs, up to a constant, to the Laplace density $p(y) = \tfrac12 e^{-|y|}$, which has a sharp peak and heavy tails, as speech does. Every contrast function in the course comes from a density in this way.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The widget turns any of our three clouds, and draws $J$ against the angle. Press **Listen** in each valley, at 37° and 127°. A quarter turn only swaps the outputs and changes one sign, so both separate the voices.
 #
 # **Predict.** Sketch the curve that you expect for Gaussian noise, and for uniform noise. Will minimising $J$ separate the uniform sources?
@@ -419,7 +419,7 @@ widget.named({"theta": 37}, {"theta": 127}, {"theta": 37, "kind": "uniform"}, {"
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The whole algorithm
 #
 # We now have a complete method of ICA: whiten, try the angles in a quarter turn, and keep the one of least cost.
@@ -439,7 +439,7 @@ def ica(x):
     return rotation(best_angle(M @ x)) @ M
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The function never sees $\mathbf{A}$, but we can judge it by printing $\mathbf{W}\mathbf{A}$.
 
 # %%
@@ -451,7 +451,7 @@ listen({"output 1": y[0], "output 2": y[1]})
 # %% [markdown]
 # It is very nearly the identity. In each output, the unwanted talker has less than a hundredth of the amplitude of the wanted one.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # With more than two sources there are too many angles to try. The best-known faster method is **FastICA**, which finds one output $y = \mathbf{w}^{\mathsf T}\mathbf{z}$ at a time. In its simplest form it repeats $\mathbf{w} \leftarrow \mathrm{E}[y^3\,\mathbf{z}] - 3\mathbf{w}$, and rescales $\mathbf{w}$ to length 1.
 #
 # The first term points along the gradient of $\mathrm{E}[y^4]$, and the second subtracts what the first would be for Gaussian signals. At a peak of the kurtosis, turning $\mathbf{w}$ gains nothing, so the gradient points along $\mathbf{w}$ itself, and the vector stops turning. Watch it settle near 37°.
@@ -476,7 +476,7 @@ assert abs(np.degrees(np.arctan2(w[1], w[0])) - 37) < 0.5
 small = np.array([2, -2, 0, 0, 0, 0, 0, 0])
 assert np.mean(small**2) == 1 and np.mean(small**4) - 3 == 1
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## What makes sources identifiable
 #
 # Sources are **identifiable** if the mixture determines them, up to order and scale. If they are not, no algorithm can help.
@@ -487,7 +487,7 @@ assert np.mean(small**2) == 1 and np.mean(small**4) - 3 == 1
 #
 # It depends only on the distance from the centre, which a rotation does not change, so the outputs have this same density at every angle. They are independent whether they are mixed or not, and the order of i.i.d. samples adds no clue. We assumed that the samples are Gaussian, identically distributed, and independent of each other. Dropping each assumption in turn gives three routes out.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **The first route is non-Gaussianity**, which we have used so far. If at most one of the independent sources is Gaussian, the only way to make the outputs independent is to separate them.
 #
 # **The second is variances that change differently over time.** Let Gaussian sources have variances $v_1$ and $v_2$ that change halfway through the recording. Take the most thoroughly mixed outputs, $y_1 = (s_1 + s_2)/\sqrt2$ and $y_2 = (s_2 - s_1)/\sqrt2$. Their product is $(s_2^2 - s_1^2)/2$, so their covariance is $\mathrm{E}[y_1 y_2] = (v_2 - v_1)/2$. Here are three cases, in each of which both variances average 1.
@@ -498,7 +498,7 @@ assert np.mean(small**2) == 1 and np.mean(small**4) - 3 == 1
 # | change together | 1.8, 1.8 | 0.2, 0.2 | 0, then 0 |
 # | change differently | 1.8, 0.2 | 0.2, 1.8 | −0.8, then 0.8 |
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Over the whole recording, these outputs are uncorrelated in all three cases. But in the last they are correlated within each half, which the true sources never are, so the angle must be wrong. Here is each case, mixed and whitened, with a colour for each half.
 
 # %% jupyter={"source_hidden": true}
@@ -514,7 +514,7 @@ for case, variances in cases.items():
     recordings[case] = [whitener(mixture) @ mixture for mixture in A @ gaussians]
 lesson01.plot_halves({case: draws[0] for case, draws in recordings.items()})
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Only when the variances change differently is the cross back. We run `best_angle` on five recordings of each case, in all of which the correct angle is 37°.
 
 # %% jupyter={"source_hidden": true}
@@ -526,12 +526,12 @@ show_table(
     ".0f",
 )
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The angles in the first two rows are random, and the third is right each time. So Gaussian sources *can* be separated, provided that no two keep their variances in a fixed ratio. In exercise 01.3 you will do it with no search.
 #
 # These two routes are related: a signal that is loud at some times and quiet at others has heavy tails when its samples are pooled. (Sources whose variances change together have heavy tails too, but the first route needs independence. Pooled, they lack it, since a large sample of one suggests that the other is loud.)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **The third is different spectra**, that is, different balances of low and high frequencies. In a rumble each sample resembles the last, and in a shrill hiss it tends to have the opposite sign. For a source of variance 1, this is measured by its **autocorrelation** at a *lag* of $\tau$ samples, $r = \mathrm{E}\big[s[n]\,s[n-\tau]\big]$. Take the same mixed outputs, and delay one. The sources are independent at every lag, so products of $s_1$ with $s_2$ average to zero, which leaves
 #
 # $$\mathrm{E}\big[y_1[n]\,y_2[n-\tau]\big] = \tfrac12\,\mathrm{E}\big[(s_1[n] + s_2[n])(s_2[n-\tau] - s_1[n-\tau])\big] = \frac{r_2 - r_1}{2}.$$
@@ -540,7 +540,7 @@ show_table(
 #
 # Speech offers all three routes. [Lesson 03](03_permutation_and_scale.ipynb) finds one more clue, in the dependence between a talker's low and high frequencies.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Trying it in a room
 #
 # Finally, we put the voices in a simulated room, and run the same `ica`.
@@ -552,7 +552,7 @@ W_room = ica(in_room)
 y_room = W_room @ in_room
 listen({"output 1, in a room": y_room[0], "output 2, in a room": y_room[1]})
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
+# %% jupyter={"source_hidden": true}
 # Send each talker through the room alone to measure the outputs, and draw the whitened clouds.
 power = np.var(W_room @ room_scene.images, axis=-1)  # (talker, output)
 weaker = power.min(axis=0) / power.sum(axis=0)
@@ -587,7 +587,7 @@ assert np.all(amuse_gains[:, 0] < 0.1 * amuse_gains[:, 1])
 # %% [markdown]
 # The method has failed, because there are no arms to find. A voice reaches the two microphones at different instants, and then again from the walls, so the mixture is not instantaneous. [Lesson 02](02_rooms_and_stft.ipynb) turns it into many mixtures that nearly are.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - ICA separates an instantaneous mixture $\mathbf{x} = \mathbf{A}\mathbf{s}$ by making the outputs $\mathbf{y} = \mathbf{W}\mathbf{x}$ independent. Order and scale are lost.
@@ -595,7 +595,7 @@ assert np.all(amuse_gains[:, 0] < 0.1 * amuse_gains[:, 1])
 # - A contrast function $G = -\log p$ finds it, if the density $p$ suits the sources. Speech is super-Gaussian, and $G(y) = |y|$ suits it.
 # - Gaussian sources with i.i.d. samples are not identifiable. The three routes out are non-Gaussianity, variances that change differently, and different spectra.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # [Comon (1994)](A6_bibliography.ipynb#Comon-(1994)) gave ICA its mathematical footing, and is the usual reference for the first route. [Bell and Sejnowski (1995)](A6_bibliography.ipynb#Bell-and-Sejnowski-(1995)) made it widely known with Infomax, which is maximum likelihood in another form, and [Hyvärinen (1999)](A6_bibliography.ipynb#Hyvärinen-(1999)) developed FastICA.
@@ -606,7 +606,7 @@ assert np.all(amuse_gains[:, 0] < 0.1 * amuse_gains[:, 1])
 # - [Belouchrani et al. (1997)](A6_bibliography.ipynb#Belouchrani-et-al.-(1997)) take the third with SOBI, which uses many lags at once.
 # - [Anderson et al. (2014)](A6_bibliography.ipynb#Anderson-et-al.-(2014)) analyse when dependence between frequencies makes sources identifiable.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # From here on, $K$ is the number of sources and of microphones, and it may be more than 2.
@@ -629,7 +629,7 @@ def my_whitener(C):
 # %% nbgrader={"grade": true, "grade_id": "01_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("01.1", my_whitener)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Exercise 01.2 · A fair mark
 #
 # A mark for a blind method must ignore order and scale. Let $K$ independent sources of variance 1 be mixed by `A` and demixed by `W`, both (K, K). For each output, find the power (the variance) that its strongest source brings to it, and divide by the total power that the other sources bring.
@@ -651,7 +651,7 @@ def my_separation_db(W, A):
 # %% nbgrader={"grade": true, "grade_id": "01_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("01.2", my_separation_db)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Exercise 01.3 · Gaussians that change their loudness (transfer)
 #
 # $K$ independent Gaussian sources are recorded for two minutes through one fixed $\mathbf{A}$. In the first minute each has variance 1. In the second, each has a new variance, and no two of these are equal. The mixture's covariances in the two minutes are therefore $\mathbf{C}_1 = \mathbf{A}\mathbf{A}^{\mathsf T}$ and $\mathbf{C}_2 = \mathbf{A}\mathbf{D}\mathbf{A}^{\mathsf T}$, where the diagonal matrix $\mathbf{D}$ holds the unknown new variances.
@@ -672,7 +672,7 @@ def my_two_minutes(C1, C2):
 # %% nbgrader={"grade": true, "grade_id": "01_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("01.3", my_two_minutes)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Exercise 01.4 · Gaussians with different spectra
 #
 # Write **AMUSE**, the method of [Tong et al. (1991)](A6_bibliography.ipynb#Tong-et-al.-(1991)). The mixture `x`, (K, L), has mean zero, and no two of its sources have the same autocorrelation at a lag of $\tau$ = `lag` samples. Return a `W` that separates them, in any order and scale.

@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 02 · Rooms and the STFT
 #
 # **Question.** The method of lesson 01 failed in a room. What does a room do to a sound, and when can we treat it as a matrix after all?
@@ -22,7 +22,7 @@
 #
 # **Time.** About 85 minutes to read, and 55 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 import numpy as np
 from scipy.signal import fftconvolve
 
@@ -32,7 +32,7 @@ from iva_teach.course import check
 from iva_teach.derivation.scale import demix, minimal_distortion
 from iva_teach.views import lesson02, listen, pipeline, plot_spectrograms, show_source, show_table, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # In [lesson 01](01_blind_separation.ipynb), the microphones recorded $\mathbf{x} = \mathbf{A}\mathbf{s}$. Each talker's samples lay on one line, along that talker's column of the mixing matrix $\mathbf{A}$, so a demixing matrix $\mathbf{W}$ could cancel one talker in each of the outputs $\mathbf{y} = \mathbf{W}\mathbf{x}$.
@@ -42,7 +42,7 @@ from iva_teach.views import lesson02, listen, pipeline, plot_spectrograms, show_
 # %%
 pipeline("room", "stft", "inverse")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## What a room does to a sound
 #
 # Here is the course's simulated room. A talker's direction $\theta$ is measured from the line through the microphones: 0° is on the side of microphone 2, and 90° is straight ahead.
@@ -50,12 +50,12 @@ pipeline("room", "stft", "inverse")
 # %% tags=["key-figure"]
 lesson02.draw_room()
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Two things happen here that a matrix of gains cannot describe. First, sound takes time to travel. It covers 343 metres in a second, while we record 16,000 samples, so each metre delays it by about 47 samples. If the microphones are a distance $d$ apart, the path to microphone 1 is longer by about $d\cos\theta$. Ours are 10 cm apart, so talker 1, at 45°, has an extra path of 7 cm, and reaches microphone 2 earlier by 3.3 samples.
 #
 # Second, the walls reflect sound. After the direct sound come its echoes, ever denser and fainter.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We can record all of this by making one click at the talker's place: a single sample of height 1. What a microphone then picks up is the **impulse response** $h[\tau]$, the gain of whatever arrives $\tau$ samples late. Here is talker 1's.
 
 # %%
@@ -63,12 +63,12 @@ fs = 16000  # samples a second
 h = impulse_response(iva.Room(rt60=0.3), angle=45)  # (microphone, delay)
 lesson02.plot_response(h)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # On the left, the click reaches microphone 2 about three samples early. (The simulator adds 2.5 ms to every path, and a delay that falls between two samples makes a ripple.) On the right, the echoes die away. The scale is in **decibels** (dB), $10\log_{10}$ of a ratio of powers: twice the power is about 3 dB, and a tenth is −10 dB.
 #
 # The time that echoes take to fade by 60 dB is the **reverberation time**, or RT60. We asked the simulator for 0.3 s, like a furnished room, and it meets that roughly. The course's usual room, at 0.13 s, has very little echo.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The impulse response tells us what the room does to *any* sound, because a sound is a row of clicks, one for each sample. Take the source $s = (4, 2, -2)$, and a tiny room with $h = (1, 0, 0.5)$: the direct sound, and one echo two samples later.
 #
 # | Sample $n$ | 0 | 1 | 2 | 3 | 4 |
@@ -81,7 +81,7 @@ lesson02.plot_response(h)
 #
 # $$x[n] = \sum_\tau h[\tau]\,s[n-\tau].$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # SciPy's `fftconvolve` computes this sum quickly. Listen for the echoes, which make the voice sound more distant.
 
 # %%
@@ -92,14 +92,14 @@ n, tau = 30000, np.arange(h.shape[1])
 assert np.isclose(image[0, n], np.sum(h[0, tau] * s[0, n - tau])), "Sample n differs from the formula."
 listen({"the source": s[0], "at microphone 1": image[0]}, shared_gain=False)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # One talker as the microphones record them, echoes included, is a **source image**, and the mixture is the sum of the images. With $K$ talkers, and an impulse response $h_{mk}$ from talker $k$ to microphone $m$, it is
 #
 # $$x_m[n] = \sum_{k=1}^{K} \sum_\tau h_{mk}[\tau]\,s_k[n-\tau].$$
 #
 # This is a **convolutive mixture**. Each of the four unknown gains of lesson 01 has become a list of thousands.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## What a room does to a tone
 #
 # Convolution is simple for one kind of sound, a pure tone. We write it as the **complex exponential** $s[n] = e^{\mathrm{j}\omega n}$, an arrow that turns by the angle $\omega$ at every sample. A loudspeaker would play its real part, $\cos\omega n$.
@@ -109,7 +109,7 @@ listen({"the source": s[0], "at microphone 1": image[0]}, shared_gain=False)
 # %%
 lesson02.plot_tone()
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The complex form turns a delay into a multiplication. A tone delayed by $\tau$ samples is $e^{\mathrm{j}\omega(n-\tau)} = e^{-\mathrm{j}\omega\tau}\,e^{\mathrm{j}\omega n}$, the same arrow turned back by $\omega\tau$. **A delay gives a negative phase.**
 #
 # Send the pictured tone through our tiny room. The echo is two samples late, which is a quarter turn back, or a multiplication by $-\mathrm{j}$. So the microphone records $s[n] - 0.5\,\mathrm{j}\,s[n]$, the tone times $1 - 0.5\,\mathrm{j}$. At 4 kHz the same echo is half a turn late, and the factor is $1 - 0.5 = 0.5$.
@@ -135,14 +135,14 @@ for tone_hertz, tone_gain in [(2000, 1 - 0.5j), (4000, 0.5)]:
     assert np.allclose(np.convolve([1, 0, 0.5], tone)[2:16], tone_gain * tone[2:])
 assert np.allclose(np.fft.rfft([0, 1, 0, -1]), [0, -2j, 0])
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The short-time Fourier transform
 #
 # Speech is not a steady tone, but any short piece of it is a sum of tones. To measure the tone $\omega$ in a piece, we multiply the samples by $e^{-\mathrm{j}\omega n}$ and add them up. This turns each sample back by the angle through which that tone has advanced, so its terms line up, while those of other tones cancel.
 #
 # Try $(0, 1, 0, -1)$, one cycle of a sine wave with $\omega = \pi/2$. At that frequency the multipliers are $(1, -\mathrm{j}, -1, \mathrm{j})$, and the sum is $-\mathrm{j} - \mathrm{j} = -2\mathrm{j}$. At $\omega = \pi$ they are $(1, -1, 1, -1)$, and the sum is $-1 + 1 = 0$, because that tone is absent.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Repeating this measurement on one short piece after another gives the **short-time Fourier transform**, or STFT. The picture shows its three steps on a vowel.
 #
 # 1. Cut out a **frame** of $N$ samples. Each frame starts a **hop** of $N/2$ samples after the last.
@@ -153,7 +153,7 @@ assert np.allclose(np.fft.rfft([0, 1, 0, -1]), [0, -2j, 0])
 # Draw the three steps, for a stretch of a vowel.
 lesson02.plot_framing(s[0, 8000:], N=512)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Number the bins $f = 1, \dots, F$ and the frames $t = 1, \dots, T$. Bin $f$ has the frequency $\omega_f = 2\pi(f-1)/N$, and frame $t$ starts at sample $n_t$. The STFT of $x$ is
 #
 # $$x_{ft} = \sum_n g[n]\;x[n_t + n]\;e^{-\mathrm{j}\omega_f n}.$$
@@ -172,7 +172,7 @@ def plain_stft(x, N):
     return np.column_stack(columns)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The library's `iva.STFT` does the same, but pads the signal with zeros, which here adds a frame at each end. It loses nothing: its inverse, which you will write in exercise 02.2, returns the sound exactly.
 
 # %%
@@ -183,7 +183,7 @@ assert np.allclose(S[:, 1 : 1 + plain.shape[1]], plain), "plain_stft differs fro
 assert np.allclose(short_stft.inverse(S, len(s[0])), s[0]), "The inverse did not return the sound."
 print("(F, T) =", S.shape)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A picture of the power $|x_{ft}|^2$ in decibels is a **spectrogram**. Here are the two sounds that you played above.
 
 # %% jupyter={"source_hidden": true}
@@ -193,7 +193,7 @@ plot_spectrograms(
     alt="Two spectrograms of one sentence. In the room, each syllable trails off into the pause after it.",
 )
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A vowel is a stack of stripes, its *harmonics*, at whole multiples of the voice's pitch. An "s" is a cloud near the top. The room smears every sound to the right, into the pause that follows it.
 #
 # **Predict.** The frame length $N$ is ours to choose. What will happen to the harmonics when the frames are very short, and to the syllables when they are very long?
@@ -209,10 +209,10 @@ lesson02.explore_frames(s[0, : 2 * fs]).named({"N": 64}, {"N": 8192})
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: a room convolves each source with an impulse response, which for a steady tone is one complex gain. The STFT describes any sound by its tones.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## One mixing matrix for each bin
 #
 # A room multiplies a tone by $a(\omega)$, so we may hope that it multiplies each entry $s_{ft}$ of the source's STFT by $a(\omega_f)$. This is not quite true, because echoes carry some of each frame's sound into later frames. The derivation shows what we must neglect, for one talker, one microphone, and a frame that starts at $n_t = 0$.
@@ -281,14 +281,14 @@ def narrowband(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So $x_{ft} \approx a(\omega_f)\,s_{ft}$, provided that the frame is long compared with the echoes. With several talkers, their terms add. Stack the $K$ microphones into a vector $\mathbf{x}_{ft}$ and the $K$ sources into $\mathbf{s}_{ft}$, and let entry $(m, k)$ of $\mathbf{A}_f$ be the frequency response from talker $k$ to microphone $m$ at $\omega_f$. Then
 #
 # $$\mathbf{x}_{ft} = \mathbf{A}_f\,\mathbf{s}_{ft}. \qquad (1)$$
 #
 # This is the **narrowband approximation**, usually written with an equals sign. $\mathbf{A}_f$ has no index $t$, because we assume that nobody moves. Each bin is now an instantaneous mixture like that of lesson 01, with its own complex mixing matrix, and with the $T$ frames as its samples.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Steering vectors
 #
 # A column of $\mathbf{A}_f$ is a **steering vector**: it says how one talker arrives at all the microphones in that bin. A blind method cannot know its scale, so we may divide it by its first entry.
@@ -299,7 +299,7 @@ def narrowband(lines):
 #
 # The plus sign rests on two conventions: our STFT multiplies by $e^{-\mathrm{j}\omega n}$, and 0° is on the side of microphone 2. With the wrong sign, a talker at 45° would appear to be at 135°.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # For example, sound travels 34.3 cm during one cycle at 1 kHz. At 45° the extra path of 7.07 cm is 0.206 of a cycle, so the phase should be +74°. We test this with `iva.simulate`, which convolves each voice for its direction. An RT60 of 0 removes the walls, and we compare the two microphones in the loudest frame.
 
 # %%
@@ -313,7 +313,7 @@ for theta in (45, 90, 135):
     phases.append((theta, predicted, measured))
 show_table(["direction θ (°)", "predicted phase (°)", "measured phase (°)"], phases, "z.0f")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The formula and its sign agree with the simulator. The widget shows all the bins. On the left is that phase for each talker, which is proportional to the frequency and wraps round at ±180°. (The curl near 8 kHz is the simulator's error.) On the right is the angle between the two steering vectors, whose cosine is $|\mathbf{a}_1^{\mathsf H}\mathbf{a}_2|$ when both have length 1. Where that angle is zero, the columns are parallel, and $\mathbf{A}_f$ has no inverse.
 #
 # Low frequencies are hard to separate, since a wave several metres long is almost the same at both microphones. So are the bins near 2.4, 4.9 and 7.3 kHz, where the two talkers' phases differ by whole turns. This is called *spatial aliasing*.
@@ -321,7 +321,7 @@ show_table(["direction θ (°)", "predicted phase (°)", "measured phase (°)"],
 # **Predict.** Which bins will be hard if talker 2 moves to 60°, close to talker 1? And what will echoes do to the straight lines?
 
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% jupyter={"source_hidden": true}
 # Define mixing(angles, rt60, N), which gives the room's true A_f for every bin, (F, K, K).
 def mixing(angles, rt60, N=1024):
     A = np.zeros((N // 2 + 1, 2, len(angles)), complex)
@@ -364,7 +364,7 @@ assert np.sum(np.abs(S[short_stft.frequencies(fs) < 900]) ** 2) > 0.6 * np.sum(n
 dry, echoing = (mixing((45,), rt60)[..., 0] for rt60 in (0, 0.3))
 assert np.median(np.abs(np.angle(echoing[:, 1] / echoing[:, 0] * dry[:, 0] / dry[:, 1], deg=True))) > 30
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## How wrong is (1)?
 #
 # In lesson 01 we could cancel a talker because all that talker's samples lay on one line, and we need the same from the narrowband approximation. Write $\mathbf{c}_{ft}$ for the STFT of one source image, with an entry for each microphone. Within a bin, the $\mathbf{c}_{ft}$ of all the frames should be complex multiples of a single vector, since whatever lies off that line will leak through when we cancel the talker.
@@ -380,12 +380,12 @@ lesson02.plot_one_bin(
     {title: iva.STFT(512).forward(pair)[:, 16] for title, pair in one_bin.items()}
 )  # 500 Hz
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # With no walls, the frames lie on a line. With echoes they scatter, because each frame also contains earlier speech that is arriving from other directions.
 #
 # To measure the scatter, take a bin with only two frames, $(3, 3)$ and $(1, -1)$, whose energies, or squared lengths, are 18 and 2. The best line runs along $(1, 1)$. It captures all of the first frame and none of the second, so it misses 2 parts in 20, or −10 dB.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # In this example, $\sum_t \mathbf{c}_{ft}\mathbf{c}_{ft}^{\mathsf H}$ has the rows $(10, 8)$ and $(8, 10)$, and its eigenvalues are 18 and 2. As with a covariance in lesson 01, the larger is the energy along the best line, and the smaller is the energy off it. If the smaller is zero, the frames lie on one line, and the matrix has rank one. Adding up over the bins gives the **rank-one error**:
 #
 # $$\text{rank-one error} = \frac{\sum_f \text{smaller eigenvalue in bin } f}{\sum_f \text{both eigenvalues in bin } f}.$$
@@ -402,7 +402,7 @@ def rank_one_error(image, N):
     return 10 * np.log10(eigenvalues[:, 0].sum() / eigenvalues.sum())
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Why not simply compare the two sides of (1)? Here are both measures with no walls, at $N = 512$.
 
 # %% jupyter={"source_hidden": true}
@@ -431,18 +431,18 @@ assert np.all((lateness >= 85) & (lateness < 90)) and np.allclose(512 / lateness
 assert abs(10 ** (difference / 10) - 1 / 3) < 0.04
 assert abs(off_the_line + 39) < 0.5 and abs(delayed - off_the_line) < 0.5
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The two sides of (1) differ by a third of the recorded energy, and yet the image is of rank one to within −39 dB. The sound arrives nearly 90 samples late, a sixth of this frame, so the frames of the recording and of the source contain different stretches of speech.
 #
 # But a blind method never sees the source. A voice that arrives late gives the same recording as a voice spoken later, and we are content to recover that one. So a delay common to both microphones does not count, as the last row confirms. What counts is the *spread* of the delays, above all between the direct sound and its echoes.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The widget shades one frame against the impulse response, and traces the rank-one error as you lengthen the frame. **Listen** plays the parts on and off the line.
 #
 # **Predict.** Speech is often analysed in frames of 512 samples. At an RT60 of 0.3 s, will that bring the error under 1%, or −20 dB? If not, how long must the frame be?
 
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% jupyter={"source_hidden": true}
 # Split a source image into its parts on and off each bin's best line, for the Listen button.
 def on_and_off(image, N):
     c = iva.STFT(N).forward(image).swapaxes(0, 1)  # (F, microphone, T)
@@ -477,10 +477,10 @@ assert np.all(np.diff(list(errors.values()), axis=0) > 0) and np.all(np.diff(lis
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The error falls as the frame grows, and rises with the RT60. The course follows [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) in taking $N = 4096$ and an RT60 of 0.13 s, where it is −28 dB.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Demixing, bin by bin
 #
 # If each bin is mixed by its own matrix, it can be demixed by its own matrix $\mathbf{W}_f$:
@@ -493,10 +493,10 @@ assert np.all(np.diff(list(errors.values()), axis=0) > 0) and np.all(np.diff(lis
 #
 # In code, (2) is `Y[:, f] = W[f] @ X[:, f]`. The library does all the bins at once, with the shapes that the whole course uses.
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 show_source(demix)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Is (1) good enough to separate voices? For once we use our knowledge of the room: `mixing` computes the true $\mathbf{A}_f$ from the impulse responses, and we set $\mathbf{W}_f = \mathbf{A}_f^{-1}$.
 
 # %%
@@ -510,7 +510,7 @@ W = np.linalg.inv(mixing((45, 135), rt60=0.13, N=stft.frame))  # (F, K, K)
 y = stft.inverse(demix(W, X), mixture.shape[1])  # (output, sample)
 listen({"microphone 1": mixture[0], "output 1": y[0], "output 2": y[1]}, shared_gain=False)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The table gives the outputs' mean SIR, the power of the wanted talker over that of the other, at four frame lengths. Beside $\mathbf{A}_f^{-1}$ stands the blind method that you will build in [lesson 03b](03b_first_separator.ipynb). Both are scaled as [lesson 03](03_permutation_and_scale.ipynb) explains.
 
 # %% jupyter={"source_hidden": true}
@@ -536,12 +536,12 @@ _, frame_counts, informed, blind = np.transpose(by_length)
 assert np.all(np.diff(informed) > 5) and informed[2] > 25 and abs(blind[0] - informed[0] - 3) < 0.6
 assert blind.argmax() == 2 and blind[3] < 10 and frame_counts[3] == 13
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # With the true matrices, longer frames separate better, because (1) becomes more accurate. Yet the inverse is not the best demixing matrix: at $N = 256$ the blind method beats it by about 3 dB. The inverse cancels a talker only as far as (1) is true, whereas the blind method fits its matrices to the frames as they really are.
 #
 # The blind method, however, fails at the longest frame. It has only 13 frames to learn from, and each lasts a second, which smooths away the changes of loudness that make speech identifiable. So a frame must be long enough to cover the echoes, and short enough to follow the speech.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - A room convolves each source with an impulse response for each microphone, which gives its source image.
@@ -552,7 +552,7 @@ assert blind.argmax() == 2 and blind[3] < 10 and frame_counts[3] == 13
 #
 # [Lesson 03](03_permutation_and_scale.ipynb) tries to separate every bin blindly, and meets a new difficulty.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # [Allen and Rabiner (1977)](A6_bibliography.ipynb#Allen-and-Rabiner-(1977)) gave a unified account of the STFT and its inverse. Our rooms are simulated as in [Allen and Berkley (1979)](A6_bibliography.ipynb#Allen-and-Berkley-(1979)), where each echo comes from a talker mirrored in the walls.
@@ -561,7 +561,7 @@ assert blind.argmax() == 2 and blind[3] < 10 and frame_counts[3] == 13
 # - [Avargel and Cohen (2007)](A6_bibliography.ipynb#Avargel-and-Cohen-(2007)) study the limits of the narrowband approximation.
 # - [Duong et al. (2010)](A6_bibliography.ipynb#Duong-et-al.-(2010)) give up rank one, and describe each source image by a full covariance matrix.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # ### Exercise 02.1 · A room with no walls
@@ -582,7 +582,7 @@ def my_open_air(hertz, distances):
 # %% nbgrader={"grade": true, "grade_id": "02_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("02.1", my_open_air)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Exercise 02.2 · The way back
 #
 # `np.fft.irfft` turns column $t$ of an STFT back into a frame $u_t$ of $N$ samples. If the STFT is untouched, then $u_t[n] = g[n]\,x[n_t + n]$. After demixing, frames that overlap may disagree. So the inverse STFT returns the sound that fits them best, the $x$ that minimises
@@ -608,7 +608,7 @@ def my_inverse(X, g, hop):
 # %% nbgrader={"grade": true, "grade_id": "02_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("02.2", my_inverse)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Exercise 02.3 · Measuring a room (transfer)
 #
 # Suppose that you play known sounds through $K$ loudspeakers, all at once, and record them. The problem is then not blind. Given the STFTs `X` of the microphones and `S` of the sources, both (K, F, T), return for each bin the $\mathbf{A}_f$ that minimises $\sum_t \lVert \mathbf{x}_{ft} - \mathbf{A}_f\,\mathbf{s}_{ft} \rVert^2$.

@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 03 · Permutation and scale
 #
 # **Question.** In each frequency bin a room acts as a matrix, and ICA can undo a matrix. So we run ICA in every bin, and it succeeds in nearly all. Why are the talkers still mixed?
@@ -22,7 +22,7 @@
 #
 # **Time.** About 75 minutes to read, and 50 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 import numpy as np
 
 import iva_teach as iva
@@ -31,14 +31,14 @@ from iva_teach.derivation.scale import demix, minimal_distortion
 from iva_teach.views import listen, pipeline, plot_spectrograms, show_source, show_table, unfold
 from iva_teach.views.lesson03 import explore_swaps, plot_envelopes, plot_owners, plot_slices
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # In [lesson 01](01_blind_separation.ipynb), independent component analysis (ICA) separated sources by minimising the mean of a contrast function, $G(y) = |y|$. It could not recover their *order* or their *scale*. In [lesson 02](02_rooms_and_stft.ipynb), the STFT turned each signal into $F$ frequency bins by $T$ frames, and gave each bin its own mixing and demixing matrices:
 #
 # $$\mathbf{x}_{ft} = \mathbf{A}_f\,\mathbf{s}_{ft}, \qquad (1) \qquad\qquad \mathbf{y}_{ft} = \mathbf{W}_f\,\mathbf{x}_{ft}. \qquad (2)$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each vector has $K$ complex entries, and $y_{ft}^k$ is output $k$. Column $k$ of $\mathbf{A}_f$ is talker $k$'s steering vector. Multiplied by their source, it gives their source image: what the microphones would record if they spoke alone.
 #
 # In code, `X` and `Y` are (K, F, T), `W` is (F, K, K), and `demix(W, X)` computes (2).
@@ -46,7 +46,7 @@ from iva_teach.views.lesson03 import explore_swaps, plot_envelopes, plot_owners,
 # %%
 pipeline("demix", "scale")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## ICA in every bin
 #
 # Two voices stand at 45° and 135° in the room of lesson 02. We record each alone, so that we can trace which talker went where, but the method sees only the sum. The answers that we hope for, the source images at microphone 1, are called the **references**.
@@ -63,14 +63,14 @@ X = stft.forward(mixture)
 print("(K, F, T) =", X.shape)
 listen({"microphone 1": mixture[0], "reference 1": references[0], "reference 2": references[1]})
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each of the 2049 bins is a small ICA problem, with 80 frames as its samples. We add up the contrasts of all the bins into one number to be minimised, the **cost**:
 #
 # $$J = \sum_f \Big( \frac1T \sum_t \sum_k G(y_{ft}^k) \; - \; 2\log|\det\mathbf{W}_f| \Big).$$
 #
 # The second term is new. Without it $\mathbf{W}_f = \mathbf{0}$ would win, since $G(0) = 0$. Lesson 01 ruled that out by whitening. Here the determinant does so: if a row shrinks to zero or two rows become alike, it goes to 0 and the cost to infinity. [Lesson 05](05_mixture_and_cost.ipynb) derives this term.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each $\mathbf{W}_f$ appears in only one term of the sum over $f$, so minimising $J$ is the same as solving every bin separately.
 
 
@@ -86,7 +86,7 @@ def cost(W, X, contrast):
     return contrast(Y).sum() / T - 2 * log_determinants.sum()
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # You will write a minimiser in the next lesson. Here we borrow the library's. The collapsed cell provides three tools:
 #
 # - `minimise_cost(X, contrast, n_iter)` starts from identity matrices, improves them `n_iter` times, and returns `W`;
@@ -127,14 +127,14 @@ def parts(W):
 
 X_images = stft.forward(np.array([image_1, image_2]))
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Let us run ICA in every bin, and play the first output.
 
 # %%
 W_ica = minimise_cost(X, ica_contrast, n_iter=30)
 listen({"ICA in every bin, output 1": audio(W_ica)[0]})
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Listen for two faults: a thin, hissing sound, and both talkers still there. Has ICA failed? In each bin of each output, we measure the *margin* in decibels (dB) by which the stronger talker's energy exceeds the weaker's.
 
 # %%
@@ -143,7 +143,7 @@ margin = 10 * np.log10(energy.max(axis=1) / energy.min(axis=1))  # (output, F)
 print(f"The median margin is {np.median(margin):.0f} dB.")
 print(f"It is over 10 dB in {np.mean(margin > 10):.0%} of the bins.")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So nearly every bin is well separated. The trouble is that *each bin has settled the order and the scale in its own way*. ICA would count each of these three as a perfect success:
 #
 # | Bin | Output 1 | Output 2 |
@@ -154,7 +154,7 @@ print(f"It is over 10 dB in {np.mean(margin > 10):.0%} of the bins.")
 #
 # The inverse STFT adds up a column of this table. In output 1, bin 2 is ten times too strong, which changes the voice's *timbre*, its balance of frequencies. That is the **scale problem**. And bin 3 contains the wrong talker, which mixes the voices again. That is the **permutation problem**.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The scale problem, and projection back
 #
 # What scale does our cost choose? Suppose that an output has a mean magnitude of $\mu$ in some bin, and multiply its row of $\mathbf{W}_f$ by $c > 0$. The mean contrast becomes $c\mu$, and the determinant is multiplied by $c$, so the part of $J$ that depends on $c$ is $c\mu - 2\log c$. Its derivative, $\mu - 2/c$, is zero when $c\mu = 2$. The cost therefore brings *every* bin to a mean magnitude of 2, however weak it was.
@@ -165,12 +165,12 @@ print(f"A typical bin has a mean magnitude of {np.median(np.abs(demix(W_ica, X))
 microphone, output = mixture[0], audio(W_ica)[0]
 plot_spectrograms({"microphone 1": microphone / microphone.std(), "ICA, output 1": output / output.std()})
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The microphone fades towards the high frequencies, as speech does. The output does not, and that is the hiss.
 #
 # We cannot recover the true scale, since a dull voice in a room that favours high frequencies can give the same recording as a bright voice in a room that damps them. But the recording does determine *each talker as microphone 1 hears them*.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### One bin by hand
 #
 # Take one bin and one frame, and drop $f$ and $t$. Let the sources be $s_1 = 2$ and $s_2 = 1$, and let
@@ -181,14 +181,14 @@ plot_spectrograms({"microphone 1": microphone / microphone.std(), "ICA, output 1
 #
 # $$\mathbf{y} = \mathbf{W}\mathbf{x} = \begin{bmatrix} 10 & -15 \\ 1 & -2 \end{bmatrix} \begin{bmatrix} 7 \\ 4 \end{bmatrix} = \begin{bmatrix} 10 \\ -1 \end{bmatrix}.$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We know neither $\mathbf{A}$ nor those gains. But we do know $\mathbf{W}$, and its inverse leads from the outputs back to the microphones:
 #
 # $$\mathbf{x} = \mathbf{W}^{-1}\mathbf{y} = \begin{bmatrix} 0.4 & -3 \\ 0.2 & -2 \end{bmatrix} \begin{bmatrix} 10 \\ -1 \end{bmatrix}.$$
 #
 # Write out the first row, and do not add it up: $x_1 = 0.4 \times 10 + (-3) \times (-1) = 4 + 3$. There they are. Each output contains one talker, so the term that it contributes to a microphone must be that talker's part.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### The general rule
 #
 # Output $k$ contributes $[\mathbf{W}^{-1}]_{mk}\,y_k$ to microphone $m$, where $[\cdot]_{mk}$ is the entry in row $m$ and column $k$. To show that this is the source image, suppose that the bin is separated, and number the talkers in the order of the outputs. Then $\mathbf{W} = \mathrm{diag}(\mathbf{d})\,\mathbf{A}^{-1}$, with a diagonal matrix of unknown complex gains $d_k$. The entries of $\mathbf{A}$ are $a_{mk}$.
@@ -240,7 +240,7 @@ def projection_back(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So we replace each output by the rescaled output
 #
 # $$\tilde y_k = [\mathbf{W}^{-1}]_{mk}\; y_k, \qquad \text{which equals } a_{mk}\,s_k \text{ in a separated bin.}$$
@@ -249,7 +249,7 @@ def projection_back(lines):
 #
 # The same rule comes from the **minimal distortion principle**: scale each output to stay closest to what the microphone recorded. To see this, fit the microphone signal with a multiple of $y_k$. The other talkers are independent of $y_k$, so their part is left over whatever multiple we take, and the best fit matches the part of talker $k$ exactly.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Scaling output $k$ is the same as scaling row $k$ of $\mathbf{W}$, so in code we rescale the matrices. We try the bin that we worked by hand.
 
 
@@ -272,13 +272,13 @@ assert np.allclose(x_hand, [7, 4]) and np.allclose(W_hand @ x_hand, [10, -1])
 assert np.allclose(np.linalg.inv(W_hand), [[0.4, -3], [0.2, -2]])
 assert np.allclose(project_back(W_hand) @ x_hand, [4, 3])
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The library's version lets you choose the microphone. Its option `None` takes $m = k$, as some papers do ([appendix A4](A4_departures.ipynb)).
 
 # %%
 show_source(minimal_distortion)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The rescaled outputs are the terms of the first row of $\mathbf{x} = \mathbf{W}^{-1}\mathbf{y}$, so they must add up to microphone 1. Listen for the natural timbre returning, with both talkers still in each output.
 
 # %%
@@ -289,7 +289,7 @@ outputs = audio(W_scaled)  # (K, samples)
 assert np.allclose(outputs[0] + outputs[1], mixture[0]), "The outputs do not add up to microphone 1."
 listen({"rescaled, output 1": outputs[0], "rescaled, output 2": outputs[1]})
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The permutation problem
 #
 # Here is the lowest kilohertz of the two outputs, coloured by the talker that the energy came from. If all were well, each would have a single colour.
@@ -302,12 +302,12 @@ plot_owners(
     alt="Spectrograms of the two outputs, striped: each band contains one talker, but the talker changes from band to band.",
 )
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Follow one frequency from left to right, and it keeps its colour, so that bin is separated. (In pauses, a faint leak of the other talker shows.) Now move upwards, and the colour keeps changing.
 #
 # Each bin has two possible orders, which makes $2^{2049}$ in all, of which only two put each talker wholly in one output. More iterations will not find them, because the cost cannot tell them from the rest. Swapping the rows of one $\mathbf{W}_f$ only reorders the sum over $k$, and changes the sign of the determinant but not its magnitude, so $J$ stays exactly as it was.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # To show that nothing else is wrong, let us cheat, and swap the rows of each bin if that brings it closer to the references.
 
 
@@ -331,7 +331,7 @@ assert np.isclose(cost(W_sorted, X, ica_contrast), cost(W_scaled, X, ica_contras
 print(f"Swapped {wrong.sum()} of {len(wrong)} bins.")
 listen({"sorted, output 1": audio(W_sorted)[0], "sorted, output 2": audio(W_sorted)[1]})
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each output should now contain one voice. Even good methods sometimes leave a band of bins in the wrong order, so the widget swaps one band of the sorted outputs on purpose. Its picture stops at 4 kHz, but the sound and the printed ratios of energy cover all 8 kHz.
 #
 # **Predict.** Which lets in more of the wrong talker: swapping the lowest 500 Hz, or everything above 3000 Hz, which is ten times as many bins? And what if you swap every bin?
@@ -361,7 +361,7 @@ for band in ((0, 0), (0, 500), (3000, 8000), (0, 8000)):
     ratios.append(10 * np.log10(band_energy.diagonal() / band_energy[:, ::-1].diagonal()))
 assert np.allclose(ratios, [[22, 21], [1, 1], [12, 9], [-21, -22]], atol=0.8)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # The lowest 500 Hz, because so much of the energy of speech lies there. In output 1, talker 1 starts 22 dB above talker 2. Swapping that band leaves only 1 dB, whereas swapping everything above 3000 Hz leaves 12 dB; listen there for the other talker's "s" sounds.
@@ -370,10 +370,10 @@ assert np.allclose(ratios, [[22, 21], [1, 1], [12, 9], [-21, -22]], atol=0.8)
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: ICA leaves each bin's scale and order open. Projection back restores the scale, but as yet we can find the order only by cheating.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Scoring a separation
 #
 # The usual scores of an output are those of [Vincent et al. (2006)](A6_bibliography.ipynb#Vincent-et-al.-(2006)), known as BSS_EVAL. Start with waveforms of just three samples. The wanted reference is $(1, 0, 0)$, the other talker's is $(0, 1, 0)$, and our output $y = (10, 1, 2)$ splits into three parts:
@@ -382,7 +382,7 @@ assert np.allclose(ratios, [[22, 21], [1, 1], [12, 9], [-21, -22]], atol=0.8)
 #
 # The *target* is a multiple of the wanted reference, the *interference* is what the other talker explains, and the *artefacts* are the rest. Their energies, or sums of squares, are 100, 1 and 4.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each score is a ratio of such energies in decibels, and higher is better.
 #
 # | Signal-to-… ratio | Definition | Our example | It asks |
@@ -391,7 +391,7 @@ assert np.allclose(ratios, [[22, 21], [1, 1], [12, 9], [-21, -22]], atol=0.8)
 # | artefacts, **SAR** | $\dfrac{\lVert y_\text{target} + e_\text{interf}\rVert^2}{\lVert e_\text{artif}\rVert^2}$ | 101 / 4, or 14 dB | Was the sound damaged? |
 # | distortion, **SDR** | $\dfrac{\lVert y_\text{target}\rVert^2}{\lVert e_\text{interf} + e_\text{artif}\rVert^2}$ | 100 / 5, or 13 dB | How large are both errors together? |
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # For recorded waveforms the split is made by least squares. The target is the best fit to $y$ from the wanted reference, and the interference is what that fit gains when it may use all the references. BSS_EVAL lets each reference pass through any *filter* of 512 samples: the fit may add up copies delayed by 0 to 511 samples, each with its own gain. This forgives a short delay or a change of timbre.
 #
 # With only a plain gain, as in our example, the SDR becomes the stricter **scale-invariant SDR**, or **SI-SDR**, of [Le Roux et al. (2019)](A6_bibliography.ipynb#Le-Roux-et-al.-(2019)).
@@ -404,7 +404,7 @@ def si_sdr(y, reference):
     return 10 * np.log10(np.sum(target**2) / np.sum((y - target) ** 2))
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # `iva.score(references, outputs)` matches the outputs to the references, and computes SIR, SAR and SDR. Here are all four scores, averaged over the talkers, for ICA with neither problem solved, with one, and with both.
 
 
@@ -426,12 +426,12 @@ def show_scores(matrices):
 W_order_only = swap(W_ica, wrong)
 show_scores({"neither": W_ica, "scale only": W_scaled, "order only": W_order_only, "both": W_sorted})
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Until the order is right, the SIR stays near 0 dB, with the talkers equally loud. With the order alone it is high, but the other scores are very poor: we have the right talker, with a wrong gain in every bin.
 #
 # The last SIR, 31 dB, is higher than the widget's 22 dB. The widget counts everything that comes from the other talker, whereas BSS_EVAL counts only what a filter of 512 samples can explain. The leak was shaped in frames of 4096, so most of it is put among the artefacts. Always read an SIR with the SDR beside it.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The bins of one talker rise and fall together
 #
 # What could tell us, blindly, that a bin at 500 Hz and a bin at 2000 Hz belong to the same person? Here is the *level*, or power in decibels, of three bins of each reference.
@@ -441,7 +441,7 @@ hertz = stft.frequencies(fs)  # (F,)
 times = stft.times(mixture.shape[1], fs)  # (T,)
 plot_envelopes(S, hertz, times, bins=np.searchsorted(hertz, [500, 1000, 2000]))
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # When a talker starts a word, many bins grow loud at once, and when the talker stops, they all fall quiet. The other talker has another rhythm.
 #
 # To measure this, we pair each of 500 bins of talker 1 with a bin 780 Hz higher, from the same talker or from the other. The table gives the mean magnitude of their correlation over time, from 0 (uncorrelated) to 1 (proportional), first for the complex values and then for their levels.
@@ -474,12 +474,12 @@ assert abs(both[0] - 31) < 1 and min(both) > 18
 assert max(values) < 0.2 and levels[0] > 0.5 and levels[1] < 0.2 and len(paired) == 500
 assert abs(correlation(*np.random.default_rng(0).normal(size=(2, 500, X.shape[2]))) - 0.1) < 0.02
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # With only 80 frames, chance alone gives about 0.1, so just one entry stands out. The *values* of two distant bins of one talker are almost uncorrelated, because their phases are unrelated. Yet the bins are far from independent, because their *levels* move together. By treating each bin alone, we threw away this dependence between bins.
 #
 # One remedy is to sort the bins after ICA, by their levels or by each talker's direction (exercise 03.3). The other is to build the dependence into the cost, so that the bins come out in order by themselves.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## From ICA to IVA
 #
 # The picture draws our $K \times F \times T$ outputs as one sheet for each output, and cuts them up in two ways.
@@ -487,12 +487,12 @@ assert abs(correlation(*np.random.default_rng(0).normal(size=(2, 500, X.shape[2]
 # %%
 plot_slices()
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ICA, on the left, cuts the array into bins. It makes the two red rows independent, and never looks at the bins above or below.
 #
 # On the right, we gather all $F$ bins of one output in one frame into a vector, $\mathbf{y}_t^k = (y_{1t}^k, \dots, y_{Ft}^k)$. We ask that the vectors of *different* outputs be independent, but let the entries *within* a vector depend on each other. This is **independent vector analysis**, or **IVA**. Each bin still has its own demixing matrix, but the contrast function now takes a whole vector.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The simplest choice is the length of the vector. For one output in one frame, the contrasts are
 #
 # $$\text{ICA:}\quad \sum_f |y_{ft}^k|, \qquad\qquad \text{IVA:}\quad G(\mathbf{y}_t^k) = \sqrt{\sum_f |y_{ft}^k|^2}.$$
@@ -504,14 +504,14 @@ plot_slices()
 # | bins in the same order | (1, 1) | (0, 0) | 2 + 0 = 2 | √2 + 0 ≈ 1.41 |
 # | second bin swapped | (1, 0) | (0, 1) | 1 + 1 = 2 | 1 + 1 = 2 |
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Only IVA prefers the right order, because a square root flattens as it rises: the first unit of energy in an output costs 1, and a second adds only 0.41. Energy is cheapest where there is energy already, so bins that are loud at the same times are drawn into the same output. The rest of the cost stays as it was:
 #
 # $$J = \frac1T \sum_t \sum_k G(\mathbf{y}_t^k) \; - \; 2\sum_f \log|\det\mathbf{W}_f|.$$
 #
 # The first term no longer splits into one term for each bin, so the bins have to be solved together.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # In code, only the contrast function is new. On our recording too, it prefers the sorted bins.
 
 
@@ -525,14 +525,14 @@ print(
     f"Sorting lowers IVA's cost by {cost(W_ica, X, iva_contrast) - cost(W_order_only, X, iva_contrast):.1f}."
 )
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Now we minimise the new cost from scratch, with no look at the references. IVA leaves each bin's scale arbitrary too, so we still finish with projection back.
 
 # %%
 W_iva = project_back(minimise_cost(X, iva_contrast, n_iter=100))
 listen({"IVA, output 1": audio(W_iva)[0], "IVA, output 2": audio(W_iva)[1]})
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
+# %% jupyter={"source_hidden": true}
 # Colour each output by talker.
 plot_owners(
     dict(zip(("IVA, output 1", "IVA, output 2"), parts(W_iva))),
@@ -540,7 +540,7 @@ plot_owners(
     alt="Spectrograms of IVA's two outputs. Each is mostly in the colour of one talker, from bottom to top.",
 )
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # All but a few thin stripes have gone, and the vertical patches of the wrong colour are pauses. Which talker comes out first is still a matter of chance, but most bins now agree on it.
 
 # %%
@@ -567,7 +567,7 @@ assert is_ahead[(hertz > 2600) & (hertz < 4600)].mean() < 0.2
 # %% [markdown]
 # Changing the contrast function has raised the SIR from about 0 dB to about 21 dB. That is still short of what we reached by cheating, and the length of the vector is only the simplest model of the dependence between bins. [Lesson 03b](03b_first_separator.ipynb), in which you write a separator yourself, uses another and closes most of the gap.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - ICA in every bin leaves each bin with a scale and an order of its own.
@@ -576,17 +576,17 @@ assert is_ahead[(hertz > 2600) & (hertz < 4600)].mean() < 0.2
 # - **SIR** measures what is left of the other talkers, **SAR** the damage to the sound, and **SDR** both. **SI-SDR** forgives only a gain.
 # - The bins of one talker rise and fall together. **IVA** treats them as one vector, so that a consistent order has a lower **cost**.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # [Smaragdis (1998)](A6_bibliography.ipynb#Smaragdis-(1998)) was among the first to run ICA in each frequency bin. [Murata et al. (2001)](A6_bibliography.ipynb#Murata-et-al.-(2001)) used projection back, and sorted the bins by their levels. [Matsuoka and Nakashima (2001)](A6_bibliography.ipynb#Matsuoka-and-Nakashima-(2001)) stated the minimal distortion principle. Then [Kim et al. (2006)](A6_bibliography.ipynb#Kim-et-al.-(2006)), who named IVA, and [Hiroe (2006)](A6_bibliography.ipynb#Hiroe-(2006)) proposed it at the same conference.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # - [Kim et al. (2007)](A6_bibliography.ipynb#Kim-et-al.-(2007)) give the full account of IVA with this lesson's contrast function. Start here.
 # - [Sawada et al. (2004)](A6_bibliography.ipynb#Sawada-et-al.-(2004)) sort the bins after ICA, by both directions and levels.
 # - [Le Roux et al. (2019)](A6_bibliography.ipynb#Le-Roux-et-al.-(2019)) show how much damage the filter in BSS_EVAL can hide. Read it before you report a score.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # ### Exercise 03.1 · One talker, in stereo
@@ -606,7 +606,7 @@ def my_image(W, Y, k):
 # %% nbgrader={"grade": true, "grade_id": "03_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("03.1", my_image)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Exercise 03.2 · Your own BSS_EVAL
 #
 # Write SIR, SAR and SDR, with a plain gain in place of the filter of 512 samples. The output `y` is a real waveform of L samples, (L,). The references `s` are (K, L), with the wanted one in `s[0]`.
@@ -631,7 +631,7 @@ def my_scores(y, s):
 # %% nbgrader={"grade": true, "grade_id": "03_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("03.2", my_scores)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Exercise 03.3 · Sorting by direction (transfer)
 #
 # There is another clue to the order: a talker stands in the same place at every frequency. If a sound reaches microphone 2 a time $\delta$ *before* microphone 1, then at $\nu$ hertz its steering vector, its column of $\mathbf{A}_f$, is proportional to $(1,\ e^{\mathrm{j}2\pi\nu\delta})$.
@@ -653,7 +653,7 @@ def my_leads(W, hertz):
 # %% nbgrader={"grade": true, "grade_id": "03_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("03.3", my_leads)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # The sign turns over near 2.4 kHz. With microphones 10 cm apart, the talker at 45° has a lead of $\delta = 0.1\cos 45^\circ / 343$ seconds, or 0.21 ms. The phase $2\pi\nu\delta$ reaches $\pi$ at $\nu = 1/(2\delta)$, beyond which it wraps round, and a lead looks like a lag.

@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 03b · Your first separator
 #
 # **Question.** In lesson 03 a tool from the library separated two talkers, and we did not look inside it. How much code does that really take, and can you write it yourself?
@@ -21,7 +21,7 @@
 #
 # **Time.** About 100 minutes to read, and 110 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,7 +35,7 @@ from iva_teach.views import listen, pipeline, show_table, unfold
 from iva_teach.views.lesson03b import explore_loop, plot_null, plot_weights
 from iva_teach.views.lesson09 import plot_pauses
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # We have $K$ talkers and $K$ microphones. The STFT of [lesson 02](02_rooms_and_stft.ipynb) turns each signal into $F$ frequency bins by $T$ frames. In bin $f$ and frame $t$, the microphones, the sources and our outputs are related by
@@ -44,7 +44,7 @@ from iva_teach.views.lesson09 import plot_pauses
 #
 # Column $k$ of the unknown mixing matrix $\mathbf{A}_f$ is talker $k$'s steering vector, $\mathbf{a}_k$. Row $k$ of our demixing matrix $\mathbf{W}_f$ is $\mathbf{w}_k^{\mathsf H}$, so output $k$ is $y_{ft}^k = \mathbf{w}_k^{\mathsf H}\mathbf{x}_{ft}$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # [Lesson 03](03_permutation_and_scale.ipynb) dealt with the two things that separating each bin leaves open.
 #
 # - *The order.* Independent vector analysis (IVA) keeps it the same in every bin, because the bins of one talker grow loud and quiet together.
@@ -57,7 +57,7 @@ from iva_teach.views.lesson09 import plot_pauses
 # %%
 pipeline("prior", "weights", "update")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## From a WAV file to an array
 #
 # The next cell simulates the two talkers of lesson 03, and saves what the two microphones pick up as a stereo WAV file. All the files of this lesson go into a temporary folder, which is removed when the kernel stops.
@@ -68,7 +68,7 @@ temporary = TemporaryDirectory()
 folder = Path(temporary.name)
 soundfile.write(folder / "mixture.wav", scene.mixture.T, scene.fs)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Our separator will see only that file. We read it, and take the STFT with frames of 4096 samples. `soundfile` gives a column for each microphone, whereas the STFT wants a row for each, so we transpose.
 
 # %%
@@ -80,14 +80,14 @@ K, F, T = X.shape
 print(f"{K} microphones, {F} bins, {T} frames")
 listen({"microphone 1": audio[:, 0], "microphone 2": audio[:, 1]}, fs)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Both talkers are in both microphones. We must find 2049 demixing matrices, one for each bin, from 80 frames.
 #
 # The separator has three pieces, of two to five lines each. We shall work each piece by hand, and then you write it as an exercise. Try to do these as you reach them. Our own version follows each one in a collapsed cell, which you can open if you are stuck. The lesson runs on our versions, so you can also read to the end first and come back.
 #
 # The checks try your functions on arrays of many sizes. So always take `K`, `F` and `T` from the shapes of a function's arguments, and not from the cell above.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The idea: listen in the pauses
 #
 # Take one bin and one frame, and drop $f$ and $t$. With two talkers, the microphones record $\mathbf{x} = \mathbf{a}_1 s_1 + \mathbf{a}_2 s_2$. An output made with the demixing vector $\mathbf{w}$ is therefore
@@ -96,7 +96,7 @@ listen({"microphone 1": audio[:, 0], "microphone 2": audio[:, 1]}, fs)
 #
 # The two numbers in brackets are the *gains* of $\mathbf{w}$ on the two talkers. To hear talker 1 alone, we need the gain on talker 2 to be zero. In other words, $\mathbf{w}$ must be at right angles to $\mathbf{a}_2$. If $\mathbf{a}_2 = (1, 1)$, for example, talker 2 is the same in both microphones, and subtracting one from the other, with $\mathbf{w} = (1, -1)$, cancels that talker.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So to *keep* talker 1, we need the steering vector of talker *2*. Nobody has told us what it is, but there are moments at which we can see it. People stop between words and between sentences. Whenever talker 1 pauses, $s_1 = 0$ and $\mathbf{x} = \mathbf{a}_2 s_2$: the recorded vector points straight along $\mathbf{a}_2$.
 #
 # The next picture shows this in a made-up bin, with real numbers so that it can be drawn. Each dot is one frame. The coloured lines are the two steering vectors, and the ellipse shows the covariance of the dots, that is, how far they spread in each direction.
@@ -106,7 +106,7 @@ toy_A = np.array([[1, 0.6], [0.35, 1]])  # its columns are the steering vectors
 toy_s = np.random.default_rng(9).laplace(size=(2, 500)) / np.sqrt(2)  # 2 sources, 500 frames
 plot_pauses(toy_A, toy_s)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # On the left all frames count equally, and the ellipse lies along neither line. In the middle, a frame counts for more, and is drawn larger, when source 1 is quiet in it. The ellipse turns and narrows until it lies along the line of source 2. A demixing vector at right angles to this ellipse cancels source 2. On the right, the same is done with the roles exchanged. (The titles call these two covariances $\mathbf{V}_1$ and $\mathbf{V}_2$. We define them below.)
 #
 # That gives us a plan for output $k$, in three pieces.
@@ -117,7 +117,7 @@ plot_pauses(toy_A, toy_s)
 #
 # You may object that finding the pauses of talker $k$ needs the very separation that we are looking for. It does, and we shall deal with that once the pieces are built.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Piece 1: the weights
 #
 # Suppose for now that output $k$ is mostly talker $k$. How loud is that talker in frame $t$? A single bin cannot tell us, since it may fall between two harmonics of a loud vowel. But the bins of one talker rise and fall together, so we can average the power over all of them:
@@ -128,7 +128,7 @@ plot_pauses(toy_A, toy_s)
 #
 # $$\varphi_{kt} = \frac{1}{\sigma_{kt}}.$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Here is one output with two bins and two frames.
 #
 # | Frame | $y$ in bin 1 | $y$ in bin 2 | Variance $\sigma$ | Weight $\varphi$ |
@@ -140,12 +140,12 @@ plot_pauses(toy_A, toy_s)
 #
 # Notice that $\varphi_{kt}$ has no index $f$. All the bins of output $k$ will use the same pauses, and so all will keep the same talker. This is what makes our method IVA.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Behind these formulas stands an assumption about speech. The density that a method assumes for a source is called its **prior**. (Papers also call it the *source model*.) Ours is the **time-varying Gaussian prior**: in frame $t$, every bin of source $k$ is Gaussian, with mean zero and the same variance $\sigma_{kt}$, and that variance may change freely from frame to frame. (This complex Gaussian is *circular*: every phase is equally likely. Its real and imaginary parts are independent Gaussians, and its variance is the mean of $|y|^2$.)
 #
 # Averaging $|y|^2$ is the usual way to estimate a variance, so computing $\sigma_{kt}$ is what the pipeline calls fitting the prior to the outputs. [Lesson 01](01_blind_separation.ipynb) showed that Gaussian sources cannot be told apart if their samples are i.i.d., independent and identically distributed. Ours can, because their variances change, and change differently.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 03b.1 · The weights
 #
 # `Y` holds the outputs. It is complex, with the shape (K, F, T). Return the weights of every output in every frame, with the shape (K, T). A recording may contain a frame of exact silence, so add `1e-10` to each variance before you take its reciprocal.
@@ -175,7 +175,7 @@ def weights(Y):
 # Check the table of weights.
 assert np.allclose(weights(np.array([[[6, 0.6j], [8j, -0.8]]])), [[0.02, 2]])
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # What do the weights of our two voices look like? Because our room is simulated, we can cheat. `scene.references` contains each talker alone, as microphone 1 hears them, and we hand these to our version, `weights`, in place of outputs.
 
 # %%
@@ -185,7 +185,7 @@ plot_weights(scene.references, true_phi, stft.times(len(audio), fs), fs)
 # %% [markdown]
 # The weights shoot up wherever the waveform dies away; note the logarithmic axis. Shortly before 4 s both talkers pause together, and that tells us little. The useful ones are the frames in which one talker has stopped and the other has not.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Piece 2: the weighted covariance
 #
 # Pieces 2 and 3 work on one bin at a time, so we drop $f$, and write $\mathbf{x}_t$ for the microphones in frame $t$. Their ordinary covariance is the mean of the $K \times K$ matrices $\mathbf{x}_t\mathbf{x}_t^{\mathsf H}$. The **weighted covariance** for output $k$ multiplies each of these by the weight of its frame:
@@ -194,14 +194,14 @@ plot_weights(scene.references, true_phi, stft.times(len(audio), fs), fs)
 #
 # The weights come from the *outputs*, but the vectors are those of the *microphones*. Each output has its own $\mathbf{V}_k$ in each bin. (The equation numbers are those of [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)), and later lessons supply (3) to (14).)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Let us work one out. Take a bin in which the steering vectors are $\mathbf{a}_1 = (1, -1)$ and $\mathbf{a}_2 = (1, 1)$, and let there be just two frames. In frame 1, talker 1 speaks alone, and $\mathbf{x}_1 = (1, -1)$. In frame 2, talker 2 speaks alone, and $\mathbf{x}_2 = (1, 1)$. Suppose that the other bins have revealed the pause of talker 1, so that the weights of output 1 are 0.02 and 2, as in the table. Then
 #
 # $$\mathbf{V}_1 = \frac12 \left( 0.02 \begin{bmatrix} 1 & -1 \\ -1 & 1 \end{bmatrix} + 2 \begin{bmatrix} 1 & 1 \\ 1 & 1 \end{bmatrix} \right) = \begin{bmatrix} 1.01 & 0.99 \\ 0.99 & 1.01 \end{bmatrix}.$$
 #
 # The talkers are equally loud in the recording, yet $\mathbf{V}_1$ is almost wholly talker 2. It is $0.01\,\mathbf{a}_1\mathbf{a}_1^{\mathsf H} + 1\,\mathbf{a}_2\mathbf{a}_2^{\mathsf H}$. The numbers 0.01 and 1 are the *weighted powers* of the two talkers. The weighted power of any signal $s_t$ is the mean of $\varphi_{kt}\,|s_t|^2$ over the frames, which for talker 1 is $(0.02 \times 1 + 2 \times 0)/2$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Why is this matrix the right thing to keep? We want an output that is small in the pauses, which means that its weighted power should be small. The derivation below shows that $\mathbf{V}_k$ gives that power for any demixing vector, without another look at the frames. Its example has complex numbers, so that the conjugates matter. A star marks a complex conjugate.
 
 
@@ -243,7 +243,7 @@ def weighted_power(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So, for output $k$,
 #
 # $$\frac1T \sum_t \varphi_{kt}\, |y_t^k|^2 = \mathbf{w}_k^{\mathsf H}\mathbf{V}_k\mathbf{w}_k.$$
@@ -252,7 +252,7 @@ def weighted_power(lines):
 #
 # Like each $\mathbf{x}_t\mathbf{x}_t^{\mathsf H}$, the matrix $\mathbf{V}_k$ equals its own conjugate transpose: it is **Hermitian**, the complex counterpart of symmetric. Unless some non-zero $\mathbf{w}$ silences every frame, it is also **positive definite**: $\mathbf{w}^{\mathsf H}\mathbf{V}_k\mathbf{w} > 0$ for all $\mathbf{w} \ne \mathbf{0}$. Its eigenvalues are then real and positive, so it has an inverse.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 03b.2 · The weighted covariance
 #
 # Write (15) for one output in one bin. `x` is complex, (K, T), and its columns are the frames $\mathbf{x}_t$. `phi` holds that output's weights, (T,). Return $\mathbf{V}$, (K, K).
@@ -280,7 +280,7 @@ def weighted_covariance(x, phi):
     return (phi * x) @ x.conj().T / T  # (K, K)
 
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Piece 3: the row update
 #
 # We want $\mathbf{w}_k^{\mathsf H}\mathbf{V}_k\mathbf{w}_k$ to be small. That cannot be the whole rule, for $\mathbf{w}_k = \mathbf{0}$ would win. The output must also keep its own talker. The rule that balances the two has one step for the direction of $\mathbf{w}_k$ and one for its length:
@@ -293,7 +293,7 @@ def weighted_covariance(x, phi):
 #
 # [Lesson 09](09_demixing_update.ipynb) derives this rule. Here we shall try it on our numbers, and then see why it does what we want.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### By hand
 #
 # Start from $\mathbf{W} = \mathbf{I}$. Then $\mathbf{w}_1 = (1, 0)$, so output 1 is simply microphone 1, with a gain of 1 on each talker. To apply (16) we invert $\mathbf{V}_1$, whose determinant is $1.01^2 - 0.99^2 = 0.04$:
@@ -302,7 +302,7 @@ def weighted_covariance(x, phi):
 #
 # Leave the factor 25 aside, since it affects both talkers alike. The gain of $(1.01, -0.99)$ on talker 1, whose steering vector is $(1, -1)$, is $1.01 + 0.99 = 2$. Its gain on talker 2, whose steering vector is $(1, 1)$, is $1.01 - 0.99 = 0.02$. Talker 2 is now a hundred times weaker in amplitude than talker 1, and that is $20\log_{10} 100 = 40$ dB.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The picture shows what has happened, with every vector scaled to length 1. On the left, the demixing vector has turned until it is almost at right angles to talker 2. Now imagine turning a steering vector through every angle of the left-hand picture, in which talker 1 lies at −45° and talker 2 at 45°. The right-hand picture shows the gain that it would get. (These angles are not directions in the room.)
 
 # %% jupyter={"source_hidden": true}
@@ -323,7 +323,7 @@ assert np.allclose([hand_w @ hand_V @ hand_w, 0.01 * 50**2 + 0.5**2], 25.25)
 # %% [markdown]
 # A deep dip in the gain is called a **null**, and a weighted sum of microphones that favours some steering vectors over others is called a **beamformer**. We have put a null of 40 dB on talker 2, without being told either steering vector. The new vector also happens to point along talker 1, but only because our two steering vectors are at right angles. In general, it is the null that matters.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Why the null falls on the other talker
 #
 # The inverse of a product is the product of the inverses in reverse order, so (16) can be split in two:
@@ -332,7 +332,7 @@ assert np.allclose([hand_w @ hand_V @ hand_w, 0.01 * 50**2 + 0.5**2], 25.25)
 #
 # The vector $\mathbf{b}$ is column $k$ of $\mathbf{W}^{-1}$. Since $\mathbf{W}$ is meant to undo $\mathbf{A}$, this is our current guess at column $k$ of $\mathbf{A}$, the steering vector of talker $k$. A poor guess is a blend of the true ones, $\mathbf{b} = c_1\mathbf{a}_1 + c_2\mathbf{a}_2$, or $\mathbf{b} = \mathbf{A}\mathbf{c}$ for short. Ours was as poor as can be: $\mathbf{b} = (1, 0)$, which is half of $\mathbf{a}_1$ plus half of $\mathbf{a}_2$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We also saw that $\mathbf{V}_1$ had one term for each talker, $p_1\mathbf{a}_1\mathbf{a}_1^{\mathsf H} + p_2\mathbf{a}_2\mathbf{a}_2^{\mathsf H}$, with the weighted powers $p_1 = 0.01$ and $p_2 = 1$. This holds approximately for independent talkers in general, because products of one source with the other average out. In matrices it reads $\mathbf{V}_k = \mathbf{A}\,\mathrm{diag}(\mathbf{p})\,\mathbf{A}^{\mathsf H}$, where $\mathrm{diag}(\mathbf{p})$ is the diagonal matrix of the weighted powers.
 #
 # With these two facts we can work out the gains of the new demixing vector on both talkers at once.
@@ -383,19 +383,19 @@ def gains_after_update(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The result is worth remembering:
 #
 # $$|\text{gain on talker } l| = \frac{|c_l|}{p_l}.$$
 #
 # The new gain on a talker is that talker's part of the guess, divided by their weighted power. Whoever is loud during the pauses is turned down, and the louder they are, the further down they go. Our guess $\mathbf{b}$ favoured neither talker, but $p_2$ was a hundred times $p_1$, and so the gains, 50 and 0.5, differ by a factor of a hundred.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # It remains to set the length, by (17). Each talker brings to the output their weighted power times their squared gain. In our example that makes $\mathbf{w}_1^{\mathsf H}\mathbf{V}_1\mathbf{w}_1 = 0.01 \times 50^2 + 1 \times 0.5^2 = 25.25$, so we divide $\mathbf{w}_1$ by $\sqrt{25.25}$. This leaves the null where it is, and makes the weighted power of the output exactly 1.
 #
 # Why bother, when projection back will set the scale in the end? The reason is that the variance $\sigma_{kt}$ averages over the bins. If their scales were arbitrary, a few bins that happened to be huge would decide all the weights. After (17), the weighted power is 1 in *every* bin, so all the bins count equally. That power is the mean of $|y_{ft}^k|^2 / \sigma_{kt}$ over the frames, so 1 is also the value that the prior expects.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 03b.3 · The row update
 #
 # Write (16) and (17) for one bin. `W` and `V` are complex, (K, K), and `k` counts from 0. Return the whole demixing matrix, with row `k` replaced and the other rows as they were.
@@ -429,7 +429,7 @@ def row_update(W, V, k):
     return W
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Do the pieces work on speech? We still have `true_phi`, the weights that we got by cheating. Let us start every bin from the identity matrix, and update each row just once, with our versions of pieces 2 and 3.
 
 # %%
@@ -439,7 +439,7 @@ for f in range(F):
         V = weighted_covariance(X[:, f], true_phi[k])
         W_once[f] = row_update(W_once[f], V, k)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # To hear the result, we use the library's functions from lesson 03: `minimal_distortion` applies projection back, and `demix` applies (2).
 
 # %%
@@ -451,10 +451,10 @@ listen({"output 1": once[0], "output 2": once[1]}, fs)
 # %% [markdown]
 # The microphones have an SIR of about 0 dB, since the talkers are equally loud. One update has brought it to about 25 dB, with no sorting of the bins. So if we know when each talker is quiet, the rest is easy.
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: the weights mark the pauses of a talker, the weighted covariance describes what is heard in those pauses, and the row update puts a null on it. What remains is to do without the true weights.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Closing the loop
 #
 # Good weights give good outputs, as we have just seen. And good outputs give good weights, by piece 1. We have neither, so we start with what we have, and go round in a circle:
@@ -463,7 +463,7 @@ listen({"output 1": once[0], "output 2": once[1]}, fs)
 #
 # One turn of this loop, with every row of every bin updated once, is an *iteration*. We start from $\mathbf{W}_f = \mathbf{I}$, so the first outputs are the microphones themselves. Their weights are poor, since they mark only the moments when the whole room is quiet.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The widget runs this loop on our recording. At the top is the lowest kilohertz of each output, after projection back, coloured by the talker that the energy came from. Underneath are the weights that these outputs give, divided by their median. You can also try two other rules for the weights: the same weight for every frame, or a separate weight $1/|y_{ft}^k|^2$ in each bin, with no average over the bins. (For that rule, the curves show the bin at 500 Hz.)
 #
 # **Predict.** From so poor a start, will the SIR rise most in the first three iterations, or in the next few? What will the outputs look like with equal weights? And with weights from each bin alone?
@@ -528,7 +528,7 @@ explore_loop(states, parts_of, sound_of, len(audio) / fs, fs).named(
     {"count": 20, "rule": "from each bin alone"},
 )
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # The loop starts slowly, and then gathers speed. The SIR is 2 dB after one iteration, 4 dB after three, 12 dB after five and 29 dB after ten. As it rises, each curve of weights comes to mark the pauses of one talker. Output 1 happens to end up with talker 2, which does no harm. On this recording the loop even passes the 25 dB that we got by cheating, so the true weights need not be the best ones.
@@ -539,12 +539,12 @@ explore_loop(states, parts_of, sound_of, len(audio) / fs, fs).named(
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The loop works because it magnifies a small advantage. No output is a perfectly even blend, so suppose that ours contains slightly more of one talker than of the other. Its quiet frames are then slightly more often that talker's pauses, so the other talker has the larger weighted power. The row update turns the other talker down. The next weights mark the pauses better, and the next null is deeper.
 #
 # Why do the two outputs not settle on the same talker? The row update sees the other row, through the $\mathbf{W}$ in (16). For output 2, the guess $\mathbf{b} = \mathbf{W}^{-1}\mathbf{e}_2$ satisfies $\mathbf{W}\mathbf{b} = (0, 1)$. The zero says that $\mathbf{b}$ is the direction that output 1 cancels. So if output 1 keeps talker 1 and cancels talker 2, output 2 starts from the steering vector of talker 2.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Write the whole separator
 #
 # You now know every step of **AuxIVA**, the method of [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)), with the time-varying Gaussian prior of [Ono (2012b)](A6_bibliography.ipynb#Ono-(2012b)). Here is its recipe, from the STFT of the microphones to the STFT of the talkers.
@@ -556,7 +556,7 @@ explore_loop(states, parts_of, sound_of, len(audio) / fs, fs).named(
 #    - Compute new outputs: in every bin, the demixing matrix times the *microphones*.
 # 3. **Project back**, once, after the last iteration. In every bin, invert the demixing matrix, and multiply output $k$ by entry $k$ of the *first row* of the inverse.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 03b.4 · The separator
 #
 # Write the recipe. `X` is complex, (K, F, T), where K may be more than 2, and `n_iter` is at least 1. Return the outputs after projection back, (K, F, T), in the order in which the recipe leaves them.
@@ -591,7 +591,7 @@ def my_separator(X, n_iter):
 # %% nbgrader={"grade": true, "grade_id": "03b_4", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("03b.4", my_separator)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Once the check passes, run the next cell to hear your own separator, with 20 iterations. Listen for how little of the other voice is left in each talker's pauses.
 
 # %%
@@ -604,7 +604,7 @@ except Exception:  # a blank or unfinished answer must not stop the lesson
     print("Your separator gives no sound yet. When it passes the check above, run this cell again.")
 my_players
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## How good is it?
 #
 # The course is heading for the method of Tang et al., called CGGMM-IVA. It has the same loop, with a more elaborate prior, a complex generalised Gaussian mixture model. In the library it is `iva.separate` with `refine=False`. Let us compare it with 20 iterations of our recipe.
@@ -628,7 +628,7 @@ show_table(
 # %% [markdown]
 # The two methods are within 1 dB of each other on both scores, and here ours is slightly ahead. But this recording is an easy one, with talkers far apart and little echo, and one recording cannot rank two methods.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The whole program
 #
 # *The next cell contains the answer to exercise 03b.4. If you mean to try that exercise, do so before you read on.*
@@ -636,7 +636,7 @@ show_table(
 # Here is everything in one place, from a WAV file to a WAV file for each talker. The only thing that it takes from our library is the STFT.
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 def separate_file(path, n_iter=20):
     audio, fs = soundfile.read(path)
     stft = iva.STFT(4096)
@@ -662,7 +662,7 @@ def separate_file(path, n_iter=20):
         soundfile.write(folder / f"output_{k + 1}.wav", output, fs)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We run it on our file, and read back the two files that it writes.
 
 # %%
@@ -679,10 +679,10 @@ assert 0 < recipe.sir.mean() - cggmm.sir.mean() < 1 and 0 < recipe.sdr.mean() - 
 assert recipe.sir.mean() > 28
 assert abs(scores.sir.mean() - recipe.sir.mean()) < 0.1 and abs(scores.sdr.mean() - recipe.sdr.mean()) < 0.1
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # You can give `separate_file` a stereo recording of your own. `print(folder)` tells you where the outputs are; copy any that you want to keep. The program has no safeguards, so it fails if, for example, the two channels are copies of each other. [Lesson 17](17_your_recording.ipynb) explains how to make a recording that separates well.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Two questions
 #
 # You now have a complete algorithm, and the rest of the core answers the two questions that it raises.
@@ -691,7 +691,7 @@ assert abs(scores.sir.mean() - recipe.sir.mean()) < 0.1 and abs(scores.sdr.mean(
 #
 # *Can the prior be better?* Ours gives every bin of a frame the same variance. But a vowel is strong in the low bins and an "s" in the high ones, and we have not asked whether speech is Gaussian at all. A richer prior changes piece 1 and little else, and [lesson 04](04_shape_of_speech.ipynb) begins to build one. The end of [lesson 10b](10b_blank_cell.ipynb) measures, on many recordings, whether it separates any better.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - To keep one talker, a demixing vector must put a **null** on the other. The pauses of the first talker show where that null belongs.
@@ -700,19 +700,19 @@ assert abs(scores.sir.mean() - recipe.sir.mean()) < 0.1 and abs(scores.sdr.mean(
 # - The **row update** sets $\mathbf{w}_k = (\mathbf{W}\mathbf{V}_k)^{-1}\mathbf{e}_k$, and rescales it so that $\mathbf{w}_k^{\mathsf H}\mathbf{V}_k\mathbf{w}_k = 1$. It turns down whoever is loud in those pauses.
 # - **AuxIVA** repeats these three steps, starting from the microphones themselves, and ends with projection back.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # The first IVA algorithms moved the demixing matrices by small steps down a gradient, and the user had to choose the size of the step. [Ono and Miyabe (2010)](A6_bibliography.ipynb#Ono-and-Miyabe-(2010)) found updates for ICA that need no step size, and [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)) carried the idea over to IVA, with the row update that you have written. "Aux" stands for *auxiliary function*, the tool of that derivation, which we meet in [lesson 06](06_jensen_and_e_step.ipynb). The time-varying Gaussian prior is among those treated in [Ono (2012b)](A6_bibliography.ipynb#Ono-(2012b)).
 #
 # Multiplying a steering vector by an inverse covariance is much older. It is the form of the beamformer of [Capon (1969)](A6_bibliography.ipynb#Capon-(1969)), which has to be given the steering vector.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # - [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)) is four pages long, and you will recognise the weighted covariance and both steps of the row update. Its derivation will be easier after lesson 09.
 # - [Araki et al. (2003a)](A6_bibliography.ipynb#Araki-et-al.-(2003a)) show that, under certain conditions, separating two talkers in each bin amounts to two beamformers, each with a null on one talker.
 # - [Sawada et al. (2019)](A6_bibliography.ipynb#Sawada-et-al.-(2019)) review ICA, IVA and a later method, ILRMA, which share this loop and differ in their priors.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # Exercises 03b.1 to 03b.4 stand in the text above. Here is one more.

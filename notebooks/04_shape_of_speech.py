@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 04 · The shape of speech
 #
 # **Question.** A blind method knows a talker only through a probability density. Which density describes speech, and how can it keep all the frequencies of one talker in one output?
@@ -22,7 +22,7 @@
 #
 # **Time.** About 100 minutes to read, and 55 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 import numpy as np
 from scipy import integrate, optimize, special
 
@@ -32,7 +32,7 @@ from iva_teach.course import check
 from iva_teach.derivation import demixing, density
 from iva_teach.views import hidden, lesson04, listen, pipeline, show_source, show_table, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # The STFT turns a source into complex values $s_{ft}$, in $F$ bins and $T$ frames, with magnitude $|s|$ and power $|s|^2$. The *prior* $p$ is the density that we assume for a source, and we seek outputs $\mathbf{y}_{ft} = \mathbf{W}_f \mathbf{x}_{ft}$ whose *contrast function* $G = -\log p$ is small. Bins that are treated separately come out in different orders, which is the permutation problem. Your separator of [lesson 03b](03b_first_separator.ipynb) avoided it by giving all the bins of a frame one variance, and so one *weight*:
@@ -44,7 +44,7 @@ from iva_teach.views import hidden, lesson04, listen, pipeline, show_source, sho
 # %%
 pipeline("prior", "weights")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Speech on the complex plane
 #
 # Let us look at the data first: one synthetic voice with no room, from 0.1 to 4 kHz, without its pauses.
@@ -62,7 +62,7 @@ def speech_bins(audio):
 
 S = speech_bins(iva.voice("cori"))  # (F, T)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We pool all the bins and frames in one histogram on the complex plane, beside complex Gaussian noise. Both have a mean power of 1, and brighter means more values.
 
 # %% jupyter={"source_hidden": true}
@@ -79,12 +79,12 @@ lesson04.plot_clouds(
     alt="Two circular clouds. Speech has a tiny bright core and a wide halo. Gaussian noise is a soft disc.",
 )
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The phase of a value depends on where its frame happens to start, so no phase is preferred. A density that depends on the magnitude $|s|$ alone is called **circular**.
 #
 # Speech is also *super-Gaussian*, with a sharp peak and heavy tails. More than half of its magnitudes are below 0.1, yet nearly one in a hundred exceeds 5, which the Gaussian, as we shall see, does about once in $10^{11}$ draws. We need circular densities whose tails we can choose.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A Gaussian with an adjustable exponent
 #
 # A complex Gaussian of variance (mean power) $\lambda$ has independent real and imaginary parts of variance $\lambda/2$, so its density is proportional to $e^{-(\mathrm{Re}\,s)^2/\lambda}\, e^{-(\mathrm{Im}\,s)^2/\lambda} = \exp(-|s/\sqrt\lambda|^2)$. The square makes its tails fall fast, so we replace that 2 by any $\gamma > 0$, called the **shape**:
@@ -96,10 +96,10 @@ lesson04.plot_clouds(
 # %%
 lesson04.plot_shapes()
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # At $|s| = 3$ the Gaussian has the height $e^{-9} \approx 0.0001$, while $\gamma = 1$, the Laplace density, has $e^{-3} \approx 0.05$. A shape below 2 gives a sharp peak and heavy tails, as speech has, and one above 2 a flat top and hardly any tails.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### The normaliser
 #
 # We cannot ignore $Z$, because we shall fit $\lambda$ to data. The exponential alone grows with $\lambda$, so without $Z$ the best fit would be infinitely wide.
@@ -109,7 +109,7 @@ lesson04.plot_shapes()
 # %%
 lesson04.plot_ring()
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Try $\gamma = 1$ and $\lambda = 1$ first. Then $Z = 2\pi \int_0^\infty r e^{-r}\,dr$, and integration by parts gives $Z = 2\pi$.
 #
 # For other shapes we change the variable until the integral is a **Gamma function**, $\Gamma(a) = \int_0^\infty u^{a-1} e^{-u}\,du$. This extends the factorial: $\Gamma(a + 1) = a\,\Gamma(a)$, and $\Gamma(n + 1) = n!$ for a whole number $n$.
@@ -159,14 +159,14 @@ def the_normaliser(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So the density of one value is
 #
 # $$p(s) = \frac{1}{\pi\, \Gamma(2/\gamma + 1)\, \lambda} \exp\left(-\left|\frac{s}{\sqrt\lambda}\right|^\gamma\right).$$
 #
 # At $\gamma = 1$ and $\lambda = 1$ the normaliser is $\pi\,\Gamma(3) = 2\pi$, as by hand. At $\gamma = 2$ we have the complex Gaussian, $p(s) = e^{-|s|^2/\lambda} / (\pi\lambda)$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Drawing samples, and the mean power
 #
 # The derivation labelled each ring by $u = |s/\sqrt\lambda|^\gamma$. With $a = 2/\gamma$, its third line says that a ring adds $\pi\lambda a\, u^{a-1} e^{-u}\,du$ to a total of $\pi\lambda a\,\Gamma(a)$. Dividing the one by the other, we find that $u$ has the density $u^{a-1} e^{-u} / \Gamma(a)$, the *Gamma distribution* with parameter $a$.
@@ -184,7 +184,7 @@ phase = rng.uniform(0, 2 * np.pi, size=200_000)
 draws = magnitude * np.exp(1j * phase)
 print(f"mean power: {np.mean(abs(draws) ** 2):.0f}")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The scale was 3, but the mean power is 18. The power is $|s|^2 = \lambda u^a$, and the mean of $u^a$ is $\int_0^\infty u^a\, u^{a-1} e^{-u}\,du\,/\,\Gamma(a) = \Gamma(2a)/\Gamma(a)$, so
 #
 # $$\mathrm{E}|s|^2 = \lambda\, \frac{\Gamma(4/\gamma)}{\Gamma(2/\gamma)} .$$
@@ -204,12 +204,12 @@ assert np.allclose([density.moment(2, 1, 1, shape) for shape in (2, 1, 0.5)], [1
 for sample in (draws, density.sample(2, 1.5, 1, 200_000, np.random.default_rng(2))):
     assert abs(np.mean(abs(sample) ** 2) - 18) < 0.4 and abs(sample.mean()) < 0.05
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## From one bin to a frame
 #
 # One scale cannot serve a whole spectrogram, since low frequencies are stronger than high ones, and some syllables louder than others. So [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) give bin $f$ of frame $t$ the scale $\rho_t \lambda_f$. The **spectrum** $\boldsymbol\Lambda = (\lambda_1, \dots, \lambda_F)$ says how strong each bin usually is, and the **frame gain** $\rho_t$ how loud the whole frame is. With the spectrum $(4, 1)$, a frame with $\rho_t = 10$ has the scales $(40, 10)$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # For now, let $\lambda_f$ be the mean power of bin $f$, and $\rho_t$ that of frame $t$ once $\lambda_f$ is divided out. ([Lesson 07](07_m_steps.ipynb) fits both properly.)
 
 
@@ -224,21 +224,21 @@ speech_rho, speech_lam = scales(S)
 speech_scale = speech_rho * speech_lam  # (F, T)
 lesson04.plot_factors(abs(S) ** 2, speech_scale)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # In the middle, the horizontal stripes are $\lambda_f$ and the vertical ones $\rho_t$. They follow the tilt of the spectrum and the rhythm of the syllables, but not the harmonics, the bright dashes that move with the pitch. Those remain in the ratio on the right (which has its own colour scale), and the shape must allow for them.
 #
 # Given their scales, we take the bins to be independent, so the density of a frame $\mathbf{s}_t = (s_{1t}, \dots, s_{Ft})$ is a product. It is the paper's equation (3):
 #
 # $$p(\mathbf{s}_t \mid \rho_t \boldsymbol\Lambda, \gamma) = \prod_f \frac{1}{\pi\, \Gamma(2/\gamma + 1)\, \rho_t \lambda_f} \exp\left(-\left|\frac{s_{ft}}{\sqrt{\rho_t \lambda_f}}\right|^\gamma\right). \qquad (3)$$
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## What makes the bins dependent
 #
 # There seems to be a fault in (3). Its contrast $G = -\log p$ is a *sum* over the bins, just what gave us the permutation problem. With fixed scales, each $\mathbf{W}_f$ would appear in its own terms only, and each bin would choose its own order.
 #
 # But nobody tells us how loud a talker is in frame $t$, so we choose the $\rho_t$ that minimises the contrast. That choice ties all the bins of the frame together, and IVA rests on this **dependence between bins**.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Two bins by hand
 #
 # Take one frame of one output, with two bins, $\gamma = 2$ and $\lambda_1 = \lambda_2 = 1$. By (3), each bin adds $\log(\pi\rho) + |y_f|^2/\rho$ to the contrast, in natural logs. Without the constant,
@@ -247,7 +247,7 @@ lesson04.plot_factors(abs(S) ** 2, speech_scale)
 #
 # The first term penalises a gain that is too large, and the second penalises one that is too small. The derivative $2/\rho - (|y_1|^2 + |y_2|^2)/\rho^2$ is zero when $\rho$ is the *mean of the two powers*. At that best gain the second term is 2, so $G = 2\log\rho + 2$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Suppose that talker 1 has the power 9 in both bins, and talker 2 the power 1. Both bins are perfectly separated, but bin 2 may be in the wrong order. Each output gets its own best gain.
 #
 # | | Powers in output 1 | Powers in output 2 | Best gains | Sum of the two contrasts |
@@ -258,7 +258,7 @@ lesson04.plot_factors(abs(S) ** 2, speech_scale)
 # The swap costs about 2 more. It leaves each output with a loud bin and a quiet one, and the compromise $\rho = 5$ suits neither.
 
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
+# %% jupyter={"source_hidden": true}
 # Draw the contrast of each output against its gain, with a dot at each minimum.
 def two_bin_contrast(powers, rho):
     return 2 * np.log(rho) + sum(powers) / rho
@@ -266,7 +266,7 @@ def two_bin_contrast(powers, rho):
 
 lesson04.plot_gains({"Bins in order": [(9, 9), (1, 1)], "Bin 2 swapped": [(9, 1), (1, 9)]}, two_bin_contrast)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **Predict.** A more flexible prior would give every *bin* of every frame its own gain, and so fit any output at least as well. What would the two rows cost? Is it the better prior for separation?
 
 # %% [markdown]
@@ -282,10 +282,10 @@ assert round(two_bin_contrast((9, 9), 9) + two_bin_contrast((1, 1), 1), 2) == 8.
 assert round(two_bin_contrast((9, 1), 5) + two_bin_contrast((1, 9), 5), 2) == 10.44
 assert round(2 * (np.log(9) + 9 / 9) + 2 * (np.log(1) + 1 / 1), 2) == 8.39
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: with two bins, fitting one gain to the frame makes a swap cost more.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Any number of bins, and any shape
 #
 # We repeat the two moves: find the best gain, and put it back. (Statisticians call this *profiling out* the gain.) Take $-\log$ of (3) for one frame of an output, and drop $t$:
@@ -359,14 +359,14 @@ def the_profiled_gain(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The best gain is $\rho = \big(\frac{\gamma U}{2F}\big)^{2/\gamma}$. With $U$ written out, the contrast that remains is
 #
 # $$\min_\rho\, G = \frac{2F}{\gamma}\, \log \sum_f \left(\frac{|y_f|^2}{\lambda_f}\right)^{\gamma/2} + \text{terms without } y .$$
 #
 # **The sum over the bins is inside the log, so the contrast is no longer a sum of one term for each bin.** The log is steep for a small sum and flat for a large one, so a loud bin is expensive in a quiet output and cheap in a loud one. Bins that are loud at the same times are drawn into the same output. Lesson 03 chose a square root for this effect; here the log has come out of the prior.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # With $\gamma = 2$ and every $\lambda_f = 1$, the best gain is $\frac1F \sum_f |y_f|^2$, the variance $\sigma_{kt}$ of lesson 03b. Your separator's prior is a special case of (3), and this dependence is what kept its bins in order.
 #
 # To test the formula, we take two clean voices as outputs, and swap the upper half of their bins. Each output has its own spectrum, so a swapped bin takes its $\lambda_f$ with it, and we can divide by $\lambda_f$ first. For comparison, we also fix the gain at 1.
@@ -393,24 +393,24 @@ for name, power in {"in order": in_order, "swapped": swapped}.items():
 assert np.isclose(fixed["swapped"], fixed["in order"])
 assert fitted["swapped"] > fitted["in order"] + 1000
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Constants are left out, so only differences matter. With the gain fixed the swap is free, and with the gain fitted it costs over a thousand per frame.
 #
 # This rests on an assumption. A frame in which the talkers really had the powers (9, 1) and (1, 9) would favour the wrong order. IVA works because one talker's bins *mostly* rise and fall together.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Here is the library's log of (3). Its `sum_over_bins` is $U$, `y_gamma` is $|y_{ft}|^\gamma$, and `gammaln` is $\log\Gamma$.
 
 # %%
 show_source(density.log_density)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Which γ fits speech?
 #
 # We choose the shape with the largest *mean log-likelihood*, the mean of $\log p(s)$ over the values. Each $\gamma$ first gets its best scale: treat all the values as one long frame with every $\lambda_f = 1$, and use the formula for the best gain, in which $U/F$ is now the mean of $|s|^\gamma$. For $\gamma$ itself we must search. We try the search on our samples, drawn with $\gamma = 1$.
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 def best_scale(s, gamma):
     return (gamma / 2 * np.mean(abs(s) ** gamma)) ** (2 / gamma)
 
@@ -430,7 +430,7 @@ def best_gamma(s):
 # %%
 print(f"γ = {best_gamma(draws):.2f}")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Next we fit speech, raw and with the gain, the spectrum or both divided out. We also try another talker, a person from the paper's recordings, if they can be fetched. As a control we add an impostor, Gaussian noise multiplied by our talker's $\sqrt{\rho_t\lambda_f}$. It has the stripes of speech, but every value is Gaussian.
 #
 # **Predict.** Which $\gamma$ will best fit the impostor's raw values: 2, a little less than 2, or much less?
@@ -470,12 +470,12 @@ assert round(0.9 * np.exp(-25 / 0.1) + 0.1 * np.exp(-25 / 9.1), 3) == 0.006
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **A heavy tail may be only a change of scale that the prior has left out.** Our talker's shape rises from 0.22 to 0.46 when $\rho_t\lambda_f$ is divided out, and stays far below 2 because the harmonics are further changes of scale.
 #
 # This is why a Gaussian prior could work in lesson 03b. Gaussian sources are not identifiable if their samples are independent and identically distributed (i.i.d.). [Lesson 01](01_blind_separation.ipynb) gave three ways out: the sources may be non-Gaussian, their variances may change differently, or their samples may be correlated differently in time, which gives them different spectra. A prior with frame gains uses the second way, the changing variances.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The score function and the weight
 #
 # A separator asks how the contrast would change if an output changed a little, so it needs a derivative. That of $G$ with respect to the magnitude $r = |y|$ is the **score function**, $\psi$.
@@ -484,7 +484,7 @@ assert round(0.9 * np.exp(-25 / 0.1) + 0.1 * np.exp(-25 / 9.1), 3) == 0.006
 #
 # Try $\gamma = 1$ and $\rho\lambda = 1$, so that $G = r$ plus a constant, and add 0.1 to the power. From $r^2 = 1$, $G$ rises by $\sqrt{1.1} - 1 \approx 0.05$, but from $r^2 = 100$ by only 0.005. Dividing by 0.1, the weights are 0.5 and 0.05: the same leak from another talker costs ten times as much in the quiet value.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### May we hold the gain fixed?
 #
 # More power in one bin also raises the frame's best gain, and we have just ignored that. Does it matter? Go back to the two Gaussian bins with the powers $(9, 1)$ and the best gain 5, and add 0.1 to the first power. If the gain stays at 5, $G$ rises by $0.1/5 = 0.02$. If it moves to its new best value, 5.05, $G$ rises by $2\log(5.05/5) = 0.0199$.
@@ -494,7 +494,7 @@ assert round(0.9 * np.exp(-25 / 0.1) + 0.1 * np.exp(-25 / 9.1), 3) == 0.006
 # - *With the gain fixed*, $G = 2\log\rho + (v_1 + v_2)/\rho$, and the derivative is $1/\rho$.
 # - *With the gain following*, $\rho = (v_1 + v_2)/2$ and $G = 2\log\frac{v_1 + v_2}{2} + 2$. The derivative is $2/(v_1 + v_2)$, which is $1/\rho$ again.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The chain rule shows that this holds for any shape. The power acts on $G$ directly and through the gain, but the best gain is just where $\partial G/\partial\rho = 0$:
 #
 # $$\frac{dG}{dv_1} = \frac{\partial G}{\partial v_1} + \underbrace{\frac{\partial G}{\partial \rho}}_{0}\, \frac{d\rho}{dv_1} .$$
@@ -548,7 +548,7 @@ assert np.isclose((minima[1] - minima[0]) / 2e-4, 1 / 5)
 one = np.ones((1, 1))
 assert np.isclose(demixing.weights(625 * one, 5 * one, one, 2 * one, 8 * one, 0.5), 0.25 / 16**0.25 / 25**1.5)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So the weight is the score function divided by twice the magnitude:
 #
 # $$\varphi_{ft} = \frac{\psi}{2\,|y_{ft}|} = \frac{\gamma}{2}\, (\rho_t\lambda_f)^{-\gamma/2}\, |y_{ft}|^{\gamma - 2} .$$
@@ -557,7 +557,7 @@ assert np.isclose(demixing.weights(625 * one, 5 * one, one, 2 * one, 8 * one, 0.
 #
 # The dependence between bins reaches that update through $\rho_t$, which was fitted to *all* of them. When a talker pauses, the gain falls and the weight rises in every bin at once.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## What γ does to the density and the weight
 #
 # The widget lays the prior over our talker's values, with $\rho_t\lambda_f$ divided out. On the plane, speech is on the left and the prior on the right, so a good fit leaves no seam. The middle panel shows the tails, and the last the weight, with a quiet value, $|s| = 0.5$, and a loud one, $|s| = 5$, marked. The scale follows $\gamma$ to its best value, and the other two controls multiply it.
@@ -591,10 +591,10 @@ assert all(
     captions[shape, 1, 1].endswith(f"= {ratio}.") for shape, ratio in {0.45: 35, 2: 1, 4: 0.01}.items()
 )
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # In lesson 03b you listened in a talker's pauses. The frame gain does that for whole frames. A shape below 2 does it within a frame as well, by giving extra weight to the gaps between harmonics.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Listen to the prior
 #
 # How much does (3) know about speech? We draw a spectrogram from it with our talker's scales. Listen for steady noise from the spectrum alone, and for the sentence's rhythm once the gain is added. The numbers are the correlations of each sound's frame gains with the talker's.
@@ -618,10 +618,10 @@ listen(sounds, shared_gain=False)
 # Only the frame gain keeps the rhythm.
 assert abs(rhythm["spectrum alone"]) < 0.5 and rhythm["spectrum and frame gain"] > 0.9
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Do not expect words, since the prior keeps nothing of how the spectrum moves. For separation, one voice need only be more probable than a mixture of two. Indeed Tang et al. use shapes of 1.8 and 2, far from our best fit, and leave most of the work to the gain. [Lesson 11](11_other_priors.ipynb) compares priors by how well they separate.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - Speech is circular, and has heavy tails that come partly from changes of scale. The density (3) gives it a shape $\gamma$ and a scale $\rho_t\lambda_f$.
@@ -630,7 +630,7 @@ assert abs(rhythm["spectrum alone"]) < 0.5 and rhythm["spectrum and frame gain"]
 #
 # One spectrum cannot describe both a vowel and a hiss, so [lesson 05](05_mixture_and_cost.ipynb) allows several.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # [Kim et al. (2006)](A6_bibliography.ipynb#Kim-et-al.-(2006)) and [Hiroe (2006)](A6_bibliography.ipynb#Hiroe-(2006)) showed that a prior over a whole frame could prevent the permutation problem. Theirs depend on the length of the frame's vector. [Ono (2012b)](A6_bibliography.ipynb#Ono-(2012b)) used a Gaussian with a variance for each frame, [Gu et al. (2019)](A6_bibliography.ipynb#Gu-et-al.-(2019)) multiplied fitted spectra by a frame gain, and [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) added the shape.
@@ -639,7 +639,7 @@ assert abs(rhythm["spectrum alone"]) < 0.5 and rhythm["spectrum and frame gain"]
 # - [Novey et al. (2010)](A6_bibliography.ipynb#Novey-et-al.-(2010)) sample and fit the complex generalised Gaussian, circular or not.
 # - [Kitamura et al. (2016)](A6_bibliography.ipynb#Kitamura-et-al.-(2016)) replace $\rho_t\lambda_f$ by a sum of such products, which can follow a changing spectrum.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # ### Exercise 04.1 · A scale for a given power
@@ -658,7 +658,7 @@ def lam_for_power(power, rho, gamma):
 # %% nbgrader={"grade": true, "grade_id": "04_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("04.1", lam_for_power)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 04.2 · How rare is a loud bin?
 #
 # Find the probability that one value drawn from (3) has a magnitude $|s| > r$. The number `scale` is $\rho\lambda$, and `r` is an array. Recall that $u = |s/\sqrt{\rho\lambda}|^\gamma$ has a Gamma distribution, and ask how large $u$ is when $|s| = r$. A Gamma variable with parameter $a$ exceeds $x$ with probability `special.gammaincc(a, x)`.
@@ -675,7 +675,7 @@ def tail_probability(r, scale, gamma):
 # %% nbgrader={"grade": true, "grade_id": "04_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("04.2", tail_probability)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 04.3 · The density of a frame
 #
 # Write the log of the frame's density (3) without the library: form the scale of every value, take the log of its density, and add up the bins. `S` is complex with shape (F, T), `rho` is (T,), `lam` is (F,) and `gamma` is a number.
@@ -694,7 +694,7 @@ def frame_log_density(S, rho, lam, gamma):
 # %% nbgrader={"grade": true, "grade_id": "04_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("04.3", frame_log_density)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 04.4 · A still heavier tail (transfer)
 #
 # The tails of this circular density fall only as a power of $|s|$, for $\lambda > 0$ and $\nu > 0$:
@@ -718,7 +718,7 @@ def power_law(s, lam, nu):
 # %% nbgrader={"grade": true, "grade_id": "04_4", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("04.4", power_law)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # This weight stays finite as $s \to 0$. That of (3) is proportional to $|s|^{\gamma - 2}$, so for $\gamma < 2$ it grows without limit, and one nearly silent value could outweigh all the others.

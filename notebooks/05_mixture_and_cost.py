@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 05 · The mixture model and the cost
 #
 # **Question.** We have a prior for one talker. How does it become a single number that is small when the talkers are apart, and in the same order in every bin?
@@ -22,7 +22,7 @@
 #
 # **Time.** About 85 minutes to read, and 40 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 import numpy as np
 from scipy import special
 
@@ -31,7 +31,7 @@ from iva_teach.course import check
 from iva_teach.derivation import covariance, density, mixture, scale
 from iva_teach.views import lesson05, pipeline, show_source, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # We have $K$ talkers, $F$ bins and $T$ frames, and the outputs are $\mathbf{y}_{ft} = \mathbf{W}_f \mathbf{x}_{ft}$. [Lesson 04](04_shape_of_speech.ipynb) gave a frame $\mathbf{s}_t$ of one talker the prior
@@ -43,7 +43,7 @@ from iva_teach.views import lesson05, pipeline, show_source, unfold
 # %%
 pipeline("prior", "cost")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Several kinds of frame
 #
 # Say "ah", and then "ss". The first has its power at low frequencies and the second at high ones, and no frame gain can turn one into the other. We need more than one spectrum.
@@ -54,7 +54,7 @@ pipeline("prior", "cost")
 #
 # Nobody tells us which kind this frame is, so by the law of total probability its density is $0.75 \times 0.00343 + 0.25 \times 0.00036 = 0.00266$.
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 s = np.array([2, 1])  # (F,)
 pi = np.array([0.75, 0.25])  # the probability of each kind of frame
 lam = np.array([[4, 1], [1, 4]])  # a row for each kind, and a column for each bin
@@ -64,7 +64,7 @@ each_kind = each_bin.prod(axis=1)  # first multiply the bins
 p = np.sum(pi * each_kind)  # then add the kinds
 print(each_kind.round(5), p.round(5))
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each kind of frame is a **component**. In general there are $I$ of them, and component $i$ has its own spectrum $\boldsymbol\Lambda_i$, gains $\rho_{ti}$ and shape $\gamma_i$. It is chosen with the probability $\pi_i$, its **mixture coefficient**, and the prior is a **mixture model**:
 #
 # $$p(\mathbf{s}_t) = \sum_{i=1}^{I} \pi_i\, p(\mathbf{s}_t \mid \rho_{ti} \boldsymbol\Lambda_i, \gamma_i), \qquad \pi_i \ge 0, \quad \sum_i \pi_i = 1. \qquad (4)$$
@@ -73,12 +73,12 @@ print(each_kind.round(5), p.round(5))
 #
 # A product over thousands of bins would overflow or underflow, so the library works in logs. `np.logaddexp` turns $\log a$ and $\log b$ into $\log(a + b)$.
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 from_library = mixture.log_mixture(np.log(pi), np.log(each_kind)[:, None])  # (I, T), with one frame
 assert np.isclose(from_library, np.log(p)), "The library's (4) differs from the sum above."
 show_source(mixture.log_mixture)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### A second source of dependence
 #
 # The order of the product and the sum matters. In (4) we choose one component, and draw *all* the bins of the frame from it. Adding the components in each bin first would mean choosing afresh in every bin.
@@ -106,12 +106,12 @@ for pi_1, shape, bits in [(0.5, 2, "0.76"), (1, 2, "0.00"), (0.5, 0.4, "0.24")]:
     caption = bins_widget.render({"pi_1": pi_1, "gamma_1": shape, "gamma_2": shape})[1]
     assert f"{bits} bits" in caption, caption
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## From the prior to a cost
 #
 # The prior is complete, and we want it to choose the matrices $\mathbf{W}_f$. We cannot simply make the outputs as probable as possible, because the prior is highest at zero, and $\mathbf{W}_f = \mathbf{0}$ would win. The candidates must be compared on something that they cannot change, the *recording*. If these $\mathbf{W}_f$ were right, how probable would the microphone signals be? That is the **likelihood**, and we maximise it.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### The density of the microphone signals
 #
 # We know the density $p_y$ that the outputs should have, and need the density $p_x$ of the microphone signals. Begin with one microphone and one bin, so that $y = wx$. Multiplying by a complex $w$ turns the plane, and stretches *both* axes by $|w|$. In the picture $w = 1.2 + 1.6\mathrm{j}$, so $|w| = 2$.
@@ -119,7 +119,7 @@ for pi_1, shape, bits in [(0.5, 2, "0.76"), (1, 2, "0.00"), (0.5, 0.4, "0.24")]:
 # %%
 lesson05.plot_stretch(1.2 + 1.6j)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The same probability covers four times the area, so the density of $x$ is four times that of $y$. In general $p_x(x) = |w|^2\, p_y(wx)$. The factor by which a map stretches volume is its **Jacobian**.
 #
 # For a real matrix, that factor is the absolute value of the determinant. So write $\mathbf{W} = \mathbf{B} + \mathrm{j}\mathbf{C}$ with real $\mathbf{B}$ and $\mathbf{C}$. Multiplying out $\mathbf{y} = \mathbf{W}\mathbf{x}$ gives $\mathrm{Re}\,\mathbf{y} = \mathbf{B}\,\mathrm{Re}\,\mathbf{x} - \mathbf{C}\,\mathrm{Im}\,\mathbf{x}$ and $\mathrm{Im}\,\mathbf{y} = \mathbf{C}\,\mathrm{Re}\,\mathbf{x} + \mathbf{B}\,\mathrm{Im}\,\mathbf{x}$, a real map of $2K$ numbers whose determinant we want.
@@ -165,12 +165,12 @@ def the_jacobian(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So the Jacobian of one bin is $|\det \mathbf{W}_f|^2$. Each bin is stretched by its own matrix, and the factors multiply. With $\mathbf{x}_t$ and $\mathbf{y}_t$ for all the microphone signals and all the outputs in frame $t$,
 #
 # $$p_x(\mathbf{x}_t) = p_y(\mathbf{y}_t)\, \prod_f |\det \mathbf{W}_f|^2 .$$
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### The cost of one number, by hand
 #
 # The cost $J$ is minus the log of the likelihood. Take one microphone, one bin and one frame, with $x = 2$ and a Gaussian prior of variance 1. Then $p_x = |w|^2\, e^{-|y|^2}/\pi$, and without its constant $J = |y|^2 - 2\log|w|$.
@@ -183,7 +183,7 @@ def the_jacobian(lines):
 #
 # The contrast alone would shrink $w$ to zero, but the Jacobian term resists. Their sum is least where the output has just the power that the prior expects.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### The cost of a recording
 #
 # We assume that the talkers are independent, which is what lets us separate them. We also assume that the frames are independent given the prior's parameters, which is not quite true of speech, but keeps the cost simple.
@@ -241,7 +241,7 @@ def the_cost(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each $-\log p(\mathbf{y}_t^k)$ is a contrast, so for any prior
 #
 # $$J = \frac1T \sum_{k,t} G(\mathbf{y}_t^k) - 2\sum_f \log|\det \mathbf{W}_f| . \qquad (5)$$
@@ -254,7 +254,7 @@ def the_cost(lines):
 #
 # [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) print (5) and (6) without the 2, as would be right for real-valued data. [Appendix A4](A4_departures.ipynb) shows what that changes.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Here is (6) with plain loops, on random numbers. `density.log_density` is the log of (3), and takes $|y|^\gamma$ first.
 
 # %%
@@ -275,7 +275,7 @@ for k in range(K):
     prior = coefficients[k] @ np.exp(log_p[k])  # (4) for each frame, (T,)
     J += -np.log(prior).mean()
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The library has a function for each term, and one that joins them.
 
 # %%
@@ -283,10 +283,10 @@ library_J = mixture.cost(mixture.contrast(np.log(coefficients), log_p), W)
 assert np.isclose(library_J, J), "The library's cost differs from that of our loops."
 show_source(mixture.contrast, mixture.log_jacobian, mixture.cost)
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: the prior is the mixture model (4), and the cost (6) is minus the recording's log-likelihood per frame.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## What the cost measures
 #
 # We set out to make the outputs independent, and have ended by maximising a likelihood. To relate the two aims we need to compare densities. If $\tilde p$ is the true density of a variable and $p$ the one that we assume, their **Kullback–Leibler (KL) divergence** is
@@ -295,7 +295,7 @@ show_source(mixture.contrast, mixture.log_jacobian, mixture.cost)
 #
 # with the expectation under the true density. It is the mean extra contrast that comes of assuming $p$: zero if the two are equal, and otherwise positive, as [lesson 06](06_jensen_and_e_step.ipynb) will prove.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # For example, let each of two outputs be loud or quiet with equal probability, and let them leak into each other, so that they usually agree:
 #
 # | True probability | Output 2 loud | Output 2 quiet |
@@ -307,7 +307,7 @@ show_source(mixture.contrast, mixture.log_jacobian, mixture.cost)
 #
 # A second divergence compares *one* output with its prior. If the prior said "loud with probability 0.2", it would be $0.5 \log(0.5/0.2) + 0.5 \log(0.5/0.8) = 0.22$. Summed over the outputs, this is the **model mismatch**.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### The expected cost
 #
 # Both divergences are expectations, whereas $J$ comes from one recording. To compare them we need the expectation of $J$, and so must say what is random.
@@ -316,7 +316,7 @@ show_source(mixture.contrast, mixture.log_jacobian, mixture.cost)
 #
 # For example, let an output have the variance 9 in some frame, while its Gaussian prior says 5. Its power $|y|^2$ may be 2 with one seed and 15 with the next, but averages 9. So its contrast, $\log(5\pi) + |y|^2/5$, has the expectation $\log(5\pi) + 9/5$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each frame has its own entry in the timetable, and so its own true densities. We therefore take one frame, and drop $t$. Its true densities are $\tilde p(\mathbf{x})$ for the microphones, $\tilde p(\mathbf{y})$ for all the outputs together, and $\tilde p(\mathbf{y}^k)$ for output $k$ alone.
 
 
@@ -378,14 +378,14 @@ def the_split(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The last term depends on the microphone signals alone, so no choice of ours can change it. Averaging over the frames,
 #
 # $$\mathrm{E}[J] = \frac1T \sum_t \big( \text{mutual information}_t + \text{model mismatch}_t \big) + \text{constant} .$$
 #
 # **A low cost asks for outputs that are independent of each other, and that look like their priors.** The mutual information is between whole outputs, each a vector of $F$ bins that are free to depend on each other. That is the "vector" in independent vector analysis.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Why the prior matters
 #
 # We care about the mutual information, but can minimise only its sum with the mismatch. Take one bin with two Gaussian sources, each already alone in its microphone. Their variances are 9 and 1 in half of the frames, and 1 and 9 in the rest. Let $\mathbf{W}$ be a rotation, which keeps them apart at 0° and 90°, and mixes them equally at 45°. One Gaussian prior has the fixed variance 5. The other has each output's true variance in each frame, like an ideal frame gain.
@@ -418,18 +418,18 @@ assert np.allclose(-2 * np.log(tabled), [2.77, 1.39, 0], rtol=0, atol=0.005)
 assert np.allclose((2 * tabled) ** 2 - 2 * np.log(tabled), [3.02, 2.39, 4], rtol=0, atol=0.005)
 assert np.isclose(min(np.arange(1, 200) / 100, key=lambda w: (2 * w) ** 2 - 2 * np.log(w)), 0.5)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # On the left, the prior is exactly right at 45°, where each output always has the variance 5. As the sources come apart, the variances move away from 5, and the mismatch rises just as fast as the mutual information falls. The cost is flat, and this prior separates nothing. On the right there is no mismatch, and lowering the cost *is* lowering the mutual information. That is why we fit the prior as we go: fitting shrinks the mismatch.
 #
 # The split assumed a prior fixed beforehand, though. We fit each gain to the very values that it then judges, which makes them look more probable than those of another seed would. So the $J$ that we compute is only a guide to the mutual information.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Does the cost notice a swap?
 #
 # We separate two synthetic talkers, and then spoil the result by exchanging the outputs in every bin above some cut. Exchanging rows leaves $|\det \mathbf{W}_f|$ as it was, so only the prior can notice. We try four Gaussian priors, refitted at every cut: with two components, with a frame gain, with both, and with neither.
 
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% jupyter={"source_hidden": true}
 # A prior whose gains stay at 1, and the helpers that swap bins and refit a prior.
 class NoGain(iva.CGGMM):
     @staticmethod
@@ -452,7 +452,7 @@ def first_output(cut):
     return scale.demix(scale.minimal_distortion(swapped(separating, cut)), recorded)[0]
 
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% jupyter={"source_hidden": true}
 # Separate the talkers, and find each prior's cost at each cut.
 scene, stft = iva.demo_scene(), iva.STFT()
 recorded = stft.forward(scene.mixture)
@@ -483,7 +483,7 @@ assert costs["both"][8] < min(costs["both"][7], costs["both"][9]) - 30  # the di
 errors = abs(first_output(cuts[4]) - stft.forward(scene.references)) ** 2
 assert errors[:, : cuts[4]].sum(axis=(1, 2)).argmin() != errors[:, cuts[4] :].sum(axis=(1, 2)).argmin()
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The widget shows output 1, and how far each cost has risen above that of the unswapped result, the cut at 8 kHz. The curves are traced only down to your cut. Below the dashed line the output follows one talker, and above it the other, so listen for the low tones of one under the consonants of the other.
 #
 # **Predict.** Why is one curve flat? And where will the other three end when you lower the cut to 0, so that *every* bin is swapped?
@@ -507,17 +507,17 @@ lesson05.explore_swap(
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The frame gain is the safer protection. Components alone penalise a cut at a low frequency far less. With other voices, an imperfect refit can even leave that swap cheaper than the right order. Look too at the dip near 4 kHz in the curve for both. Moving the cut either way raises the cost, although the order is wrong. A descent method can be caught in such a local minimum, which is the subject of [lesson 14](14_local_minima.ipynb).
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Diagonal loading
 #
 # The cost needs one repair. If an output is exactly zero in all the bins of one frame, its best gain is zero, and the $\log\rho_t$ from the normaliser of (3) sends $J$ to $-\infty$, however badly the other frames are separated.
 #
 # This really happens. A frame of exact zeros, called digital silence, does it, and so can the matrices. If the microphones read $\mathbf{x} = (1, 1)$ in some frame, the demixing vector $\mathbf{w} = (1, -1)$ gives $y = \mathbf{w}^{\mathsf H}\mathbf{x} = 0$, and every bin can choose such a vector for that frame.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The cost uses an output only through its power, $|y|^2 = \mathbf{w}^{\mathsf H} \mathbf{x}\mathbf{x}^{\mathsf H} \mathbf{w}$. So we add a little to the diagonal of $\mathbf{x}\mathbf{x}^{\mathsf H}$, which is called **diagonal loading**, and use the **loaded power** $P$ in place of $|y|^2$:
 #
 # $$\mathbf{R}_{ft} = \mathbf{x}_{ft}\mathbf{x}_{ft}^{\mathsf H} + \varepsilon \mathbf{D}_f, \qquad P_{ft} = \mathbf{w}^{\mathsf H} \mathbf{R}_{ft} \mathbf{w} = |y_{ft}|^2 + \varepsilon\, \mathbf{w}^{\mathsf H} \mathbf{D}_f \mathbf{w} .$$
@@ -528,7 +528,7 @@ lesson05.explore_swap(
 #
 # In our example, a diagonal of $(2, 3)$ gives $P = 0 + \varepsilon\,(2 + 3) = 5 \times 10^{-6}$, whose log is finite. An ordinary power hardly changes.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We silence one frame of our random recording, and compute the loaded power in one bin, by hand and with the library.
 
 # %%
@@ -554,12 +554,12 @@ assert np.allclose(library_P[k, f], P, rtol=1e-7, atol=0), "The library's loaded
 null = np.array([1, -1])
 assert np.isclose(null @ (np.ones((2, 2)) + 1e-6 * np.diag([2, 3])) @ null, 5e-6)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **From here on, wherever an equation has $|y|^2$, the library uses $P$**, which it calls `power`. For $|y|^\gamma$ it uses $P^{\gamma/2}$. Both $|y|^2$ and $P$ have the form $\mathbf{w}^{\mathsf H} (\text{a matrix})\, \mathbf{w}$, so the derivations to come hold for $P$ exactly.
 #
 # Loading is a deliberate change to the cost, and not a model of noise: $J$ is the negative log-likelihood only as $\varepsilon \to 0$. [Appendix A4](A4_departures.ipynb) shows the cost falling without it.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - The mixture model (4) chooses one component for each whole frame, which also makes the bins dependent.
@@ -569,7 +569,7 @@ assert np.isclose(null @ (np.ones((2, 2)) + 1e-6 * np.diag([2, 3])) @ null, 5e-6
 #
 # We know what to minimise, but (6) has a sum inside a log, and setting its derivatives to zero gives equations that we cannot solve. [Lesson 06](06_jensen_and_e_step.ipynb) finds a way round that.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # [Comon (1994)](A6_bibliography.ipynb#Comon-(1994)) gave ICA its mathematical footing, and [Kim et al. (2006)](A6_bibliography.ipynb#Kim-et-al.-(2006)) based IVA on the mutual information between whole vectors. [Hao et al. (2010)](A6_bibliography.ipynb#Hao-et-al.-(2010)) gave IVA a Gaussian mixture model, which [Gu et al. (2019)](A6_bibliography.ipynb#Gu-et-al.-(2019)) and [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) extended to (4).
@@ -578,7 +578,7 @@ assert np.isclose(null @ (np.ones((2, 2)) + 1e-6 * np.diag([2, 3])) @ null, 5e-6
 # - [Pham and Cardoso (2001)](A6_bibliography.ipynb#Pham-and-Cardoso-(2001)) treat sources whose variances change over time.
 # - [Bishop (2006)](A6_bibliography.ipynb#Bishop-(2006)) has the KL divergence in chapter 1, and mixture models, with their unbounded likelihood, in chapter 9.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # ### Exercise 05.1 · The cost from scratch
@@ -599,7 +599,7 @@ def simple_cost(W, X, lam):
 # %% nbgrader={"grade": true, "grade_id": "05_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("05.1", simple_cost)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 05.2 · The loaded power
 #
 # Compute the loaded power $P_t = \mathbf{w}^{\mathsf H} (\mathbf{x}_t \mathbf{x}_t^{\mathsf H} + \varepsilon \mathbf{D})\, \mathbf{w}$ for all the frames of one bin, without forming any matrix. The demixing vector `w` is (K,) and the data `x` are (K, T), both complex. `d` is the diagonal of $\mathbf{D}$, (K,), and `eps` is the floor $\varepsilon$.
@@ -616,7 +616,7 @@ def floored_power(w, x, d, eps):
 # %% nbgrader={"grade": true, "grade_id": "05_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("05.2", floored_power)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 05.3 · A choice in every bin (transfer)
 #
 # Write the log-density of a frame for a prior that chooses a component afresh in every bin, unlike the mixture model (4). `pi` contains the mixture coefficients, (I,), and `log_p[i, f, t]` is the log-density of bin $f$ of frame $t$ under component $i$. You may use `special.logsumexp(a, axis)`, which is the log of the sum of `np.exp(a)` along that axis. With $\rho = 1$ and the same coefficients for both outputs, which curve of the swap widget would this prior give, and why?
@@ -634,7 +634,7 @@ def untied_log_density(pi, log_p):
 # %% nbgrader={"grade": true, "grade_id": "05_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("05.3", untied_log_density)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # The flat one. With no gain and no choice for the whole frame, the contrast is a sum over bins. Each bin takes its $\lambda$ with it, so a swap only changes the order of the terms.

@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 06 · Jensen's inequality and the E-step
 #
 # **Question.** Each frame of speech comes from one of several components, but nobody tells us which. How can we fit them all the same, and be sure that the cost does not rise?
@@ -22,7 +22,7 @@
 #
 # **Time.** About 105 minutes to read, and 40 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 import numpy as np
 from scipy import special
 
@@ -31,7 +31,7 @@ from iva_teach.course import check
 from iva_teach.derivation import covariance, density, jensen, mixture, scale
 from iva_teach.views import lesson06, listen, pipeline, show_source, show_table, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # [Lesson 04](04_shape_of_speech.ipynb) gave a frame $\mathbf{y}_t$ of one output, with $F$ bins, a density with the spectrum $\boldsymbol\Lambda = (\lambda_1, \dots, \lambda_F)$, the frame gain $\rho$ and the shape $\gamma$:
@@ -47,17 +47,17 @@ from iva_teach.views import lesson06, listen, pipeline, show_source, show_table,
 # %%
 pipeline("prior", "cost")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## One frame, two components
 #
 # Take one frame of one output, and drop $t$ and $k$. Let component 1 describe vowels and component 2 hisses, with $\pi_1 = 0.75$ and $\pi_2 = 0.25$. According to the model, a component $z$ was chosen, and the frame was then drawn from its density. We see the frame but never $z$, which is therefore a **hidden variable**, or latent variable.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The frame is evidence about $z$. Suppose that its densities (3) are $p_1 = 0.04$ and $p_2 = 0.28$. It fits component 2 seven times better, but component 1 is chosen three times as often. Which made it?
 #
 # Make 10,000 frames, and count those that land in a small region, of volume 0.1, around ours. A density times a small volume is a probability. Component 1 makes 7500, of which $7500 \times 0.04 \times 0.1 = 30$ land there. Component 2 makes 2500, of which $2500 \times 0.28 \times 0.1 = 70$ do. So 70% of the frames that look like ours come from component 2.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The 10,000 and the volume cancel, which leaves Bayes' rule. The probability that $z = i$, given the frame, is the **posterior**
 #
 # $$r_i = \frac{\pi_i p_i}{p}, \qquad p = \pi_1 p_1 + \dots + \pi_I p_I ,$$
@@ -72,19 +72,19 @@ joint = pi * p_each
 posterior = joint / joint.sum()
 lesson06.plot_areas(pi, p_each)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The total area is $p = 0.1$, and the posterior is $(0.3, 0.7)$. We need not declare a winner. We can count this frame as 0.3 of a frame for component 1, and 0.7 for component 2.
 #
 # The fraction that we assign to component $i$ is its **responsibility** $q_i$. Responsibilities are never negative, and sum to 1. Many books keep the word for the natural choice, $q_i = r_i$, but we shall try other choices in order to prove that this one is best.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The EM algorithm
 #
 # Our frame adds $-\log(\pi_1 p_1 + \pi_2 p_2)$ to the cost, and the log of a sum does not simplify. Each derivative has the whole sum in its denominator, and with it every parameter, so no formula solves the equations.
 #
 # If we were told that $z = 2$, we could use $-\log \pi_2 - \log p_2$ instead, and the log would undo the exponential in (3) and turn its product into a sum. We would sort the frames by component, and fit each component to its own.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So if we knew the hidden variables, we could fit the parameters. And if we knew the parameters, Bayes' rule would tell us about the hidden variables. Knowing neither, we start from rough parameters and alternate.
 #
 # 1. The **E-step** holds the parameters fixed, and sets each frame's responsibilities to its posterior.
@@ -92,7 +92,7 @@ lesson06.plot_areas(pi, p_each)
 #
 # This is the **expectation-maximisation (EM)** algorithm of [Dempster et al. (1977)](A6_bibliography.ipynb#Dempster-et-al.-(1977)). (The M-step *maximises* a log-likelihood, which for us means that it minimises a cost.) It sounds reasonable, but neither step works on $J$ itself. Why should $J$ fall?
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Lowering a hard function by way of an easy one
 #
 # Let $J(\theta)$ be any cost, and $\hat\theta$ the current value of its parameters. A function $Q(\theta)$ is an **auxiliary function** for $J$ at $\hat\theta$ if it has two properties.
@@ -105,7 +105,7 @@ lesson06.plot_areas(pi, p_each)
 # %%
 lesson06.plot_mm_step()
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The cost starts level with $Q$ and is never above it, so it has to fall at least as far as $Q$ does. Here is that argument for any auxiliary function, with $\theta^+$ for the new parameters.
 
 
@@ -150,7 +150,7 @@ def descent_by_an_auxiliary_function(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # In one line,
 #
 # $$J(\theta^+) \;\le\; Q(\theta^+) \;\le\; Q(\hat\theta) \;=\; J(\hat\theta) .$$
@@ -159,7 +159,7 @@ def descent_by_an_auxiliary_function(lines):
 #
 # MM pays when $J$ is hard and $Q$ is easy, so we want a $Q$ with no log of a sum in it.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Jensen's inequality
 #
 # To move a log inside a sum, we compare the log of a mean with the mean of the logs. Take $u_1 = 2$ and $u_2 = 10$ with probabilities $q_1 = 0.75$ and $q_2 = 0.25$.
@@ -172,7 +172,7 @@ def descent_by_an_auxiliary_function(lines):
 # %%
 lesson06.plot_chord()
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A chord joins only two points. For any number of positive $u_i$, with the mean $m = \sum_i q_i u_i$, we use the tangent at $m$, whose slope is $1/m$. Its height at $u$ is $\log m + (u - m)/m$, and the concave log never rises above it.
 
 
@@ -206,14 +206,14 @@ def jensens_inequality(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # This is **Jensen's inequality** for the log ([Jensen (1906)](A6_bibliography.ipynb#Jensen-(1906))):
 #
 # $$\sum_i q_i \log u_i \;\le\; \log \sum_i q_i u_i .$$
 #
 # Only the step to the tangent opened a gap, and the tangent meets the curve at $m$ alone. So the sides are equal exactly when all the $u_i$ with $q_i > 0$ are the same.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A bound on the cost of one frame
 #
 # Our frame's cost is $-\log \sum_i \pi_i p_i = -\log 0.1 = 2.303$. Choose any responsibilities; we take $(0.6, 0.4)$, deliberately not the posterior. Jensen's inequality applies to a mean under $q$, so the first move is to put a $q$ into our sum.
@@ -248,7 +248,7 @@ def jensens_bound(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So every choice of responsibilities gives an upper bound on the frame's cost:
 #
 # $$-\log \sum_i \pi_i p_i \;\le\; \sum_i q_i \big( -\log \pi_i - \log p_i \big) + \sum_i q_i \log q_i .$$
@@ -266,7 +266,7 @@ def frame_bound(q, pi, p_each):
     return np.sum(q * cost_if_known) + np.sum(special.xlogy(q, q))
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Seeing the bound
 #
 # To draw the bound we need a problem with one parameter. Take one microphone and one frame of three bins, with $x = 1$ in each. Every bin's demixing matrix is the same positive number $w$, so $y = w$.
@@ -291,7 +291,7 @@ def toy_bound(w, q_1):
     return frame_bound(q, toy_pi, toy_p(w)) - 6 * np.log(w)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The widget draws both, against $w$ and against $q_1$. Move $q_1$ until the gap at $w = 1.6$, the blue bar, closes.
 #
 # **Predict.** At $w = 2$, where the output is louder, will it take a larger $q_1$ to close the gap, a smaller one, or the same?
@@ -319,10 +319,10 @@ for at, best in ((1.6, 0.78), (2, 0.06)):
     gaps = [toy_bound(at, percent / 100) - toy_cost(at) for percent in range(101)]
     assert np.argmin(gaps) == round(100 * best) and 0 <= min(gaps) < 5e-4
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: lowering an auxiliary function lowers the cost, and for any $q$ Jensen's inequality gives an easy upper bound. It remains to make it touch.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Closing the gap
 #
 # For our first frame, $q = (0.6, 0.4)$ gave the bound 2.495 on a cost of 2.303. Let us find a formula for that gap, in terms of the frame's density $p = \sum_i \pi_i p_i$ and the posterior $r_i = \pi_i p_i / p$.
@@ -364,7 +364,7 @@ def the_gap(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The last line is the Kullback–Leibler divergence of lesson 05:
 #
 # $$\text{bound} - \text{cost} = \sum_i q_i \log \frac{q_i}{r_i} = \mathrm{KL}(q \,\|\, r) .$$
@@ -382,14 +382,14 @@ for q_1 in (0.0, 0.1, 0.3, 0.6, 1.0):
     rows.append([str(q_1), bound, gap, divergence])
 show_table(["q₁", "bound", "gap", "KL divergence"], rows, "z.3f")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Even giving the whole frame to the likelier component, $q_1 = 0$, leaves a gap. The best responsibilities are the posterior, just as the E-step chooses. With $t$ and $k$ put back,
 #
 # $$q_{ti}^k = \frac{\pi_i^k\, p_{ti}^k}{\sum_l \pi_l^k\, p_{tl}^k} . \qquad (8)$$
 #
 # So **EM is a case of MM**. The E-step makes the bound touch, which turns it into an auxiliary function, and the M-step lowers it. An iteration therefore cannot raise the cost.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## EM at work
 #
 # Let us run EM on the widget's problem, where the M-step minimises $Q$ over $w$. Each $-\log p_i$ is $3w^2/\lambda_i$ plus a constant, so
@@ -415,7 +415,7 @@ def toy_em(w, n_iter=4):
 
 show_table(["after", "q₁", "w", "Q", "J"], toy_em(w=1.8), ".3f")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each E-step brings $Q$ down to meet $J$. Each M-step lowers $Q$, and $J$ falls further still.
 #
 # We end at $w = 1.00$, where $J = 6.79$. Start from $w = 1.9$ instead, and you will end in the other minimum, at $w = 3.46$, where $J = 7.64$. MM promises that the cost does not rise, and not that we reach the lowest minimum, so the start matters.
@@ -429,7 +429,7 @@ for start, end in ((1.8, (1.00, 6.79)), (1.9, (3.46, 7.64))):
     assert all(toy_bound(nudge * ws[1], q_1s[1]) > Qs[1] for nudge in (0.999, 1.001))
     assert np.allclose([ws[-1], Js[-1]], end, rtol=0, atol=0.005)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The bound for a whole recording
 #
 # The cost of a recording has one log of a sum for each frame of each output. We give each its own responsibilities, replace it by its bound, and keep the determinant's term:
@@ -440,7 +440,7 @@ for start, end in ((1.8, (1.00, 6.79)), (1.9, (3.46, 7.64))):
 #
 # > **Lemma 6.1 (the Jensen bound).** Let every $\mathbf{W}_f$ be invertible, and every $\pi_i^k$ and $p_{ti}^k$ positive. Let the $q_{ti}^k \ge 0$ be any numbers that sum to 1 over $i$. Then the bound (7) and the cost (6) satisfy $Q \ge J$, with equality exactly when the $q_{ti}^k$ are the posteriors (8).
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # For the M-step we need to see where each parameter sits in $Q$. So we write out $-\log p_{ti}$, dropping $t$, $i$ and $k$.
 
 
@@ -481,14 +481,14 @@ def the_log_density(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Put this into (7). A frame's responsibilities sum to 1, so the term $F\log\pi$ contributes $KF\log\pi$ in all. Leaving the superscript $k$ unwritten,
 #
 # $$\begin{aligned} Q = {} & \frac{1}{T} \sum_{k,t,i} q_{ti} \bigg[ \log q_{ti} - \log\pi_i + F \log\Gamma(2/\gamma_i + 1) \\ & \qquad\qquad + F\log\rho_{ti} + \sum_f \log\lambda_{fi} + \sum_f \frac{|y_{ft}|^{\gamma_i}}{(\rho_{ti}\lambda_{fi})^{\gamma_i/2}} \bigg] \\ & + KF\log\pi - 2\sum_f \log|\det \mathbf{W}_f| . \qquad (9) \end{aligned}$$
 #
 # This is longer than the cost, but much easier to minimise. No term contains two components, and the parameters appear only in plain logs and powers.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The E-step in code
 #
 # A real frame's density is a product over thousands of bins, too small or too large for a float ([appendix A5](A5_safeguards.ipynb)). So we compute with $a_i = \log\pi_i + \log p_i$, and (8) becomes $q_i = e^{a_i} / \sum_l e^{a_l}$. Subtracting one number from all the $a_i$ divides the top and the bottom by the same factor, and changes nothing. If we subtract the largest, every exponential is at most 1, and one is exactly 1.
@@ -503,7 +503,7 @@ def responsibilities(log_pi, log_p):
     return joint / joint.sum(axis=0)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We try it on our frame, and again with both densities multiplied by $e^{-5000}$.
 
 # %%
@@ -512,13 +512,13 @@ q = responsibilities(np.log(pi), log_p)
 print(q.round(3))
 assert np.allclose(q, posterior[:, None]), "Each column should be the posterior that we found by hand."
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Both columns are our posterior. The library's `e_step` returns $\log q$, because $q$ can *underflow*, or be rounded to zero. Its `contrast_bound` is the first term of (7).
 
 # %%
 show_source(jensen.e_step, jensen.contrast_bound)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Lemma 6.1 gives a sharp test of any E-step: afterwards, $Q$ must equal $J$. We try ours on made-up log-densities, and then a faulty one that forgets the mixture coefficients. The determinant's term cancels, so we leave it out; `mixture.contrast` is the rest of $J$.
 
 # %%
@@ -542,7 +542,7 @@ assert gap_faulty > 0.05
 # %% [markdown]
 # Any mistake that changes $q$ leaves the gap open, because only the posterior closes it.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Responsibilities on speech
 #
 # The collapsed cell separates two synthetic talkers, with two components each, from 80 frames of 2049 bins. Its `q_from(n)` runs the E-step for output 1 with the fitted parameters, but on only $n$ evenly spaced bins. We call a frame *in doubt* if its responsibilities lie between 0.01 and 0.99.
@@ -572,7 +572,7 @@ def q_from(n):
     return responsibilities(model.log_pi[0], log_p_from(n))
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **Predict.** With eight bins, a handful of the 80 frames are in doubt. How many will be with one bin? How many with all 2049?
 
 # %% jupyter={"source_hidden": true}
@@ -590,7 +590,7 @@ lesson06.explore_posterior(power, 10, q_from).named({"n": 1}, {"n": F})
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # On a full spectrogram, then, the E-step simply sorts the frames into two groups. The evidence swamps the mixture coefficients, and our faulty E-step would pass, so test an E-step on a few bins only. To hear the groups, we multiply each frame of output 1 by its responsibility.
 
 # %%
@@ -631,7 +631,7 @@ for k, i in np.ndindex(K, 2):
     written_out += np.mean(any_q[k, i] * bracket)
 assert np.isclose(written_out, jensen.contrast_bound(any_q, model.log_pi, model.log_p(all_power)), rtol=1e-9)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - The component that made a frame is hidden, and the responsibilities divide the frame among the components.
@@ -641,7 +641,7 @@ assert np.isclose(written_out, jensen.contrast_bound(any_q, model.log_pi, model.
 #
 # [Lesson 07](07_m_steps.ipynb) carries out the M-step.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # [Dempster et al. (1977)](A6_bibliography.ipynb#Dempster-et-al.-(1977)) named EM and set out the general method, and [Wu (1983)](A6_bibliography.ipynb#Wu-(1983)) gave conditions under which it converges. Our view, in which both steps lower the same $Q$, follows [Neal and Hinton (1998)](A6_bibliography.ipynb#Neal-and-Hinton-(1998)). In IVA, [Hao et al. (2010)](A6_bibliography.ipynb#Hao-et-al.-(2010)) fitted Gaussian mixture models by EM, [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)) used an auxiliary function for the demixing matrices, and [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) combine the two.
@@ -650,7 +650,7 @@ assert np.isclose(written_out, jensen.contrast_bound(any_q, model.log_pi, model.
 # - [Hunter and Lange (2004)](A6_bibliography.ipynb#Hunter-and-Lange-(2004)) is a short tutorial on MM, with other ways to build an auxiliary function.
 # - [Cover and Thomas (2006)](A6_bibliography.ipynb#Cover-and-Thomas-(2006)), chapter 2, prove Jensen's inequality for any convex function, and apply it to the KL divergence.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # ### Exercise 06.1 · The E-step from the data
@@ -674,7 +674,7 @@ def gaussian_posterior(y, pi, lam):
 # %% nbgrader={"grade": true, "grade_id": "06_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("06.1", gaussian_posterior)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 06.2 · The cost of a hard decision
 #
 # Suppose that we give each frame wholly to the component with the largest posterior, so that one responsibility is 1 and the others are 0. Use the formula for the gap between a frame's bound and its cost to find the gap that this leaves.
@@ -695,7 +695,7 @@ def hard_gap(log_pi, log_p):
 # %% nbgrader={"grade": true, "grade_id": "06_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("06.2", hard_gap)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 06.3 · A softer E-step (transfer)
 #
 # Responsibilities of 0 or 1 can lock a frame into one component early in a fit. A remedy called *deterministic annealing* softens them. It multiplies the last sum in a frame's bound by a number $\tau > 1$, the temperature, and so minimises
@@ -720,7 +720,7 @@ def annealed_posterior(log_pi, log_p, tau):
 # %% nbgrader={"grade": true, "grade_id": "06_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("06.3", annealed_posterior)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # It is still a bound, as it is for any responsibilities. But this $q$ is not the posterior, so $Q$ does not touch the cost, and is not an auxiliary function. An iteration may then raise $J$.

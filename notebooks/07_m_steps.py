@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 07 · The M-steps
 #
 # **Question.** We know how much of each frame belongs to each component of the prior. What should a component learn from its frames?
@@ -22,7 +22,7 @@
 #
 # **Time.** About 85 minutes to read, and 65 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 import numpy as np
 from scipy.optimize import minimize_scalar
 
@@ -32,7 +32,7 @@ from iva_teach.derivation import covariance, density, jensen, m_step, mixture
 from iva_teach.experiments.demonstrations import slices_of_bound
 from iva_teach.views import hidden, lesson07, listen, pipeline, plot_costs, show_source, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # We work with one output $y_{ft}$, of $F$ bins and $T$ frames. Its prior is a mixture of $I$ components. Component $i$ has the mixture coefficient $\pi_i$ and a fixed shape $\gamma_i$, and gives each value the scale $\rho_{ti}\lambda_{fi}$, a frame gain times a spectrum.
@@ -46,7 +46,7 @@ from iva_teach.views import hidden, lesson07, listen, pipeline, plot_costs, show
 # %%
 pipeline("prior")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## What the M-steps learn
 #
 # Let us see the result before we derive it. The library fits two Gaussian components to four seconds of one talker. On the left is the talker's power, on the right are the two spectra, and in the middle is the scale $\rho\lambda$ that each frame gets from its likelier component.
@@ -67,7 +67,7 @@ gains = model.rho[0, likelier, np.arange(len(likelier))]  # (T,)
 fitted = model.lam[0, likelier].T * gains  # (F, T)
 lesson07.plot_fit(talker[0], fitted, model.lam[0], seconds=4)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The prior has kept the rhythm and two broad spectral shapes, but lost the harmonics. A spectrogram drawn from it should sound like noise with the talker's timing. That is enough, for we need only know when, and in which bins, the talker is loud.
 
 # %%
@@ -76,7 +76,7 @@ rng = np.random.default_rng(1)
 drawn = density.sample(rho=fitted, lam=1, gamma=2, size=fitted.shape, rng=rng)
 listen({"the talker": speech, "a draw from the fitted prior": stft.inverse(drawn, len(speech))})
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Three slices through the auxiliary function
 #
 # The widget plots $Q$ against three parameters of component 1, one at a time: its mixture coefficient (with $\pi_2 = 1 - \pi_1$), its $\lambda$ in bin 1, and its $\rho$ in frame 1. The data are 8 bins and 12 frames of noise. The first slider adds a click in bin 1 of frame 1, and the second sets component 1's responsibility for that frame.
@@ -110,7 +110,7 @@ assert np.isclose(loud[0], quiet[0]) and np.all(loud[1:] > 2 * quiet[1:])
 assert np.isclose(loud[0] - disowned[0], 0.98 / 12) and np.isclose(disowned[2], loud[2])
 assert disowned[1] < 1.5 * quiet[1]
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A Gaussian case by hand
 #
 # For Gaussian components we can guess all three minima, because the variance of a Gaussian is fitted by the mean of the powers $|y|^2$. We guess first, and prove afterwards.
@@ -124,7 +124,7 @@ assert disowned[1] < 1.5 * quiet[1]
 # | responsibility $q_t$ | 0.9 | 0.6 | 0.3 |
 # | current gain $\rho_t$ | 1 | 2 | 4 |
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **The mixture coefficient** says how often the component is used. It has $0.9 + 0.6 + 0.3 = 1.8$ of the 3 frames, so $\pi_1 = 0.6$, the mean of its responsibilities.
 #
 # **The spectrum** says how loud each bin is at a gain of 1. So we divide each frame by its gain, which turns the powers of bin 1 into $(4, 3, 6)$, and take their mean. It is a weighted mean, because a frame should count only as far as it belongs to this component:
@@ -133,7 +133,7 @@ assert disowned[1] < 1.5 * quiet[1]
 #
 # Try bin 2 yourself. The divided powers are $(1, 3, 3)$, and you should get $\lambda_2 = 2$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **The gain** says how loud a frame is against the spectrum. So we divide each bin by its new $\lambda$, and take the mean over the bins: $\rho_2 = (6/4 + 6/2)/2 = 2.25$. This mean is a plain one, since both bins have the same responsibility.
 
 # %%
@@ -146,10 +146,10 @@ spectrum = np.average(table_powers / old_gains, axis=1, weights=table_q)  # over
 frame_gains = np.mean(table_powers / spectrum[:, None], axis=0)  # over the bins, (T,)
 print(f"π₁ = {pi_1:.1f}, λ = {spectrum}, ρ = {frame_gains}")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We must still show that these guesses minimise $Q$, which is what guarantees that the cost does not rise, and find the formulas for other shapes.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The mixture coefficients
 #
 # Component $i$ has been given $N_i = \sum_t q_{ti}$ frames, and in our example $N = (1.8, 1.2)$. Multiplying $Q$ by $T$ does not move its minimum, and the terms of $TQ$ that contain the mixture coefficients are
@@ -158,7 +158,7 @@ print(f"π₁ = {pi_1:.1f}, λ = {spectrum}, ρ = {frame_gains}")
 #
 # Setting the derivatives to zero fails, because $-N_i/\pi_i$ is always negative, and $h$ falls for ever as $\pi_i$ grows. We have forgotten the constraint that the $\pi_i$ sum to 1: one can grow only if another shrinks.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Lagrange multipliers
 #
 # At $\pi = (0.25, 0.75)$, the two derivatives are $-1.8/0.25 = -7.2$ and $-1.2/0.75 = -1.6$. Move a little probability $\delta$ from component 2 to component 1. The first term of $h$ falls by $7.2\,\delta$ and the second rises by only $1.6\,\delta$, so we were not at the minimum.
@@ -178,7 +178,7 @@ assert np.isclose(pi_1, 0.6) and np.allclose(spectrum, [4, 2]) and np.isclose(fr
 assert np.allclose(counts, [1.8, 1.2])
 assert np.allclose(-counts / [0.25, 0.75], [-7.2, -1.6]) and np.allclose(-counts / [0.6, 0.4], -3)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # On the left, the downhill arrow (the negative gradient) leans along the line, so we can slide that way. On the right it is at a right angle to the line, and the only way down breaks the constraint.
 #
 # Call the common derivative $-\mu$, where the unknown $\mu$ is the **Lagrange multiplier**. Adding $\mu(\sum_i \pi_i - 1)$ to $h$ adds $\mu$ to every derivative, so the derivatives of the result must be zero. We solve for the $\pi_i$ in terms of $\mu$, and then find $\mu$ from the constraint.
@@ -246,17 +246,17 @@ def the_update_of_pi(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So our guess was right, and for every shape:
 #
 # $$\pi_i = \frac1T \sum_t q_{ti}. \qquad (10)$$
 #
 # This is a minimum, because each term $-N_i \log\pi_i$ is convex.
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: a mixture coefficient is the mean of its responsibilities. Our guesses for the spectrum and the gains remain to be proved.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The best value of one scale
 #
 # No term of $Q$ contains two components, so we again take one, and drop $i$. The terms of $TQ$ with its spectrum and gains are
@@ -269,7 +269,7 @@ def the_update_of_pi(lines):
 #
 # with $A$ and $B$ positive. The first term penalises a scale that is needlessly large, and the second penalises one that is too small for the data.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # [Lesson 04](04_shape_of_speech.ipynb) minimised just this function to find the best gain of a frame (it wrote $F$ for $A$, and $U$ for $B$). The derivative is zero only where $A/v = \frac{\gamma}{2} B\, v^{-\gamma/2 - 1}$, that is, where $v^{\gamma/2} = \gamma B/(2A)$. So the one minimum is the *best scale*,
 #
 # $$v = \Big( \frac{\gamma}{2}\, \frac{B}{A} \Big)^{2/\gamma} ,$$
@@ -279,7 +279,7 @@ def the_update_of_pi(lines):
 # %%
 lesson07.plot_balance(A=2, B=16, gamma=1.5)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The spectrum
 #
 # The scale $\lambda_f$ of one bin is used in every frame, so its terms form a sum over $t$. We rearrange them until $A$ and $B$ appear.
@@ -328,7 +328,7 @@ def the_update_of_lambda(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # No other bin's $\lambda$ appeared, so we can update all the bins together. With $i$ put back,
 #
 # $$\lambda_{fi} = \bigg( \frac{\gamma_i}{2}\, \frac{\sum_t q_{ti}\, |y_{ft}|^{\gamma_i} / \rho_{ti}^{\gamma_i/2}}{\sum_t q_{ti}} \bigg)^{2/\gamma_i}. \qquad (11)$$
@@ -344,7 +344,7 @@ def new_spectrum(powers, q, rho, gamma):
     return (gamma / 2 * mean) ** (2 / gamma)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # What do the exponents achieve? Take one bin, with gains and responsibilities of 1, and compare the powers $(1, 1, 1, 1)$ with $(1, 1, 1, 81)$, which end in a click.
 
 # %%
@@ -358,12 +358,12 @@ for gamma in (2, 1):
 assert np.allclose(new_spectrum(two_cases, np.ones(4), np.ones(4), 2), [1, 21])
 assert np.allclose(new_spectrum(two_cases, np.ones(4), np.ones(4), 1), [0.25, 0.25 * 9])
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The click multiplies a Gaussian's scale by 21. At $\gamma = 1$ it multiplies the scale by only 9, because we average the square roots $(1, 1, 1, 9)$, and square their mean. A heavy-tailed component expects the odd loud value, and is less disturbed by one. (Why is $\lambda$ only 0.25 without the click? That is the factor $\gamma/2$, squared: the scale is the variance only at $\gamma = 2$.)
 #
 # For a component with no frames, (11) is $0/0$; [appendix A5](A5_safeguards.ipynb) shows how the library avoids that.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The frame gains
 #
 # The gain $\rho_t$ of one frame is used in every bin, so its terms form a sum over $f$. Watch what becomes of the responsibility.
@@ -412,7 +412,7 @@ def the_update_of_rho(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # With $i$ put back,
 #
 # $$\rho_{ti} = \bigg( \frac{\gamma_i}{2}\, \frac1F \sum_f \frac{|y_{ft}|^{\gamma_i}}{\lambda_{fi}^{\gamma_i/2}} \bigg)^{2/\gamma_i}. \qquad (12)$$
@@ -428,21 +428,21 @@ def new_gains(powers, lam, gamma):
     return (gamma / 2 * mean) ** (2 / gamma)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Take a single Gaussian component, and hold its spectrum at $\lambda_f = 1$. Then every responsibility is 1, and this update is all that is left of EM. It reads $\rho_t = \frac1F \sum_f |y_{ft}|^2$, which is the variance of [lesson 03b](03b_first_separator.ipynb). **The line that you wrote there was an M-step.**
 
 # %%
 sigma = np.mean(table_powers, axis=0)  # the line of lesson 03b
 assert np.allclose(new_gains(table_powers, np.ones(2), gamma=2), sigma), "(12) should reduce to that line."
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Taking turns
 #
 # Each of these updates uses the other's parameter. Must the second see the result of the first?
 #
 # $Q$ contains only the products $\rho_t\lambda_f$, so doubling the spectrum and halving the gains changes nothing, and either factor can correct an error in the product. Take one Gaussian component, one bin and one frame, of power 1. Then $Q = \log(\rho\lambda) + 1/(\rho\lambda)$ is least at $\rho\lambda = 1$, and the updates reduce to $\lambda = 1/\rho$ and $\rho = 1/\lambda$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Start from $\lambda = 8$ and $\rho = 2$, whose product is 16 times too large. The spectrum's update chooses $\lambda = 1/2$, which alone makes the product 1. Now for the gain.
 #
 # | The update of $\rho$ is given | and chooses | so that $\rho\lambda$ is | and $Q$, which was 2.8, is |
@@ -452,7 +452,7 @@ assert np.allclose(new_gains(table_powers, np.ones(2), gamma=2), sigma), "(12) s
 #
 # In the first row the updates go *in turn*, and the second finds nothing left to correct. In the second they go *at once*. Each removes the whole factor of 16, so the product ends 16 times too small, and $Q$ rises.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **Predict.** If we go on updating at once, will the product settle at 1, move ever further from it, or do something else? Work one more iteration by hand.
 
 # %% jupyter={"source_hidden": true}
@@ -485,10 +485,10 @@ assert np.allclose([*heights["at once"][:2], heights["in turn"][1]], [2.8, 13.2,
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each formula minimises $Q$ *with the other parameter held fixed*, and promises nothing otherwise. So **give the second update the result of the first**, which is called *coordinate descent*. With many bins and frames, one pass seldom reaches the joint minimum, and it need not: it is enough that neither update can raise $Q$.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Fitting a talker
 #
 # Here is one whole iteration of EM, with one shape for all components. The density (3) and the E-step (8) are the library's, and the M-steps are ours.
@@ -508,7 +508,7 @@ def em_iteration(powers, pi, lam, rho, gamma):
     return pi, lam, rho
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We run it on the loaded power of the talker from the start of the lesson. We choose $\gamma = 1.5$, because at $\gamma = 2$ a forgotten $\gamma/2$ or $2/\gamma$ would go unnoticed.
 #
 # The components must start out different, or they would receive the same updates for ever. We borrow the library's start, which fits one to the quieter half of the frames and the other to the louder half, and compare our parameters with the library's at each iteration.
@@ -533,7 +533,7 @@ for _ in range(15):
 assert np.all(np.diff(costs) < 1e-6), "The cost rose, which no iteration of EM can make it do."
 plot_costs({f"our EM, γ = {gamma}": costs}, ylabel="prior's part of J")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The cost never rises, and soon levels off. (It is negative because a narrow density can be far above 1.)
 #
 # The library's M-steps differ from ours only in bookkeeping. They take $|y|^\gamma$ as `y_gamma`, and keep $q$ and $\pi$ as logs, so `logaddexp.reduce(log_q)` is $\log\sum_t q_t$, and `softmax(log_q)` is $q_t / \sum_t q_t$.
@@ -541,7 +541,7 @@ plot_costs({f"our EM, γ = {gamma}": costs}, ylabel="prior's part of J")
 # %%
 show_source(m_step.update_pi, m_step.update_lam, m_step.update_rho)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - A mixture coefficient (10) is the mean of its component's responsibilities.
@@ -550,7 +550,7 @@ show_source(m_step.update_pi, m_step.update_lam, m_step.update_rho)
 #
 # It remains to improve the outputs themselves, through the demixing matrix inside $|y|^\gamma$. [Lesson 08](08_tangent_bound.ipynb) makes the tool for that.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # [Meng and Rubin (1993)](A6_bibliography.ipynb#Meng-and-Rubin-(1993)) studied this variant of EM, in which several simple steps replace one hard M-step. [Hao et al. (2010)](A6_bibliography.ipynb#Hao-et-al.-(2010)) fitted Gaussian mixture models for IVA, and [Gu et al. (2019)](A6_bibliography.ipynb#Gu-et-al.-(2019)) added the frame gain.
@@ -559,7 +559,7 @@ show_source(m_step.update_pi, m_step.update_lam, m_step.update_rho)
 # - [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)), section III, state our three updates without their derivation.
 # - [Févotte et al. (2009)](A6_bibliography.ipynb#Févotte-et-al.-(2009)) describe a variance by a *sum* of products of a spectrum and a gain, the idea behind ILRMA in [lesson 11](11_other_priors.ipynb).
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # ### Exercise 07.1 · The gains, from complex outputs
@@ -584,7 +584,7 @@ def my_rho(y, lam, gamma):
 # %% nbgrader={"grade": true, "grade_id": "07_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("07.1", my_rho)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 07.2 · Pin down the scale
 #
 # Multiplying a component's spectrum by any $c > 0$, and dividing its gains by $c$, changes nothing. To compare the spectra of two fits, you must first remove that freedom.
@@ -604,7 +604,7 @@ def pin_scale(lam, rho):
 # %% nbgrader={"grade": true, "grade_id": "07_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("07.2", pin_scale)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 07.3 · Keep every mixture coefficient above zero
 #
 # Once a mixture coefficient is 0, the E-step never gives its component a frame again. To prevent this, add the penalty $-\frac{\alpha}{T}\sum_i \log\pi_i$ to $Q$, for some $\alpha > 0$. (In Bayesian statistics this is called a Dirichlet prior on $\pi$.) Find the new $h$, and repeat the derivation with the Lagrange multiplier.
@@ -624,14 +624,14 @@ def pi_with_prior(q, alpha):
 # %% nbgrader={"grade": true, "grade_id": "07_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("07.3", pi_with_prior)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # A small coefficient, but never zero. The penalty acts as if every component had been given $\alpha$ extra frames.
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 07.4 · One spectrum for all (transfer)
 #
 # Suppose that all the components have the same spectrum, $\lambda_{fi} = \lambda_f$, and the same shape $\gamma$, but keep their own gains. Collect the terms of $Q$ that contain $\lambda_f$, which come from every component. Find the new $A$ and $B$, and use the formula for the best scale.
@@ -653,7 +653,7 @@ def shared_lam(y, q, rho, gamma):
 # %% nbgrader={"grade": true, "grade_id": "07_4", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("07.4", shared_lam)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # No. The denominator adds up the responsibilities of all the components, and that sum is always $T$.

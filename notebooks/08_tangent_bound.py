@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 08 · The tangent bound
 #
 # **Question.** Gradient descent needs a step size, and a bad one ruins it. Your separator of lesson 03b had none. How can a method know how far to move?
@@ -21,7 +21,7 @@
 #
 # **Time.** About 90 minutes to read, and 50 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 import numpy as np
 from scipy.optimize import minimize_scalar
 
@@ -29,7 +29,7 @@ from iva_teach.course import check
 from iva_teach.derivation import tangent
 from iva_teach.views import lesson08, pipeline, show_source, show_table, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # This lesson takes place in one bin, where a demixing vector $\mathbf{w}$ gives the output $y_t = \mathbf{w}^{\mathsf H} \mathbf{x}_t$. With the shape $\gamma$, the frame gain $\rho$ and the bin's scale $\lambda$, the contrast of [lesson 04](04_shape_of_speech.ipynb) is
@@ -41,7 +41,7 @@ from iva_teach.views import lesson08, pipeline, show_source, show_table, unfold
 # %%
 pipeline("weights")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Why we want a parabola
 #
 # Hold the prior fixed. Apart from the determinant, a demixing vector enters $Q$ through sums of the form
@@ -52,7 +52,7 @@ pipeline("weights")
 #
 # So we use MM a second time. Write $\hat y$ for the current output, a known number, and $y$ for any output that we might move to. We want a parabola $a\,|y|^2 + b$ that never lies below $|y|^\gamma$, and touches it at $y = \hat y$.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The case γ = 1, by hand
 #
 # For real $y$, the graph of $|y|$ is a V. Here is the parabola that we want, for each of two current outputs.
@@ -60,7 +60,7 @@ pipeline("weights")
 # %%
 lesson08.plot_parabolas()
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # For the left-hand one, we need an expression that is never negative, and is zero just when $|y| = 2$. The simplest is $(|y| - 2)^2$. Multiply it out, move $4|y|$ across, and divide by 4:
 #
 # $$0 \le |y|^2 - 4|y| + 4 \qquad\text{gives}\qquad |y| \le \tfrac14 |y|^2 + 1 .$$
@@ -72,7 +72,7 @@ lesson08.plot_parabolas()
 # | Height of the parabola | 1 | 1.25 | 2 | 3.25 | 5 |
 # | Gap | 1 | 0.25 | 0 | 0.25 | 1 |
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Nothing was special about 2. Starting from $0 \le (|y| - |\hat y|)^2$, and dividing by $2|\hat y|$, we get
 #
 # $$|y| \le \frac{1}{2|\hat y|}\, |y|^2 + \frac{|\hat y|}{2} .$$
@@ -86,7 +86,7 @@ assert np.allclose(tangent.tangent_bound(tabled**2, 2**2, 1), [1, 1.25, 2, 3.25,
 assert np.allclose(tangent.tangent_bound(tabled**2, 2**2, 1) - tabled, [1, 0.25, 0, 0.25, 1])
 assert np.allclose(tangent.tangent_bound(tabled**2, 0.5**2, 1), tabled**2 + 0.25)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The parabola is a tangent
 #
 # Expanding a square works only for $\gamma = 1$. To reach other shapes, we write our first inequality in terms of the power $P = |y|^2$:
@@ -97,7 +97,7 @@ assert np.allclose(tangent.tangent_bound(tabled**2, 0.5**2, 1), tabled**2 + 0.25
 #
 # That is a recipe for any shape: plot $|y|^\gamma$ against $P$, and draw the tangent at $\hat P = |\hat y|^2$. A straight line in $P$ is a parabola in $y$, and a tangent always touches.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The widget draws the curve and its tangent against $P$, and again against a real $y$.
 #
 # **Predict.** As you raise $\gamma$ from 1, will the tangent stay above the curve? If not, where will it fail? Think of how $P^{\gamma/2}$ bends.
@@ -115,7 +115,7 @@ lesson08.explore_tangent().named({"gamma": 2}, {"gamma": 3}, {"y_hat": 0.1})
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The proof for a general shape
 #
 # Call the curve $h$, and differentiate it:
@@ -185,7 +185,7 @@ def inequality_13(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # > **Lemma 8.1 (the tangent bound).** Let $0 < \gamma \le 2$ and $\hat y \ne 0$. Then for every complex $y$,
 # >
 # > $$|y|^\gamma \le |\hat y|^\gamma + \frac{\gamma}{2}\, |\hat y|^{\gamma - 2} \big(|y|^2 - |\hat y|^2\big), \qquad (13)$$
@@ -194,7 +194,7 @@ def inequality_13(lines):
 #
 # At $\gamma = 1$ and $|\hat y| = 2$, the right-hand side is $2 + \tfrac14(|y|^2 - 4) = \tfrac14 |y|^2 + 1$, our parabola by hand.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Let us test (13) on ten thousand random pairs of powers. The gap is the right-hand side less the left.
 
 # %%
@@ -219,13 +219,13 @@ show_table(["shape γ", "least gap", "greatest gap"], rows, "z.3f")
 assert all(least[shape] > -1e-12 for shape in (0.5, 1, 1.8, 2))
 assert all(greatest[shape] < 1e-12 for shape in (2, 2.2, 4))
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Below $\gamma = 2$ the gap is never negative, and at 2 it is zero. Above 2, $h$ is convex, and *the inequality is reversed*. Here is the library's version.
 
 # %%
 show_source(tangent.tangent_bound)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The slope is the weight
 #
 # Inequality (13) looks more complicated than what it bounds, but most of it is made of the known $\hat y$. We apply it to the contrast, and separate out the part that depends on $y$.
@@ -268,14 +268,14 @@ def to_the_weight(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So, apart from a constant, the contrast is bounded by a multiple of the output's power:
 #
 # $$\frac{|y|^\gamma}{(\rho\lambda)^{\gamma/2}} \le \varphi\, |y|^2 + C, \qquad \varphi = \frac{\gamma}{2}\, \frac{|\hat y|^{\gamma - 2}}{(\rho\lambda)^{\gamma/2}} .$$
 #
 # The factor $\varphi$ is the weight, which lesson 04 defined as the derivative of the contrast with respect to the power. Now we see what it is for. Each frame has its own $\hat y_t$ and $\rho_t$, so with one component the difficult sum is bounded by $\sum_t \varphi_t |y_t|^2$ plus a constant, the weighted sum of squares that we wanted. With several, each component's weight is multiplied by its responsibility.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A weight can be large for two reasons.
 #
 # - *The prior expects a quiet frame*, so $\rho\lambda$ is small. At $\gamma = 2$ this is the only reason, and $\varphi = 1/(\rho\lambda)$ is the weight of [lesson 03b](03b_first_separator.ipynb).
@@ -288,10 +288,10 @@ def to_the_weight(lines):
 powers = np.array([0.1, 1, 10]) ** 2
 assert np.allclose(tangent.tangent_bound(1, powers, 1) - tangent.tangent_bound(0, powers, 1), [5, 0.5, 0.05])
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: for $\gamma \le 2$, the contrast is at most the weight times the power, plus a constant. Next we use this bound to lower a cost.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## One MM step on one number
 #
 # Take one microphone and one source, so that the demixing matrix is a number $w > 0$, and $y_t = w x_t$. With one component and $\rho\lambda = 1$, the cost without its constants is
@@ -300,7 +300,7 @@ assert np.allclose(tangent.tangent_bound(1, powers, 1) - tangent.tangent_bound(0
 #
 # Ordinary calculus can find the best $w$, so we can compare the steps of MM with the right answer.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### By hand
 #
 # Take $\gamma = 1$ and two frames, $x_1 = 1$ and $x_2 = 3$. Then $J(w) = 2w - 2\log w$, which is least at $w = 1$. Suppose that we stand at $\hat w = 4$.
@@ -312,7 +312,7 @@ assert np.allclose(tangent.tangent_bound(1, powers, 1) - tangent.tangent_bound(0
 #
 # As in lesson 06, $J(w^+) \le B(w^+) \le B(\hat w) = J(\hat w)$, and the picture gives the three heights.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
+# %% jupyter={"source_hidden": true}
 # Draw that step.
 grid = np.linspace(0.25, 5, 191)
 cost, auxiliary = 2 * grid - 2 * np.log(grid), grid**2 / 4 + 4 - 2 * np.log(grid)
@@ -325,7 +325,7 @@ assert np.allclose(by_13, np.outer(grid**2, [1 / 8, 9 / 24]) + [2, 6])
 assert np.allclose(by_13.mean(axis=1) - 2 * np.log(grid), auxiliary)
 assert np.allclose([grid[cost.argmin()], grid[auxiliary.argmin()]], [1, 2])
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### For any data and shape
 #
 # We do the same in symbols, for any $\gamma \le 2$, with the weights $\varphi_t = \frac{\gamma}{2} |\hat w x_t|^{\gamma - 2}$.
@@ -385,7 +385,7 @@ def one_mm_step(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # One MM step is therefore three short computations:
 #
 # $$\varphi_t = \frac{\gamma}{2}\, |\hat w x_t|^{\gamma - 2}, \qquad V = \frac1T \sum_t \varphi_t\, |x_t|^2, \qquad w^+ = \frac{1}{\sqrt V} .$$
@@ -405,7 +405,7 @@ def mm_step(w_hat, x, gamma):
     return 1 / np.sqrt(V)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We continue our example, with a new bound at each new point.
 
 # %%
@@ -421,7 +421,7 @@ show_table(["steps taken", "w", "cost J"], zip(range(len(path)), path, costs), "
 # %% [markdown]
 # The cost falls every time, and $w$ closes in on 1.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Why there is no step size
 #
 # We never chose how far to move. We went to the bottom of a bound that was built from the data. Gradient descent, $w \leftarrow w - \eta\, J'(w)$, leaves the step size $\eta$ to us.
@@ -448,10 +448,10 @@ best_ws, mm_ws, gradient_ws = np.array([result[1:] for result in results]).T
 assert np.allclose(best_ws, [100, 1, 0.01]) and np.allclose(mm_ws, best_ws)
 assert list(np.isclose(gradient_ws, best_ws, rtol=0.5)) == [False, True, False]
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Gradient descent works only at the level for which its step size was chosen. On the quiet recording its steps are far too short, and on the loud one they keep jumping over the minimum. MM is right all three times, because $V$ grows and shrinks with the data. That matters for speech, whose thousands of bins lie at very different levels.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## How far does a step go?
 #
 # The steps are safe, but are they long enough? The widget runs `mm_step` from $w = 0.65\,w_\text{best}$, where $w_\text{best}$ minimises the cost. On the left are the cost and the latest bound, with the new point in red on both and the earlier ones in grey. On the right is the error $\log(w / w_\text{best})$ after each step, pale for those still to come.
@@ -480,7 +480,7 @@ for shape in (2, 3.5, 4, 4.2):
     assert np.isclose(after_two, 0.65 * minimum) == (shape == 4)
     assert (after_two < 0.64 * minimum) == (shape > 4)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We can work out exactly how much of the error a step removes. With $m = \frac1T \sum_t |x_t|^\gamma$, the cost is $J(w) = m\, w^\gamma - 2\log w$.
 
 
@@ -534,7 +534,7 @@ def error_after_a_step(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We have found that
 #
 # $$\text{new error} = \Big(1 - \frac{\gamma}{2}\Big) \times \text{old error} .$$
@@ -543,7 +543,7 @@ def error_after_a_step(lines):
 #
 # Above $\gamma = 2$, where (13) is reversed, the guarantee is lost. Tang et al.'s own shapes, 1.8 and 2, are safe. [Appendix A5](A5_safeguards.ipynb) shows the failure on speech, and how the library shortens the step to prevent it.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - For $0 < \gamma \le 2$, $|y|^\gamma$ is concave in the power $|y|^2$, and so lies under its tangent (Lemma 8.1). Above 2 the inequality is reversed.
@@ -552,7 +552,7 @@ def error_after_a_step(lines):
 #
 # [Lesson 09](09_demixing_update.ipynb) takes the same step with a matrix in place of the number $w$.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # Solving a hard problem by a sequence of weighted least-squares problems is known as iteratively reweighted least squares. Weiszfeld used it in 1937 for exercise 08.2 at $\gamma = 1$, as [Beck and Sabach (2015)](A6_bibliography.ipynb#Beck-and-Sabach-(2015)) tell. [Ono and Miyabe (2010)](A6_bibliography.ipynb#Ono-and-Miyabe-(2010)) used the parabola to remove the step size from ICA, [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)) carried it to IVA, and [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) take (13) from them.
@@ -561,7 +561,7 @@ def error_after_a_step(lines):
 # - [Ono and Miyabe (2010)](A6_bibliography.ipynb#Ono-and-Miyabe-(2010)) prove the bound for a whole class of super-Gaussian contrasts. Compare their condition with ours, that $h'$ must not increase.
 # - [Sun et al. (2017)](A6_bibliography.ipynb#Sun-et-al.-(2017)) survey MM in signal processing. Turn to it when you need a bound of your own.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # ### Exercise 08.1 · The parabola
@@ -586,14 +586,14 @@ def parabola(y_hat, gamma):
 # %% nbgrader={"grade": true, "grade_id": "08_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("08.1", parabola)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # At $y = 0$ the parabola has the height $b$, and $|y|^\gamma$ is 0. For $\gamma > 2$, $b$ is negative, so the parabola lies below the curve there.
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 08.2 · A centre that resists outliers
 #
 # Given points $z_1, \dots, z_N$ in the complex plane, we want the centre $m$ that minimises $\sum_n |z_n - m|^\gamma$. At $\gamma = 2$ it is their mean. At $\gamma = 1$ it is a kind of median, which a distant point hardly moves.
@@ -616,7 +616,7 @@ def next_centre(z, m_hat, gamma):
 # %% nbgrader={"grade": true, "grade_id": "08_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("08.2", next_centre)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 08.3 · Another contrast function (transfer)
 #
 # Many ICA programs use the contrast function $\log\cosh|y|$ in place of $|y|^\gamma$. It too is a concave function of the power $P = |y|^2$. Derive its counterpart of (13): write it as $h(P)$, and take the tangent at $\hat P = |\hat y|^2$. The derivative of $\log\cosh r$ is $\tanh r$.
@@ -638,7 +638,7 @@ def log_cosh_bound(y, y_hat):
 # %% nbgrader={"grade": true, "grade_id": "08_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("08.3", log_cosh_bound)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # Yes. For small $r$, $\tanh r \approx r$, so the weight tends to $\tfrac12$. Unlike $|y|$, this contrast function has no corner at zero, and the parabola need not become ever narrower.

@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 09 · The demixing update
 #
 # **Question.** In lesson 03b you cancelled a talker by listening in the other talker's pauses. Where do that method's formulas come from, and why do they lower the cost?
@@ -22,7 +22,7 @@
 #
 # **Time.** About 95 minutes to read, and 70 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 import numpy as np
 from scipy.optimize import minimize, minimize_scalar
 
@@ -32,7 +32,7 @@ from iva_teach.derivation import covariance, demixing, scale
 from iva_teach.experiments.demonstrations import row_updates
 from iva_teach.views import lesson09, listen, pipeline, show_source, show_table, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # There are $K$ talkers, $K$ microphones and $T$ frames. In one frequency bin, frame $t$ of the mixture is the vector $\mathbf{x}_t$, and output $k$ is $y_t^k = \mathbf{w}_k^{\mathsf H} \mathbf{x}_t$, where $\mathbf{w}_k^{\mathsf H}$ is row $k$ of $\mathbf{W}$. A hat marks a current value. [Lesson 06](06_jensen_and_e_step.ipynb) bounded the cost $J$ by an auxiliary function $Q$, (9), whose terms in this bin's $\mathbf{W}$ are
@@ -41,7 +41,7 @@ from iva_teach.views import lesson09, listen, pipeline, show_source, show_table,
 #
 # Component $i$ of the prior has the shape $\gamma_i$, the scale $\lambda_i$, the frame gain $\rho_{ti}$ and the responsibility $q_{ti}$. We hold all these fixed, so each bin can be treated alone.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # From [lesson 08](08_tangent_bound.ipynb) we need Lemma 8.1, the tangent bound (13). For $0 < \gamma \le 2$ and $\hat y \ne 0$ it gives
 #
 # $$\frac{|y|^\gamma}{(\rho\lambda)^{\gamma/2}} \le \frac{\gamma}{2}\, \frac{|\hat y|^{\gamma - 2}}{(\rho\lambda)^{\gamma/2}}\; |y|^2 + \text{const},$$
@@ -55,7 +55,7 @@ from iva_teach.views import lesson09, listen, pipeline, show_source, show_table,
 # %%
 pipeline("weights", "update")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Listen in the pauses
 #
 # The idea was to give each frame a weight $\varphi$ that is large when talker 1 is quiet, so that the weighted covariance $\mathbf{V}_1$ describes talker 2. Here it is for a toy mixture of two real sources. Each dot is a frame, drawn larger if it has more weight, the ellipse shows the covariance, and the lines are the steering vectors.
@@ -66,12 +66,12 @@ rng = np.random.default_rng(9)
 s = rng.laplace(size=(2, 500)) / np.sqrt(2)  # two super-Gaussian sources, (K, T)
 lesson09.plot_pauses(A, s)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # On the left, with equal weights, the ellipse points at neither source. In the middle it lies along source 2, so a demixing vector at right angles to it cancels that source. These weights came from the true sources, whereas the algorithm must take them from its current outputs.
 #
 # We have two things to show: that weighted covariances come out of the cost, and that the update of lesson 03b is the best use of them.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## From Q to the weighted covariance
 #
 # Take the terms of $Q$ that belong to one output, leave $k$ unwritten, and let every $\gamma_i \le 2$. The unknown $\mathbf{w}$ is hidden inside each $|y_t|^{\gamma_i}$, so we turn these into squares with the tangent bound, and then bring $\mathbf{w}$ outside the sum.
@@ -131,7 +131,7 @@ def to_the_weighted_covariance(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # With the index $k$ put back, output $k$ has the weights and the weighted covariance
 #
 # $$\varphi_t^k = \sum_i q_{ti}^k\, \frac{\gamma_i}{2}\, \frac{|\hat y_t^k|^{\gamma_i - 2}}{(\rho_{ti}^k \lambda_i^k)^{\gamma_i/2}}, \qquad \mathbf{V}_k = \frac1T \sum_t \varphi_t^k\, \mathbf{x}_t \mathbf{x}_t^{\mathsf H} . \qquad (15)$$
@@ -142,15 +142,15 @@ def to_the_weighted_covariance(lines):
 #
 # The two are equal at $\mathbf{W} = \hat{\mathbf{W}}$, where every tangent touches. So $Q_W$ is an auxiliary function for $Q$, and any move from $\hat{\mathbf{W}}$ that lowers it also lowers $Q$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Read (14) in words. The term $\mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k$ is the weighted power of output $k$, and asks that output to be small where its talker seems to be quiet. That is "listen in the pauses", derived from the cost. The determinant rules out the useless ways of being small: if a row shrinks to zero, or two rows become parallel, the bound grows without limit.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Lesson 03b is the case of one component, with $\gamma = 2$, $\lambda = 1$ and $\rho = \sigma_{kt}$, for which (15) gives the weight $1/\sigma_{kt}$.
 #
 # The weights are the only place where the bins meet. Both $q$ and $\rho$ were fitted to whole frames, so all the bins are told of the same pauses, and that steers output $k$ towards the same talker in each.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Check the bound on speech
 #
 # For a realistic prior, we let `iva.fit` run two iterations on eight bins of a two-talker mixture, and take one bin. At $\gamma = 2$ a wrong exponent could go unnoticed, so we choose shapes well below it.
@@ -168,7 +168,7 @@ q = fit.model.q  # (K, I, T), for I = 2 components
 rho_lam = fit.model.rho * fit.model.lam[:, :, f, None]  # (K, I, T)
 gamma = fit.model.gamma[:, None]  # (I, 1)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Here are (15) and the constant of (14), to which each term contributes $(1 - \gamma/2)\, |\hat y|^\gamma / (\rho\lambda)^{\gamma/2}$, as lesson 08 found.
 
 # %%
@@ -183,7 +183,7 @@ for k in range(K):
 
 constant = np.sum(q * (1 - gamma / 2) * magnitude_hat**gamma / rho_lam ** (gamma / 2)) / T
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Next come $Q$ and its bound. Row `W[k]` is $\mathbf{w}_k^{\mathsf H}$, so the column $\mathbf{w}_k$ is `W[k].conj()`.
 
 
@@ -199,7 +199,7 @@ def Q_W(W):
     return weighted_power.real - 2 * np.log(abs(np.linalg.det(W))) + constant
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The two must agree at $\hat{\mathbf{W}}$, and $Q_W$ must be the larger anywhere else. Short moves are the stricter test, since with wrong weights the two would have different derivatives, and would cross. We try 20 random directions, and draw the last.
 
 # %%
@@ -212,7 +212,7 @@ gaps = [Q_W(W) - Q(W) for W in moved]
 print(f"Q_W − Q lies between {min(gaps):.1e} and {max(gaps):.1e}")
 lesson09.plot_slice(lambda a: Q(W_hat + a * directions[-1]), lambda a: Q_W(W_hat + a * directions[-1]))
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The bound touches $Q$ at the dot, and the gap is never negative.
 #
 # The library computes the same weights for all the bins at once. Its `power` is $|\hat y|^2$, and its `y_gamma` is $|\hat y|^\gamma$. It also replaces $\mathbf{x}_t \mathbf{x}_t^{\mathsf H}$ by the loaded matrix $\mathbf{R}_t$ of [lesson 05](05_mixture_and_cost.ipynb), which is slightly larger on the diagonal. Our derivation is unchanged, with $\mathbf{w}^{\mathsf H} \mathbf{R}_t \mathbf{w}$ for $|y_t|^2$.
@@ -230,10 +230,10 @@ library_phi = fit.model.weights(covariance.output_power(fit.W, unloaded))
 assert np.allclose(library_phi[:, f], phi, rtol=1e-4)
 assert np.allclose(covariance.weighted_covariance(library_phi, unloaded)[:, f], V, rtol=1e-4)
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: the tangent bound turns $Q$ into (14), which keeps nothing of the data and the prior but the $K$ matrices $\mathbf{V}_k$. Next we minimise it.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## One row, by hand
 #
 # The determinant couples the rows. For $K = 2$ the minimum of (14) over the whole matrix still has a closed form, which [lesson 14](14_local_minima.ipynb) derives, but for larger $K$ none is known. Luckily we need only *lower* the bound, so we move one row at a time to its best value.
@@ -246,14 +246,14 @@ assert np.allclose(covariance.weighted_covariance(library_phi, unloaded)[:, f], 
 #
 # $$g = \underbrace{1.01\, u^2 + 1.98\, u v + 1.01\, v^2}_{\text{weighted power}} - 2\log|u| .$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **The direction.** The logarithm does not contain $v$, so whatever $u$ may be, we can choose $v$ to make the weighted power least. The derivative with respect to $v$ is $1.98\, u + 2.02\, v$, which is zero when $v = -\frac{0.99}{1.01}\, u$. The best row is therefore a multiple of $(1.01, -0.99)$.
 #
 # **The length.** Put $(u, v) = c\,(1.01, -0.99)$, with $c > 0$. The weighted power of $(1.01, -0.99)$ works out at 0.0404, and $\log|u|$ is $\log c + \log 1.01$. So $g = 0.0404\, c^2 - 2\log c$, plus a constant. This is the one-number problem of lesson 08, whose answer is $c = 1/\sqrt{0.0404} = 4.975$.
 #
 # On the left of the picture, each ellipse joins rows of equal weighted power. All the rows on the vertical line have the same determinant, and the best of them is where the line touches the smallest ellipse.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
+# %% jupyter={"source_hidden": true}
 # Draw the two steps.
 talker_1, talker_2 = np.array([1, -1]), np.array([1, 1])
 V_1 = (0.02 * np.outer(talker_1, talker_1) + 2 * np.outer(talker_2, talker_2)) / 2
@@ -268,12 +268,12 @@ assert np.allclose([by_hand @ talker_1, by_hand @ talker_2], [2, 0.02])
 searched = minimize(lambda row: row @ V_1 @ row - 2 * np.log(abs(row[0])), [1, 0]).x
 assert np.allclose(abs(searched), abs(4.975 * by_hand), atol=0.01)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # This is the row that put a null of 40 dB on talker 2 in lesson 03b, and now we know that no other first row makes the bound lower.
 #
 # Here is a clue to the general case. Multiply the best direction by $\mathbf{V}_1$, and you get $(0.04, 0)$, a multiple of $(1, 0)$. The same vector is hidden in the determinant, since $u$ is the product of the row $(u, v)$ with $(1, 0)$.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## One row, in general
 #
 # Now take complex numbers and any invertible $\hat{\mathbf{W}}$. We replace its row $k$ by $\mathbf{w}^{\mathsf H}$, and call the result $\mathbf{W}$.
@@ -329,7 +329,7 @@ def determinant_of_one_row(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The same holds for any $K$ and any row $k$. The product $\mathbf{W}\hat{\mathbf{W}}^{-1}$ differs from the identity only in row $k$, so its determinant is that row's diagonal entry, $\mathbf{w}^{\mathsf H} \mathbf{b}$. Here $\mathbf{b} = \hat{\mathbf{W}}^{-1} \mathbf{e}_k$ is column $k$ of the inverse.
 #
 # In the logarithm, the factor $\det \hat{\mathbf{W}}$ only adds a constant. So, writing $\mathbf{V}$ for $\mathbf{V}_k$, the part of (14) that depends on $\mathbf{w}$ is
@@ -338,7 +338,7 @@ def determinant_of_one_row(lines):
 #
 # Since $\hat{\mathbf{W}}^{-1}$ estimates the mixing matrix, $\mathbf{b}$ is our current estimate of source $k$'s steering vector. Thus $g$ asks for little weighted power, and for a large gain on what we take to be source $k$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### The direction
 #
 # In the case by hand, $\mathbf{b}$ was $(1, 0)$, and $\mathbf{V}$ times the best direction was a multiple of $\mathbf{b}$. So we guess that the best direction is always
@@ -414,7 +414,7 @@ def best_direction(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### The length
 #
 # The best $\mathbf{w}$ is therefore a multiple $c\,\mathbf{z}$, and choosing $c$ is again the one-number problem.
@@ -466,7 +466,7 @@ assert np.allclose(example_inverse.T, [[1, -1], [-1.5, 2]])
 assert np.allclose([example_z, 2j * example_z + 1], [[1 + 1j, -2 + 1j], [-1 + 2j, -1 - 4j]])
 assert np.isclose(example_z.conj() @ example_V @ example_z, 3)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # > **Lemma 9.1 (the row update).** Let $\mathbf{V}_k$ be Hermitian and positive definite, and $\hat{\mathbf{W}}$ invertible. With the other rows held at those of $\hat{\mathbf{W}}$, the bound (14) is least at the $\mathbf{w}_k$ given by
 # >
 # > $$\mathbf{w}_k \leftarrow (\hat{\mathbf{W}} \mathbf{V}_k)^{-1} \mathbf{e}_k, \qquad (16)$$
@@ -479,10 +479,10 @@ assert np.isclose(example_z.conj() @ example_V @ example_z, 3)
 #
 # Papers usually reach it by setting a complex gradient to zero, which [appendix A2](A2_complex_calculus.ipynb) teaches. [Appendix A4](A4_departures.ipynb) says where our formulas differ from those that Tang et al. print.
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: the best row has the direction (16) and the length (17). Next we test this, and watch it separate.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The update in code
 #
 # We update both rows in our bin of speech. The library has a function for each equation, which you will write for yourself in exercise 09.2.
@@ -496,7 +496,7 @@ for k in range(K):
     W_new[k] = w.conj()  # the row is wᴴ
     print(f"after row {k + 1}:  Q_W = {Q_W(W_new):.4f}, Q = {Q(W_new):.4f}")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The bound falls with each row, and $Q$ stays below it. But a wrong formula might also go downhill. We claimed the *minimum*, so no change to the last row should lower the bound any further. Let us try a thousand small ones.
 
 # %%
@@ -514,7 +514,7 @@ print(f"Every nudge raised the bound, by at least {min(rises):.0e}.")
 assert Q(W_new) < Q_W(W_new) < Q_W(W_hat)
 assert np.allclose(demixing.update_ip(W_hat[None], V[:, None])[0], W_new)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Watch the rows move
 #
 # The widget runs the update on the toy mixture, from $\hat{\mathbf{W}} = \mathbf{I}$, with one component whose $\rho\lambda$ is the same in all frames. Odd updates move $\mathbf{w}_1$ and even ones $\mathbf{w}_2$, and the weights are computed afresh before each pair.
@@ -550,7 +550,7 @@ output_covariance = (paths[2][2] @ A @ s) @ (paths[2][2] @ A @ s).T / s.shape[1]
 assert np.allclose(output_covariance, np.eye(2), atol=1e-3)
 assert np.allclose((np.outer(talker_1, talker_1) + np.outer(talker_2, talker_2)) / 2, np.eye(2))
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The weights must vary
 #
 # With $\gamma = 2$ and a fixed $\rho\lambda$, every frame has the same weight, and each $\mathbf{V}_k$ is a multiple of the ordinary covariance.
@@ -559,7 +559,7 @@ assert np.allclose((np.outer(talker_1, talker_1) + np.outer(talker_2, talker_2))
 #
 # The weights have to vary from frame to frame, and differently for each output. In (15) they can do so through $|\hat y|$ when $\gamma < 2$, or through a gain $\rho_t$ that follows the talker. These are two of the three routes to identifiability in [lesson 01](01_blind_separation.ipynb): non-Gaussianity, which the widget used, and changing variance, which is why lesson 03b works at $\gamma = 2$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Let us confirm this on the whole recording, with three kinds of weight. The signal-to-interference ratio (SIR) says how far each talker stands above the other.
 
 # %%
@@ -585,13 +585,13 @@ show_table(["weights", "mean SIR (dB)"], sir.items())
 assert sir["equal weights"] < 5
 assert min(sir["lesson 03b's prior"], sir["Tang et al.'s prior"]) > 20
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Equal weights give less than 5 dB, and either prior more than 20 dB. Listen for the second talker behind the first. One recording is too little to rank the two priors, which [lesson 10b](10b_blank_cell.ipynb) does on many.
 
 # %%
 listen(sounds, scene.fs)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - The tangent bound turns $Q$ into (14): the weighted power $\mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k$ of each output, less $2\log|\det \mathbf{W}|$.
@@ -601,19 +601,19 @@ listen(sounds, scene.fs)
 #
 # That was the last equation. [Lesson 10](10_descent.ipynb) joins them in a loop, and proves that it never raises the cost.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # The weighted covariance and the row update are the core of AuxIVA, by [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)), which built on the work of [Ono and Miyabe (2010)](A6_bibliography.ipynb#Ono-and-Miyabe-(2010)) for ICA. Many later methods, such as that of [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)), change only the weights.
 #
 # The direction $\mathbf{V}^{-1} \mathbf{b}$ is older: the beamformer of [Capon (1969)](A6_bibliography.ipynb#Capon-(1969)) minimises the output's power at a fixed gain on a given steering vector $\mathbf{b}$. IP estimates that vector as it goes.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # - [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)) is four pages long, and you can now follow its derivation. Its equations (35) to (37) are our weighted covariance and row update. Like Tang et al., it has no 2 before the log-determinant, so its weights are twice ours.
 # - [Araki et al. (2003a)](A6_bibliography.ipynb#Araki-et-al.-(2003a)) explain why, under certain conditions, separating two talkers bin by bin amounts to two adaptive beamformers, each with a null on one talker.
 # - [Scheibler and Ono (2020)](A6_bibliography.ipynb#Scheibler-and-Ono-(2020)) lower the same bound by a different kind of step, which needs no matrix inverse.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # All four work in a single bin, with no diagonal loading.
@@ -640,7 +640,7 @@ def my_V(x, y_hat, q, rho, lam, gamma):
 # %% nbgrader={"grade": true, "grade_id": "09_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("09.1", my_V)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 09.2 · One row
 #
 # Write the row update, (16) and (17), with `np.linalg`. `W` and `V_k` are complex, (K, K), and `k` counts from 0. Return the matrix $\mathbf{W}$, (K, K), with row `k` updated and the others as they were. The new row may have any phase.
@@ -660,7 +660,7 @@ def update_row(W, V_k, k):
 # %% nbgrader={"grade": true, "grade_id": "09_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("09.2", update_row)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 09.3 · What will the step gain?
 #
 # Before you update row $k$, you can tell how far the bound (14) will fall. Evaluate $g(\mathbf{w}) = \mathbf{w}^{\mathsf H} \mathbf{V}_k \mathbf{w} - 2\log|\mathbf{w}^{\mathsf H} \mathbf{b}|$ on paper at the current demixing vector $\hat{\mathbf{w}}_k$, and at the new one. Simplify the difference until it contains only $\hat{\mathbf{w}}_k$, $\mathbf{V}_k$ and $\mathbf{b}$. It helps to work out $\mathbf{w}^{\mathsf H} \mathbf{b}$ for each vector first. For the current one, use $\hat{\mathbf{W}} \mathbf{b} = \mathbf{e}_k$.
@@ -683,7 +683,7 @@ def fall_of_bound(W, V_k, k):
 # %% nbgrader={"grade": true, "grade_id": "09_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("09.3", fall_of_bound)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 09.4 · A direction to avoid (transfer)
 #
 # A fan stands at a known place, so we know its steering vector $\mathbf{a}$. To keep it out of output $k$, add the penalty $\mu\,|\mathbf{w}_k^{\mathsf H} \mathbf{a}|^2$ to the bound (14), and find the best $\mathbf{w}_k$ with the other rows held. You need not start again: try to bring the new function into the form of $g$.

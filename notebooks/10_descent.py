@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 10 · The whole algorithm, and why its cost falls
 #
 # **Question.** Lessons 06 to 09 gave us five updates, each derived with everything else held fixed. If we run them in a loop, does the cost fall every time? And if it does, where do we end up?
@@ -22,7 +22,7 @@
 #
 # **Time.** About 85 minutes to read, and 55 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 import numpy as np
 
 import iva_teach as iva
@@ -30,21 +30,21 @@ from iva_teach.course import check
 from iva_teach.derivation import covariance, demixing, m_step, mixture, scale
 from iva_teach.views import lesson10, pipeline, show_source, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # There are $K$ talkers and microphones, $F$ bins $f$ and $T$ frames $t$. The microphones record $\mathbf{x}_{ft}$, and row $k$ of the demixing matrix $\mathbf{W}_f$ is $(\mathbf{w}_f^k)^{\mathsf H}$. In place of output $k$'s $|y|^2$ we use the loaded power of [lesson 05](05_mixture_and_cost.ipynb), which the tiny diagonal loading $\varepsilon \mathbf{D}_f$ keeps above zero:
 #
 # $$P_{ft} = (\mathbf{w}_f^k)^{\mathsf H} \mathbf{R}_{ft} \mathbf{w}_f^k, \qquad \mathbf{R}_{ft} = \mathbf{x}_{ft} \mathbf{x}_{ft}^{\mathsf H} + \varepsilon \mathbf{D}_f .$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each output has its own mixture model, whose superscript $k$ we leave unwritten. Component $i$ has a mixture coefficient $\pi_i$, a fixed shape $\gamma_i$, a spectrum $\lambda_{fi}$ and a frame gain $\rho_{ti}$. Its density ([lesson 04](04_shape_of_speech.ipynb)) and the cost are
 #
 # $$-\log p_{ti} = \sum_f \bigg[ \log\Big( \pi\, \Gamma\big(\tfrac{2}{\gamma_i} + 1\big)\, \rho_{ti} \lambda_{fi} \Big) + \Big( \frac{P_{ft}}{\rho_{ti} \lambda_{fi}} \Big)^{\gamma_i/2} \bigg] , \qquad (3)$$
 #
 # $$J = -\frac{1}{T} \sum_{k,t} \log \sum_i \pi_i\, p_{ti} \; - \; 2 \sum_f \log |\det \mathbf{W}_f| . \qquad (6)$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # [Lesson 06](06_jensen_and_e_step.ipynb) divided each frame among the components, with responsibilities $q_{ti} \ge 0$ that sum to 1 over $i$, and formed the auxiliary function
 #
 # $$Q = \frac{1}{T} \sum_{k,t,i} q_{ti} \log \frac{q_{ti}}{\pi_i\, p_{ti}} \; - \; 2 \sum_f \log |\det \mathbf{W}_f| . \qquad (7)$$
@@ -54,7 +54,7 @@ from iva_teach.views import lesson10, pipeline, show_source, unfold
 # %%
 pipeline("prior", "weights", "update", "cost")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The whole algorithm
 #
 # The prior is a complex generalised Gaussian mixture model, so the algorithm is called **CGGMM-IVA**. It starts from $\mathbf{W}_f = \mathbf{I}$ and a rough prior fitted to the microphones, and goes round this ring. One turn is an *iteration*, and each of its five updates is a *step*.
@@ -62,7 +62,7 @@ pipeline("prior", "weights", "update", "cost")
 # %%
 lesson10.plot_loop()
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **Step 1** is the E-step. It sets $q_{ti}$ to the probability that component $i$ made frame $t$, which brings $Q$ down on to $J$:
 #
 # $$q_{ti} = \frac{\pi_i\, p_{ti}}{\sum_l \pi_l\, p_{tl}} . \qquad (8)$$
@@ -71,7 +71,7 @@ lesson10.plot_loop()
 #
 # $$\begin{aligned} \pi_i &= \frac{1}{T} \sum_t q_{ti}, && (10) \\ \lambda_{fi} &= \bigg[ \frac{\gamma_i}{2}\, \frac{\sum_t q_{ti}\, (P_{ft} / \rho_{ti})^{\gamma_i/2}}{\sum_t q_{ti}} \bigg]^{2/\gamma_i}, && (11) \\ \rho_{ti} &= \bigg[ \frac{\gamma_i}{2}\, \frac{1}{F} \sum_f (P_{ft} / \lambda_{fi})^{\gamma_i/2} \bigg]^{2/\gamma_i} . && (12) \end{aligned}$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **Step 5** is the demixing update of [lesson 09](09_demixing_update.ipynb). The weight $\varphi$ is large where output $k$ ought to be quiet, so the weighted covariance describes what is heard in its pauses:
 #
 # $$\varphi_{ft} = \sum_i q_{ti}\, \frac{\gamma_i}{2}\, (\rho_{ti} \lambda_{fi})^{-\gamma_i/2}\, P_{ft}^{\,\gamma_i/2 - 1}, \qquad \mathbf{V}_f^k = \frac{1}{T} \sum_t \varphi_{ft}\, \mathbf{R}_{ft} . \qquad (15)$$
@@ -80,7 +80,7 @@ lesson10.plot_loop()
 #
 # $$\mathbf{w}_f^k \leftarrow (\mathbf{W}_f \mathbf{V}_f^k)^{-1} \mathbf{e}_k, \qquad (16) \qquad\qquad \mathbf{w}_f^k \leftarrow \frac{\mathbf{w}_f^k}{\sqrt{(\mathbf{w}_f^k)^{\mathsf H} \mathbf{V}_f^k \mathbf{w}_f^k}} . \qquad (17)$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # With one component, $\gamma = 2$ and $\lambda$ held at 1, steps 1 to 3 have nothing to do, step 4 makes $\rho_t$ the frame's mean power, and we have your separator of [lesson 03b](03b_first_separator.ipynb).
 #
 # Here is the full ring, on two synthetic voices in a simulated room, with two components and $\gamma = (1.8, 2)$. A fit of no iterations hands us the start, which [lesson 10b](10b_blank_cell.ipynb) spells out.
@@ -107,7 +107,7 @@ for _ in range(n_iter):
     costs.append(mixture.cost(contrast, W))  # with the determinant's term
 print("J:", *np.round(costs).astype(int))
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each cost is lower than the one before. (A cost may be negative, because a density may exceed 1.) The library runs the same loop, but pauses after each step with a `yield`, so that `iva.steps` can hand us 60 snapshots of the twelve iterations.
 
 # %%
@@ -118,7 +118,7 @@ show_source(iva.CGGMM.substeps)
 # The library's loop is ours.
 assert len(trace) == 60 and np.allclose(trace[-1].W, W)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The proof of descent
 #
 # Why did the cost fall every time, when no step looks at $J$? Recall majorisation-minimisation (MM) on one number. With one microphone, one bin and one frame, and $x = \gamma = \rho\lambda = 1$, the cost is $J(w) = w - 2 \log w$, plus a constant.
@@ -126,7 +126,7 @@ assert len(trace) == 60 and np.allclose(trace[-1].W, W)
 # At $w = 1$, the parabola of [lesson 08](08_tangent_bound.ipynb) is $w \le \tfrac12 + \tfrac12 w^2$, so the bound is $\tfrac12 + \tfrac12 w^2 - 2 \log w$. Step 5 moves to its minimum, $w = \sqrt2$.
 
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
+# %% jupyter={"source_hidden": true}
 # Draw the cost and its bound.
 def hand_cost(w):
     return w - 2 * np.log(w)
@@ -141,7 +141,7 @@ lesson10.plot_one_step(hand_cost, hand_bound, 1, 2**0.5)
 # %% [markdown]
 # B is no higher than A, being the bound's minimum, and C is no higher than B, because the bound lies above the cost. So the cost cannot rise from A to C. Our proof uses this argument twice, one use inside the other.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # > **Theorem 10.1 (descent).** Let $0 < \gamma_i \le 2$ for every component, and let every $\mathbf{R}_{ft}$ be positive definite, as the loading ensures. Start with every $\mathbf{W}_f$ invertible, every $\pi_i$, $\lambda_{fi}$ and $\rho_{ti}$ positive, and each output's $\pi_i$ summing to 1. Then no step of CGGMM-IVA raises $Q$, and no iteration raises $J$.
 #
 # The hypotheses make every $P$, $q$ and $\varphi$ positive, and so every $\mathbf{V}_f^k$ positive definite. The M-steps then give positive values again, and by Lemma 9.1 $\mathbf{W}_f$ stays invertible, so what is true at the start stays true.
@@ -220,7 +220,7 @@ def step_five(lines):
 # %% [markdown]
 # So $Q(\mathbf{W}') \le Q(\mathbf{W})$. With more rows there are more middle lines, and with more bins we add up one such chain for each. Only the last line needed $\gamma \le 2$. For larger shapes the library shortens the step, as [appendix A5](A5_safeguards.ipynb) explains.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### An iteration does not raise J
 #
 # We can now follow a whole iteration, from the old cost to the new.
@@ -309,12 +309,12 @@ def one_iteration(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The first and last lines say that the iteration has not raised $J$, and the middle ones that steps 2 to 5 have not raised $Q$. The next E-step brings $Q$ down on to the new cost, so it does not raise $Q$ either. That proves the theorem.
 #
 # It does *not* say that no step raises $J$, which would be false. Once $Q$ is above $J$, the cost has room to rise beneath a falling $Q$. In this very example, step 5 lowers $Q$, and raises $J$ from 9.627 to 9.629.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### The same chain on speech
 #
 # Here are the first four iterations of our separation. In the upper panel, $Q$ goes down a staircase, and touches $J$ at the black dots. In the lower, the gap $Q - J$ opens as the parameters move away from those for which $q$ was computed, and every E-step closes it.
@@ -324,7 +324,7 @@ def one_iteration(lines):
 # %% tags=["key-figure"]
 lesson10.plot_staircase(trace[:21])
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Let us test Lemma 6.1 and the theorem on all the snapshots. The slice `[::5]` picks the E-steps, and `[4::5]` the ends of the iterations. Rounding errors grow with the size of the problem, so we forgive $10^{-9} KF$.
 
 # %%
@@ -338,10 +338,10 @@ assert np.all(np.diff(Q) < rounding), "A step raised Q."
 assert np.all(np.diff(J[4::5]) < rounding), "An iteration raised J."
 print("All four hold.")
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: step 1 makes $Q$ touch $J$, and the other four lower $Q$, so an iteration cannot raise $J$. Next we ask where the steps lead.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## One equation at a time
 #
 # To hear each iteration, we apply projection back ([lesson 03](03_permutation_and_scale.ipynb)), demix, and invert the STFT. The signal-to-interference ratio (SIR) says by how many decibels the wanted talker is louder than the other.
@@ -353,7 +353,7 @@ for step in trace[4::5]:
     sounds.append(stft.inverse(Y, scene.mixture.shape[1]))
 sirs = [iva.score(scene.references, audio).sir.mean() for audio in sounds]
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each press of **Next** takes one step. The two left panels show what it changed, with the old values in grey, and for $q$, $\lambda$ and $\rho$ they show component 1 only. The bars show the gap $Q - J$ after each step, beginning with what the previous iteration left.
 #
 # A row of $\mathbf{W}$ is pictured by one number in each bin. Apart from its scale, an output is its own microphone plus $c$ times the other, and we plot the real part of $c$.
@@ -379,7 +379,7 @@ fallen = 100 * (costs[0] - np.array(costs)) / (costs[0] - costs[-1])
 assert np.allclose(fallen[[2, 7]], [58, 98], atol=0.7)
 assert np.allclose([sirs[2], sirs[7], sirs[12]], [2, 17, 26], atol=0.6)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## What descent does and does not imply
 #
 # It is tempting to sum up the theorem as "the algorithm converges to the minimum". That sentence hides four claims, and descent gives us only the first.
@@ -390,7 +390,7 @@ assert np.allclose([sirs[2], sirs[7], sirs[12]], [2, 17, 26], atol=0.6)
 #
 # So the falls in $J$ shrink to zero, and a rule that stops when one is small must stop in the end. [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) stop at $10^{-6}$. But one small fall does not tell us how far there is still to go.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Do the parameters converge? Not by descent alone
 #
 # The cost can stand still while the parameters move. If a sixth step changed the sign of every $\mathbf{W}_f$, neither $P$ nor $|\det \mathbf{W}_f|$ would change. The proof would hold word for word, and yet $\mathbf{W}$ would flip for ever.
@@ -408,7 +408,7 @@ rescaled_prior.lam = 2 * prior.lam * np.abs(factors[:, None]) ** 2
 rescaled_contrast = rescaled_prior.cost(covariance.output_power(rescaled_W, R))
 assert np.isclose(mixture.cost(rescaled_contrast, rescaled_W), costs[-1], rtol=1e-9)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Do we reach a stationary point? Proved only for fixed points
 #
 # A **stationary point** of $J$ is one at which its gradient is zero, and descent alone need not take us to one. The cost $J(w) = w - 2 \log w$ has the derivative $1 - 2/w$, which is zero only at $w = 2$. Some other method might go from $w = 1$ to $1.25$, $1.375$, $1.4375$, halving each move. It lowers $J$ every time, and converges to $1.5$, where the derivative is $-\tfrac13$.
@@ -424,17 +424,17 @@ assert list(stalling[:4]) == [1, 1.25, 1.375, 1.4375] and np.all(np.diff(hand_co
 assert np.isclose((hand_cost(1.5001) - hand_cost(1.4999)) / 0.0002, -1 / 3)
 assert np.allclose(ours, [1, 1.41, 1.68, 1.83], atol=0.005)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The reason is general. The gap between a bound and the cost is never negative, and is zero where they touch, so it has a minimum there. Hence **the bound and the cost have the same gradient where they touch**, as at point A of the earlier picture.
 #
 # Now take a **fixed point**, at which a whole iteration changes nothing. Each parameter already sits at the minimum of a bound that touches $J$, so the bound's derivative in that parameter is zero, and so is that of $J$. Every fixed point is therefore stationary. (For $\pi$ we mean the directions that keep its sum at 1.)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A real run never quite stands still, and we have not proved that what it approaches is stationary. [Wu (1983)](A6_bibliography.ipynb#Wu-(1983)) proved that for EM, and [Razaviyayn et al. (2013)](A6_bibliography.ipynb#Razaviyayn-et-al.-(2013)) for methods that lower a bound over one *block* of parameters at a time, such as one row of $\mathbf{W}$.
 #
 # But such theorems typically need each block to have a unique minimum, or the parameters to stay bounded while the cost is low. A row's free phase breaks the first condition, and its free scale the second. So the theorems tell us what to expect, and we do not claim them for CGGMM-IVA.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Is a stationary point the minimum? Not always
 #
 # It can be the **global minimum**, the lowest point of all; a **local minimum**, lower only than its surroundings; or a **saddle point**, from which some directions lead up and others down.
@@ -443,7 +443,7 @@ assert np.allclose(ours, [1, 1.41, 1.68, 1.83], atol=0.005)
 #
 # So the cost has a valley near $(w_1, w_2) = (1, 3)$, where the output suits component 1, and another near $(3, 1)$. Here are that cost, and twenty iterations of steps 1 and 5.
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 toy_lam = np.array([[1, 9], [9, 1]])  # (component, pair of bins)
 
 
@@ -467,7 +467,7 @@ def toy_path(w, pi_1):
     return np.array(path)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The widget starts from $w_2 = 2$ and a $w_1$ of your choice. With $\pi_1 = 0.5$ the two valleys are equally deep.
 #
 # **Predict.** Where does the run end if it starts at $w_1 = 2$, just between the valleys? What will the cost curve look like from $w_1 = 2.00001$? Then set $\pi_1 = 0.8$, which makes the valley at $(1, 3)$ the deeper. Will a run from $w_1 = 3$ find it?
@@ -499,12 +499,12 @@ deep, shallow = toy_path((1, 2), 0.8)[-1], toy_path((3, 2), 0.8)[-1]
 assert np.allclose([deep, shallow], [[1, 3], [3, 1]], atol=0.005)
 assert abs(toy_cost(shallow, 0.8) - toy_cost(deep, 0.8) - 1.39) < 0.006
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So a run can rest at a saddle point, crawl past one, or settle in a local minimum, and its cost curve looks flat in all three cases. Resting at a saddle needs an exact tie, which is easy to make by accident: two components that start out identical stay so for ever. But local minima are the larger problem, since they can leave a whole band of bins with the wrong talker. [Lesson 14](14_local_minima.ipynb) is about escaping them.
 #
 # Nor need a lower cost mean a better separation, because $J$ never sees the true sources. And a falling cost does not show that a program is right, as [lesson 10b](10b_blank_cell.ipynb) will demonstrate.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - One iteration of CGGMM-IVA updates $q$, $\pi$, $\lambda$, $\rho$ and $\mathbf{W}$, each from the newest values of the others.
@@ -517,7 +517,7 @@ assert abs(toy_cost(shallow, 0.8) - toy_cost(deep, 0.8) - 1.39) < 0.006
 # | They end at a stationary point. | Proved only if they reach a fixed point. |
 # | That point is the global minimum. | Not always: it can be a local minimum or a saddle point. |
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # [Dempster et al. (1977)](A6_bibliography.ipynb#Dempster-et-al.-(1977)) named EM, and showed that it never lowers the likelihood. Their argument that the parameters converge had a flaw, and [Wu (1983)](A6_bibliography.ipynb#Wu-(1983)) set out what can be proved. [Neal and Hinton (1998)](A6_bibliography.ipynb#Neal-and-Hinton-(1998)) saw that the E-step and the M-steps all improve one function, our $Q$, which is why the proof is a single chain. [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)) brought auxiliary functions to IVA, and [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) put Ono's bound inside that of EM.
@@ -525,7 +525,7 @@ assert abs(toy_cost(shallow, 0.8) - toy_cost(deep, 0.8) - 1.39) < 0.006
 # - [Hunter and Lange (2004)](A6_bibliography.ipynb#Hunter-and-Lange-(2004)) is a short tutorial on MM, and the easiest place to begin.
 # - [Razaviyayn et al. (2013)](A6_bibliography.ipynb#Razaviyayn-et-al.-(2013)) states its assumptions plainly. Try each on our algorithm.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # ### Exercise 10.1 · A descent check that can be trusted
@@ -544,7 +544,7 @@ def my_faults(costs, K, F):
 # %% nbgrader={"grade": true, "grade_id": "10_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("10.1", my_faults)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Exercise 10.2 · A cost that drifts
 #
 # A program makes two mistakes. Its $\mathbf{V}$ is $a$ times the right one. And its cost has the term $-b \sum_f \log \lvert \det \mathbf{W}_f \rvert$, where ours has $b = 2$. It has run for so long that only the scale still changes: each iteration multiplies every $\mathbf{W}_f$ by one number $c$, and the M-steps follow by multiplying $\rho\lambda$ by $c^2$. Recall that the true $J$ does not change under that rescaling.
@@ -566,14 +566,14 @@ def my_drift(a, b, K, F):
 # %% nbgrader={"grade": true, "grade_id": "10_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("10.2", my_drift)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # With only one mistake the change is zero. If $a = 1$, the scale stands still. If $b = 2$, the scale drifts but the cost does not notice. So a level cost curve does not rule out either mistake.
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Exercise 10.3 · Has it converged?
 #
 # A flat cost curve does not show that we have reached a stationary point, so let us test for one directly. Suppose that $\mathbf{W} \mathbf{V}_k \mathbf{w}_k = \mathbf{e}_k$. Entry $l$ of that equation is $\mathbf{w}_l^{\mathsf H} \mathbf{V}_k \mathbf{w}_k = \delta_{lk}$, which is 1 if $l = k$ and 0 otherwise. Then (16) returns the current $\mathbf{w}_k$, and (17) divides it by 1, so the row stays as it is.
@@ -595,7 +595,7 @@ def my_residual(y, phi):
 # %% nbgrader={"grade": true, "grade_id": "10_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("10.3", my_residual)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Exercise 10.4 · How far is left to fall? (transfer)
 #
 # A stopping rule looks at one fall in $J$, but many small falls can add up. Near a minimum, an MM algorithm usually converges *linearly*: each fall is a fixed fraction $r < 1$ of the fall before. Suppose that this holds exactly. Given the latest three costs, oldest first, return the limit to which $J$ is heading.

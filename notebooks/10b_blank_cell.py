@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 10b · CGGMM-IVA from a blank cell
 #
 # **Question.** Can you write the whole algorithm yourself, from its formulas alone? How can you know that it is right? And does it beat your first separator?
@@ -22,7 +22,7 @@
 #
 # **Time.** About 105 minutes to read, and 160 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 import warnings
 from copy import copy
 
@@ -38,12 +38,12 @@ from iva_teach.experiments.intervals import interval
 from iva_teach.experiments.tables import read_table
 from iva_teach.views import hidden, lesson10b, listen, pipeline, plot_costs, show_source, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # We look for demixing matrices that leave one of $K$ talkers in each entry of $\mathbf{y}_{ft} = \mathbf{W}_f\, \mathbf{x}_{ft}$, in all $F$ bins $f$ and $T$ frames $t$. The prior of each output $k$ is a mixture of $I$ components. Component $i$ has a fixed shape $\gamma_i$, and we learn its mixture coefficient $\pi$, its spectrum $\lambda$ and its frame gain $\rho$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # In [lesson 10](10_descent.ipynb), the E-step chose the responsibilities $q$ so that an auxiliary function $Q$ touches the cost $J$ from above, and the other steps lowered $Q$. That gave Theorem 10.1:
 #
 # $$J_{\text{new}} \;\le\; Q_{\text{new}} \;\le\; Q_{\text{old}} \;=\; J_{\text{old}} .$$
@@ -51,7 +51,7 @@ from iva_teach.views import hidden, lesson10b, listen, pipeline, plot_costs, sho
 # %%
 pipeline("demix", "prior", "weights", "update", "cost")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## What you are aiming for
 #
 # First let us hear a right program, on two synthetic voices in a simulated room. The function `outputs` turns any $\mathbf{W}$ into sound, with projection back, and `sir` says by how many decibels the wanted talker is louder than the other.
@@ -69,7 +69,7 @@ def sir(audio, scene):
     return iva.score(scene.references, audio).sir.mean()
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 scene = iva.demo_scene()
 X = stft.forward(scene.mixture)  # (K, F, T)
 shapes = np.array([1.8, 2])
@@ -77,7 +77,7 @@ target = iva.fit(X, "cggmm", gamma=shapes, n_iter=20)
 print("The first costs:", target.cost[:4].round(1))
 plot_costs({"the library": target.cost})
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Your program should give these same costs. Listen for two voices at the microphone, and for one in each output.
 
 # %%
@@ -85,14 +85,14 @@ separated = outputs(target.W, scene)
 print(f"SIR: {sir(scene.mixture, scene):.0f} dB at the microphones, {sir(separated, scene):.0f} dB after")
 listen({"microphone 1": scene.mixture[0], "output 1": separated[0], "output 2": separated[1]})
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The start
 #
 # Each update needs the results of the others, so something must be set first. We take $\mathbf{W}_f = \mathbf{I}$, so that each output is one microphone.
 #
 # Every update treats identical components alike, and they would stay identical for ever. So we give them different frames to learn from. We **split the frames by loudness**: the quietest go to component 1, the next to component 2, and so on, in groups of equal size. ([Appendix A4](A4_departures.ipynb) compares this with Tang et al.'s start, $\lambda = 1$.)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Try it by hand, on one output with two components, both with $\gamma = 2$. Here $P$ is the output's power, and a frame's *rank* is the number of frames that are quieter than it.
 #
 # | | Frame 1 | Frame 2 | Frame 3 | Frame 4 |
@@ -103,14 +103,14 @@ listen({"microphone 1": scene.mixture[0], "output 1": separated[0], "output 2": 
 # | Rank | 2 | 1 | 3 | 0 |
 # | Component | 2 | 1 | 2 | 1 |
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each frame has $q = 1$ for its own component and $q = 0$ for the other. At $\gamma = 2$ the three M-steps are plain averages.
 #
 # - Each component has half of the frames, so $\pi = (0.5, 0.5)$.
 # - $\lambda$ is the mean of $P/\rho$ over a component's frames. For component 1, frame 2 gives $(6, 2)/4$ and frame 4 gives $(3, 1)/2$, so $\lambda = (1.5, 0.5)$. In the same way, component 2 gets $\lambda = (0.5, 1.5)$.
 # - $\rho$ is the mean of $P/\lambda$ over the bins. Each component gets a gain for *every* frame, and not just for its own. In frame 1, component 1 gets $(3/1.5 + 9/0.5)/2 = 10$, and component 2 gets 6.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The components now differ, and the loop can begin. In code, one `argsort` lists the frames from the quietest to the loudest, and a second turns that list into each frame's rank.
 
 # %%
@@ -126,7 +126,7 @@ for i in range(2):
     hand_rho = np.mean(hand_P / hand_lam[:, None], axis=0)  # (T,)
     print(f"component {i + 1}: π = {hand_q.mean()}, λ = {hand_lam}, ρ = {hand_rho.round(2)}")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The algorithm box
 #
 # Keep this section in view as you write. You are given the complex array `X` (K, F, T), the shapes `gamma` (I,), each above 0 and at most 2, and `n_iter`. Your program must work for any $K$, $F$ and $I$, and any $T \ge I$.
@@ -142,7 +142,7 @@ for i in range(2):
 # | `V[k, f]` | $\mathbf{V}_f^k$ | (K, F, K, K) | complex |
 # | `costs[n]` | $J$ after $n$ iterations | (n_iter + 1,) | real |
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Part A: the data, formed once
 #
 # Let $b_f^m$ be the mean power of microphone $m$ in bin $f$. The matrix $\mathbf{D}_f$ is diagonal, with the entries $d_f^m$, and the floor is $\varepsilon = 10^{-6}$:
@@ -151,7 +151,7 @@ for i in range(2):
 #
 # The loading keeps every power above zero, so you need add no other small number anywhere.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Part B: three formulas that recur
 #
 # The loaded power, which stands in for $|y|^2$, must be worked out again after each demixing update. (A new row changes only its own output, so you can wait until all the rows have moved.)
@@ -166,7 +166,7 @@ for i in range(2):
 #
 # $$J = -\frac1T \sum_{k,t} \log \sum_i \exp\big( \log \pi_i^k + \log p_{ti}^k \big) \; - \; 2 \sum_f \log |\det \mathbf{W}_f| . \qquad (6)$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Part C: the start
 #
 # 1. Set every $\mathbf{W}_f = \mathbf{I}$, and work out $P$. Fill `V` with zeros, as a place to store it later.
@@ -175,7 +175,7 @@ for i in range(2):
 # 4. Apply the M-steps (10), (11) and (12) of part D, in that order.
 # 5. Work out $\log p$, and record $J$ as `costs[0]`.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Part D: one iteration, repeated n_iter times
 #
 # **The E-step.** With $a_{ti}^k = \log \pi_i^k + \log p_{ti}^k$, and $\hat a_t^k$ for the largest of these over $i$,
@@ -188,7 +188,7 @@ for i in range(2):
 #
 # $$\begin{aligned} \pi_i^k &= \frac1T \sum_t q_{ti}^k, && (10) \\ \lambda_{fi}^k &= \bigg[ \frac{\gamma_i}{2}\, \frac{\sum_t q_{ti}^k\, (P_{ft}^k / \rho_{ti}^k)^{\gamma_i/2}}{\sum_t q_{ti}^k} \bigg]^{2/\gamma_i}, && (11) \\ \rho_{ti}^k &= \bigg[ \frac{\gamma_i}{2}\, \frac1F \sum_f (P_{ft}^k / \lambda_{fi}^k)^{\gamma_i/2} \bigg]^{2/\gamma_i} . && (12) \end{aligned}$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **The demixing update.** For each output $k$ in turn, form the weights $\varphi$ and the weighted covariance of every bin:
 #
 # $$\varphi_{ft}^k = \sum_i q_{ti}^k\, \frac{\gamma_i}{2}\, (\rho_{ti}^k \lambda_{fi}^k)^{-\gamma_i/2}\, (P_{ft}^k)^{\gamma_i/2 - 1}, \qquad \mathbf{V}_f^k = \frac1T \sum_t \varphi_{ft}^k\, \mathbf{R}_{ft} . \qquad (15)$$
@@ -201,7 +201,7 @@ for i in range(2):
 #
 # **The cost.** Work out $P$ and $\log p$ again, and add $J$ to `costs`.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Which orders are valid
 #
 # If you keep the box's order, you can skip this section. The proof of descent allows any order that keeps two rules.
@@ -211,14 +211,14 @@ for i in range(2):
 #
 # So the updates of $\pi$, $\lambda$, $\rho$ and $\mathbf{W}$, once each, may come in any order, and extra E-steps may go between them. The rows too may be taken in any order, and you may form $\mathbf{V}$ for all outputs first, or for each in turn. If your E-step ends the iteration, put one before the loop too. (The exercise's check also lets you leave that one out, and begin with the $q$ of part C.)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## From the box to NumPy
 #
 # Loop over the outputs and components, which are few, and let NumPy handle the bins and frames. For one $k$ and one $i$, the products $\rho\lambda$ are `np.outer(lam[k, i], rho[k, i])`, which matches `P[k]`.
 #
 # For the matrices, `np.einsum` lets you type a formula by its subscripts. It multiplies its arguments, and sums over each letter that does not appear after the arrow. Here are the patterns that you will need, each tested in one bin.
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 rng = np.random.default_rng(0)
 u = rng.normal(size=(5, 2)) + 1j * rng.normal(size=(5, 2))  # a vector in each of 5 bins
 M = rng.normal(size=(5, 2, 2)) + 1j * rng.normal(size=(5, 2, 2))  # a matrix in each
@@ -235,15 +235,15 @@ assert np.allclose(diagonal[3], np.diag(u[3])), "`diagonal` is not diag(u)."
 solved = np.linalg.solve(M, np.eye(2)[0])  # M⁻¹ e₁; @ and np.linalg.det also work on stacks
 assert np.allclose(M[3] @ solved[3], [1, 0]), "`solved` is not M⁻¹ e₁."
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Frames only add a letter: `np.einsum("ft,ftmn->fmn", phi, R)` is $\sum_t \varphi\, \mathbf{R}$ in every bin. The letters may come in any order, so `X` needs no transposing: call its axes `"mft"`. Take care that `W[f, k]` is $\mathbf{w}^{\mathsf H}$ already, so in $P$ its `.conj()` goes on the *right*.
 #
 # NumPy returns $\mathbf{w}^{\mathsf H} \mathbf{R} \mathbf{w}$ as a complex number, so take `.real`. From SciPy, `special.gammaln(z)` is $\log \Gamma(z)$, and `special.logsumexp(a, axis=1)` gives the $\log \sum \exp$ of (6) without underflow.
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: the box gives every formula. Writing the program takes a sitting of its own.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Write it
 #
 # ### Exercise 10b.1 · The whole loop
@@ -332,7 +332,7 @@ def my_cggmm(X, gamma, n_iter):
 # %% nbgrader={"grade": true, "grade_id": "10b_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("10b.1", my_cggmm)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Hear your own program
 #
 # The next cell gives your program the two voices. If you kept the box's order, your cost curve should cover the library's. Another valid order takes a different path down, and may end at another cost.
@@ -350,13 +350,13 @@ except NotImplementedError:
 except Exception as error:  # the rest of the lesson does not need your program
     print(f"Your program does not work on the two voices yet. {type(error).__name__}: {error}")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The hunt for planted errors
 #
 # When you write an algorithm of your own, nobody will have a check ready for it. The two obvious tests are to watch the cost fall and to listen. To find out what they are worth, we plant errors in a right program. Each of these five subclasses of the library's prior makes one slip that anyone might make. The argument `y_gamma` is $P^{\gamma/2}$.
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 class NoCoefficients(iva.CGGMM):
     def e_step(self, log_pi, log_p):  # (8) without π
         return jensen.e_step(0 * log_pi, log_p)
@@ -385,7 +385,7 @@ class NoScaling(iva.CGGMM):
         return W
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We run each on the two voices, and silence the library's warning of a rising cost, which would give the answer away.
 
 # %%
@@ -404,7 +404,7 @@ for name, prior in programs.items():
     curves[name], sounds[name] = fit.cost, outputs(fit.W, scene)
     sirs[name] = sir(sounds[name], scene)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The widget's right-hand panel is logarithmic on both sides of zero, so that a small rise in the cost would show.
 #
 # **Predict.** How many of the five wrong programs will ever raise the cost? How many will fail to separate the talkers?
@@ -439,7 +439,7 @@ with warnings.catch_warnings(action="ignore", category=iva.DescentWarning):
     alike = [iva.fit(X[:, 100:164], kind([1.8]), n_iter=5, tol=0).W for kind in (iva.CGGMM, NoScaling)]
 assert not np.allclose(*alike) and np.allclose(*map(scale.minimal_distortion, alike))
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Tests that can fail
 #
 # We need a sharper test. Descent is an *inequality*, and four right steps can make up for a fifth that is merely near the mark. But we derived much more: each M-step lands exactly on a minimum of
@@ -486,7 +486,7 @@ def after_the_update(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So straight after a right update of $\rho$, in every frame and for every component,
 #
 # $$\frac{\gamma}{2}\, \frac1F \sum_f \Big( \frac{P_f}{\rho \lambda_f} \Big)^{\gamma/2} = 1 .$$
@@ -496,7 +496,7 @@ def after_the_update(lines):
 # Leaving out the factor $\gamma/2$ at $\gamma = 1.8$ makes $c = (2/\gamma)^{2/\gamma} = 1.12$. The test reads 0.9, which nobody could mistake for 1, while the two terms rise by only 0.006. A function is level at its minimum, so a near miss costs almost nothing.
 
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
+# %% jupyter={"source_hidden": true}
 # Draw both curves at γ = 1.8, from the terms of (3) in one bin.
 def last_term(c):
     return 2 / 1.8 * c**-0.9  # (P/ρλ)^(γ/2), which is 2/γ at the right ρ
@@ -516,7 +516,7 @@ assert np.isclose(m_step.update_rho(np.sqrt([[36], [4]]), np.array([4, 0.16]), 1
 assert abs(too_large - 1.12) < 0.005 and np.isclose(0.9 * last_term(too_large), 0.9)
 assert abs(rise_in_Q(too_large) - 0.006) < 0.0005
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### An equality for every step
 #
 # The rise of those two terms has the derivative $(1 - c^{-\gamma/2})/c$, so the test reads 1 just when $\partial Q / \partial \rho = 0$. Every step has an equality of the same kind.
@@ -530,13 +530,13 @@ assert abs(rise_in_Q(too_large) - 0.006) < 0.0005
 #
 # In the last, entry $l$ of the left side is $(\mathbf{w}_f^l)^{\mathsf H} \mathbf{V}_f^k \mathbf{w}_f^k$. The direction (16) makes it 0 for every other row $l$, and the length (17) makes it 1 for $l = k$. That stops being true once the next row moves, so we test only the last row.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A test should not reuse the formula that it is testing, so we differentiate numerically. The function `derivative` nudges every entry of an array by a tiny random percentage, up and down, and sees how much a function changes. The answer is zero if the gradient is, and otherwise almost surely not.
 #
 # The test problem matters too. At $\gamma = 2$ the errors in (11) and (12) vanish, and with thousands of bins nearly every $q$ is 0 or 1 whatever $\pi$ may be, which hides the error in (8). So we keep $\gamma = (1.8, 2)$, and take only eight bins.
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 def derivative(function, at, h=1e-5):
     direction = np.random.default_rng(0).normal(size=at.shape)
     up, down = at * np.exp(h * direction), at * np.exp(-h * direction)
@@ -554,7 +554,7 @@ def derivative_of_Q(prior, P, parameter):
     return derivative(Q, getattr(prior, parameter))
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The function `audit` takes the library's snapshot after each step of the third iteration, and returns how far each equality is from holding. A snapshot is named after what its step changed, and its `model` is the prior.
 
 
@@ -580,12 +580,12 @@ def audit(program, X):
     return np.abs([gap, *gradients, tangent, np.abs(last_row).max()])
 
 
-# %% slideshow={"slide_type": "subslide"} tags=["key-figure"]
+# %% tags=["key-figure"]
 with warnings.catch_warnings(action="ignore", category=iva.DescentWarning):
     residuals = {name: audit(program, X[:, 100:108]) for name, program in programs.items()}
 lesson10b.plot_audit(residuals, ["(8)", "(10)", "(11)", "(12)", "(15)", "(16), (17)"])
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each row is a program, and each column an equality. The right program meets all six to within rounding. Each wrong one breaks exactly one, by many orders of magnitude, and that one names the wrong equation.
 #
 # These tests trust the code for $Q$ and $J$, which needs a test of its own: the cost must not change when we double every $\mathbf{W}_f$ and multiply every $\lambda$ by 4. A wrong factor before the determinant fails it, as [appendix A4](A4_departures.ipynb) shows.
@@ -595,10 +595,10 @@ lesson10b.plot_audit(residuals, ["(8)", "(10)", "(11)", "(12)", "(15)", "(16), (
 broken = [np.flatnonzero(~(row < 1e-7)).tolist() for row in residuals.values()]
 assert broken == [[], [0], [2], [3], [4], [5]]
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: equalities catch the errors that descent misses. One question remains.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Was it worth it?
 #
 # [Lesson 03b](03b_first_separator.ipynb) asked whether the prior could be better. Its separator is the library's `gauss`, and we now race it against CGGMM-IVA from two starts. The **cold start** is $\mathbf{W} = \mathbf{I}$. The **warm start** is the result of 30 iterations of `gauss`. To be fair, every run gets 50 iterations in all.
@@ -606,7 +606,7 @@ assert broken == [[], [0], [2], [3], [4], [5]]
 # %%
 show_source(two_starts.fit_after_gauss)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Some scenes are far easier than others, so we *pair* the runs: on each of eight random scenes we subtract `gauss`'s score from the other's. The score is the SDR, which counts distortion as well as the other talker. A grey dot is one scene's lead. The red bar is the 95% confidence interval of the mean lead, and a bar that crosses zero decides nothing.
 #
 # **Predict.** On how many of the eight scenes will the richer prior win from the cold start? And from the warm one?
@@ -623,7 +623,7 @@ hidden(lesson10b.plot_leads(live_leads, "Synthetic voices"))
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### On real voices
 #
 # Those scenes draw on only five synthetic voices, which is thin evidence. So here are the saved scores of the same experiment on 30 scenes of people reading, from LibriSpeech. The last three rows are warm starts too, and take the prior apart: a mixture without heavy tails, heavy tails without a mixture, and both.
@@ -634,7 +634,7 @@ runs = ["CGGMM, cold", "CGGMM, warm", *two_starts.INGREDIENTS]
 real_leads = {run: two_starts.leads(saved, run) for run in runs}
 lesson10b.plot_leads(real_leads, "Real voices")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So the answer is **yes, by about a decibel, if the prior has a good start**. From the cold start it loses a decibel on average, though the scenes scatter too widely to be sure of that.
 #
 # The mixture alone gains 1.4 dB, heavy tails alone 1.1 dB, and both together only 1.5 dB. The two seem to do much the same job.
@@ -649,7 +649,7 @@ for both in (live_leads, real_leads):
 assert np.allclose([lead.mean() for lead in real_leads.values()], [-1.1, 1.2, 1.4, 1.1, 1.5], atol=0.05)
 assert abs(two_starts.leads(saved, "4 components, γ = 1.4", "1 component, γ = 1.4").mean() - 0.4) < 0.05
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### One failure
 #
 # Why does the cold start sometimes lose badly? We picked this scene because it fails there. As in lesson 03, output 1 is coloured by the talker that its energy came from.
@@ -667,7 +667,7 @@ for start, n_gauss in {"cold": 0, "warm": 30}.items():
 display(lesson10b.plot_swapped_band(parts, hard.mixture.shape[1] / hard.fs, hard.fs))
 listen(hard_sounds)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # From the cold start most bins are separated, but the output changes talker at 3 kHz. This is a **block permutation**. The titles show that the right order has the lower cost, but the run is in the wrong valley, and more iterations do not bring it out. A rich prior can explain a wrong order tolerably well: with one component for each talker's band, the two bands need not be loud together.
 #
 # `gauss` has only one variance for the whole frame, which pulls all the bins together. It can fall into this trap too, and the richer prior then inherits the fault, but seldom makes it worse. So let `gauss` choose the order, and let the richer prior sharpen the weights. The same advice holds for the still richer priors of lessons 19 and 21.
@@ -679,7 +679,7 @@ for talkers, swapped in zip(parts.values(), (True, False)):
     owners = np.sum(np.abs(talkers) ** 2, axis=2).argmax(axis=0)  # (F,); 3 kHz is bin 768
     assert (abs(owners[:768].mean() - owners[768:].mean()) > 0.8) == swapped
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Three talkers
 #
 # Nothing that we derived needed $K = 2$. Here is the warm start with three talkers and three microphones. Each row must now cancel two talkers, so expect a lower SIR.
@@ -699,7 +699,7 @@ listen({"microphone 1": trio.mixture[0]} | {f"output {k + 1}": y for k, y in enu
 assert iva.score(trio.references, trio_outputs).sir.min() > 8
 assert sir(trio_outputs, trio) < sir(separated, scene) and sir(separated, scene) > 25
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### A map of the field
 #
 # What would we use? Always `gauss` first, since it is short, fast and hard to beat, and then a richer prior for the last decibel. A wrong order can cost ten times as much, so on a real recording we would call `iva.separate`, which also realigns the bins and cancels what still leaks through.
@@ -714,7 +714,7 @@ assert sir(trio_outputs, trio) < sir(separated, scene) and sir(separated, scene)
 #
 # The other electives test the papers' claims ([lesson 13](13_replication.ipynb)), separate your own recording ([lesson 17](17_your_recording.ipynb)), and look inside $\mathbf{W}$ ([lesson 18](18_beam_patterns.ipynb)).
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - CGGMM-IVA is about 50 lines of NumPy: the loaded data, a split by loudness, and a loop of five steps.
@@ -723,7 +723,7 @@ assert sir(trio_outputs, trio) < sir(separated, scene) and sir(separated, scene)
 #
 # This completes the core of the course.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # The algorithm in the box is that of [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)). Its frame gain comes from [Gu et al. (2019)](A6_bibliography.ipynb#Gu-et-al.-(2019)), and its demixing update from [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)). The loading and our starts are this course's additions.
@@ -732,7 +732,7 @@ assert sir(trio_outputs, trio) < sir(separated, scene) and sir(separated, scene)
 # - [Neal and Hinton (1998)](A6_bibliography.ipynb#Neal-and-Hinton-(1998)) explains why the steps of EM may be reordered, or only partly done.
 # - [Bishop (2006)](A6_bibliography.ipynb#Bishop-(2006)), chapter 9, gives EM for a mixture of Gaussians as an algorithm box. It is a good second program on which to try the tests of this lesson.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # Exercise 10b.1 is the program above.
@@ -756,7 +756,7 @@ def my_lam_test(P, q, lam, rho, gamma):
 # %% nbgrader={"grade": true, "grade_id": "10b_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("10b.2", my_lam_test)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ### Exercise 10b.3 · Frames that cannot be trusted (transfer)
 #
 # A door slams during the recording, and you do not want the prior to learn from those frames. So you give each frame a trust $m_t$ between 0 and 1, and replace the mean over frames by $\sum_t m_t (\ldots) / \sum_t m_t$. For one output, the part of $Q$ that contains the prior's parameters becomes

@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 11 · Other priors
 #
 # **Question.** Papers on IVA compare many methods, with names such as AuxIVA, SCGG and ILRMA. What does each of them change, and how hard would it be to add one of your own?
@@ -22,7 +22,7 @@
 #
 # **Time.** About 105 minutes to read, and 45 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 from contextlib import suppress
 from itertools import combinations
 
@@ -38,14 +38,14 @@ from iva_teach.methods.smm import SMM
 from iva_teach.methods.spherical import SCGG
 from iva_teach.views import lesson11, pipeline, show_source, show_table, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # In bin $f$, a demixing vector $\mathbf{w}_f$ turns the microphone signals into one output, $y_{ft} = \mathbf{w}_f^{\mathsf H} \mathbf{x}_{ft}$, with the power $P_{ft} = |y_{ft}|^2$. The vector $\mathbf{P}_t$ collects the $F$ powers of frame $t$. A prior $p$ ignores phase, so its contrast function $G = -\log p$ depends only on $\mathbf{P}_t$. With $K$ outputs and $T$ frames, the cost of [lesson 05](05_mixture_and_cost.ipynb) is
 #
 # $$J = \sum_k \frac1T \sum_t G(\mathbf{P}_t^k) - 2 \sum_f \log|\det \mathbf{W}_f| .$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We lower $J$ by majorisation-minimisation (MM). The tangent bound of [lesson 08](08_tangent_bound.ipynb) gave the weights $\varphi$, and [lesson 09](09_demixing_update.ipynb) gathered each output's weights into the weighted covariance
 #
 # $$\mathbf{V}_f = \frac1T \sum_t \varphi_{ft}\, \mathbf{x}_{ft} \mathbf{x}_{ft}^{\mathsf H} . \qquad (15)$$
@@ -57,14 +57,14 @@ from iva_teach.views import lesson11, pipeline, show_source, show_table, unfold
 # %%
 pipeline("prior", "weights")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A new prior, by hand
 #
 # The first prior of IVA penalised a frame by its *length*, $G = r = \sqrt{\sum_f P_f}$. It is called the **spherical Laplace prior**, and was proposed by [Kim et al. (2006)](A6_bibliography.ipynb#Kim-et-al.-(2006)) and [Hiroe (2006)](A6_bibliography.ipynb#Hiroe-(2006)). What are its weights?
 #
 # Take a frame with two bins, $\mathbf{y} = (3, 4\mathrm{j})$. The powers are 9 and 16, so $G = \sqrt{25} = 5$. Add 1 to either power, and $G$ becomes $\sqrt{26} = 5.099$. So $G$ rises by about 0.1 for each unit of power. Calculus agrees: the derivative of $\sqrt{P_1 + P_2}$ is $1/(2r) = 0.1$. That is the weight, in both bins.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # As in lesson 08, this derivative gives a bound. At the powers $(36, 64)$, which add up to 75 more, the tangent has the height $5 + 0.1 \times 75 = 12.5$. The true contrast there is only 10.
 #
 # Now let the talker pause, so that $r$ falls to a tenth. The table compares the weights with those of lesson 03b, which are one over the frame's mean power.
@@ -85,7 +85,7 @@ assert np.allclose(laplace_by_hand.weights(by_hand), [0.1, 1])
 assert np.allclose(1 / by_hand.mean(axis=1), [0.08, 8])
 assert round(np.sqrt(26), 3) == 5.099 and np.sqrt(36 + 64) == 10 and 5 + 0.1 * (36 + 64 - 25) == 12.5
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## From any prior to its weights
 #
 # The same steps work for any contrast function that is *concave* in the powers, which means that it never rises above any of its tangents. A frame has $F$ powers, so the tangent is a plane, with one partial derivative for each bin. A hat marks a current value. We take one output's part of the cost, and show that the tangent leads back to the weighted covariance.
@@ -136,14 +136,14 @@ def to_the_weighted_covariance(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The last line is the weighted power that the row update knows how to lower. So every concave contrast function gives a separation method that cannot raise its cost. All that we need to work out is
 #
 # $$\varphi_{ft} = \frac{\partial G}{\partial P_{ft}}, \quad \text{at the current powers.}$$
 #
 # Any parameters of the prior are held fixed while we differentiate, and are refitted in a step of their own. For a mixture model we first apply Jensen's inequality, as in [lesson 06](06_jensen_and_e_step.ipynb). The weight is then the mean of the components' weights, each counted by its responsibility.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A prior in code
 #
 # We can therefore write the loop once, and hand it any prior. The loop has just three things to ask of the prior, so a prior is a Python object with three methods. Each takes the outputs' powers, as an array `power` of shape (K, F, T).
@@ -154,7 +154,7 @@ def to_the_weighted_covariance(lines):
 # | `weights(power)` | What are the derivatives of $G$ at these powers? | (K, F, T), or (K, 1, T) if all bins are alike |
 # | `cost(power)` | What is $\sum_k \frac1T \sum_t G$ at these powers, with your parameters as they stand? | one number |
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Let us put the prior of lesson 03b into this form. It makes every bin of frame $t$ a complex Gaussian with the variance $\sigma_t$, so that
 #
 # $$G = \sum_f \Big( \log(\pi\sigma_t) + \frac{P_{ft}}{\sigma_t} \Big) .$$
@@ -175,7 +175,7 @@ class TimeVaryingGaussian:
         return G.mean(axis=1).sum()
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Here is the loop, on our usual recording of two synthetic voices. It is made of the library's functions for lesson 09, and nothing in it says which prior is in use. `R` contains the products $\mathbf{x}\mathbf{x}^{\mathsf H}$, with the diagonal loading that keeps every power above zero.
 
 # %%
@@ -195,7 +195,7 @@ for _ in range(10):
     log_det = np.log(np.abs(np.linalg.det(W)))  # (F,)
     costs.append(prior.cost(power) - 2 * log_det.sum())
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Notice that `cost` is called after $\mathbf{W}$ has moved, with powers that `update` has not seen. So it must really use its argument.
 #
 # The library's `iva.fit` is this loop. It takes your own object, or the name of a built-in prior, and this one is called `gauss`. The next cell confirms that both give the costs that we have just computed.
@@ -206,7 +206,7 @@ for method in (TimeVaryingGaussian(), "gauss"):
     assert np.allclose(by_library, costs, rtol=1e-8), "Our loop and the library's give different costs."
 print(f"All three agree: J falls from {costs[0]:.0f} to {costs[-1]:.0f}.")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Spherical priors: one weight for a frame
 #
 # A prior is **spherical** if it depends only on the frame's length, $r_t = \sqrt{\sum_f P_{ft}}$. The spherical Laplace prior is that of the original AuxIVA, by [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)), and the library calls it `laplace`. It is the case $\beta = 1$ of a family with $p \propto \exp[-(r_t/\alpha)^\beta]$. Here $\alpha$ is a scale, which `update` fits, and $\beta$ is a shape, at most 2, which plays the part of our $\gamma$.
@@ -252,7 +252,7 @@ def spherical_weight(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So the weight is
 #
 # $$\varphi_t = \frac{\beta}{2}\, \alpha^{-\beta}\, r_t^{\,\beta - 2} .$$
@@ -262,7 +262,7 @@ def spherical_weight(lines):
 # %%
 show_source(SCGG.weights)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The weight of lesson 03b is $F/r_t^2$, which has the exponent that $\beta = 0$ would give. So one number orders all these priors, as the picture shows. Take a pause that is 40 dB below the speech, so that its $r_t$ is 100 times smaller. It counts 100 times as much as the speech under `laplace`, and 10,000 times as much under `gauss`. At $\beta = 2$ all frames count alike, and lesson 09 showed that equal weights do not separate.
 
 # %% jupyter={"source_hidden": true}
@@ -277,10 +277,10 @@ lesson11.plot_spherical_weights(levels, relative)
 assert np.allclose([relative["laplace, β = 1"][0], relative["gauss"][0]], [100, 10_000])
 assert np.all(np.diff(costs) < 0)
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: a prior reaches the demixing matrix only through its weights, which are the derivatives of $G$ with respect to the powers. In code it has the methods `update`, `weights` and `cost`. Spherical priors give all the bins of a frame one weight. Next come two priors that tell the bins apart.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Student's t: a random gain
 #
 # CGGMM describes a frame by a spectrum $\lambda_f$ and a frame gain $\rho_t$, and *fits* the gain to each frame. We could instead treat the gain as random. Let the bins be Gaussian with the variances $\rho\lambda_f$. Draw $1/\rho$ from a Gamma density, which is a standard density for positive numbers, with its mean set to 1. Then average the frame's density over $\rho$. The result is the multivariate **Student's t**, whose contrast function we quote:
@@ -289,7 +289,7 @@ assert np.all(np.diff(costs) < 0)
 #
 # The number $\nu$ is called the degrees of freedom. The smaller it is, the more the gain varies. We use $\nu = 4$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A logarithm is concave, so our rule applies. The derivative of $\delta_t$ with respect to $P_{ft}$ is $1/\lambda_f$, and the chain rule gives
 #
 # $$\varphi_{ft} = \frac{u_t}{\lambda_f}, \qquad u_t = \frac{F + \nu/2}{\delta_t + \nu/2} .$$
@@ -298,7 +298,7 @@ assert np.all(np.diff(costs) < 0)
 #
 # With thousands of bins, $\nu/2$ hardly matters except in the quietest frames. Then $1/u_t$ is close to $\delta_t/F$, which is the frame gain that CGGMM would fit at $\gamma = 2$. When a frame contains so much evidence, averaging over its gain is much the same as fitting it.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # [Rafique et al. (2019)](A6_bibliography.ipynb#Rafique-et-al.-(2019)) used a mixture model of Student's t densities as a prior for IVA. The library's `smm` is our own version of that idea, with two components. It refits their spectra by the EM algorithm of lesson 06, in a faster form due to [Liu et al. (1998)](A6_bibliography.ipynb#Liu-et-al.-(1998)).
 
 # %% tags=["prose-check"]
@@ -310,7 +310,7 @@ rise = student.log_p(with_silence) - student.log_p(with_silence + [[1e-7], [0]])
 assert np.allclose(student.weights(with_silence), [4 / 27, 4 / 2.25, 2])
 assert np.allclose(rise / 1e-7, [0.15, 1.78, 2], atol=0.005)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## ILRMA: spectra that add
 #
 # A mixture model picks *one* spectrum for each frame. We could instead *add* several. Take two bins, a low and a high one. Let a vowel have the spectrum $(9, 1)$, and a hiss the spectrum $(1, 4)$. Three frames contain the vowel, the hiss, and both. Their variances, with a row for each bin, are a product of two matrices:
@@ -319,14 +319,14 @@ assert np.allclose(rise / 1e-7, [0.15, 1.78, 2], atol=0.005)
 #
 # An **activation** says how strongly a spectrum sounds in a frame. Writing a matrix as such a product, with no negative entries, is **non-negative matrix factorisation** (NMF), made popular by [Lee and Seung (1999)](A6_bibliography.ipynb#Lee-and-Seung-(1999)).
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **Independent low-rank matrix analysis** (ILRMA, `ilrma`), by [Kitamura et al. (2016)](A6_bibliography.ipynb#Kitamura-et-al.-(2016)), is our loop with NMF in the prior. ([Lesson 19](19_nmf_and_ilrma.ipynb) is all about it.) Each source is Gaussian, with a variance $v_{ft}$ made of $N$ spectra $b_{fn}$ and their activations $a_{nt}$:
 #
 # $$v_{ft} = \sum_{n=1}^{N} b_{fn}\, a_{nt}, \qquad G = \sum_f \Big( \log(\pi v_{ft}) + \frac{P_{ft}}{v_{ft}} \Big), \qquad \varphi_{ft} = \frac{1}{v_{ft}} .$$
 #
 # The library uses $N = 2$, and starts both factors at random. In our example the low bin has nine times as much weight during the hiss as during the vowel, while the high bin has less. So a frame can count as a pause in some bins and not in others.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The weights were easy, but `update` is harder, because the unknowns are added together inside a logarithm and a fraction. MM helps again. Hold the activations fixed, take one bin, and drop $f$. We bound the logarithm by its tangent.
 #
 # For the fraction we use Jensen's inequality in this form: the reciprocal of a mean is at most the mean of the reciprocals. For the numbers 1 and 3, it says $\tfrac12 \le \tfrac23$. We shall take the mean with the fractions $c_{nt} = \hat b_n a_{nt} / \hat v_t$, which say how much of the current variance each spectrum supplies. They sum to 1 over $n$.
@@ -391,7 +391,7 @@ def ilrma_spectra(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # With the index $f$ put back, the new spectra are
 #
 # $$b_{fn} = \hat b_{fn} \sqrt{\frac{\sum_t a_{nt}\, P_{ft} / \hat v_{ft}^2}{\sum_t a_{nt} / \hat v_{ft}}} .$$
@@ -406,7 +406,7 @@ b, a, P = before.model.basis, before.model.activation, covariance.output_power(b
 assert b.shape[-1] == 2
 assert np.allclose(after.model.basis / b, np.sqrt((P / (b @ a) ** 2) @ a.mT / ((1 / (b @ a)) @ a.mT)))
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Six priors on one recording
 #
 # We have met six priors, counting CGGMM. The next cell fits each to our recording. It also tests each one's weights, as you should test those of any new prior: change the powers slightly, and compare the change in the cost with what the weights predict. The built-in priors have a further method, `bound`. It is the same as `cost`, except that for a mixture model it is the auxiliary function of lesson 06, with the responsibilities held fixed.
@@ -425,7 +425,7 @@ for name, fit in fits.items():
     assert np.diff(fit.cost).max() < 1e-9 * K * F, f"{name}: J rose by more than rounding."
 print("For every prior, the weights are the derivatives of the cost.")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # For a Gaussian the weight is one over the variance. So we can read $1/\varphi$ as the power that a prior *expects*, and draw it like a spectrogram. Here it is for the output with talker 1, after projection back.
 
 
@@ -454,7 +454,7 @@ for name, fit in fits.items():
     expected[name] = np.abs(np.linalg.inv(fit.W)[:, 0, [k]]) ** 2 / phi
 lesson11.plot_expectations(expected)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Dark means a large weight. Each picture in the top row is a single spectrum, turned up and down in time. (A spherical prior expects the same power in every bin. The spectrum that you see is the scale that projection back gives each bin.) From left to right the pauses grow darker. In the bottom row the spectrum can also change from frame to frame.
 #
 # Which prior separates this recording well? Their costs cannot tell us, because a prior with more parameters can reach a lower cost without separating any better. So the widget shows the signal-to-interference ratio (SIR), which says how far each talker stands above the other.
@@ -477,7 +477,7 @@ lesson11.prior_explorer(expected, progress, sounds, opening="scgg").named(
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # These runs all began at $\mathbf{W} = \mathbf{I}$, and [lesson 10b](10b_blank_cell.ipynb) showed that **a rich prior needs a good start**: it can learn to fit outputs that are still mixed. So we run the three rich priors again, for 20 iterations after 20 of `gauss`. ILRMA's factors start at random, so it gets four seeds.
 
 # %%
@@ -502,7 +502,7 @@ assert all(min(progress, key=lambda name: progress[name][n]) == "laplace" for n 
 assert by_start[-1][2] < 5 and min(row[3] for row in by_start) > final["gauss"]
 assert max(row[3] for row in by_start[:2]) < final["gauss"] + 1
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Before the row update: the natural gradient
 #
 # Two methods can also differ in how they move $\mathbf{W}$. The IVA of [Kim et al. (2007)](A6_bibliography.ipynb#Kim-et-al.-(2007)) has the spherical Laplace prior, but it is older than the row update, and takes small steps downhill. Papers call it SSL-IVA, for "spherically symmetric Laplace", and the library calls it `ssl`.
@@ -563,14 +563,14 @@ def small_remixing(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Here $\mathbf{M}$ is a weighted covariance of the outputs. Think of a matrix as one long vector, which lists the real and imaginary parts of its entries. The last line then says that $\Delta J$ is twice the inner product of $\mathbf{E}$ with $\mathbf{M} - \mathbf{I}$. Among all steps of one length, the cost falls most when $\mathbf{E}$ points the opposite way, $\mathbf{E} = \eta\,(\mathbf{I} - \mathbf{M})$, where $\eta > 0$ is a step size:
 #
 # $$\mathbf{W} \leftarrow \mathbf{W} + \eta\, (\mathbf{I} - \mathbf{M})\, \mathbf{W}, \qquad M_{kl} = \frac1T \sum_t \varphi_t^k\, y_t^k\, (y_t^l)^* .$$
 #
 # This is the **natural gradient** update of [Amari et al. (1996)](A6_bibliography.ipynb#Amari-et-al.-(1996)). For example, if $M_{12} = 0.5$, then output 1 still resembles output 2 during its pauses, and a step with $\eta = 0.1$ subtracts 0.05 times output 2 from it.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The steps stop when $\mathbf{M} = \mathbf{I}$. The row update stops at the same points, as exercise 10.3 of [lesson 10](10_descent.ipynb) shows. So the question is which gets there sooner. The widget starts both from whitened outputs, with the same prior, and so this time their costs can be compared.
 #
 # **Predict.** Is there a step size at which the natural gradient keeps up with the row update? If a step size works for 20 iterations, is it safe?
@@ -613,7 +613,7 @@ for result in (one_step, mm):
     bends.append(np.mean(result.model.weights(powers) * powers[::-1], axis=-1).max())
 assert bends[1] > 2 * bends[0]
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - A prior reaches the demixing matrix only through its weights, $\varphi = \partial G / \partial P$. If $G$ is concave in the powers, the row update cannot raise the cost.
@@ -630,7 +630,7 @@ assert bends[1] > 2 * bends[0]
 # | `cggmm` | as in lesson 09 | it has one of a few spectra, with a fitted gain |
 # | `ilrma` | $1 / v_{ft}$ | it is a sum of a few spectra |
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # The natural gradient was developed for ICA by [Amari et al. (1996)](A6_bibliography.ipynb#Amari-et-al.-(1996)), and as the "relative gradient" by [Cardoso and Laheld (1996)](A6_bibliography.ipynb#Cardoso-and-Laheld-(1996)). IVA began with that update and a spherical prior. [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)) kept the prior and brought in the row update, and many later methods keep the row update and change the prior. Two that change both are the subject of [lesson 12](12_av_gmm.ipynb), which is optional.
@@ -639,7 +639,7 @@ assert bends[1] > 2 * bends[0]
 # - [Ono (2012b)](A6_bibliography.ipynb#Ono-(2012b)) treats the weights that are a power of the frame's length, in four pages.
 # - [Févotte et al. (2009)](A6_bibliography.ipynb#Févotte-et-al.-(2009)) explain NMF as a model of a Gaussian's variance, which is how ILRMA uses it.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # ### Exercise 11.1 · From a contrast function to its weights
@@ -658,7 +658,7 @@ def my_weights(y, c):
 # %% nbgrader={"grade": true, "grade_id": "11_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("11.1", my_weights)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 11.2 · ILRMA's activations
 #
 # Derive the update of the activations. In $v_{ft} = \sum_n b_{fn} a_{nt}$ the two factors play the same part, so you can follow the update of the spectra, with bins and frames exchanged.
@@ -678,7 +678,7 @@ def my_activations(y, b, a):
 # %% nbgrader={"grade": true, "grade_id": "11_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("11.2", my_activations)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 11.3 · A prior of your own (transfer)
 #
 # A vowel is loud at low frequencies and an "s" at high ones, so each is a pause in the other's band. Let us give each *band* $c$ a variance $\sigma_{ct}$ of its own. Bands with hard edges could settle on different orders of the talkers, so we let them overlap. A fraction $B_{cf} \ge 0$ of bin $f$ belongs to band $c$, where $\sum_c B_{cf} = 1$, and
@@ -722,7 +722,7 @@ def my_cost_and_weights(B, power):  # for the check: leave this as it is
 # %% nbgrader={"grade": true, "grade_id": "11_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("11.3", my_cost_and_weights)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Try your prior
 #
 # The next cell makes four overlapping triangular bands, runs your prior on our recording with our helper `race`, and draws its SIR among the others.
@@ -741,7 +741,7 @@ except Exception as error:  # a prior that is still being written must not stop 
     print(f"Your prior did not finish: {error!r}")
 lesson11.plot_race(entries)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A right answer ends near 33 dB, above all the others. It is tempting to call it the winner, but this is still one recording. The course comes with five voices, which make ten pairs. Here is our own answer against `gauss` on every pair, in the same room.
 
 # %% jupyter={"source_hidden": true}
@@ -763,7 +763,7 @@ assert abs(rows[0][1] - 33) < 0.6 and rows[0][1] > max(final.values())
 assert np.sum(leads > 0) == 8 and np.sum(leads < -8) == 2
 assert abs(leads.mean() - 1.1) < 0.2 and abs(margin - 5.4) < 0.2
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The bands lead on eight pairs, and lose by more than 8 dB on the other two. Their mean lead is 1.1 dB, with a margin of error of ±5.4 dB (a 95% confidence interval, which treats the pairs as independent). So even ten recordings do not show which prior is better, and [lesson 13](13_replication.ipynb) takes up the question with a hundred.
 #
 # You can go on by changing `B`. Try one band (which prior is that?), or 64, or bands that do not overlap.

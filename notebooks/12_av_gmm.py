@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 12 · States and gains: GMM-IVA to AV-GMM-IVA
 #
 # *This lesson is optional. Later lessons compare with its method, but do not need its derivation.*
@@ -23,7 +23,7 @@
 #
 # **Time.** About 95 minutes to read, and 45 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 from functools import cache
 
 import numpy as np
@@ -35,14 +35,14 @@ from iva_teach.derivation import covariance, gu, scale
 from iva_teach.methods.gmm import AVGMM, GMM
 from iva_teach.views import hidden, lesson12, listen, pipeline, show_source, show_table, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # This lesson has two sources and two microphones, with $F$ bins and $T$ frames. In each bin the outputs are $\mathbf{y}_t = \mathbf{W}\mathbf{x}_t$, and one output's power is $P_{ft} = |y_{ft}|^2$. The cost $J$ of [lesson 05](05_mixture_and_cost.ipynb) adds up each output's mean of $-\log p$, where $p$ is the prior, and subtracts $2\log|\det \mathbf{W}|$ for each bin.
 #
 # Our prior has been CGGMM. Its component $i$ has a mixture coefficient $\pi_i$, a shape $\gamma_i$, a spectrum $\lambda_{fi}$ and a frame gain $\rho_{ti}$. At $\gamma = 2$ it is Gaussian, with the variance $\rho_{ti}\lambda_{fi}$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We fit it by EM (lessons [06](06_jensen_and_e_step.ipynb) and [07](07_m_steps.ipynb)). The E-step's responsibilities $q$ give an auxiliary function $Q$, which touches $J$ from above, and the M-steps lower $Q$. The derivatives of that bound with respect to the powers are the weights $\varphi$ ([lesson 11](11_other_priors.ipynb)), which give output $k$ its weighted covariance,
 #
 # $$\mathbf{V}_k = \frac1T \sum_t \varphi_t^k\, \mathbf{x}_t \mathbf{x}_t^{\mathsf H} . \qquad (15)$$
@@ -52,7 +52,7 @@ from iva_teach.views import hidden, lesson12, listen, pipeline, show_source, sho
 # %%
 pipeline("prior", "update")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Why a mixture model needs a gain
 #
 # In a **Gaussian mixture model** (GMM), a component is a fixed list of variances, one for each bin. (Gu et al. call a component a *state*.) That suits speech, which moves from one sound to another. But fixed variances also fix the loudness.
@@ -65,7 +65,7 @@ pipeline("prior", "update")
 # | quiet | 4, 1 | 1.98 | 1 |
 # | pause | 0.04, 0.01 | 1.98 | 100 |
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A GMM needs three components for this one vowel. If it has only two, then two frames must go together, say the quiet one and the pause. Their variance in bin 2 is their mean power, 0.505, and both get the weight $1/0.505 = 1.98$. The pause then counts for no more than quiet speech.
 #
 # Now take a single component with the variances $(4, 1)$, and let each frame multiply them by a gain: 100, 1 and 0.01. All three frames are fitted exactly, and the pause stands out. A GMM with such a gain is what Gu et al. call the **amplitude-variable GMM** (AV-GMM).
@@ -82,7 +82,7 @@ h = gu.update_h(vowel, ones[None], nu)
 assert np.allclose(gu.weights(ones[None], nu, h)[0, 1], [0.01, 1, 100]) and np.allclose(h, [0.01, 1, 100])
 assert np.allclose(1 / gu.update_nu(vowel, np.log(ones[None]), h), [4, 1])
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The same happens with speech. The next cell fits two GMMs and an AV-GMM to one synthetic voice, with the STFT of Gu et al. (frames of 128 ms, which overlap by 75%). It draws the power that each prior expects, which is $1/\varphi$. Dark means a large weight.
 
 # %% jupyter={"source_hidden": true} tags=["key-figure"]
@@ -103,7 +103,7 @@ lesson12.plot_models(expected)
 # %% [markdown]
 # Each GMM switches between a few fixed spectra, and neither comes near the depth of the voice's pauses. The AV-GMM follows the loudness of every frame.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The prior in Gu's notation
 #
 # Gu et al. number the components $d = 1, \dots, D$, and write $p(d)$ for a mixture coefficient. In place of variances they use **precisions**, which are one over the variances. Component $d$ has the precision $\nu_{fd}$ in bin $f$, and frame $t$ multiplies all precisions by $h_t$. For one frame $\mathbf{s}_t$ of one source,
@@ -112,7 +112,7 @@ lesson12.plot_models(expected)
 #
 # We call $h_t$ the *inverse gain*, since it is one over the frame gain. A large $h_t$ means a quiet frame. Our vowel has $\nu = (\tfrac14, 1)$ and $h = (0.01, 1, 100)$. The plain GMM is the case $h_t = 1$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each factor of the product is a complex Gaussian, and so is CGGMM's at $\gamma = 2$. The table translates between the two methods. Setting $\gamma = 2$ is one of three restrictions that turn CGGMM-IVA into AV-GMM-IVA.
 #
 # | | Gu et al. | Tang et al. | Restriction |
@@ -129,7 +129,7 @@ av_gmm, twin = priors["AV-GMM, 2 components"], iva.CGGMM(gamma=2, n_states=2)
 twin.log_pi, twin.lam, twin.rho = av_gmm.log_pi, 1 / av_gmm.nu, np.stack([1 / av_gmm.h] * 2, axis=1)
 assert np.isclose(twin.cost(voice / level), av_gmm.cost(voice / level), rtol=1e-10)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The E-step
 #
 # The sources are independent, so we can fit the prior to one output at a time. The responsibility $q_t(d)$ of component $d$ for frame $t$ comes from Bayes' rule, as in lesson 06. It is that component's term of Gu's (4), scaled so that the responsibilities sum to 1 over $d$:
@@ -151,7 +151,7 @@ joint = prior.pi[:, :, None] * np.prod(precision * np.exp(-precision * P), axis=
 q = joint / joint.sum(axis=1, keepdims=True)
 assert np.allclose(q, prior.q), "Gu's (11) and the library differ. Did the product underflow?"
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The M-steps
 #
 # As in lesson 06, the auxiliary function takes minus the logarithm of each component's term, and averages these with the responsibilities. One output's part of it is
@@ -232,7 +232,7 @@ def two_m_steps(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The two M-steps are
 #
 # $$\frac{1}{\nu_{fd}} = \frac{\sum_t q_t(d)\, h_t\, P_{ft}}{\sum_t q_t(d)}, \qquad \text{Gu's (16)}$$
@@ -243,7 +243,7 @@ def two_m_steps(lines):
 #
 # Each step holds the other's parameter fixed. So we take them in turn, and give the second the result of the first. Writing them in NumPy is exercise 12.1.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We can test the library's M-steps against $Q$ itself. Here is $Q$ for our six bins, typed from its formula. The coefficients are rescaled, so that they still sum to 1 if we change them.
 
 
@@ -270,15 +270,15 @@ for name in ("pi", "nu", "h"):
         assert Q(**perturbed) > Q(**best), f"The M-step for {name} missed the minimum of Q."
 print("Every perturbation raises Q.")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The weights need no tangent, because $Q$ is already linear in each power. The derivative of a frame's term is the mean of the components' precisions:
 #
 # $$\varphi_{ft} = \sum_d q_t(d)\, \nu_{fd}\, h_t .$$
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: the AV-GMM is a Gaussian mixture model with one gain for each frame. EM fits it to an output, and gives the weights $\varphi$. It remains to move the demixing matrix.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Whitening leaves a rotation
 #
 # We could now apply the row update of [lesson 09](09_demixing_update.ipynb). Gu et al. take the route of [lesson 01](01_blind_separation.ipynb) instead. Independent outputs are uncorrelated, and their scale is ours to choose. So they look only among matrices that make the outputs *white*: uncorrelated, and each of power 1.
@@ -289,14 +289,14 @@ print("Every perturbation raises Q.")
 #
 # The matrix $\mathbf{C}^{-1/2}$ has the eigenvectors of $\mathbf{C}$, with each eigenvalue replaced by one over its square root. A tilde marks what has been whitened.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Then apply a second matrix, $\mathbf{y}_t = \mathbf{U}\tilde{\mathbf{x}}_t$, so that $\mathbf{W} = \mathbf{U}\mathbf{C}^{-1/2}$. The covariance of $\tilde{\mathbf{x}}$ is the identity $\mathbf{I}$, so that of the outputs is $\mathbf{U}\mathbf{U}^{\mathsf H}$. They stay white just when $\mathbf{U}\mathbf{U}^{\mathsf H} = \mathbf{I}$. Such a matrix is called **unitary**. It is the complex counterpart of a rotation: its rows $\mathbf{u}_1^{\mathsf H}$ and $\mathbf{u}_2^{\mathsf H}$ have length 1, and are orthogonal.
 #
 # A unitary matrix has $|\det \mathbf{U}| = 1$, so the determinant in the cost is a constant. All that depends on $\mathbf{U}$ is the sum of the outputs' weighted powers,
 #
 # $$Q_U = \mathbf{u}_1^{\mathsf H} \tilde{\mathbf{V}}_1 \mathbf{u}_1 + \mathbf{u}_2^{\mathsf H} \tilde{\mathbf{V}}_2 \mathbf{u}_2, \qquad \tilde{\mathbf{V}}_k = \frac1T \sum_t \varphi_t^k\, \tilde{\mathbf{x}}_t \tilde{\mathbf{x}}_t^{\mathsf H} .$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### The best rotation, by hand
 #
 # Take the two frames of [lesson 03b](03b_first_separator.ipynb). Talker 1 speaks alone in $\mathbf{x}_1 = (1, -1)$, and talker 2 in $\mathbf{x}_2 = (1, 1)$. Their covariance is $\mathbf{I}$, so they are white already. Output 1 gives these two frames the weights $(0.02, 2)$, and output 2 gives them $(2, 0.02)$:
@@ -305,7 +305,7 @@ print("Every perturbation raises Q.")
 #
 # A rotation by the angle $\theta$ has $\mathbf{u}_1 = (\cos\theta, \sin\theta)$ and $\mathbf{u}_2 = (-\sin\theta, \cos\theta)$. Multiply out, and each weighted power is $1.01 + 1.98 \sin\theta\cos\theta$. So $Q_U = 2.02 + 1.98 \sin 2\theta$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # This is least at $\theta = -45°$, where it is 0.04. There $\mathbf{u}_1$ points along $(1, -1)$, and cancels talker 2 exactly. We found both rows in one step, because the first row settles the second.
 #
 # For a hint of the general rule, subtract the two matrices. The difference has zeros on its diagonal, and 1.98 off it. Multiplying it by $(1, -1)$ gives $-1.98$ times $(1, -1)$. So the best $\mathbf{u}_1$ is an eigenvector of the difference, and its eigenvalue is the $-1.98$ in $2.02 - 1.98 = 0.04$.
@@ -322,7 +322,7 @@ for angle in (1, 0.3, -np.pi / 4):
 assert np.isclose(u_1 @ V_1 @ u_1 + u_2 @ V_2 @ u_2, 0.04) and np.isclose(u_1 @ [1, 1], 0)
 assert np.allclose((V_1 - V_2) @ u_1, -1.98 * u_1)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The rotation is an eigenvector
 #
 # The general proof uses two facts. First, a unitary matrix keeps the length of a vector. So in every frame, the powers of the two outputs add up to $\|\tilde{\mathbf{x}}_t\|^2$. Multiply this by the weight $\varphi_t^2$ of output 2, and average over the frames:
@@ -384,7 +384,7 @@ def best_unitary(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So the best $\mathbf{u}_1$ is the eigenvector with the *smaller* eigenvalue of
 #
 # $$\mathbf{M} = \frac1T \sum_t (\varphi_t^1 - \varphi_t^2)\, \tilde{\mathbf{x}}_t \tilde{\mathbf{x}}_t^{\mathsf H}, \qquad \text{Gu's (15)}$$
@@ -408,7 +408,7 @@ M = V_white[0] - V_white[1]
 _, eigenvectors = np.linalg.eigh(M)  # in columns, from the smaller eigenvalue up
 U = eigenvectors.conj().T
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The library does the same for all the bins at once. Its rows may differ from ours by a phase, which changes no power.
 
 # %%
@@ -418,7 +418,7 @@ assert np.allclose(np.abs(by_library @ U.conj().T), np.eye(2)), (
 )
 show_source(gu.update_unitary)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Apart from those phases, a unitary matrix is described by two angles: the rotation $\theta$, and a phase $\psi$ between the two whitened signals.
 #
 # $$\mathbf{U} = \begin{bmatrix} \cos\theta & e^{\mathrm{j}\psi} \sin\theta \\ -e^{-\mathrm{j}\psi} \sin\theta & \cos\theta \end{bmatrix} .$$
@@ -450,7 +450,7 @@ assert np.isclose(ours, landscape.min(), rtol=0.01) and abs(stft.frequencies(sce
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The whole method
 #
 # 1. **Start.** Whiten each bin, and set $\mathbf{U} = \mathbf{I}$. Draw the prior's parameters at random between 0.999 and 1.001, as Gu et al. do, and scale the mixture coefficients to sum to 1.
@@ -470,7 +470,7 @@ def sir(W):
     return iva.score(scene.references, outputs(W)).sir.mean()
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We run 15 iterations, and check that no step raises $Q$ and that the outputs are white. Our helper `outputs` makes the sound, and `sir` gives the signal-to-interference ratio (SIR). Listen for one voice in each output.
 
 # %%
@@ -482,7 +482,7 @@ print(f"Mean SIR after 15 iterations: {sir(W):.1f} dB")
 output_1, output_2 = outputs(W)
 listen({"microphone 1": scene.mixture[0], "output 1": output_1, "output 2": output_2}, scene.fs)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### The price of whitening
 #
 # Independent talkers are uncorrelated only on average. Over ten seconds they have a small correlation by chance, and a matrix that must remove it cannot recover them exactly. This is one reason why [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) do without whitening.
@@ -506,7 +506,7 @@ assert abs(np.median(chance) - 0.05) < 0.005 and round(20 * np.log10(0.025)) == 
 assert free.cost[-1] < white.cost[-1] - 1 and 0 < sir(free.W) - sir(white.W) < 1 and sir(free.W) < 30
 assert sir(W) > 18
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A gain, or pre-training?
 #
 # [Hao et al. (2010)](A6_bibliography.ipynb#Hao-et-al.-(2010)) used the plain GMM as a prior for IVA. One way to help it is **pre-training**: its components are first learnt from clean speech of the same talkers. Our recording uses the first 10 s of each voice, so we train on the other 18 s.
@@ -517,7 +517,7 @@ assert sir(W) > 18
 clean = stft.forward(np.array([iva.voice(name, start=10) for name in iva.VOICES[:2]]))
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 @cache  # each setting is run only once
 def experiment(n_states, gain, training):
     prior = AVGMM(n_states) if gain else GMM(n_states)
@@ -527,7 +527,7 @@ def experiment(n_states, gain, training):
     return fit, outputs(fit.W), sir(fit.W)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Under each output the widget draws the level that the prior expects, which should dip in that talker's pauses, and counts the components that have won a frame. It opens on plain GMM-IVA as Gu et al. tested it, with 15 components and no training.
 #
 # **Predict.** Which will help most: another number of components, the gain, or pre-training? With the gain on, how few components are enough?
@@ -550,7 +550,7 @@ lesson12.states_explorer(experiment).named(
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### What each part contributes
 #
 # The table puts eight of the settings side by side.
@@ -574,12 +574,12 @@ for D, gain, training in settings:
 table = show_table(["components", "frame gain", "pre-training", "mean SIR (dB)"], by_setting)
 hidden(table, label="Show the table")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # - *The plain GMM separates poorly*, as Gu et al. found. Its components are first fitted to outputs that still contain both talkers. They can learn what those blends look like, and the weights then favour outputs that go on looking like that.
 # - *Pre-training helps, if the components are held.* They then describe one talker alone. As a start they do not help here, since the first M-step refits them before $\mathbf{U}$ has moved.
 # - *The gain needs no training.* A single spectrum cannot learn the blends, and the gain marks the pauses, as in lesson 03b.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So the plain GMM is a rich prior, and as in [lesson 10b](10b_blank_cell.ipynb), a rich prior needs a good start. The same fault spoils the last row of the table. Let us run both of these failures again, from the result of one component with a gain. Trained components belong to one talker each, so we first put the outputs in the talkers' order.
 
 # %%
@@ -598,7 +598,7 @@ assert np.allclose([row[-1] for row in by_setting], [4, 12, 1, 22, 23.5, 23.5, 2
 assert sir(iva.fit(X, GMM(4), n_iter=30, seed=1).W) < 5
 assert all(abs(row[1] - sir(warm)) < 1.4 for row in from_warm)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - A plain GMM has to use its components to describe loudness. The AV-GMM gives that job to one gain for each frame, which marks the pauses, and lets the method work from a random start.
@@ -606,7 +606,7 @@ assert all(abs(row[1] - sir(warm)) < 1.4 for row in from_warm)
 # - Its M-steps are means of powers: over the frames for the variances $1/\nu$, and over the bins and components for the gains $1/h$.
 # - After whitening, only a unitary matrix is left to find. For two sources, the best one is given by the eigenvectors of $\tilde{\mathbf{V}}_1 - \tilde{\mathbf{V}}_2$.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # [Hao et al. (2010)](A6_bibliography.ipynb#Hao-et-al.-(2010)) replaced the spherical Laplace prior of IVA by a GMM for each source, and fitted it by EM. [Gu et al. (2019)](A6_bibliography.ipynb#Gu-et-al.-(2019)) added the gain, so as to do without pre-training. [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) then freed the shape, and replaced whitening by the row update.
@@ -615,7 +615,7 @@ assert all(abs(row[1] - sir(warm)) < 1.4 for row in from_warm)
 # - [Hao et al. (2010)](A6_bibliography.ipynb#Hao-et-al.-(2010)) also derive an online version, and one that allows for noise in the microphones.
 # - [Ono (2012a)](A6_bibliography.ipynb#Ono-(2012a)) finds both demixing vectors at once without whitening, again from an eigenvalue problem. We use that update in [lesson 14](14_local_minima.ipynb).
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # ### Exercise 12.1 · The two M-steps, in turn
@@ -636,7 +636,7 @@ def my_m_steps(y, q, h):
 # %% nbgrader={"grade": true, "grade_id": "12_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("12.1", my_m_steps)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 12.2 · One bin, from microphones to outputs
 #
 # For one bin you have the complex microphone signals `x`, (2, T), which are *not* white, and the weights of both outputs, `phi`, (2, T). Whiten, find the best $\mathbf{U}$, and return the complex outputs $\mathbf{y} = \mathbf{U}\tilde{\mathbf{x}}$, (2, T). Use no diagonal loading. Each output may have any phase.
@@ -658,7 +658,7 @@ def my_outputs(x, phi):
 # %% nbgrader={"grade": true, "grade_id": "12_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("12.2", my_outputs)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 12.3 · A prior on the gain (transfer)
 #
 # In a frame of perfect silence, Gu's (17) sends $h_t$ to infinity. The library prevents that by diagonal loading. Another way is to give each $h_t$ the Gamma density $p(h) \propto h^{a-1} e^{-bh}$, which adds $-\frac1T \sum_t \log p(h_t)$ to $Q$.

@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 13 · Do the results replicate?
 #
 # **Question.** Tang et al. report that CGGMM-IVA beats four rivals, and in lesson 11 a prior of your own seemed to beat the priors that we tried there. How can we tell a better method from a lucky one? And if we repeat the papers' experiments with other talkers, do we find what they found?
@@ -21,7 +21,7 @@
 #
 # **Time.** About 105 minutes to read, and 50 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 import itertools
 import warnings
 
@@ -35,14 +35,14 @@ from iva_teach.experiments.demonstrations import imagined_studies
 from iva_teach.experiments.tables import per_mixture, read_table, select
 from iva_teach.views import hidden, lesson13, listen, pipeline, replication, show_source, show_table, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # A *mixture* is one recording of several talkers. When we simulate it, we can score a separation as in [lesson 03](03_permutation_and_scale.ipynb), by the signal-to-interference ratio (SIR) or by the signal-to-distortion ratio (SDR), which counts every other error too. We average over the talkers, to get one score for a mixture.
 #
 # Here are the six methods that we shall meet most, under the names that the figures use.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # | Method | In code | Its prior | Lesson |
 # | :-- | :-- | :-- | :-- |
 # | Gaussian | `gauss` | the time-varying Gaussian, whose variance changes from frame to frame | [03b](03b_first_separator.ipynb) |
@@ -56,7 +56,7 @@ from iva_teach.views import hidden, lesson13, listen, pipeline, replication, sho
 # %%
 pipeline("prior")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## One mixture cannot rank two methods
 #
 # Let us run CGGMM, from the paper's start, and the Gaussian prior on two mixtures. The room and the directions are the same in both, and only the talkers change. We chose these two pairs of synthetic voices to make a point.
@@ -76,18 +76,18 @@ for names in (("ljspeech", "cori"), ("norman", "cori")):
     by_pair.append([" and ".join(names), *sirs])
 show_table(["talkers", "SIR of CGGMM (dB)", "SIR of Gaussian (dB)"], by_pair)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each method wins once, by a wide margin. Here is the second mixture, on which CGGMM scores under 10 dB. Listen for the other talker in its output.
 
 # %%
 listen({"microphone 1": pair.mixture[0], **sounds}, pair.fs)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # An author who showed you only one of these could make either method look better. So "method A beats method B" has to mean something about all the mixtures that we might meet, which statisticians call the *population*. We shall take it to mean that A's score is higher *on average* over that population.
 #
 # We cannot try every mixture. We can try a sample of them, and then ask how far the sample's average may be from the population's.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Four mixtures, by hand
 #
 # Suppose that we run two methods on the same four mixtures, and get these SIRs in decibels.
@@ -103,17 +103,17 @@ a = np.array([17, 23, 28, 32])
 b = np.array([10, 20, 25, 29])
 lesson13.plot_pairs(a, b, ["A", "B"], ["mixture 1", "mixture 2", "mixture 3", "mixture 4"])
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # In the left panel the scores range from 10 to 32 dB, and beside that a lead of 4 dB looks small. But most of that range has nothing to do with the methods. Mixture 1 is hard for both, and mixture 4 is easy for both. When we subtract the two scores on the *same* mixture, what they have in common drops out, and we get the steady differences of the right panel. This is called pairing. From here on we work with the differences alone.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Four other mixtures would have given a different mean. We estimate how different in three steps.
 #
 # 1. **How much does one difference vary?** Ours lie 3, −1, −1 and −1 from their mean, and the squares of these add up to 12. Divide by 3, which is one less than the number of mixtures, to get the variance 4. The standard deviation is 2 dB.
 # 2. **How much does their mean vary?** It varies less, since high and low differences partly cancel. Divide the standard deviation by $\sqrt4$, to get 1 dB. This is the **standard error** of the mean.
 # 3. **How many standard errors should we allow?** For four mixtures, and to be right 95% of the time, a table gives 3.18.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So we report a lead of $4 \pm 3.18$ dB, which is the interval from 0.82 to 7.18. All of it lies above zero, so we conclude that A is better on average, although we know very little about how much better.
 
 # %% tags=["prose-check"]
@@ -124,7 +124,7 @@ assert np.var(a - b, ddof=1) == 4 and stats.sem(a - b) == 1
 assert np.allclose(stats.ttest_rel(a, b).confidence_interval(), [0.82, 7.18], atol=0.005)
 assert np.allclose(stats.t.ppf(0.975, [3, 9, 99, 1e6]), [3.18, 2.26, 1.98, 1.96], atol=0.005)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The paired interval
 #
 # Let $d_m$ be A's score less B's on mixture $m$, for $m = 1, \dots, n$. We draw the mixtures at random and independently, so each $d_m$ is a random number. Call its mean over the population $\mu$, and its variance $\sigma^2$. We want to know $\mu$, and what we have is the mean of our sample,
@@ -180,26 +180,26 @@ def error_of_a_mean(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Taking the square root, the typical error of $\bar d$ is $\sigma/\sqrt n$. To halve it, we need four times as many mixtures. We do not know $\sigma$, so we put the sample's standard deviation $s$ in its place:
 #
 # $$s^2 = \frac{1}{n-1} \sum_m (d_m - \bar d)^2, \qquad \text{standard error} = \frac{s}{\sqrt n} .$$
 #
 # The divisor is $n - 1$ because the differences lie a little closer to their own mean $\bar d$ than to $\mu$. Dividing by $n$ would make $s^2$ too small on average.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A Gaussian number lies within 1.96 standard deviations of its mean 95% of the time. We must allow more than that, because in a small sample $s$ may itself come out too low. [Student (1908)](A6_bibliography.ipynb#Student-(1908)) found how much more. For Gaussian differences, the error of $\bar d$ divided by the standard error follows *Student's t distribution*, whose one parameter, the degrees of freedom, is $n - 1$.
 #
 # Let $t^*$ be the point with 97.5% of that distribution below it, so that 95% lies between $-t^*$ and $t^*$. It is 3.18 for four mixtures, 2.26 for ten, and 1.98 for a hundred.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # In 95% of studies, then, $\bar d$ is within $t^*$ standard errors of $\mu$. That is the same as saying that $\mu$ is within $t^*$ standard errors of $\bar d$, which gives the **paired 95% confidence interval**:
 #
 # $$\bar d - t^* \frac{s}{\sqrt n} \;\le\; \mu \;\le\; \bar d + t^* \frac{s}{\sqrt n} .$$
 #
 # If it lies wholly above zero, we say that A is ahead, and if wholly below, that B is. If it includes zero, the winner *cannot be told*. That does not mean that the methods are equal, only that our sample is too small to say. The interval is about the *mean*: single mixtures often fall far outside it.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Did the prior of exercise 11.3 win?
 #
 # Exercise 11.3 gave each of four overlapping bands of frequency its own variance. On our usual recording, the demo scene, that prior beat all the others. We ran our own answer, and the Gaussian prior, on all ten pairs of the five voices that come with the course.
@@ -214,7 +214,7 @@ gauss = per_mixture(saved, "sir", condition="bundled", method="gauss")  # (10,)
 pairs = [" and ".join(pair) for pair in itertools.combinations(iva.VOICES, 2)]
 lesson13.plot_pairs(bands, gauss, ["four bands", "Gaussian"], pairs)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The top row is the demo scene, where the bands lead by 4.5 dB. They lead on eight of the ten pairs, and lose heavily on the other two. Here is the paired interval in plain NumPy, one step to a line.
 
 # %%
@@ -228,7 +228,7 @@ margin = t_star * standard_error
 print(f"lead {mean:.1f} ± {margin:.1f} dB, from {mean - margin:.1f} to {mean + margin:.1f}")
 print("by SciPy:", np.round(stats.ttest_rel(bands, gauss).confidence_interval(), 1))
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The lead is 1.1 ± 5.4 dB, and SciPy agrees. On this evidence the bands might be 6.5 dB better or 4.3 dB worse, so their win on the demo scene told us almost nothing. Even this interval may be too narrow, since each voice appears in four of the pairs and the pairs are therefore not independent.
 #
 # The library's function makes the same computation. It gets $t^*$ from SciPy's `stdtrit`.
@@ -236,7 +236,7 @@ print("by SciPy:", np.round(stats.ttest_rel(bands, gauss).confidence_interval(),
 # %%
 show_source(claims.interval)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # To settle the question we need more mixtures, and more talkers. We made 100 mixtures in the same room from 65 people reading aloud, taken from the LibriSpeech corpus of [Panayotov et al. (2015)](A6_bibliography.ipynb#Panayotov-et-al.-(2015)).
 
 # %%
@@ -260,7 +260,7 @@ assert np.allclose([d.mean() - margin, d.mean() + margin], by_scipy)
 real_mean, real_low, _ = claims.interval(real_d)
 assert real_low > 0 and round(real_mean) == 2 and real_mean < d[0] / 2 and 8 <= np.sum(real_d < -10) <= 12
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Testing a prior of your own
 #
 # To make such a test yourself, you would simulate many mixtures, run every method on each, score the outputs, and form the intervals. Two functions of the library do that for you.
@@ -281,7 +281,7 @@ class TimeVaryingGaussian:
         return G.mean(axis=1).sum()
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # `iva.random_scenes` draws the talkers, their directions and the room at random. A *scene* is a mixture together with the references that we score against. `iva.compare` then runs each method on every scene. We keep this run small, and `jobs=1` keeps it on one core.
 
 # %%
@@ -290,7 +290,7 @@ methods = {"mine": TimeVaryingGaussian(), "laplace": "laplace", "cggmm": "cggmm"
 table = iva.compare(methods, scenes, n_iter=30, jobs=1, progress=False)
 table
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The first method is set against each of the others. In the plot, a grey dot is the difference on one scene, and a red bar is the paired interval. By the means alone, we would rank `cggmm` first and `laplace` last, with gaps of 2 to 4 dB. But both bars cross zero, so ten scenes do not establish either gap.
 #
 # The result contains every score, and we can confirm that its interval is the one that we know.
@@ -309,7 +309,7 @@ for ahead, behind in (("mine", "laplace"), ("cggmm", "mine")):
     gap, gap_low, gap_high = table.difference(ahead, behind)
     assert 2 < gap < 4 and gap_low < 0 < gap_high
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # For a result that you mean to report, use real talkers and more scenes. These lines download 17 MB of speech the first time, and use all your cores. You can also give `speech` a folder of your own, with a subfolder for each talker.
 #
 # ```python
@@ -319,7 +319,7 @@ for ahead, behind in (("mine", "laplace"), ("cggmm", "mine")):
 #
 # If you tune your prior on these scenes, make the final test on fresh ones, with another `seed`. Otherwise you will have picked the settings that happened to suit the sample.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Two ways to flatter a prior
 #
 # One way is to leave out the mixtures on which it crashes, since those are often the hard ones. `compare` therefore scores a crashed run as if it had returned the microphone signal unchanged, and reports the error.
@@ -333,7 +333,7 @@ class UpsideDown(TimeVaryingGaussian):
         return self.sigma  # wrong on purpose
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **Predict.** The Gaussian prior, unrefined, scores about 20 dB of SDR on the demo scene. What will the upside-down prior score without refining? And with it?
 
 # %%
@@ -365,10 +365,10 @@ assert {(w.method, w.kind) for w in flattered.warnings} >= {("upside down, refin
 # %% [markdown]
 # A refined score measures the whole pipeline more than the prior, so `compare` does not refine unless you ask it to.
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: run both methods on the same mixtures, subtract their scores, and put an interval of $t^*$ standard errors around the mean difference. `iva.compare` does this for any prior. In the rest of the lesson we apply the same test to the claims of the two papers.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The main experiment of Tang et al.
 #
 # Tang et al. simulate 100 mixtures of 10 s in a small room. The talkers stand at 45° and 135° in their Exp. 1, and at 45° and 60° in their Exp. 2. We repeated both, using the code behind `compare`, with LibriSpeech talkers in place of theirs and at most 200 iterations.
@@ -380,12 +380,12 @@ assert {(w.method, w.kind) for w in flattered.warnings} >= {("upside down, refin
 # %% tags=["key-figure"]
 replication.tang_fig3()
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The paper finds CGGMM the best of its five methods. In our run, CGGMM from the paper's start has the highest mean in none of the four panels. But the boxes overlap widely, and they do not show which scores belong to the same mixture. We need the paired intervals.
 #
 # A claim names a range for the mean $\mu$: "A beats B" says that it is above zero. We say that the claim **replicates** if our interval lies wholly inside that range, and that it *does not* if the interval lies wholly outside. Otherwise it *cannot be told*.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The widget pairs any two methods. On the left, a dot above the diagonal is a mixture on which A wins. On the right are the 100 differences in order, on an axis that is stretched near zero, with the interval as a red band.
 #
 # **Predict.** In Exp. 1, CGGMM from the paper's start trails AV-GMM by 3 dB on average. Does it lose by about 3 dB on most mixtures, or by a great deal on a few? Decide, and then set method B to AV-GMM.
@@ -403,7 +403,7 @@ lesson13.explore_pairs(rival="laplace").named({"b": "av-gmm"}, {"b": "ilrma", "c
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The table gives CGGMM's lead over each of the paper's rivals, in decibels of SIR, with the interval in brackets.
 
 # %% jupyter={"source_hidden": true}
@@ -433,14 +433,14 @@ assert len(main) == 16 and all(row["low"] > 0 for row in main if "CL-AuxIVA" in 
 assert sum(row["high"] < 0 for row in select(main, start="paper") if "Exp. 1" in row["claim"]) == 3
 assert sum(row["low"] > 0 for row in select(main, start="ours") if "Exp. 2" in row["claim"]) == 3
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # CGGMM beats CL-AuxIVA in both experiments and from either start. In Exp. 1, from the paper's start, it loses to the other three rivals. In Exp. 2, from our start, it beats three of the four.
 #
 # These verdicts are about CGGMM from $\mathbf{W} = \mathbf{I}$, where a rich prior is at its weakest. [Lesson 10b](10b_blank_cell.ipynb) found it no better than the Gaussian prior from there, and about 1 dB ahead when it starts from that prior's result.
 #
 # Do not lean on a verdict whose interval barely clears zero. One interval in twenty misses its $\mu$, and this table alone has sixteen. Each talker also appears in about three mixtures, so our intervals are probably a little too narrow.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## How many mixtures are enough?
 #
 # Tang et al. also record in a real room, with six mixtures for each pair of directions. To see what six can show, imagine forty laboratories. Each draws $n$ of our mixtures at random, and works out CGGMM's lead over AV-GMM in Exp. 1. The population is now our own hundred mixtures, so we know the right answer: $\mu$ is about −3 dB. The widget draws each laboratory's mean as a dot, and its interval as a bar.
@@ -458,7 +458,7 @@ lesson13.explore_study_size(leads, opening=400).named({"n": 6}, {"n": 100})
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # You can estimate the number beforehand. For large $n$, $t^*$ is close to 2, so the interval reaches about $2s/\sqrt n$ to each side. These differences have a standard deviation $s$ of about 8 dB. For a margin of ±1 dB we need $\sqrt n = 16$, which is 256 mixtures.
 #
 # The t distribution assumes Gaussian differences, and ours are far from Gaussian. That matters little for large $n$, because a mean of many terms is nearly Gaussian whatever the terms are. We can test this with 2000 imagined studies of each size, by counting how many of their intervals contain $\mu$. That fraction is called the *coverage*.
@@ -483,7 +483,7 @@ means, _, highs = imagined_studies(leads, 6)
 assert np.sum(highs < 0) == 3 and np.sum(means > 0) == 6
 assert np.sum(imagined_studies(leads, 50)[2] < 0) < 35 <= np.sum(imagined_studies(leads, 100)[2] < 0)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### More seeds are not more mixtures
 #
 # ILRMA and AV-GMM start from random numbers, so it is tempting to raise $n$ by running each mixture from several seeds. But runs on the same mixture are not independent, and our derivation needed independence.
@@ -497,14 +497,14 @@ assert np.sum(imagined_studies(leads, 50)[2] < 0) < 35 <= np.sum(imagined_studie
 centre, _, upper = claims.interval(np.repeat(a - b, 25))
 assert round(upper - centre, 2) == 0.35
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Did only one thing change?
 #
 # An interval tells us that two methods differ, but not why. Each component of CGGMM has a shape $\gamma$, which is 2 for a Gaussian and less for heavier tails. In their Fig. 2, Tang et al. try several pairs of equal shapes, and then $\gamma = (1.8, 2)$, which does best. They conclude that *unequal* shapes suit speech better. That follows only if the shapes were all that changed.
 #
 # Component $i$ also has a mixture coefficient $\pi_i$, a spectrum $\lambda$ with one scale for each bin, and a frame gain $\rho$ for each frame. The paper's start sets every $\lambda$ to 1. It is silent on the rest, so we take $\pi_1 = \pi_2 = \tfrac12$ and fit $\rho$ to the frames.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Now follow one iteration with equal shapes.
 #
 # 1. The two components are identical, so the E-step makes each one half responsible for every frame.
@@ -513,7 +513,7 @@ assert round(upper - centre, 2) == 0.35
 #
 # The components never part. If $p$ is the density of either, the mixture model is $\tfrac12 p + \tfrac12 p = p$, which has just *one* component.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # At $\gamma = 2$ we can go further. One component gives the output $y_t$ of a bin the variance $\rho_t \lambda$, and the Gaussian prior gives it just $\rho_t$. We shall see that $\lambda$ makes no difference, because the bin's demixing matrix $\mathbf{W}$ can absorb it.
 #
 # Divide the row of $\mathbf{W}$ that makes this output by $\sqrt\lambda$. Call the new matrix $\mathbf{W}'$, and its output $y'_t$. We start from the terms of the cost $J$ that contain this $\lambda$ or this row, averaged over the $T$ frames.
@@ -560,7 +560,7 @@ def absorbing_lambda(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # What is left has no $\lambda$ in it, and is just the Gaussian prior's cost. The two outputs differ only by a scale, which projection back removes. So from the paper's start, CGGMM with $\gamma = (2, 2)$ should be the separator that you built in lesson 03b. Let us run it on the demo scene, beside CGGMM with one component and the Gaussian prior itself.
 
 # %%
@@ -571,13 +571,13 @@ plain = iva.fit(X, "gauss", n_iter=50)
 
 print(f"J with two components {two.cost[-1]:.2f}, with one {one.cost[-1]:.2f}, Gaussian {plain.cost[-1]:.2f}")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The three costs agree. Here is our version of Fig. 2, on 50 mixtures. In the upper panels, the first four boxes have in effect one component, and only the last has two. So the shapes and the number of components change together. The lower panels are the fair test, since our start makes the components differ whatever their shapes.
 
 # %%
 replication.tang_fig2()
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We agree with the paper that $\gamma$ should be near 2. But the last row of the table shows that unequal shapes lose 3 dB from the paper's start, and show no gain from ours.
 
 # %% jupyter={"source_hidden": true}
@@ -592,14 +592,14 @@ assert np.allclose(equal_shapes, per_mixture(fig3, method="gauss", condition="Ex
 papers, ours = select(judged, claim="γ = (1.8, 2) beats (2, 2), SIR")
 assert round(papers["mean"]) == -3 and papers["high"] < 0 and ours["mean"] < 0 < ours["high"]
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Even with unequal shapes, the paper's start often loses a component. The histograms show where the mixture coefficient $\pi_1$ ends, over all our runs of Fig. 3. From the paper's start, about half of the outputs end with one component taking under 2% of the frames. From ours, none does. Exercise 13.2 looks at the cause, and [appendix A4](A4_departures.ipynb) has more on the start.
 
 # %% jupyter={"source_hidden": true}
 # Plot the final mixture coefficients.
 lesson13.plot_component_weights()
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # But is this really the paper's start? Fitting $\rho$ to the frames was our guess, and another reader might begin with $\rho = 1$. We try both on the demo scene, at two levels: with the audio between −1 and 1, and 32768 times larger, as it is in a 16-bit file.
 
 # %% jupyter={"source_hidden": true}
@@ -627,7 +627,7 @@ assert min(by_level[2][2:]) > 0.1 and max(by_level[2][2:]) < 0.9 and min(by_leve
 # %% [markdown]
 # With our guess, the level does not matter. With $\rho = 1$, both components survive at one level, and the first takes nearly every frame at the other. We cannot know which of these the authors had, so our verdicts are about the paper as we read it.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The claims of Gu et al.
 #
 # You can read this section without the optional [lesson 12](12_av_gmm.ipynb). GMM is an older method, whose Gaussian mixture model has no frame gain and is usually pre-trained, which means learnt beforehand from clean speech. Gu et al. add the frame gain, and claim that the result, AV-GMM, needs no pre-training and converges fast. Their rivals are ILRMA, which they call NMF-IVA, and SSL, which is the spherical Laplace prior with the natural gradient.
@@ -637,13 +637,13 @@ assert min(by_level[2][2:]) > 0.1 and max(by_level[2][2:]) < 0.9 and min(by_leve
 # %%
 replication.gu_levels("SIR")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # AV-GMM lies far above GMM in every layout. Pre-training hardly helps GMM here, but we had only a few seconds of each talker to train it on. The next figure follows the SIR through the iterations. AV-GMM is nearly done after five, while SSL is still climbing at 300.
 
 # %%
 replication.convergence("gu_fig4")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The central claim replicates, with a lead of 11 dB over GMM. Two claims do not replicate, and both are matters of degree. AV-GMM stops after 40 iterations, where the claim allows 30. And GMM gains 5 dB, where we took "barely separates" to mean under 3.
 
 # %% jupyter={"source_hidden": true}
@@ -660,7 +660,7 @@ iterations, fast = claims.curves(read_table("gu_fig4"), "av-gmm")
 _, slow = claims.curves(read_table("gu_fig4"), "ssl")
 assert fast[iterations == 5].mean() > fast[-1].mean() - 1.5 and slow[-1].mean() > slow[-2].mean() + 0.3
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Is the fault ours?
 #
 # When a result does not replicate, suspect the replication first. Our speech differs from the authors', and our code might be wrong. We can tell these causes apart, because the authors published six mixtures together with their own outputs. On those mixtures only the code and the seeds differ. In the figure, a dot is our SIR and a ring is theirs.
@@ -680,14 +680,14 @@ for theirs in select(published, by="authors"):
 assert np.abs(gaps["laplace"] + gaps["scgg"]).max() < 2 and round(gaps["ilrma"][0]) == 13
 assert round(max(gaps["cggmm/paper"]), 1) == -0.5 and round(min(gaps["cggmm/paper"])) == -3
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # CL-AuxIVA and SCGG use no random numbers, and on them we come within 2 dB of the authors. We even fail as they do on "real 1". That is good evidence for the code that all our methods have in common.
 #
 # Our CGGMM, from the paper's start, is 0.5 to 3 dB below theirs. That is as large as some of the leads that we judged, so our guesses about the start may be costing it something. On "Exp. 1" our ILRMA is 13 dB above theirs, so we may also have given CGGMM a stronger rival.
 #
 # A claim that does not replicate has therefore not been shown to be false. It has failed to carry over to other talkers and a second implementation.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - Run both methods on the same mixtures, and report the mean difference with its paired interval, $\bar d \pm t^* s/\sqrt n$. Here $n$ counts mixtures, and not runs.
@@ -697,7 +697,7 @@ assert round(max(gaps["cggmm/paper"]), 1) == -0.5 and round(min(gaps["cggmm/pape
 #
 # The page `docs/replication.md` lists every verdict, and `iva-teach replicate` repeats the experiments. [Lesson 14](14_local_minima.ipynb) asks why a method sometimes fails, and what can be done about it.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # "Student" was the pen name of W. S. Gosset, who worked for the Guinness brewery in Dublin, where experiments had to be small. His paper of 1908 showed how far the mean of a few measurements can be trusted, and R. A. Fisher later gave the t distribution its modern form. The scores SIR and SDR are those of [Vincent et al. (2006)](A6_bibliography.ipynb#Vincent-et-al.-(2006)). Our last check was possible only because the authors of both papers published their audio.
@@ -706,7 +706,7 @@ assert round(max(gaps["cggmm/paper"]), 1) == -0.5 and round(min(gaps["cggmm/pape
 # - [Vandewalle et al. (2009)](A6_bibliography.ipynb#Vandewalle-et-al.-(2009)) explain why results in signal processing are hard to reproduce. The start of an algorithm is among the details that they find are often left out.
 # - [Bouthillier et al. (2021)](A6_bibliography.ipynb#Bouthillier-et-al.-(2021)) measure how much the sample of data, the start and the tuning move the results of benchmarks in machine learning. Read it before you plan a comparison of your own.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # ### Exercise 13.1 · An interval with seeds
@@ -729,7 +729,7 @@ def my_interval(a, b):
 # %% nbgrader={"grade": true, "grade_id": "13_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("13.1", my_interval)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 13.2 · The first E-step
 #
 # Why does the paper's start lose a component? Take one output, with the value $y_{ft}$ in bin $f$ of frame $t$, and $F$ bins. With $\lambda = 1$, the density (3) of a frame under a component of shape $\gamma$ has the logarithm
@@ -740,7 +740,7 @@ check("13.1", my_interval)
 #
 # $$\rho_t = \Big( \frac{\gamma}{2F} \sum_f |y_{ft}|^\gamma \Big)^{2/\gamma} . \qquad (12)$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The two mixture coefficients are equal, so the E-step gives responsibilities $q_{t1}$ and $q_{t2}$ in the same ratio as the two densities. Return the log-odds $\log(q_{t1}/q_{t2})$ of every frame. Put (12) into the last term of $\log p$ first, and you will find that $y$ drops out of that term.
 #
 # `y` is complex, (F, T), and `gamma` contains the two shapes. `special.gammaln` is $\log\Gamma$. Your formula should be $F$ times something that does not grow with $F$. Call it on `X[0]` with the shapes `(1.8, 2)`, and see how one-sided the first E-step is.
@@ -762,7 +762,7 @@ def my_log_odds(y, gamma):
 # %% nbgrader={"grade": true, "grade_id": "13_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("13.2", my_log_odds)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 13.3 · A test with no Gaussian in it (transfer)
 #
 # With few mixtures, we would rather not assume Gaussian differences. Suppose instead that A and B are interchangeable. Then each difference $d_m$ was just as likely to come out as $-d_m$, and all $2^n$ ways of giving signs to the $n$ differences are equally likely.

@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 14 · Local minima
 #
 # **Question.** The algorithm never raises the cost, and yet it sometimes stops with the talkers still mixed. Where has it stopped, and how can we get it out?
@@ -22,7 +22,7 @@
 #
 # **Time.** About 100 minutes to read, and 65 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 from copy import deepcopy
 from itertools import permutations
 
@@ -35,7 +35,7 @@ from iva_teach.experiments.demonstrations import first_talkers_lead, race_update
 from iva_teach.methods.alignment import align, envelopes
 from iva_teach.views import hidden, lesson14, listen, pipeline, show_source, show_table, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # In bin $f$ and frame $t$ the $K$ outputs are $\mathbf{y}_{ft} = \mathbf{W}_f \mathbf{x}_{ft}$. The cost of [lesson 05](05_mixture_and_cost.ipynb) says how improbable they are under the prior $p$:
@@ -44,7 +44,7 @@ from iva_teach.views import hidden, lesson14, listen, pipeline, show_source, sho
 #
 # The vector $\mathbf{y}_t^k$ contains all $F$ bins of output $k$. The prior is a mixture model, and each component has a mixture coefficient $\pi$, a spectrum $\lambda$ and frame gains $\rho$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each iteration refits the prior and updates every $\mathbf{W}_f$, and by Theorem 10.1 of [lesson 10](10_descent.ipynb) none raises $J$. The cost favours giving all the bins the same order of outputs, which is how IVA meets the permutation problem of [lesson 03](03_permutation_and_scale.ipynb), but the algorithm still has to find that order. We measure its success by the signal-to-interference ratio (SIR).
 #
 # This lesson is about where the loop stops. None of its remedies is in the course's two papers.
@@ -52,7 +52,7 @@ from iva_teach.views import hidden, lesson14, listen, pipeline, show_source, sho
 # %%
 pipeline("update", "cost")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Two bins, by hand
 #
 # We begin with a cost that is small enough to draw. There are two frames and two bins, a low one and a high one. In frame 1, talker 1 says a vowel, which is strongest in the low bin. In frame 2, talker 2 says "s", which is strongest in the high bin. Here are their powers.
@@ -64,7 +64,7 @@ pipeline("update", "cost")
 #
 # Suppose that both bins are perfectly separated, but that the high bin may have its outputs the wrong way round.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # To pass smoothly from one order to the other, we rotate a bin's two outputs through an angle $\theta$:
 #
 # $$\mathbf{W}_f(\theta) = \begin{bmatrix} \cos\theta & \sin\theta \\ -\sin\theta & \cos\theta \end{bmatrix} \mathbf{W}_f .$$
@@ -73,7 +73,7 @@ pipeline("update", "cost")
 #
 # For the first term we take the time-varying Gaussian prior of [lesson 03b](03b_first_separator.ipynb). Its contrast for a frame of one output is $F \log\sigma + E/\sigma$ and a constant, where $\sigma$ is the variance and $E$ is the total power of the bins. The best variance is $\sigma = E/F$, which leaves $F \log E$ and another constant. The cost divides this by $T$, and here $F/T = 1$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So, apart from a constant, $J$ is the sum of four logarithms, one for each output in each frame. We leave the low bin alone, and rotate the high one.
 #
 # | High bin | Frame 1: outputs 1, 2 | Frame 2: outputs 1, 2 | Cost |
@@ -102,7 +102,7 @@ by_hand = np.log([11 * 2 * 2 * 11, 10.5 * 2.5 * 6 * 7, 10 * 3 * 10 * 3])
 assert np.allclose([two_bin_cost(0, high) for high in (0, 45, 90)], by_hand)
 assert np.allclose(by_hand, [6.18, 7.01, 6.80], atol=0.005)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # At each marked point the gradient of $J$ is zero, so it is a stationary point. The map shows the three kinds that lesson 10 described, and a maximum.
 #
 # - At a local minimum, no small move lowers the cost. The swapped order is one, on this map.
@@ -110,7 +110,7 @@ assert np.allclose(by_hand, [6.18, 7.01, 6.80], atol=0.005)
 # - At a saddle point, the cost rises in some directions and falls in others, as on a mountain pass.
 # - At the maximum in the middle, it falls in every direction.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## What descent promises
 #
 # Lesson 10 established how far the proof of descent takes us on such a map.
@@ -119,12 +119,12 @@ assert np.allclose(by_hand, [6.18, 7.01, 6.80], atol=0.005)
 #
 # **A fixed point of the updates is a stationary point.** The gap between a bound and $J$ is least where they touch, so there the two have the same gradient. Each step goes to the minimum of a bound over some of the parameters. If no step moves, all those derivatives must be zero already. [Razaviyayn et al. (2013)](A6_bibliography.ipynb#Razaviyayn-et-al.-(2013)) give conditions under which this also holds for points that the parameters only approach.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **Nothing more is promised.** The stationary point need not be the global minimum, or even a local one. A run that lands exactly on a saddle point can stay there. Near a saddle point the gradient is small, so the cost can look settled for many iterations and then fall again.
 #
 # A flat curve of $J$ therefore does not tell us what kind of place we have reached. That takes an experiment.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Eight starts on one recording
 #
 # We give one mixture of two synthetic talkers to the algorithm eight times, and change nothing but the start. The collapsed cell provides the mixture's STFT `X`, its loaded matrices `R` from lesson 05, and each bin's frequency `hertz`. It also defines `outputs(W)`, which makes the sound, and `sir(W)`, which scores it.
@@ -149,7 +149,7 @@ def sir(W):
     return iva.score(scene.references, list(outputs(W).values())).sir.mean()
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Two starts have $\mathbf{W} = \mathbf{I}$. Tang et al. set $\lambda = 1$, whereas [lesson 10b](10b_blank_cell.ipynb) splits the frames among the components by loudness. The others keep that split, and change $\mathbf{W}$:
 #
 # - A *warm start* is the result of a few iterations with a simpler prior, here that of lesson 03b. It is the start that lesson 10b recommends.
@@ -165,7 +165,7 @@ def swapped(W, cut):
     return W
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 rng = np.random.default_rng(14)
 good = iva.fit(X, n_iter=40).W  # (F, K, K)
 right_outputs = stft.forward(scene.references)  # (K, F, T)
@@ -182,7 +182,7 @@ starts = {
 fits = {name: iva.fit(X, start=start, n_iter=40) for name, start in starts.items()}
 sirs = {name: sir(fit.W) for name, fit in fits.items()}
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The widget's left panel has a dot for each run, and a ring around the chosen one. The right panel is blue in the bins where output 1 favours talker 1, and orange where it favours talker 2. A good separation is all one colour. Ignore the lowest bins, in which one of the voices is silent.
 #
 # **Predict.** Will the runs with lower costs always have higher SIRs? Will the oracle's run end lowest?
@@ -213,7 +213,7 @@ energy /= energy.sum(axis=1, keepdims=True)
 assert wrong.sum() < 20 and 0.02 < energy[:, wrong & (abs(hertz - 150) < 25)].sum(axis=1).max() < 0.04
 assert energy[:, hertz < 130].sum(axis=1).min() < 0.001
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Why a lower cost need not sound better
 #
 # The first reason is that $J$ depends on the prior's parameters as well, whereas only $\mathbf{W}$ makes the sound. To compare two solutions fairly, we hold each $\mathbf{W}$ still, and fit a new prior to its outputs.
@@ -229,7 +229,7 @@ def refitted_cost(W):
     return mixture.cost(prior.cost(power), W)
 
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
+# %% jupyter={"source_hidden": true}
 # Tabulate three runs, and the oracle's own W.
 refitted = {name: refitted_cost(fits[name].W) for name in ("λ = 1", "split", "oracle")}
 rows = [[f"run from {name}", fits[name].cost[-1], cost, sirs[name]] for name, cost in refitted.items()]
@@ -245,12 +245,12 @@ assert refitted["oracle"] < oracle_cost - 100 and 2 < oracle_sir - sirs["oracle"
 # %% [markdown]
 # Compare the first two rows. Most of the difference in cost vanishes with a new prior. The run from $\lambda = 1$ had left one component with very few frames, which raised $J$ and here did $\mathbf{W}$ no harm.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The last two rows show a second reason. From the oracle, the algorithm lowers the cost and *loses* about 3 dB. Speech does not follow our prior exactly, and we have only 80 frames, so the $\mathbf{W}$ that fits best is not the one that separates best.
 #
 # The third reason is that the SIR counts energy, so the loud bins decide it. In $J$ each bin is measured against its own scale $\lambda_f$, so a loud bin counts no more than a faint one. After the swap at 1 kHz, fewer than 20 of the 2049 bins stay wrong, which $J$ hardly notices. But those near 150 Hz contain 3% of one talker's energy.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Is the swapped block a local minimum?
 #
 # We turn to the worst run, the swap at 3 kHz. A whole band of bins in the wrong order is called a *block permutation*. Listen for one talker's vowels with the other's "s" sounds.
@@ -259,7 +259,7 @@ assert refitted["oracle"] < oracle_cost - 100 and 2 < oracle_sir - sirs["oracle"
 stuck = fits["swap 3 kHz"]
 listen(outputs(stuck.W), scene.fs)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # As we did by hand, let us rotate the upper block from its current order to the right one. At each angle we fit a new prior, so even 0° costs less than the run did.
 
 # %% jupyter={"source_hidden": true}
@@ -272,13 +272,13 @@ for angle in np.radians(angles):
     ridge.append(refitted_cost(W))
 lesson14.plot_ridge(angles, ridge)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # There is a ridge between the two orders, as in our table. But this is only one path among thousands of directions, and a saddle point also goes uphill in some. A way down might be there, and merely be slow.
 #
 # Here is a better test. Let the run converge, perturb it in a random direction, and run again. A random perturbation almost surely has a part along any way down that exists. At a saddle point that part grows, and the run leaves. At a local minimum the run comes back. The function below changes both the spectra and the demixing matrices by about the fraction `size`.
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 def after_perturbing(fit, size, seed):
     rng = np.random.default_rng(seed)
     prior = deepcopy(fit.model)
@@ -293,7 +293,7 @@ def after_perturbing(fit, size, seed):
 #
 # **Predict.** Which of the two will come back from a perturbation of 0.1%? Will a perturbation of 20% mend the block?
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
+# %% jupyter={"source_hidden": true}
 # Let both runs converge, and perturb them.
 converged = iva.fit(X, stuck.model, start=stuck.W, n_iter=150, tol=0)
 identical = iva.fit(X, gamma=2, start="paper", n_iter=100, tol=0)
@@ -325,15 +325,15 @@ assert abs(at_the_end[4] - before[4]) > 0.1 and its_sir[1:].max() < 15
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So this block permutation is a local minimum, as far as an experiment can show, and more iterations will not mend it.
 #
 # The reason is the one that we met by hand. The prior has been fitted to the swapped outputs, so it expects sound whenever either block is loud. The update of $\mathbf{W}$ works on one bin at a time, with that prior held, and finds that the bin already fits. What we need is to exchange the rows of many bins outright, without passing through the mixed states in between.
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: descent promises a stationary point at best. A block of bins in the wrong order can be a local minimum, with every bin well separated. What is left is to sort such bins, and then to speed up the descent.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Alignment
 #
 # Sorting the bins after they have been separated is called **permutation alignment**. [Murata et al. (2001)](A6_bibliography.ipynb#Murata-et-al.-(2001)) did it by using the fact that one talker's bins grow loud and quiet together. Following [Sawada et al. (2007)](A6_bibliography.ipynb#Sawada-et-al.-(2007)), we compare not the powers themselves, but the **power ratio**
@@ -342,7 +342,7 @@ assert abs(at_the_end[4] - before[4]) > 0.1 and its_sir[1:].max() < 15
 #
 # The outputs are first rescaled by projection back, so that each is as loud as its talker is at microphone 1. The ratio is then near 1 while output $k$ dominates the bin, and near 0 while another does, however loud the bin is.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Take one bin's ratios in all the frames, subtract their mean, and scale the result to length 1. We call this vector the bin's **envelope**, $\mathbf{v}_f$. The inner product of two envelopes is the correlation of their ratios. Here is output 1 in three bins and four frames.
 #
 # | Bin | Power ratio | Envelope |
@@ -353,7 +353,7 @@ assert abs(at_the_end[4] - before[4]) > 0.1 and its_sir[1:].max() < 15
 #
 # Bins 1 and 2 say that output 1 speaks first, and bin 3 disagrees. With two outputs, swapping a bin turns $r$ into $1 - r$, which just changes the sign of its envelope.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # To find the odd bin by rule, we compare each envelope with the **centroid** $\mathbf{g}$ of them all. Only its direction matters, so we use their sum:
 #
 # $$\mathbf{g} = \sum_f \mathbf{v}_f, \qquad \text{and swap bin } f \text{ if } \mathbf{v}_f \cdot \mathbf{g} < 0 .$$
@@ -369,7 +369,7 @@ assert np.allclose([*three.sum(0), *three @ three.sum(0)], [1.1, -0.1, 0.1, -1.1
 three[2] *= -1
 assert np.allclose([*three.sum(0), *three @ three.sum(0)], [1.3, 1.3, -1.3, -1.3, 2.6, 2.08, 2.08], atol=1e-5)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Let us compute the envelopes of the stuck run, and draw them with time across and frequency upwards.
 
 # %%
@@ -380,7 +380,7 @@ v /= np.linalg.norm(v, axis=1, keepdims=True)
 assert np.allclose(v, envelopes(power)[0], atol=1e-4), "Our envelopes and the library's differ."
 lesson14.plot_envelopes(v, seconds=10)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The vertical stripes show who dominates at each moment. At 3 kHz, light and dark change places. So we can see the fault without knowing the sources. We apply the rule four times, and then exchange the rows of the bins that it has marked.
 
 # %%
@@ -394,13 +394,13 @@ mended[sign < 0] = mended[sign < 0, ::-1]
 by_library = align(stuck.W, R)
 print(f"SIR: {sir(stuck.W):.1f} dB before, {sir(mended):.1f} by our rule, {sir(by_library):.1f} by `align`.")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The block is mended, without a single iteration. The library's `align` begins with the same rule, giving faint bins less influence. It then applies the rule with centroids of nearby bins only, since neighbours are more alike than distant bins. Last, it looks for a frequency at which the bands on either side disagree, and swaps everything above it. Listen for each voice having its own "s" sounds again.
 
 # %%
 listen(outputs(by_library), scene.fs)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Descend, align, descend again
 #
 # After an alignment, the prior still describes the outputs as they were, and could pull the bins back. So we discard it, and descend again with a new one. We call each such descent a *round*. The function below plants a swap, and runs three rounds.
@@ -415,7 +415,7 @@ def repair(cut):
     return rounds
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The widget plots the cost through as many rounds as you ask for, and shows who is in output 1 at the end.
 #
 # **Predict.** What does $J$ do at the moment when a new round begins? And which swaps will the first round mend with no alignment: those near the middle of the band, or those near its ends?
@@ -442,10 +442,10 @@ for cut in (1000, 3000, 7000):
     assert (sir(first.W) > 28) == (cut == 7000) and (sir(first.W) > 18) == (cut != 3000)
     assert sir(second.W) > 28
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Alignment has no guarantee, but it is cheap. The default `iva.separate` makes a warm start, and then runs two short rounds, each beginning with an alignment. It goes on to the stage of [lesson 15](15_leak_cancellation.ipynb). To make its few iterations count, it uses a faster update of $\mathbf{W}$, which we derive next.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## IP2: both rows at once
 #
 # We return to a single bin, in which row $k$ of $\mathbf{W}$ is $\mathbf{w}_k^{\mathsf H}$. [Lesson 09](09_demixing_update.ipynb) gave each output weights $\varphi_t^k$, large in its talker's pauses, and the weighted covariance $\mathbf{V}_k = \frac1T \sum_t \varphi_t^k\, \mathbf{x}_t \mathbf{x}_t^{\mathsf H}$. Apart from a constant, the bound on the cost was
@@ -454,7 +454,7 @@ for cut in (1000, 3000, 7000):
 #
 # Iterative projection (IP) minimises this over one row at a time, by Lemma 9.1. After its row update, $\mathbf{W} \mathbf{V}_k \mathbf{w}_k = \mathbf{e}_k$, but moving the next row spoils that equation. For two sources, the **IP2** of [Ono (2012a)](A6_bibliography.ipynb#Ono-(2012a)) satisfies it for both rows together, in closed form.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Try the numbers of lesson 09, where the talkers arrive along $(1, -1)$ and $(1, 1)$. Each one's pauses contain mostly the other:
 #
 # $$\mathbf{V}_1 = \begin{bmatrix} 1.01 & 0.99 \\ 0.99 & 1.01 \end{bmatrix}, \qquad \mathbf{V}_2 = \begin{bmatrix} 1.01 & -0.99 \\ -0.99 & 1.01 \end{bmatrix} .$$
@@ -462,7 +462,7 @@ for cut in (1000, 3000, 7000):
 # From $\mathbf{W} = \mathbf{I}$, one row update gives the direction $(1.01, -0.99)$. The perfect $\mathbf{w}_1$, which cancels talker 2 exactly, lies along $(1, -1)$. It has a special property. $\mathbf{V}_1$ turns it into $(0.02, -0.02)$, and $\mathbf{V}_2$ into $(2, -2)$. These are parallel, with the ratio 0.01. The perfect $\mathbf{w}_2$, along $(1, 1)$, has the same property, with the ratio 100. Let us show that the minimum of (14) always has it.
 
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
+# %% jupyter={"source_hidden": true}
 @unfold("The minimum of (14) for two sources")
 def both_rows(lines):
     V_1, V_2 = np.array([[2, 1j], [-1j, 1]]), np.array([[2, 1], [1, 3]])
@@ -530,14 +530,14 @@ def both_rows(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Both demixing vectors therefore solve a *generalised eigenvalue problem*. The bound grows with $\log\mu_1$, so $\mathbf{w}_1$ takes the *smaller* eigenvalue, which was 0.01 in the case by hand.
 #
 # > **Lemma 14.1 (the closed form for two sources).** Let $\mathbf{V}_1$ and $\mathbf{V}_2$ be Hermitian and positive definite, and $2 \times 2$. If the two eigenvalues $\mu$ of $\mathbf{V}_1 \mathbf{w} = \mu\, \mathbf{V}_2 \mathbf{w}$ differ, then (14) is least when $\mathbf{w}_1$ is the eigenvector of the smaller and $\mathbf{w}_2$ that of the larger, each scaled so that $\mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k = 1$.
 #
 # These are the eigenvectors of $\mathbf{V}_2^{-1} \mathbf{V}_1$. With more than two sources no closed form is known, and the library updates one pair of rows after another.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## ISS: subtract one output from all
 #
 # **Iterative source steering (ISS)**, by [Scheibler and Ono (2020)](A6_bibliography.ipynb#Scheibler-and-Ono-(2020)), lowers the same bound with no matrix inverse. It picks one output $k$, and subtracts a complex multiple $v_m$ of it from each output $m$, including $k$ itself:
@@ -547,7 +547,7 @@ def both_rows(lines):
 # This $\mathbf{v} = (v_1, \dots, v_K)$ has nothing to do with the envelopes. Subtracting a multiple of one row from *another* leaves a determinant unchanged. So for $m \ne k$, the number $v_m$ appears in just one term of (14), the weighted power of output $m$, and we can minimise that alone.
 
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
+# %% jupyter={"source_hidden": true}
 @unfold("How much to subtract")
 def how_much(lines):
     V, w_m, w_k, v = np.array([[2, 1j], [-1j, 1]]), np.array([1, 2]), np.array([1, -1]), 1 + 1j
@@ -579,14 +579,14 @@ def how_much(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # As in the derivation, write $c_m = \mathbf{w}_m^{\mathsf H} \mathbf{V}_m \mathbf{w}_k$ and $d_m = \mathbf{w}_k^{\mathsf H} \mathbf{V}_m \mathbf{w}_k$. Output $k$ itself is just multiplied by $1 - v_k$, so its weighted power becomes $|1 - v_k|^2\, d_k$. The best scale makes that 1, as it does in the row update. So the step is
 #
 # $$v_m = \frac{c_m}{d_m} \quad (m \ne k), \qquad v_k = 1 - \frac{1}{\sqrt{d_k}} .$$
 #
 # In the case by hand, with $\mathbf{W} = \mathbf{I}$ and $k = 2$, this subtracts $v_1 = 0.99/1.01$ of output 2 from output 1. An iteration takes one step for each $k$. You will write both updates in the exercises. Here is the library's ISS, which works on all the bins at once.
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 show_source(pairs.update_iss)
 
 # %% tags=["prose-check"]
@@ -606,7 +606,7 @@ assert np.allclose(demixing.demixing_bound(pairs.update_ip2(early.W, V), V), lea
 steered = pairs.update_iss(early.W, V)  # its last step has k = 2, and must leave c_1 = 0 and d_2 = 1
 assert np.allclose(np.einsum("fmi,mfij,fj->fm", steered, V, steered[:, 1].conj()), [0, 1], atol=1e-6)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The three updates compared
 #
 # All three updates lower the same bound, so none can raise $J$. The widget runs each from $\mathbf{W} = \mathbf{I}$, and plots its cost above the lowest that any of them reached. The priors are those of [lesson 11](11_other_priors.ipynb).
@@ -633,7 +633,7 @@ assert 800 < of_three["ip2"][-1] - of_three["ip"][-1] < 1200
 for update in ("ip", "ip2", "iss"):
     assert sir(iva.fit(X, start=stuck.W, update=update, n_iter=20).W) < 15
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - Descent promises that $J$ converges, and that a fixed point is a stationary point. It may be a saddle point or a local minimum. A small random perturbation tells them apart.
@@ -643,19 +643,19 @@ for update in ("ip", "ip2", "iss"):
 #
 # Even the oracle leaves a little of the other talker. [Lesson 15](15_leak_cancellation.ipynb), which is optional, removes more. [Lesson 16](16_online.ipynb) uses IP2 to follow talkers who move.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # Alignment is older than IVA, since ICA in each bin cannot do without it. [Murata et al. (2001)](A6_bibliography.ipynb#Murata-et-al.-(2001)) sorted the bins by their envelopes. [Sawada et al. (2004)](A6_bibliography.ipynb#Sawada-et-al.-(2004)) combined such correlations with the talkers' directions, and [Sawada et al. (2007)](A6_bibliography.ipynb#Sawada-et-al.-(2007)) brought in the power ratio.
 #
 # [Ono (2012a)](A6_bibliography.ipynb#Ono-(2012a)) gave the joint update for two sources that later papers call IP2, and [Scheibler and Ono (2020)](A6_bibliography.ipynb#Scheibler-and-Ono-(2020)) introduced ISS.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # - [Wu (1983)](A6_bibliography.ipynb#Wu-(1983)) asks for EM what we asked here: does it converge, and to what kind of point? Note how carefully it separates the convergence of the likelihood from that of the parameters.
 # - [Sawada et al. (2004)](A6_bibliography.ipynb#Sawada-et-al.-(2004)) explain the strengths and weaknesses of the two clues to a bin's order.
 # - [Scheibler and Ono (2020)](A6_bibliography.ipynb#Scheibler-and-Ono-(2020)) is short, and you know its notation. Read it after exercises 14.3 and 14.4.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # ### Exercise 14.1 · Aligning three talkers
@@ -677,7 +677,7 @@ def best_order(v, guide):
 # %% nbgrader={"grade": true, "grade_id": "14_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("14.1", best_order)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 14.2 · IP2 in one bin
 #
 # Write IP2 for two sources with `np.linalg`. The weighted covariances `V_1` and `V_2` are complex, Hermitian and positive definite, (2, 2). Return the matrix $\mathbf{W}$ that minimises the bound (14), as (2, 2). Remember that its rows are the $\mathbf{w}_k^{\mathsf H}$. Each row may have any phase. You can test yourself on the case by hand.
@@ -696,7 +696,7 @@ def my_ip2(V_1, V_2):
 # %% nbgrader={"grade": true, "grade_id": "14_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("14.2", my_ip2)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 14.3 · ISS with no matrices
 #
 # Put $\mathbf{V}_m = \frac1T \sum_t \varphi_t^m\, \mathbf{x}_t \mathbf{x}_t^{\mathsf H}$ into $c_m$ and $d_m$, and write both in terms of the outputs $y_t^k = \mathbf{w}_k^{\mathsf H} \mathbf{x}_t$ and the weights alone. This is how ISS saves work: it need never form a weighted covariance.
@@ -718,7 +718,7 @@ def steer(y, phi, k):
 # %% nbgrader={"grade": true, "grade_id": "14_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("14.3", steer)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 14.4 · Why "steering"? (transfer)
 #
 # Column $k$ of $\mathbf{A} = \mathbf{W}^{-1}$ is our estimate of source $k$'s steering vector. Find what a step of ISS does to $\mathbf{A}$, without inverting a matrix. It helps to write the step as $\mathbf{W} \leftarrow (\mathbf{I} - \mathbf{v}\, \mathbf{e}_k^{\mathsf T})\, \mathbf{W}$. How many columns change?

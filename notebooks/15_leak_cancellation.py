@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 15 · Leak cancellation
 #
 # *This lesson is optional. No later lesson depends on it.*
@@ -24,7 +24,7 @@
 #
 # **Time.** About 105 minutes to read, and 50 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 import numpy as np
 from scipy.ndimage import uniform_filter
 from scipy.optimize import minimize_scalar
@@ -41,7 +41,7 @@ from iva_teach.methods.leak import LeakCanceller, best_step, leak_floor, leak_we
 from iva_teach.separation.plan import LEAK_ROUNDS
 from iva_teach.views import hidden, lesson15, listen, pipeline, show_source, show_table, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # A filter is a list of gains $e[\tau]$, its **taps**, one for each delay of $\tau$ samples ([lesson 02](02_rooms_and_stft.ipynb)). Applying it to a signal $y$ is a convolution:
@@ -50,7 +50,7 @@ from iva_teach.views import hidden, lesson15, listen, pipeline, show_source, sho
 #
 # At any one frequency it just multiplies by a complex number, its frequency response. So we separate in the STFT, multiplying bin $f$ of every frame of $N$ samples by a demixing matrix $\mathbf{W}_f$. Projection back makes the outputs add up to microphone 1.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We find $\mathbf{W}_f$ by making each output small where its weight $\varphi$ is large, in its talker's pauses. [Lesson 08](08_tangent_bound.ipynb) obtained such weights from a tangent that lies above the cost, which is majorisation-minimisation (MM). The SIR of [lesson 03](03_permutation_and_scale.ipynb) counts only the other talker as error, and the SDR counts damage to the wanted voice as well.
 #
 # This lesson replaces the last stages of the pipeline. Its method is in neither of the course's papers.
@@ -58,7 +58,7 @@ from iva_teach.views import hidden, lesson15, listen, pipeline, show_source, sho
 # %%
 pipeline("scale", "inverse")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The leak
 #
 # We separate two synthetic talkers in a room with a little more echo than usual. The collapsed cells provide the microphone signals `x`, each `n_samples` long, our usual `stft`, and the demixing matrices `W` after projection back. The function `scores(y)` gives the mean SIR and SDR of outputs `y`.
@@ -77,7 +77,7 @@ n_samples = x.shape[1]
 W = scale.minimal_distortion(iva.fit(stft.forward(x), n_iter=40).W)
 W = W[:, iva.score(scene.references, apply_in_frames(W, stft, x)).permutation]
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% jupyter={"source_hidden": true}
 # Plumbing: the two scores, averaged over the talkers.
 
 
@@ -86,7 +86,7 @@ def scores(y, references=None):
     return np.array([result.sir.mean(), result.sdr.mean()])
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 in_frames = apply_in_frames(W, stft, x)  # STFT, multiply by W, inverse STFT: (K, samples)
 leak = apply_in_frames(W, stft, alone[1])[0]
 listen({"output 1": in_frames[0], "its leak alone, raised by 12 dB": 4 * leak})
@@ -94,7 +94,7 @@ listen({"output 1": in_frames[0], "its leak alone, raised by 12 dB": 4 * leak})
 # %% [markdown]
 # Listen for a smeared, distant voice in the leak. The demixing matrices have cancelled talker 2's direct sound, but not all of the echoes.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Why not use longer frames?
 #
 # Matrices that work on frames of $N$ samples can act only as filters of about $N$ taps. To cancel more of the echoes we need longer filters, and so we might try longer frames.
@@ -117,12 +117,12 @@ lesson15.plot_dilemma(frames, {"the oracle": by_oracle, "our blind method": blin
 assert np.all(np.diff(by_oracle) > 0) and frames[np.argmax(blind)] == 4096
 assert blind[-1] < max(blind) - 10 and iva.STFT(frames[-1]).forward(x).shape[-1] == 21
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The oracle improves all the way, so better filters exist. (It is somewhat flattered, being scored on the frames that it was fitted to.) The blind method peaks, here at 4096 samples, and then collapses. A frame of 16,384 samples lasts a second, and hardly any pause is that long. Our recording also has only 21 such frames to learn from.
 #
 # So the frame has two jobs. It sets the length of the filter, which should be long. It also sets how finely we can find the pauses, and for that it should be short. In this lesson we give each job a length of its own.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A leak cancelled by hand
 #
 # Here are five samples. Output 2 is talker 2 alone. Output 1 contains talker 1, who pauses in samples 1 and 2, and a leak: an echo of talker 2, one sample late and half the size.
@@ -136,21 +136,21 @@ assert blind[-1] < max(blind) - 10 and iva.STFT(frames[-1]).forward(x).shape[-1]
 #
 # We can see only the outputs. Suppose that we have guessed the delay, so that we can form $d$. We shall subtract a multiple $\mu d$ from $y_1$, and we hope to find $\mu = 0.5$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A first idea is ordinary least squares: make $\sum_n (y_1[n] - \mu\, d[n])^2$ as small as possible. Setting its derivative to zero gives
 #
 # $$\mu = \frac{\sum_n d[n]\, y_1[n]}{\sum_n d[n]^2} = \frac{2 + 2 + 20 + 20}{4 + 4 + 4 + 4} = 2.75 .$$
 #
 # That is far too much. In samples 3 and 4, talker 1 happens to have the same sign as $d$, so least squares uses $d$ to cancel a part of the *wanted* voice. Such coincidences average out in a long recording, but slowly, because the wanted voice is so much louder than the leak.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # In the pause, however, output 1 contains nothing but the leak, and either sample gives 0.5 exactly. So we should count the quiet samples most. We give each sample the weight $\varphi[n] = 1/y_1[n]^2$, which is 1 in the pause and 0.01 elsewhere, and minimise $\sum_n \varphi[n]\, (y_1[n] - \mu\, d[n])^2$:
 #
 # $$\mu = \frac{\sum_n \varphi[n]\, d[n]\, y_1[n]}{\sum_n \varphi[n]\, d[n]^2} = \frac{2 + 2 + 0.2 + 0.2}{4 + 4 + 0.04 + 0.04} = 0.545 .$$
 #
 # Subtracting this leaves $-0.045\,d$ where we had $0.5\,d$, so the leak is 21 dB weaker. The pause is also quieter than before, so new weights will favour it even more. Let us repeat the step in code.
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 y_1 = np.array([10.0, 1, -1, 10, 10])
 d = np.array([0, 2, -2, 2, 2])
 for step in (1, 2):
@@ -173,7 +173,7 @@ cleaner = leaky - first_mu * d
 assert np.allclose(cleaner[[1, 3]] ** 2, [0.008, 79], rtol=0.01)
 assert np.allclose(np.log(cleaner[[1, 3]] ** 2 / leaky[[1, 3]] ** 2), [-4.8, -0.2], atol=0.05)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # That is the whole idea. A real leak has thousands of echoes, so in place of one delay we need a long filter $e$. To clean output $k$ with the help of output $l$, we take the step
 #
 # $$y_k \leftarrow y_k - \mu\, e * y_l .$$
@@ -183,14 +183,14 @@ assert np.allclose(np.log(cleaner[[1, 3]] ** 2 / leaky[[1, 3]] ** 2), [-4.8, -0.
 # %%
 lesson15.plot_plan()
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## First, turn the matrices into filters
 #
 # One fixed filter can cancel the leak only if the leak is itself talker 2 through a fixed filter. In our outputs so far it is not quite that.
 #
 # The reason is that multiplying the bins of a frame is a *circular* convolution. Take the frame $(1, 2, 3, 4)$, and multiply its bins by the frequency response of a one-sample delay. The result is $(4, 1, 2, 3)$. The last sample should have moved into the next frame, but has wrapped round to the start. What happens to a sound therefore depends on where in a frame it falls.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The cure is to apply the demixing as a true convolution. Entry $(k, m)$ of $\mathbf{W}_f$, read across the bins, is a frequency response. Its inverse Fourier transform gives the taps of a filter $g_{km}$, from microphone $m$ to output $k$, and
 #
 # $$y_k = \sum_m g_{km} * x_m .$$
@@ -198,7 +198,7 @@ lesson15.plot_plan()
 # These filters have taps at negative delays too, which is no difficulty with a stored recording. We keep delay 0 in the middle of the array, and fade out both ends with a Hann window.
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 def to_taps(response):
     taps = np.fft.irfft(response)  # delay 0 comes first, and the negative delays last
     taps = np.fft.fftshift(taps)  # delay 0 is in the middle
@@ -220,7 +220,7 @@ for k in range(2):
         y_start[k] += convolve(to_taps(W[:, k, m]), x[m])
 assert np.allclose(y_start, apply_filters(to_filters(W), x)), "Our convolution and the library's differ."
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Here is a test. If we delay the input of a fixed filter by 1000 samples, its output should only be delayed too. The table shows how much else changes.
 
 # %% jupyter={"source_hidden": true}
@@ -245,19 +245,19 @@ assert np.allclose(scores(in_frames), scores(y_start), atol=1.5)
 # %% [markdown]
 # Only the convolution passes. Its scores are no better yet, but its leak is of the kind that a filter can cancel.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A cost that rewards silence
 #
 # By hand, we chose the weights by common sense. To know that repeated steps lead somewhere, we want a cost that each of them lowers.
 #
 # First, where should we look for pauses? Not in single samples, since even a loud waveform keeps passing through zero. We use an STFT with short frames, of $N = 1024$ samples or 64 ms, and call it the *short STFT*. We write $S$ for the short STFT of the output to be cleaned. One bin of one frame is a *time-frequency point*, and we number all the points with one index $c$. Quiet points lie between the words, and also between the harmonics of a vowel.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Give each point a Gaussian prior with a variance $\sigma_c$ of its own. Apart from a constant, the point then costs $\log\sigma_c + |S_c|^2/\sigma_c$. This is least at $\sigma_c = |S_c|^2$, where it is $\log|S_c|^2 + 1$. So each point's contrast should be the *logarithm of its power*.
 #
 # A logarithm responds to ratios. In our case by hand, the first step took the power of a loud sample from 100 to 79, which lowers its logarithm by only 0.2. It took the power of a quiet sample from 1 to 0.008, which lowers its logarithm by 4.8. Such a cost is lowered mostly by making the pauses quieter.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Two repairs are needed. A single point can be near zero by chance, and would then pass for a pause. So we average each point's power with that of its eight neighbours in time and frequency. We also add a small constant $\delta_c$, so that the logarithm cannot fall to $-\infty$. The cost of one output is
 #
 # $$C = \sum_c \log \sigma_c, \qquad \sigma_c = \sum_{c'} B_{cc'}\, |S_{c'}|^2 + \delta_c .$$
@@ -265,7 +265,7 @@ assert np.allclose(scores(in_frames), scores(y_start), atol=1.5)
 # The matrix $\mathbf{B}$ does the averaging, or *blurring*. Its entry $B_{cc'}$ is $\tfrac19$ if $c'$ is in the 3 × 3 square around $c$, and 0 otherwise. We never build it.
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 def blur(power):
     return uniform_filter(power, size=3, mode="nearest")  # the 3 × 3 mean, with the edges repeated
 
@@ -283,14 +283,14 @@ short = iva.STFT(1024, sine=True)
 S_start = short.forward(y_start)  # (K, F, T)
 delta = leak_floor(S_start)  # (K, F, 1)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # You may miss the term $-2\log|\det \mathbf{W}_f|$, which kept the cost $J$ of [lesson 05](05_mixture_and_cost.ipynb) from being lowered by turning the outputs down. Let $E$ be the frequency response of $e$ at some frequency. There, our step multiplies the two outputs by a matrix:
 #
 # $$\begin{bmatrix} y_1 \\ y_2 \end{bmatrix} \leftarrow \begin{bmatrix} 1 & -\mu E \\ 0 & 1 \end{bmatrix} \begin{bmatrix} y_1 \\ y_2 \end{bmatrix} .$$
 #
 # Its determinant is 1, whatever $\mu$ and $E$ may be. So the missing term never changes, and we can leave it out. The rest of the cost needs only the outputs, and not the $\mathbf{W}_f$ that made them. So we are free to cut the outputs into frames of any length.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The weights
 #
 # We lower $C$ by MM, as in lesson 08. The logarithm is concave, so it lies under its tangent at the current value, which we mark with a hat:
@@ -300,7 +300,7 @@ delta = leak_floor(S_start)  # (K, F, 1)
 # For example, with $\hat\sigma = 1$ and $\sigma = 2$ this says $0.69 \le 1$. We apply it at every point, and aim for a weighted sum of squares.
 
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
+# %% jupyter={"source_hidden": true}
 @unfold("From the cost to the weights")
 def to_the_weights(lines):
     B, delta = np.array([[0.5, 0.5], [0.25, 0.75]]), np.array([1, 3])
@@ -337,7 +337,7 @@ def to_the_weights(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We have found an auxiliary function, which touches $C$ at the current output:
 #
 # $$C \le \sum_c \varphi_c\, |S_c|^2 + \text{const}, \qquad \varphi_{c'} = \sum_c \frac{B_{cc'}}{\hat\sigma_c} .$$
@@ -351,7 +351,7 @@ def weights(S, delta):
     return blur(1 / sigma)  # (F, T)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Here are the first two seconds of output 1, below 2 kHz, and their weights.
 
 # %%
@@ -362,10 +362,10 @@ lesson15.plot_weights(S_start[0], phi)
 # %% [markdown]
 # The right-hand picture is like a negative of the left. The weights are small on talker 1's harmonics, and large in the gaps, where the leak can be measured.
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: we subtract a filtered copy of one output from the other. The cost is the sum of the logarithms of the blurred powers in short frames, and its bound is a weighted sum of squares. What is left is to choose $\mu$ and the filter $e$.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## How much to subtract
 #
 # Suppose for now that someone hands us the filter $e$. Let $D$ be the short STFT of $e * y_l$, which plays the part of $d$ in the case by hand. The STFT is linear, so our step turns the current $S$ into $S - \mu D$, exactly. We look for the real number $\mu$ that minimises the bound.
@@ -407,7 +407,7 @@ def best_mu(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # This is the formula that we used by hand, with a conjugate and a real part added:
 #
 # $$\mu = \frac{\sum_c \varphi_c\, \mathrm{Re}(D_c^* S_c)}{\sum_c \varphi_c\, |D_c|^2} .$$
@@ -422,7 +422,7 @@ def best_multiple(phi, S, D):
 
 show_source(best_step)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Let us try it with the worst filter that we can think of: $L = 8192$ taps of random noise.
 #
 # **Predict.** Will a step with this filter raise the cost $C$, or lower it?
@@ -453,14 +453,14 @@ assert cost_changes[bound_changes.argmin()] < 0 and np.isclose(mu, best_step(phi
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Which filter to use
 #
 # The argument of MM holds for *any* filter: with the best $\mu$, the cost cannot rise. A poor filter only wastes a step. So we may choose $e$ by a rough argument, which is fortunate, since the best 8192 taps would take a system of 8192 equations.
 #
 # The rough argument is that a filter is one gain at each frequency. In an STFT with *long* frames, of $L$ samples, the leak in bin $f$ is about $E_f$ times output $l$. That is our problem by hand again, with one unknown number in each bin.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We would like to use the same formula, $\sum \varphi\, d\, y_1 / \sum \varphi\, d^2$. But the weights belong to the short frames, and the sums are over the long ones. So we apply the weights first, in the short STFT, turn the result back into a waveform, and only then cut it into long frames.
 #
 # | In the case by hand | Its counterpart, in long frames |
@@ -475,7 +475,7 @@ assert cost_changes[bound_changes.argmin()] < 0 and np.isclose(mu, best_step(phi
 #
 # These gains are the frequency response of $e$, and `to_taps` turns them into its taps.
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 long = iva.STFT(L, sine=True)
 
 
@@ -494,7 +494,7 @@ def choose_filter(phi, S_k, S_l):
 # %% [markdown]
 # Long frames defeated the blind method earlier, because they hid the pauses. Here they do not, since the weights have picked out the pauses beforehand.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The whole loop
 #
 # We have all the pieces. The loop takes the function `weights` as an argument, so that we can try another later. A **sweep** cleans output 1 with output 2, and then output 2 with output 1. Each step leaves a purer copy of one talker for the next step to use. We keep a list of the steps, which we shall need shortly.
@@ -516,7 +516,7 @@ def cancel(y, weights, n_sweeps=10):
     return y, steps, np.array(costs)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We run ten sweeps, and plot the cost of the two outputs together.
 
 # %%
@@ -528,7 +528,7 @@ lesson15.plot_descent(costs)
 # %% [markdown]
 # The cost falls at every step, and the SIR has risen by about 16 dB. But the SDR has gained only 2 dB, so something is still wrong with the wanted voice.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Restoring the scale
 #
 # By hand, output 2 was talker 2 alone. In truth it has a leak of its own, so each step also subtracts a little of the *wanted* talker. Let us follow that at one frequency, where filters are just numbers. Write $s_1$ and $s_2$ for the talkers as microphone 1 records them, and start from
@@ -537,7 +537,7 @@ lesson15.plot_descent(costs)
 #
 # Subtracting $\tfrac14 y_2$ from $y_1$ removes the leak, and leaves $y_1 = 0.75\, s_1$. The output is pure, but too weak. This factor differs from one frequency to the next, so the voice changes its tone. It is the scale problem of lesson 03 again.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The cure is again projection back. At the start the outputs add up to microphone 1. We give each output a factor $a_k$, at first 1, and adjust these so that $a_1 y_1 + a_2 y_2$ is always the microphone. Our step took $\tfrac14 y_2$ out of that sum, so we put it back by raising $a_2$ to $\tfrac54$.
 #
 # The next step removes the leak of output 2, by subtracting $\tfrac{4}{15} y_1 = 0.2\, s_1$ from $y_2$. Since $a_2 = \tfrac54$, that takes $\tfrac54 \cdot \tfrac{4}{15} y_1 = \tfrac13 y_1$ out of the sum, so we raise $a_1$ to $\tfrac43$.
@@ -548,7 +548,7 @@ lesson15.plot_descent(costs)
 # | after step 1 | $0.75\, s_1$ | $0.2\, s_1 + 0.8\, s_2$ | 1 | 5/4 |
 # | after step 2 | $0.75\, s_1$ | $0.8\, s_2$ | 4/3 | 5/4 |
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # At the end, $a_1 y_1 = s_1$ and $a_2 y_2 = s_2$. It has to be so: each term contains one talker, and together they make up the microphone, $s_1 + s_2$.
 #
 # In general each $a_k$ is a filter, which starts as a single tap of 1. A step removes $a_k * \mu e * y_l$ from the sum, and we put that back by
@@ -558,7 +558,7 @@ lesson15.plot_descent(costs)
 # The function below goes through our list of steps in this way, and returns the finished outputs $a_k * y_k$.
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 def restore_scale(y, steps):
     a = np.zeros((2, 2 * L))
     a[:, L] = 1  # a single tap, at delay 0
@@ -572,7 +572,7 @@ finished = restore_scale(y, steps)
 mismatch = np.std(finished.sum(axis=0) - x[0]) / np.std(x[0])
 print(f"The outputs add up to microphone 1, to within {mismatch:.2%}.")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The table shows the result. Its last two rows run the whole method again with one piece left out, to see whether that piece was needed.
 
 # %% jupyter={"source_hidden": true}
@@ -606,7 +606,7 @@ assert np.allclose([4 / 3 * first, 5 / 4 * second], np.eye(2))
 # %% [markdown]
 # We have gained about 16 dB of SIR and 8 dB of SDR. Without the true convolution, about 5 dB of that SDR is lost. With equal weights the outputs get *worse*, just as they did by hand.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Watch the leak fall
 #
 # The library's `LeakCanceller` is the same method, with a more refined choice of $e$ that also draws on the previous step's filter. The widget runs it, and then sends a click from each talker's place through the room and all the filters. The click is given the average spectrum of that talker's voice.
@@ -636,17 +636,17 @@ falls = [study.before.mean_db - study.after(*setting).mean_db for setting in set
 assert 9 < falls[0] < 11 and falls[1] > 0.8 * falls[0]
 assert np.allclose(falls[2:], [1, 3], atol=0.8)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Look again at the opening setting. The leak begins before the click, because our filters have taps at negative delays. The sweeps lower it, but also spread it out, since thousands of taps learnt from ten seconds are each a little wrong.
 #
 # This explains why the leak falls by only about 10 dB, when the SIR rises by much more. The SIR counts as interference only what can be made from the other talker's reference by a filter of 512 taps. So it misses most of a widely spread leak. The SDR counts all of it, and is the fairer score here.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## When does it help?
 #
 # One recording could be a lucky one. The next cell averages over three mixtures, and adds the stages one at a time: the plain loop, then the warm start and alignment of lesson 14, and then ten sweeps. It does so with Tang et al.'s prior, with the Gaussian prior of lesson 03b, and with noise at the microphones 15 dB below the speech.
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% jupyter={"source_hidden": true}
 # Plumbing: the scores of one mixture after each of the three stages.
 
 
@@ -690,14 +690,14 @@ cggmm, gauss, noisy = sdr.values()
 assert all(7 < row[2] - row[1] < 10 for row in (cggmm, gauss)) and abs(cggmm[2] - gauss[2]) < 1
 assert noisy[2] - noisy[1] < 2 < noisy[1] - noisy[0]
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Without noise, leak cancellation adds more than 7 dB with either prior, whereas changing the prior moves the final SDR by less than 1 dB. So these high scores owe little to the choice of prior.
 #
 # With noise it adds only a decibel or two, and the stages of lesson 14 are worth more. Noise fills the pauses in which we measure the leak, and no filter on the other output can cancel it.
 #
 # Three mixtures of synthetic voices give only the rough size of these effects. A simulated room also favours this method, because nothing in it moves. A real talker who sways changes the late echoes, which are just what a long filter has learnt.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The default `iva.separate` runs the stages of lesson 14, and then cancels the leak three times, with short frames of 128, 64 and 32 ms. In between, it checks the order of the lowest bins against their harmonics. At the end, it turns the filters down wherever the outputs have far more power than the microphone did. With `refine=False` it runs the plain loop alone. Listen for the other talker in the pauses of each.
 
 # %% jupyter={"source_hidden": true}
@@ -715,7 +715,7 @@ listen(sounds)
 assert [round(1000 * seconds) for seconds, _, _ in LEAK_ROUNDS] == [128, 64, 32]
 assert sdrs[1] > sdrs[0] + 8
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - Filters should be long, and the frames in which we look for pauses should be short. One STFT cannot do both, so we filter the waveforms by true convolution.
@@ -726,19 +726,19 @@ assert sdrs[1] > sdrs[0] + 8
 #
 # All of this needs the whole recording, and talkers who keep still. [Lesson 16](16_online.ipynb) lets them move.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # This stage was put together for the course from familiar parts, and we claim no novelty for it. Subtracting a filtered copy of the interference is the adaptive noise cancelling of [Widrow et al. (1975)](A6_bibliography.ipynb#Widrow-et-al.-(1975)). The conflict over the frame length was studied by [Araki et al. (2003b)](A6_bibliography.ipynb#Araki-et-al.-(2003b)).
 #
 # The weights come from the tangent bound, as in the AuxIVA of [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)). Our step is that of iterative source steering, by [Scheibler and Ono (2020)](A6_bibliography.ipynb#Scheibler-and-Ono-(2020)), with a filter in place of a number.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # - [Widrow et al. (1975)](A6_bibliography.ipynb#Widrow-et-al.-(1975)) is a readable classic with many applications. Look for what happens when some of the wanted signal reaches the reference input, which is our scale problem.
 # - [Araki et al. (2003b)](A6_bibliography.ipynb#Araki-et-al.-(2003b)) show that there is a best frame length, and explain why separation bin by bin removes mostly the direct sound of the other talker.
 # - [Nakatani et al. (2010)](A6_bibliography.ipynb#Nakatani-et-al.-(2010)) remove a talker's own late echoes by subtracting a prediction of them. They too use least squares weighted by one over a changing variance.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # In these exercises, as in the library, the array `u` contains the weights $\varphi$.
@@ -761,7 +761,7 @@ def my_weights(S, B, delta):
 # %% nbgrader={"grade": true, "grade_id": "15_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("15.1", my_weights)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 15.2 · Two directions at once
 #
 # With three talkers, two of them leak into each output. Let $D_1$ and $D_2$ be the short STFTs of the two other outputs, each after its filter. Find the real $\mu_1$ and $\mu_2$ that together minimise $\sum_c \varphi_c\, |S_c - \mu_1 D_{1c} - \mu_2 D_{2c}|^2$. Follow the derivation of the best $\mu$, with one derivative for each unknown.
@@ -782,7 +782,7 @@ def two_steps(u, S, D_1, D_2):
 # %% nbgrader={"grade": true, "grade_id": "15_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("15.2", two_steps)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 15.3 · The scale, in one go
 #
 # We updated the $a_k$ step by step, but they can also be found at the end. Work at one frequency. The first outputs $\mathbf{y}^0$ added up to the microphone, and all the steps together have turned them into $\mathbf{y} = \mathbf{G}\mathbf{y}^0$. Find the numbers $a_k$ for which $\sum_k a_k y_k$ is still the microphone, whatever $\mathbf{y}^0$ was.
@@ -801,7 +801,7 @@ def scales(G):
 # %% nbgrader={"grade": true, "grade_id": "15_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("15.3", scales)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 15.4 · A cautious step (transfer)
 #
 # A filter with large taps amplifies noise, so let us penalise them. Let the filter $p$ be the sum of all the $\mu e$ used so far for this pair of outputs. After the next step it will be $p + \mu e$. Add the penalty $\eta \sum_\tau (p[\tau] + \mu\, e[\tau])^2$ to the bound $\sum_c \varphi_c\, |S_c - \mu D_c|^2$, and find the best real $\mu$.

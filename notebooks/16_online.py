@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 16 · Online separation
 #
 # **Question.** So far we have waited for the whole recording, and fitted one set of demixing matrices to it. But live captions cannot wait, and people do not keep still. Can the method work as the sound arrives, and follow a talker who moves?
@@ -23,7 +23,7 @@
 #
 # **Time.** About 115 minutes to read, and 75 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 import numpy as np
 from scipy.signal import fftconvolve
 
@@ -33,7 +33,7 @@ from iva_teach.derivation import demixing, m_step, scale
 from iva_teach.methods.online import OnlineCGGMM
 from iva_teach.views import hidden, lesson16, listen, pipeline, show_source, show_table, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # In bin $f$ and frame $t$, output $k$ is $y_{ft} = \mathbf{w}_k^{\mathsf H} \mathbf{x}_{ft}$, where $\mathbf{w}_k^{\mathsf H}$ is row $k$ of that bin's demixing matrix $\mathbf{W}$. There are $K$ sources, $F$ bins and $T$ frames.
@@ -46,7 +46,7 @@ from iva_teach.views import hidden, lesson16, listen, pipeline, show_source, sho
 #
 # In [lesson 03b](03b_first_separator.ipynb) the weight was $1/\sigma_t$, where $\sigma_t$ is the output's mean power in frame $t$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The prior of CGGMM-IVA is a mixture model. Each component has a shape $\gamma$, a mixture coefficient $\pi$, a spectrum $\lambda_f$ and a frame gain $\rho_t$. The E-step (8) gives its responsibility $q_t$ for frame $t$, and the M-steps of [lesson 07](07_m_steps.ipynb) refit it:
 #
 # $$\pi = \frac1T \sum_t q_t, \qquad (10)$$
@@ -55,13 +55,13 @@ from iva_teach.views import hidden, lesson16, listen, pipeline, show_source, sho
 #
 # $$\rho_t^{\gamma/2} = \frac{\gamma}{2F} \sum_f \frac{|y_{ft}|^\gamma}{\lambda_f^{\gamma/2}} . \qquad (12)$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # These steps form a loop: fit the prior, find the weights, update $\mathbf{W}$. So far every turn of the loop has read the whole recording, which makes ours a **batch** method. An **online** method sees each frame once, as it arrives, and must give that frame's outputs straight away. In this lesson we keep the same three stages, and take one turn of the loop for each new frame.
 
 # %%
 pipeline("prior", "weights", "update")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A talker moves
 #
 # Two talkers speak for 28 s. Talker 1 stays at 45° from the line through the microphones. Half-way through, talker 2 jumps from 135° to 100°. Nobody moves that fast, but a sudden change is the plainest test of a method that adapts. We simulate both seating plans, and switch from one to the other.
@@ -77,7 +77,7 @@ mixture = np.where(late, after.mixture, before.mixture)  # (K, samples)
 references = np.where(late, after.references, before.references)  # each talker alone, at microphone 1
 first_half = mixture[:, ~late]
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # One SIR for the whole recording would hide the change, so `track` scores each stretch of two seconds by itself.
 
 
@@ -91,7 +91,7 @@ def track(outputs):
     return np.transpose(sirs)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We run batch CGGMM-IVA on the first half, freeze its demixing matrices, and apply them to the whole recording.
 
 # %%
@@ -99,7 +99,7 @@ frozen = iva.separate(first_half, fs, refine=False).apply(mixture)
 frozen_sir = track(frozen)
 lesson16.plot_tracks(frozen_sir, seconds, jump)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Both SIRs are above 20 dB until the jump. Then one falls under 12 dB, and it belongs to the talker who *stayed*. With two microphones, a demixing vector delivers one talker by cancelling the other. The vector for talker 1 cancels whatever comes from 135°, where nobody is standing any more. The vector for talker 2 cancels 45°, which is still right.
 #
 # The clips below start three seconds before the jump. Listen for the second voice, which enters one of them.
@@ -112,7 +112,7 @@ listen({"frozen, output 1": frozen[0, around], "frozen, output 2": frozen[1, aro
 # Check the SIRs quoted above.
 assert frozen_sir[:, :7].min() > 20 and frozen_sir[0, 7:].max() < 12 and frozen_sir[1, 7:].min() > 17
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A mean that forgets
 #
 # Look again at (10), (11) and (15). In each of them the recording enters only through a sum over the frames. Such a sum treats a frame from a minute ago exactly like the newest one. We want a mean in which old frames fade, and which we can keep up to date without storing them.
@@ -123,7 +123,7 @@ assert frozen_sir[:, :7].min() > 20 and frozen_sir[0, 7:].max() < 12 and frozen_
 #
 # This is a **running mean**. It needs room for one number, however long we listen.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Three frames, by hand
 #
 # Take $\alpha = \tfrac34$, start from $m_0 = 0$, and let the values 16, 20 and 12 arrive.
@@ -173,7 +173,7 @@ def unrolling(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So the running mean is a sum over all past frames, in which a frame of age $n$ has the coefficient $\omega_n$:
 #
 # $$m_t = \alpha^t\, m_0 + \sum_{n=0}^{t-1} \omega_n\, z_{t-n}, \qquad \omega_n = (1-\alpha)\, \alpha^n .$$
@@ -200,7 +200,7 @@ def omega(alpha, T):
 print("the means:", running_mean([16, 20, 12], 0.75))
 print("what is left of each value:", omega(0.75, 3) * [16, 20, 12])
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Quick or steady
 #
 # How should we choose $\alpha$? The next picture tries two values on a noisy level that jumps from 1 to 3.
@@ -210,7 +210,7 @@ rng = np.random.default_rng(16)
 z = np.repeat([1.0, 3.0], 200) + rng.normal(0, 0.7, 400)
 lesson16.plot_forgetting(z, running_mean, factors=(0.8, 0.98))
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # At $\alpha = 0.98$ the mean is smooth, but it is slow to reach the new level. For any $\alpha$ near 1 we have $\log \alpha \approx -(1-\alpha)$, so $\alpha^n \approx e^{-n(1-\alpha)}$. A frame's coefficient therefore falls by a factor of $e$ in about $1/(1-\alpha)$ frames. We call that number the **memory**. It is 50 frames here, and 5 frames at $\alpha = 0.8$.
 #
 # At $\alpha = 0.8$ the mean follows the jump quickly, but it is noisy. If the $z_t$ are independent and have variance 1, each adds the square of its coefficient to the variance of $m_t$, which settles at
@@ -226,7 +226,7 @@ assert np.allclose(omega(0.75, 3) * [16, 20, 12], [2.25, 3.75, 3])
 assert np.allclose([0.98**50, 0.8**5], 1 / np.e, rtol=0.12)
 assert np.isclose(np.sum(omega(0.8, 400) ** 2), 1 / 9)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Your separator, a frame at a time
 #
 # The weighted covariance (15) is the mean of the matrix $\varphi\, \mathbf{x}\mathbf{x}^{\mathsf H}$. We make it a running mean, as [Taniguchi et al. (2014)](A6_bibliography.ipynb#Taniguchi-et-al.-(2014)) did. When frame $t$ arrives, in every bin and for every output,
@@ -237,7 +237,7 @@ assert np.isclose(np.sum(omega(0.8, 400) ** 2), 1 / 9)
 #
 # There is one approximation here. A batch iteration goes back to every frame, and works out its weight again from the latest $\mathbf{W}$. We have thrown the old frames away. So *each frame gets its weight once, from the $\mathbf{W}$ that we have when it arrives*. A poor weight is never corrected, and can only fade.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### One frame, by hand
 #
 # The weights are large in talker 1's pauses, so $\mathbf{V}_1$ mostly describes talker 2. Suppose that for a long time those pauses have contained the frame $\mathbf{x} = (1, 1)$, which is talker 2's steering vector, with weight 1. Every entry of $\mathbf{x}\mathbf{x}^{\mathsf H}$ is then 1, and so every entry of $\mathbf{V}_1$ has settled at 1. Then talker 2 moves to $(1, 2)$. With $\alpha = \tfrac34$, the first frame $\mathbf{x} = (1, 2)$ from there, with weight 1, gives
@@ -250,7 +250,7 @@ assert np.isclose(np.sum(omega(0.8, 400) ** 2), 1 / 9)
 # Check the matrix worked by hand.
 assert np.allclose(0.75 * np.ones((2, 2)) + 0.25 * np.outer([1, 2], [1, 2]), [[1, 1.25], [1.25, 1.75]])
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Here is one turn of the loop of lesson 03b, for a single frame. Only the line for `V[k]` is new. The attribute `.mT` transposes the last two axes, so each line works on all the bins at once.
 
 
@@ -268,7 +268,7 @@ def learn(x, W, V, alpha):
         W[:, [k]] = w.conj().mT
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We try it on the first half of the recording, in which nobody moves. We start from $\mathbf{W} = \mathbf{I}$, and from a small multiple of $\mathbf{I}$ for each $\mathbf{V}_k$, so that it can be inverted. After learning from a frame we demix it, and restore its scale by projection back: output $k$ is multiplied by entry $(1, k)$ of $\mathbf{W}^{-1}$.
 
 # %%
@@ -295,10 +295,10 @@ assert plain_sir[:, 0].mean() < 15 and plain_sir[:, 1:].mean() > 20
 # %% [markdown]
 # The first two seconds are poor, because the separator starts from nothing. After that the SIR averages over 20 dB, although no frame was used twice, and no output depended on a later frame.
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: a running mean keeps the fraction $\alpha$ of the past at each frame, and remembers about $1/(1-\alpha)$ frames. Using one for the weighted covariance makes the separator of lesson 03b online. Next we do the same for the prior of CGGMM-IVA, and then return to the talker who moves.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The prior, a frame at a time
 #
 # The prior of lesson 03b had nothing to remember, since $\sigma_t$ comes from frame $t$ alone. The mixture model has more parameters. [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) remark that their method could run online, but give no formulas, so the ones below are ours. We follow one component of one output.
@@ -309,7 +309,7 @@ assert plain_sir[:, 0].mean() < 15 and plain_sir[:, 1:].mean() > 20
 #
 # $$\pi_t = \beta\, \pi_{t-1} + (1-\beta)\, q_t .$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### The spectrum, by hand
 #
 # Fix one bin, and write $L$ for its $\lambda_f^{\gamma/2}$. Divide the top and bottom of (11) by $T$, and it says that $L$ is the mean of $q u$ over the mean of $q$. We make both into running means. The denominator is then $\pi$, which we already keep. Call the numerator $N$.
@@ -362,20 +362,20 @@ def online_spectrum(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So the online form of the update of $\lambda$, (11), is
 #
 # $$\lambda_f^{\gamma/2} \leftarrow (1-\eta_t)\, \lambda_f^{\gamma/2} + \eta_t\, u_{ft}, \qquad \eta_t = \frac{(1-\beta)\, q_t}{\pi_t} .$$
 #
 # This is a running mean whose step $\eta_t$ depends on the frame. A component that is not responsible for the frame has $q_t = 0$, takes no step, and keeps its spectrum. A rare component has a small $\pi_t$. When one of its frames does come, it takes a long step, since it has few others to go by.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Here is the library's version. Its `forgetting` is our $\beta$, and its `share` is our $\eta_t$. It keeps $\pi$ and $q$ as logarithms, and `logaddexp` adds two numbers that are stored in that way. To get $u_{ft}$ it applies (11) to this frame alone, in which $q_t$ cancels. The last line refits $\rho_t$ to the new spectrum, as the batch loop does.
 
 # %%
 show_source(OnlineCGGMM.absorb)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We can test the recursions against the batch formulas. We feed in 300 random frames one by one, and note the $\rho_t$ and $q_t$ that each was given on arrival.
 
 # %%
@@ -394,7 +394,7 @@ for t in range(n_frames):
     model.absorb(power[:, :, [t]], beta)
     q[:, [t]] = model.q[0]
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Then we give all the frames at once to the batch formulas, with each $q_t$ multiplied by its frame's coefficient $\omega$. The starting values have faded by $0.9^{300}$, which is less than $10^{-13}$, so the two routes must agree.
 
 # %%
@@ -410,7 +410,7 @@ print("λ in bin 1, online and in one batch:", model.lam[0, :, 0], batch_lam[:, 
 assert beta**n_frames < 1e-13
 assert np.allclose(model.pi[0], batch_pi) and np.allclose(model.lam[0], batch_lam)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The library's separator
 #
 # `iva.OnlineSeparator` puts the two parts together. Compare its `learn` with ours.
@@ -418,7 +418,7 @@ assert np.allclose(model.pi[0], batch_pi) and np.allclose(model.lam[0], batch_la
 # %%
 show_source(iva.OnlineSeparator.learn)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The line for `V` is the same. There are four differences.
 #
 # - The weights come from the mixture model, whose memory is ten times that of $\mathbf{V}$ (`PRIOR_MEMORY`).
@@ -428,7 +428,7 @@ show_source(iva.OnlineSeparator.learn)
 #
 # Every ten frames, the separator also checks whether any bins have their outputs in the wrong order, by the alignment of that lesson.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Blocks and latency
 #
 # A sound card delivers samples in blocks, of whatever length suits it. The method `process` gathers them into frames, learns from each frame, demixes it, and returns as many samples as it was given. How the sound was cut into blocks must make no difference. We check that with a hundred random cuts.
@@ -442,7 +442,7 @@ cuts = np.sort(np.random.default_rng(2).integers(0, clip.shape[1], 100))
 pieces = [online.process(block) for block in np.split(clip, cuts, axis=1)]
 assert np.allclose(np.hstack(pieces), at_once, rtol=0, atol=1e-12), "The cuts changed the outputs."
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The outputs do come late, and their delay is called the **latency**. We cannot transform a frame until its last sample has arrived, so a separator that demixes in frames has a latency of one frame. The memory in seconds is the hop between frames times $1/(1-\alpha)$.
 
 # %%
@@ -456,7 +456,7 @@ print(f"memory at α = {online.forgetting}: {memory_seconds:.1f} s")
 assert online.latency == online.stft.frame
 assert np.allclose(at_once.sum(axis=0)[online.latency :], clip[0, : -online.latency])
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Keep these two times apart. The latency says how late the *sound* is, and the memory how out of date the *demixing matrix* may be. To score the outputs we take the latency out, so that they line up with the references.
 
 
@@ -468,7 +468,7 @@ def run(alpha, frame_seconds=0.192, audio=mixture):
     return separator.process(padded)[:, separator.latency :]
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A latency of 192 ms would do for live captions. It would not do for a hearing aid, whose wearer also hears the direct sound, and which can afford about 10 ms. Why not shorten the frames? We try three lengths, each with the $\alpha$ that keeps the memory at 1.6 s, and score the six seconds before the jump.
 
 # %%
@@ -482,7 +482,7 @@ show_table(["latency (ms)", "α", "mean SIR (dB)"], by_frames, ".0f")
 # %% [markdown]
 # Frames of 32 ms lose more than 10 dB, and are still too late. The narrowband approximation of [lesson 02](02_rooms_and_stft.ipynb), that each bin has one mixing matrix, needs frames that are long compared with the room's echoes.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Long frames, short latency
 #
 # We need long frames to *learn* $\mathbf{W}$, but we need no frames to *apply* it. That is the idea of [Sunohara et al. (2017)](A6_bibliography.ipynb#Sunohara-et-al.-(2017)). Entry $(k, m)$ of $\mathbf{W}$, read across the bins, is a frequency response. Its inverse Fourier transform gives the taps $g_{km}[\tau]$ of a finite impulse response (FIR) filter from microphone $m$ to output $k$, which we can run sample by sample:
@@ -492,7 +492,7 @@ show_table(["latency (ms)", "α", "mean SIR (dB)"], by_frames, ".0f")
 # A tap at a negative delay $\tau$ asks for a sample that has not yet arrived. Our taps run from −96 to 96 ms, so using them all would still mean a wait of 96 ms. But look at where the large ones are, after three seconds of learning.
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 def to_taps(W):
     """Return the filters of W after projection back, (K, K, taps), with delay 0 in the middle."""
     responses = scale.minimal_distortion(W).transpose(1, 2, 0)  # (K, K, F)
@@ -501,13 +501,13 @@ def to_taps(W):
 
 lesson16.plot_taps(to_taps(online.W)[0], fs, look_ahead_ms=10)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The largest taps lie close to delay 0, where they cancel the other talker's direct sound. So we keep the taps from $\tau = -D$ on, drop the earlier ones, and deliver each output $D$ samples late. The filter is then **causal**: it uses no sample before that sample has arrived. The number $D$ is its **look-ahead**, and is all the latency that the method needs.
 #
 # The separator goes on learning from long frames, and we throw its own outputs away. Note the order in the loop below. Each block is filtered with the $\mathbf{W}$ that we had *before* the block began, so no sample has to wait for the end of its block.
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 def filter_live(audio, D):
     """Return the outputs, D samples late."""
     learner = iva.OnlineSeparator(2, fs)
@@ -522,7 +522,7 @@ def filter_live(audio, D):
     return np.hstack(outputs)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We score the same six seconds, for four values of the look-ahead.
 
 # %%
@@ -548,7 +548,7 @@ assert np.allclose(changed[:, :40000], as_heard[:, :40000], rtol=0, atol=1e-12)
 assert not np.allclose(changed[:, 40000:40100], as_heard[:, 40000:40100])
 assert np.allclose(as_heard.sum(axis=0)[160:], clip[0, :-160])
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Following the talker
 #
 # We return to the jump, and to the library's separator. The widget plots the SIRs as before. It opens at $\alpha = 0.94$, a memory of 1.6 s. Choose another value and press **Run**.
@@ -587,10 +587,10 @@ frozen_phi = 1 / np.mean(np.abs(stft.forward(frozen)) ** 2, axis=1)  # (K, T)
 largest = [np.quantile(half, 0.9, axis=1) for half in np.array_split(frozen_phi, 2, axis=1)]
 assert (largest[0] / largest[1]).max() > 10  # the weights of one output's pauses collapse at the jump
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # At $\alpha = 0.94$ the memory is 1.6 s, so the recovery takes about six memories, and not one. Here is a rough reason. In one memory the old frames fade by a factor of $e$, which is only 4.3 dB. And they have a long way to fade. Before the jump, talker 2 was about 25 dB down in output 1, so the output was very quiet in talker 1's pauses, and those frames got very large weights. After the jump, talker 2 leaks into the pauses, and the new frames get much smaller weights. Fading by 25 dB, at 4.3 dB for each memory, takes about six memories.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## What is left of descent
 #
 # The descent theorem of [lesson 10](10_descent.ipynb), Theorem 10.1, says that a batch iteration never raises the cost $J$. Its proof needs three things: one fixed cost, an auxiliary function that lies above it and touches it at the current parameters, and a step that lowers the auxiliary function. Online, only the last is left.
@@ -599,7 +599,7 @@ assert (largest[0] / largest[1]).max() > 10  # the weights of one output's pause
 # 2. The auxiliary function does not touch. An old frame's weight made it touch at an old $\mathbf{W}$. At the current $\mathbf{W}$ there is a gap, and a step can lower the auxiliary function while the cost rises inside that gap.
 # 3. The row update still lowers the bound (14), $\sum_k \mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k - 2 \log|\det \mathbf{W}|$, for whatever $\mathbf{V}_k$ it is given.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We check the third claim on our own `learn`, in every bin of twenty more frames.
 
 # %%
@@ -610,7 +610,7 @@ for t in range(20):
     rise = demixing.demixing_bound(new_W, new_V) - demixing.demixing_bound(old_W, new_V)
     assert rise.max() <= 1e-9, "The row update raised the bound (14) in some bin."
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # To see what we have lost, take the first half again. Every half second, we ask how well the online $\mathbf{W}$ would do on the whole of that half. That is, we compute the batch cost $J$ at this $\mathbf{W}$, with a prior fitted afresh. For comparison, we do the same for a $\mathbf{W}$ from 30 batch iterations.
 
 
@@ -632,13 +632,13 @@ batch_cost = cost_at(iva.fit(X, n_iter=30).W)
 # Check what the text says about the picture.
 assert batch_cost < min(costs) and costs[-1] < costs[0] and np.diff(costs[10:]).max() > 1
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 lesson16.plot_wandering(times, costs, batch_cost)
 
 # %% [markdown]
 # The cost falls at first. Then it wanders up and down, and stays above the batch result. With a fixed $\alpha$ the demixing matrices never converge, because they keep fitting the last few seconds. That is the price of being ready for the next move. It also means that a rising cost is not a sign of a bug in online code. Test each recursion against its explicit sum instead, as we did for $\pi$ and $\lambda$.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - A running mean, $m_t = \alpha\, m_{t-1} + (1-\alpha)\, z_t$, stores no frames. Its memory is about $1/(1-\alpha)$ frames.
@@ -649,7 +649,7 @@ lesson16.plot_wandering(times, costs, batch_cost)
 #
 # In [lesson 17](17_your_recording.ipynb) you separate a recording of your own.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # Running means with a forgetting factor are a standard tool of adaptive filtering. [Taniguchi et al. (2014)](A6_bibliography.ipynb#Taniguchi-et-al.-(2014)) applied one to the weighted covariance of [Ono (2011)](A6_bibliography.ipynb#Ono-(2011)), and so made AuxIVA online, with no step size to tune. Fitting a mixture model by updating a few sums after each new observation is older, and is known as incremental EM.
@@ -659,7 +659,7 @@ lesson16.plot_wandering(times, costs, batch_cost)
 # - [Neal and Hinton (1998)](A6_bibliography.ipynb#Neal-and-Hinton-(1998)) show why EM may revise the responsibilities of one observation at a time. Their proof needs each observation's old contribution to be replaced, which is the step that we gave up.
 # - [Vincent et al. (2018)](A6_bibliography.ipynb#Vincent-et-al.-(2018)) is a textbook on separating and enhancing speech, for the wider setting.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # ### Exercise 16.1 · Set it in seconds
@@ -679,7 +679,7 @@ def forgetting_for(half_life, hop, fs):
 # %% nbgrader={"grade": true, "grade_id": "16_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("16.1", forgetting_for)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 16.2 · A fair start
 #
 # In our table, the running mean of 16, 20 and 12 came out as 9, which is less than any of them. The starting value $m_0 = 0$ was still pulling it down. Mend that. At each time, keep the ratios between the coefficients $\omega_n$ of the frames seen so far, but make them add up to 1. `z` is (T,) and `alpha` is a number. Return all T means, (T,). What do they become as $\alpha \to 1$?
@@ -700,7 +700,7 @@ def fair_mean(z, alpha):
 # %% nbgrader={"grade": true, "grade_id": "16_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("16.2", fair_mean)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 16.3 · One frame of the spectrum
 #
 # Write the online update of the spectrum for one component. `lam` (F,) and the number `pi` are the values before this frame, and `y` (F,) contains the frame's complex outputs. `q`, `beta` and `gamma` are numbers. First find the frame gain $\rho_t$ from the old $\lambda$, by (12) in the recap. Then find $u_{ft}$, the new $\pi_t$ and the step $\eta_t$. Return the new $\lambda$ itself, (F,), and not its power $\gamma/2$.
@@ -723,7 +723,7 @@ def next_lam(lam, y, pi, q, beta, gamma):
 # %% nbgrader={"grade": true, "grade_id": "16_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("16.3", next_lam)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 16.4 · Keep the inverse (transfer)
 #
 # The row update (16) needs $(\mathbf{W}\mathbf{V})^{-1} = \mathbf{V}^{-1}\mathbf{W}^{-1}$, and inverting $\mathbf{V}$ takes of the order of $K^3$ operations in every bin and frame. But the update $\mathbf{V} \leftarrow \alpha \mathbf{V} + (1-\alpha)\, \varphi\, \mathbf{x}\mathbf{x}^{\mathsf H}$ adds only a matrix of rank one. For a Hermitian matrix $\mathbf{B}$ and a number $c$, the Sherman–Morrison identity says that

@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 17 · Your recording
 #
 # **Question.** The bundled voices come apart. Will two of your friends? And if they do not, was it the room, the recorder or the file?
@@ -25,7 +25,7 @@
 #
 # **Time.** About 110 minutes to read, and 75 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 import textwrap
 import warnings
 from contextlib import chdir
@@ -43,7 +43,7 @@ from iva_teach.views import hidden, lesson17, listen, pipeline, show_table, unfo
 
 fs = 16000  # samples in a second
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # In each bin $f$ and frame $t$ of the short-time Fourier transform (STFT), the microphones record an instantaneous mixture of the sources, provided that the frames are long compared with the room's echoes. That is the narrowband approximation of [lesson 02](02_rooms_and_stft.ipynb):
@@ -52,28 +52,28 @@ fs = 16000  # samples in a second
 #
 # Column $k$ of the mixing matrix $\mathbf{A}_f$ is talker $k$'s steering vector: the gain and phase with which that talker reaches each microphone. A room's RT60 is the time in which its echoes fade by 60 decibels (dB).
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # In a simulation we also have each talker alone, and can compute the scores of [lesson 03](03_permutation_and_scale.ipynb): the signal-to-interference ratio (SIR) counts what is left of the other talkers, and the signal-to-distortion ratio (SDR) counts all errors. The function `iva.separate` runs CGGMM-IVA and then *refines* the result, by the methods of lessons [14](14_local_minima.ipynb) and [15](15_leak_cancellation.ipynb), which you need not have read. This lesson is about the one stage that no program controls, and that you do.
 
 # %%
 pipeline("room")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Separate a file
 #
 # You need at least as many microphones as talkers, as the channels of one file or as a file for each. They may be WAV, FLAC, M4A, MP3 or Ogg, or videos such as MP4 or WebM. In the panel below, either upload them all at once, or type their names with commas between and press Enter. Until you do, the panel shows an example.
 #
 # *The panel does not work on the course's website or in the slides.* To separate files of your own, open this lesson in JupyterLab and run the cells.
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 lesson17.RecordingPanel()
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The outputs come loudest first. Each is one talker as the first microphone recorded them, echoes included. If the result is poor, try a longer frame for an echoing room, or a shorter one for a short clip, and press **Separate**. Untick **refine** to hear a method by itself. The panel changes none of your files.
 #
 # If an upload does nothing, the file may be too large: Jupyter drops large uploads without a message, unless it was started by `iva-teach lab`. Run the cell again, drag the file into the file browser beside this notebook, and type its name.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Of a long file the panel takes only the start, and says so. To separate all of it, use a terminal:
 #
 # ```sh
@@ -88,7 +88,7 @@ lesson17.RecordingPanel()
 # iva.write_audio("loudest.wav", result.sources[0], rate)
 # ```
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## With two phones
 #
 # Few people own a recorder with two microphones, but any two friends own two phones. Here is the experiment.
@@ -103,7 +103,7 @@ lesson17.RecordingPanel()
 #
 # We have tested this only on simulated phones. A real one may change its gain or suppress noise without asking, and no demixing matrix undoes that. So yours is a real experiment, and if it fails, the rest of this lesson helps you to find out why.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### With only one
 #
 # Record each friend *alone* for 15 s, close up and in a quiet place, and then seat them in a simulated room. The voices are real, and since you have each of them alone, you can score the result. This function takes the first channel of a file, removes any constant offset, and brings it to our sample rate.
@@ -125,7 +125,7 @@ with TemporaryDirectory() as hum_folder:
     loaded = load_talker(Path(hum_folder, "hum.wav"))
 assert loaded.shape == (fs,) and np.abs(np.fft.rfft(loaded)).argmax() == 440
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Put the names of your two files in the list below. While it is empty, two bundled voices stand in for your friends. We seat them at 45° and 135°, separate the mixture, and print the two SIRs.
 
 # %%
@@ -144,7 +144,7 @@ listen({"microphone 1": scene.mixture[0], "output 1": outputs[0], "output 2": ou
 # %% [markdown]
 # To try other methods on this mixture, save it with `iva.write_audio("mixed.wav", scene.mixture, fs)`, and name that file in the panel.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## How to record well
 #
 # Whatever you record with, the method assumes the narrowband approximation, (1), with a mixing matrix that is square, invertible and constant, and with independent sources. Each piece of advice protects one of these assumptions.
@@ -158,7 +158,7 @@ listen({"microphone 1": scene.mixture[0], "output 1": outputs[0], "output 2": ou
 # | a linear mixture | Turn off noise suppression and automatic gain. Leave room for the loudest laugh, and save WAV or FLAC. |
 # | independent sources | Record 10 to 30 s, with the two talkers reading different texts. Pauses help. |
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Where to seat the talkers
 #
 # The second piece of advice can be worked out. We leave out the echoes, and take the talker to be far enough away that the sound arrives along parallel lines. As in [lesson 02](02_rooms_and_stft.ipynb), the talker's direction $\theta$ is measured from the line through the microphones, with 0° on the side of microphone 2. The microphones are a distance $d$ apart.
@@ -166,7 +166,7 @@ listen({"microphone 1": scene.mixture[0], "output 1": outputs[0], "output 2": ou
 # %%
 lesson17.plot_path_difference(60)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### One talker, by hand
 #
 # Take $d = 10$ cm and $\theta = 60^\circ$. To reach microphone 1, the sound must travel further by $d \cos\theta = 5$ cm. Now let the talker sing a tone whose wavelength is 20 cm. Since sound travels at 343 m/s, its frequency is $343 / 0.2 = 1715$ Hz.
@@ -175,7 +175,7 @@ lesson17.plot_path_difference(60)
 #
 # A talker at 90° is equally far from both microphones, and has $(1, 1)$. A talker at 120° is 5 cm nearer to microphone 1, and has $(1, -\mathrm{j})$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Any direction, any frequency
 #
 # Write $c$ for the speed of sound, and $\tau$ for the **lead**, the time by which microphone 2 is ahead of microphone 1. A tone of $\nu$ hertz goes through $\nu\tau$ cycles in that time. So the steering vector $\mathbf{a}$ is
@@ -194,7 +194,7 @@ def steering_vector(degrees, hertz, spacing=0.1):
 for degrees in (60, 90, 120):
     print(f"{degrees:3}°: second entry {steering_vector(degrees, 1715)[1]:z.2f}")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A sign is easy to get wrong, so we also ask the simulator. We play the tone for one second in a room with no echoes, and divide what microphone 2 records at that frequency by what microphone 1 records.
 
 # %%
@@ -215,7 +215,7 @@ for seat in (45, 60, 90, 120, 135):
 # %% [markdown]
 # They agree. The small differences arise because the simulated talker is only a metre away, and so is a little louder at the nearer microphone.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Two talkers
 #
 # Two steering vectors side by side make the mixing matrix $\mathbf{A}$, which can be inverted unless its determinant is zero. At 1715 Hz, for talkers at 60° and 120°,
@@ -269,7 +269,7 @@ def determinant_for_two(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So what counts is the gap between the two *leads*:
 #
 # $$|\det \mathbf{A}| = 2\, \big| \sin \pi\nu(\tau_1 - \tau_2) \big| .$$
@@ -285,7 +285,7 @@ for first, second in [(45, 135), (45, 50), (90, 270)]:
 
 lesson17.plot_determinants(hertz, curves)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # With one talker on each side, the determinant is large at most frequencies. It is small in the bass, and in narrow bands where the leads differ by a whole number of cycles. With the talkers 5° apart it is small over a wide band.
 #
 # The third plan is an easy mistake to make. One friend sits straight in front of the recorder, at 90°, and the other straight behind it, at 270°. They are as far apart as they can be, but both have a lead of zero. The determinant is zero at every frequency, and only the echoes can tell them apart.
@@ -297,10 +297,10 @@ apart, close, opposite = curves.values()
 assert np.allclose(apart, 2 * np.abs(np.sin(np.pi * hertz * 0.1 * np.sqrt(2) / 343)))
 assert np.mean(apart > 1) > 0.6 and close.max() < 1 and np.allclose(opposite, 0)
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: you can separate a recording from one recorder or two phones. Two microphones tell talkers apart by their leads, $\tau = d\cos\theta / c$, so seat the talkers where those differ. Next we see what a second clock does to a lead, and then we break the rules on purpose.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Two clocks
 #
 # A recorder counts its samples by a quartz crystal. Suppose that phone 2's runs fast by a fraction $\delta$, the **drift**, of 50 parts in a million (ppm). For every million samples of phone 1 it takes 50 more, so each sound lies a little further into its file. After $u$ seconds the delay is $\delta u$. In 5 s that is 250 microseconds (µs), the time in which sound travels 8.6 cm, as if the phone were sliding across the table.
@@ -311,7 +311,7 @@ assert np.mean(apart > 1) > 0.6 and close.max() < 1 and np.allclose(opposite, 0)
 #
 # The product $x_1 x_2^*$ is the **cross-spectrum**. The talker's own phase cancels in it, so on one recorder its phase stands still. With two clocks it turns steadily, $\nu\delta$ times a second.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Let us watch it turn. Resampling to a slightly higher rate simulates a fast clock, and a steady hiss puts sound in every bin and frame.
 
 # %%
@@ -329,7 +329,7 @@ def on_two_phones(mixture):
     return np.array([mixture[0], resampled(mixture[1], fs, fs * (1 + drift))])
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 hiss = np.random.default_rng(0).normal(size=10 * fs)
 hiss_heard = iva.simulate([hiss], [80], iva.Room(rt60=0)).mixture
 
@@ -340,7 +340,7 @@ for name, audio in {"one recorder": hiss_heard, "two phones": on_two_phones(hiss
 
 lesson17.plot_phases(stft.times(10 * fs, fs), stft.frequencies(fs), phases)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A demixing vector cancels a talker only at one phase, so no fixed matrix can follow this. But the picture also gives the drift away: it is in the slopes of the lines.
 #
 # ### One bin, by hand
@@ -355,7 +355,7 @@ lesson17.plot_phases(stft.times(10 * fs, fs), stft.frequencies(fs), phases)
 #
 # Only at the true drift do all four point the same way.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Any bin, any number of frames
 #
 # Let bin $f$ lie at $\nu_f$ hertz, and frame $t$ at $u_t$ seconds. We turn each frame back, sum, and divide by the channels' levels, so that the phones' gains drop out. The result is the **coherence** of the corrected channels,
@@ -401,7 +401,7 @@ def greatest_coherence(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Two talkers in a room
 #
 # With echoes and a second talker, even the true drift leaves the coherence below 1. But as long as nobody moves, the drift is the only thing that turns the phase steadily, and it is the same in every bin. So we average $|c_f|^2$ over the bins, and try every drift in turn. Here is the experiment from above, with the phones 60 cm apart.
@@ -422,7 +422,7 @@ def mean_coherence(X, trial_drift):
     return np.mean(np.abs(c) ** 2)
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 speech_band = stft.forward(phones)[:, stft.frequencies(fs) < 4000]
 trial_drifts = 1e-6 * np.arange(-100, 101)
 coherences = [mean_coherence(speech_band, trial_drift) for trial_drift in trial_drifts]
@@ -430,7 +430,7 @@ estimate = trial_drifts[np.argmax(coherences)]
 
 lesson17.plot_coherence(trial_drifts, coherences)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The peak is at 50 ppm, and we found it without separating anything. To undo the drift, we resample phone 2 from the rate that it really had to the rate that it claims.
 #
 # **Predict.** One recorder gives an SDR of over 20 dB here. The drift comes to only 8 samples in the 160,000. How much does it cost, and how much of that does the correction win back?
@@ -462,7 +462,7 @@ hidden(clock_table, "The output for talker 1:", listen(talker_1), label="Show th
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### In the library
 #
 # `iva.read_audio` does this whenever it is given several files. It first finds how far apart they start, by matching the moments at which the sound rises. In its coherence, loud frames count for less than in ours. On a long recording it then refines the drift over the whole length, and follows it if it changes. `iva.separate` does none of this: it takes an array to be on one clock.
@@ -490,7 +490,7 @@ assert one_clock > 20 and two_clocks < one_clock - 12 and mended > one_clock - 1
 assert "2.00 s of ben.wav" in str(notes[0].message)
 assert abs(float(str(notes[1].message).split()[-3]) - 50) < 0.5
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Four ways to fail
 #
 # We now ignore the advice, one piece at a time. The room is 7 m by 6 m, the talkers stand 1.5 m from the microphones, and there is faint noise, 40 dB down. Talker 1 is always at 45°. We can change talker 2's direction and the RT60, make talker 2 take one step half-way through, or add a third voice at 90°.
@@ -518,7 +518,7 @@ def trial(angle=135, rt60=0.2, move=0, third=False):
     return in_order[:2], scores.sir[:2], scores.sdr[:2]
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The widget opens with everything as advised. Change one control at a time, and press **Separate**.
 #
 # **Predict.** Which of these does most harm: talker 2 at 50°, only 5° from talker 1; an RT60 of 0.8 s; a step of 10° by talker 2; or a third voice? And when talker 2 steps, whose output suffers more?
@@ -560,7 +560,7 @@ assert all(crowded.max() + 5 < sir.min() and sir.max() < good.min() - 10 for sir
 assert abs(stepped[0] - 20) < 4 and stepped[1] > stepped[0] + 8
 assert round(100 * 2 * 1.5 * np.sin(np.radians(10 / 2))) == 26
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # When a recording of your own comes out badly, this table may help you to find the cause.
 #
 # | Listen for | Likely cause | Try |
@@ -571,14 +571,14 @@ assert round(100 * 2 * 1.5 * np.sin(np.radians(10 / 2))) == 26
 # | other voices throughout | more sources than microphones | another microphone |
 # | one talker's bass under the other's treble | a block permutation: a band of bins in the wrong order | **refine**, and [lesson 14](14_local_minima.ipynb) |
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Judging without references
 #
 # A real recording comes with no references, so we cannot compute its SIR. But the outputs themselves contain some evidence. Two talkers seldom make a sound at the same time *and* the same frequency, so the spectrograms of two clean outputs overlap little. If both outputs still contain some of the same voice, they overlap a lot.
 #
 # `separate` measures that overlap, and warns when it is large. It also looks for seconds in which the outputs are coherent with each other, as they are while someone speaks from a direction that neither cancels. And it warns if it finds only one voice, because two talkers in one direction look just like one. The panel shows any warning above its players, and in Python it is also the result's `failure`. In our room, two voices raise no warning, and three raise this one.
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 room = iva.Room((7, 6, 3), 0.2, distance=1.5)
 three = iva.simulate(voices, [45, 135, 90], room, snr_db=40)
 
@@ -593,7 +593,7 @@ assert failure and separate_quietly(two.mixture).failure is None
 # %% [markdown]
 # The warning is only a guess. It can miss a result that is merely poor, and it can doubt a good one. So gather your own evidence too: during the recording, have each friend speak alone for a few seconds. One output should then fall nearly silent. Exercise 17.3 turns that into a number.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## What the file costs
 #
 # A demixing vector cancels a talker by subtracting one channel from the other, with just the right gain and phase. An error that differs between the channels survives that subtraction. Saving a file can add such errors in three ways:
@@ -605,7 +605,7 @@ assert failure and separate_quietly(two.mixture).failure is None
 # The next function stores audio as a file in memory, and reads it back.
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 def stored(audio, kind, subtype=None):
     file = BytesIO()
     soundfile.write(file, np.clip(audio, -1, 1).T, fs, subtype, format=kind)
@@ -614,7 +614,7 @@ def stored(audio, kind, subtype=None):
     return samples.T[:, : audio.shape[1]]  # an encoder may add a little at the end
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We store one good mixture in six ways. For two of them we turn it up too far, so that it clips.
 
 # %%
@@ -628,7 +628,7 @@ for gain in (2, 4):
 forms["MP3"] = stored(full, "MP3")
 forms["Ogg Vorbis"] = stored(full, "OGG")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Then we separate each, with and without refining. The scores are in dB, averaged over the two talkers.
 
 # %%
@@ -640,7 +640,7 @@ for name, audio in forms.items():
 
 show_table(["file", "SIR", "SIR, refined", "SDR", "SDR, refined"], rows, ".0f")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # On the 16-bit file, refining takes the SDR past 30 dB. After MP3 or Ogg it stays under 20 dB, since what is left in those outputs is mostly damage to the file, which no demixing removes. Clipping just one sample in a thousand costs about 10 dB of the refined SDR, so it is better to record too quietly than too loudly.
 #
 # This is one mixture, with the encoders at their default settings, and a higher bit rate does less harm. Converting an MP3 to WAV afterwards brings nothing back.
@@ -651,12 +651,12 @@ refined_sdr = np.array([row[-1] for row in rows])
 assert refined_sdr[0] > 30 and np.all(refined_sdr[4:] < 20)
 assert rows[2][0] == "0.1% clipped" and 7 < refined_sdr[0] - refined_sdr[2] < 14
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## When it refuses
 #
 # Some input cannot be separated with any setting. `separate` then raises a `ValueError` that gives the cause and the cure, and the panel shows such a message too. We try six hopeless inputs. The second is worth remembering, since many "stereo" files contain one microphone twice. The two rows of $\mathbf{A}_f$ are then proportional, and it has no inverse.
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 left, right = full
 with_a_gap = full.copy()
 with_a_gap[0, 100] = np.nan
@@ -670,7 +670,7 @@ hopeless = {
     "a NaN": with_a_gap,
 }
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 messages = {}
 for name, audio in hopeless.items():
     try:
@@ -687,7 +687,7 @@ assert list(messages) == list(hopeless)
 # %% [markdown]
 # If a channel is dead or a copy, but two good ones remain, you get a warning and a result.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - You need as many microphones as talkers, and two phones will do.
@@ -699,17 +699,17 @@ assert list(messages) == list(hopeless)
 #
 # For a project, predict how the separation in a real room will change with the talkers' distance or direction, and then measure it.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # [Cherry (1953)](A6_bibliography.ipynb#Cherry-(1953)) named the cocktail party problem, in a study of how people follow one voice among several. Choosing gains and phases for a set of microphones so as to cancel a direction is called null beamforming, and it is much older than IVA. [Araki et al. (2003a)](A6_bibliography.ipynb#Araki-et-al.-(2003a)) showed that blind separation in frequency bins amounts to a set of such beamformers, which is why the seating plan matters to a method that is never told it. [Miyabe et al. (2015)](A6_bibliography.ipynb#Miyabe-et-al.-(2015)) treated a drift as a phase that turns in the STFT, and estimated it by maximum likelihood. [Wang and Doclo (2016)](A6_bibliography.ipynb#Wang-and-Doclo-(2016)) chose the drift whose correction makes the channels most correlated, as we did. Our simulated rooms use the image method of [Allen and Berkley (1979)](A6_bibliography.ipynb#Allen-and-Berkley-(1979)).
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # - [Araki et al. (2003a)](A6_bibliography.ipynb#Araki-et-al.-(2003a)) explain what a demixing matrix does in a room, and why echoes limit it.
 # - [Vincent et al. (2006)](A6_bibliography.ipynb#Vincent-et-al.-(2006)) define SIR and SDR. Read it before you report scores of your own.
 # - [Vincent et al. (2018)](A6_bibliography.ipynb#Vincent-et-al.-(2018)) is a textbook that goes on to cases that defeated us here, such as more sources than microphones.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # ### Exercise 17.1 · Check the seating plan
@@ -729,7 +729,7 @@ def least_gap(angles, spacing):
 # %% nbgrader={"grade": true, "grade_id": "17_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("17.1", least_gap)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 17.2 · How quiet is too quiet?
 #
 # A file of $b$ bits divides the range from −1 to 1 into $2^b$ steps of size $\Delta$. Take the rounding error to be uniformly distributed between $-\Delta/2$ and $\Delta/2$, and work out its power, which is its mean square. Return the mean square of the samples `x` (N,) over that power, in decibels. The argument `bits` is $b$. How far could you turn a 16-bit recording down before it was as noisy as an 8-bit one?
@@ -747,7 +747,7 @@ def rounding_snr(x, bits):
 # %% nbgrader={"grade": true, "grade_id": "17_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("17.2", rounding_snr)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 17.3 · A score with no references (transfer)
 #
 # Your friends took turns for part of the recording, and you noted when. `y` (2, N) contains the outputs, in the talkers' order. `alone` (2, N) is Boolean, and its row $k$ is true at the samples where talker $k$ speaks and the other does not. Estimate each output's SIR as its mean power while its own talker speaks alone, over its mean power while the other does. Return both in decibels, (2,).
@@ -768,7 +768,7 @@ def sir_from_turns(y, alone):
 # %% nbgrader={"grade": true, "grade_id": "17_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("17.3", sir_from_turns)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 17.4 · Where was the talker?
 #
 # The inverse of a demixing matrix estimates the mixing matrix. So each of its columns estimates a steering vector, but only up to an unknown complex factor. `a` (2,) is such a column, in the bin at `hertz`, for microphones that are `spacing` metres apart. There are no echoes, and the frequency is low enough that the lead is less than half a cycle. Return the talker's direction $\theta$, in degrees from 0 to 180, with $c = 343$ m/s. `np.angle` gives the phase of a complex number, in radians.
@@ -787,7 +787,7 @@ def direction_of(a, hertz, spacing):
 # %% nbgrader={"grade": true, "grade_id": "17_4", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("17.4", direction_of)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 17.5 · Read the drift off the phase
 #
 # Two phones record one source, with no echoes or noise. `cross` (T,) is their cross-spectrum $x_1 x_2^*$ in the bin at `hertz`, in frames that are `hop` seconds apart. Its phase turns by less than half a cycle from one frame to the next, but may go round several times in all. Return the drift $\delta$ in ppm, positive if phone 2 runs fast. No search is needed.

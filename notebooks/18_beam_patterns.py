@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 18 · Beam patterns
 #
 # **Question.** The separator of lesson 03b is told nothing about the room, the microphones or where the talkers stand. It returns thousands of complex numbers. What has it learnt, and can we read the talkers' directions from it?
@@ -22,7 +22,7 @@
 #
 # **Time.** About 115 minutes to read, and 70 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 import numpy as np
 
 import iva_teach as iva
@@ -30,21 +30,21 @@ from iva_teach.course import check
 from iva_teach.derivation.scale import demix, minimal_distortion
 from iva_teach.views import hidden, lesson18, pipeline, show_table, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # This elective needs lessons [02](02_rooms_and_stft.ipynb), [03](03_permutation_and_scale.ipynb) and [03b](03b_first_separator.ipynb). It uses one idea from [lesson 09](09_demixing_update.ipynb), which we shall repeat.
 #
 # We have $K = 2$ talkers and two microphones. In one frequency bin of the short-time Fourier transform (STFT), the microphones record $\mathbf{x} = \mathbf{a}_1 s_1 + \mathbf{a}_2 s_2$. Here $s_k$ is source $k$, and $\mathbf{a}_k$ is its steering vector, a column of the mixing matrix $\mathbf{A}$. Output $k$ is $y_k = \mathbf{w}_k^{\mathsf H}\mathbf{x}$, where $\mathbf{w}_k$ is a demixing vector. The demixing matrix $\mathbf{W}$ has the rows $\mathbf{w}_k^{\mathsf H}$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A direction $\theta$ is measured from the line through the microphones. So 0° is on the side of microphone 2, 90° is straight ahead, and 180° is on the side of microphone 1. The microphones are $d$ metres apart, and sound travels at 343 metres a second. A distant sound therefore reaches microphone 2 *earlier* by $d\cos\theta/343$ seconds, and a lead gives a positive phase $\alpha$. With no echoes, the steering vector at a frequency of $\nu$ hertz is
 #
 # $$\mathbf{a}(\theta) = \begin{bmatrix} 1 \\ e^{+\mathrm{j}\alpha} \end{bmatrix}, \qquad \alpha = \frac{2\pi\nu\, d\cos\theta}{343}.$$
 #
 # Unless we say otherwise, $d$ is 10 cm.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The separator of lesson 03b gives each of the $T$ frames a weight $\varphi_{kt}$, which is large when output $k$ is quiet. It then forms the weighted covariance (15), and sets the direction of $\mathbf{w}_k$ by the row update (16):
 #
 # $$\mathbf{V}_k = \frac1T \sum_t \varphi_{kt}\,\mathbf{x}_t\mathbf{x}_t^{\mathsf H}, \qquad (15) \qquad\qquad \mathbf{w}_k \leftarrow (\mathbf{W}\mathbf{V}_k)^{-1}\mathbf{e}_k. \qquad (16)$$
@@ -56,7 +56,7 @@ from iva_teach.views import hidden, lesson18, pipeline, show_table, unfold
 # %%
 pipeline("room", "demix", "update")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The gain in every direction
 #
 # Imagine that we hold a demixing vector $\mathbf{w}$ fixed, and carry a loudspeaker around the microphones in the open air. It plays a steady tone $s$ at the frequency of our bin. From the direction $\theta$, the microphones record $\mathbf{a}(\theta)\,s$, and the output is $\mathbf{w}^{\mathsf H}\mathbf{a}(\theta)\,s$. So the tone comes out multiplied, in magnitude, by
@@ -65,14 +65,14 @@ pipeline("room", "demix", "update")
 #
 # This function of $\theta$ is the **beam pattern** of $\mathbf{w}$. A combination of microphones that is used to favour some directions is called a beamformer, and a deep dip in its pattern is a null.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Two beamformers, by hand
 #
 # Take the bin at 1715 Hz, where the phase is simply $\alpha = 180^\circ \times \cos\theta$. Put talker 1 at 60° and talker 2 at 90°. Their phases are 90° and 0°, so their steering vectors are $\mathbf{a}_1 = (1, \mathrm{j})$ and $\mathbf{a}_2 = (1, 1)$. We want to hear talker 1, with a gain of 1. There are two natural ways to go about it.
 #
 # The first is to *aim at talker 1*. Turn the phase of microphone 2 back by 90°, so that this talker is in step at both microphones, and take the mean. The row is $\mathbf{w}^{\mathsf H} = \frac12(1, -\mathrm{j})$. Since turning a phase back is the same as a delay, this is called the **delay-and-sum** beamformer.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The second is to *cancel talker 2*. That talker is the same at both microphones, so we subtract them, with the row $(1, -1)$. This multiplies talker 1 by $1 - \mathrm{j}$, so we divide the row by that number. The result is the **null beamformer**, $\mathbf{w}^{\mathsf H} = (1, -1)/(1 - \mathrm{j})$.
 #
 # For each direction in the table, multiply the row by the steering vector and take the magnitude. At 0°, for example, delay-and-sum gives $\frac12|1 + \mathrm{j}| = 0.71$.
@@ -83,7 +83,7 @@ pipeline("room", "demix", "update")
 # | gain of delay-and-sum | 0.71 | 0 | 0.71 | 1 | 0.71 |
 # | gain of the null beamformer | 1.41 | 1 | 0 | 1 | 1.41 |
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # To fill in the other directions we need some code. The function `steering` makes $\mathbf{a}(\theta)$ for $F$ frequencies and $D$ directions at once, as the columns of one matrix for each frequency.
 
 
@@ -95,7 +95,7 @@ def steering(hertz, degrees, spacing=0.1):
     return np.stack([np.ones_like(alpha), np.exp(1j * alpha)], axis=1)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A row times that matrix is a whole beam pattern. We draw it as if we were looking down on the microphones. In each direction, the distance of the curve from the centre is the gain.
 
 # %% tags=["key-figure"]
@@ -111,12 +111,12 @@ in_the_table = [180, 120, 90, 60, 0]
 assert np.allclose(gains["delay-and-sum"][in_the_table], [0.71, 0, 0.71, 1, 0.71], atol=0.005)
 assert np.allclose(gains["null beamformer"][in_the_table], [1.41, 1, 0, 1, 1.41], atol=0.005)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Delay-and-sum has its greatest gain on talker 1, but the peak is so broad that talker 2 is only 3 dB down. The null beamformer removes talker 2 altogether. Its greatest gain is in directions where nobody stands, and that does no harm. With two microphones, *a null is narrow and a peak is broad*. So when we look at a separator's pattern, we should look for its nulls.
 #
 # We draw only half of the circle. A sound from behind, at $-\theta$, has the same cosine as one from $\theta$, so microphones on a line cannot tell front from back. The other half of every pattern is a mirror image.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## False nulls
 #
 # A separator has a demixing vector in every bin, so we must see how a null behaves at other frequencies. Let the talker whom we want to cancel stand at $\theta_0$, with the phase $\alpha_0$. To cancel them, turn the phase of microphone 2 back by $\alpha_0$, and subtract the result from microphone 1. That is the row $\frac12(1, -e^{-\mathrm{j}\alpha_0})$, where the half keeps the gain from exceeding 1. Its pattern has a simple formula.
@@ -159,7 +159,7 @@ def pattern_of_a_null(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Putting in the formula for each phase, we have
 #
 # $$\text{gain}(\theta) = \left|\, \sin \frac{\pi\nu\, d\,(\cos\theta - \cos\theta_0)}{343} \right|.$$
@@ -170,12 +170,12 @@ def pattern_of_a_null(lines):
 #
 # The quantity $343/\nu$ is the wavelength, the distance that sound travels in one cycle. So the nulls are evenly spaced in $\cos\theta$, and the step between them is the wavelength divided by $d$. Only the values from −1 to 1 belong to real directions.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Try this for a talker at 90°, where $\cos\theta_0 = 0$. At 1715 Hz the wavelength is 20 cm, and the step is 2. The cosines ±2 are impossible, so there is just one null, as in our picture. At 3430 Hz the step is 1, and there are two more nulls, at 0° and 180°.
 #
 # A sound from 0° then reaches microphone 2 exactly one cycle early. For a steady tone, that looks the same as arriving at both microphones together. Two directions have the same steering vector, and no demixing vector can treat them differently. This is **spatial aliasing**. We shall call the nulls with $n \ne 0$ *false nulls*.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The length of a demixing vector scales its whole pattern, and tells us nothing about directions. So from here on we divide each pattern by the greatest gain that any phase could give. For a row $(u, v)$ that is $|u| + |v|$, reached when the two terms are in step. We call the result the *relative gain*. It is at most 1, or 0 dB.
 
 
@@ -187,13 +187,13 @@ def beam_patterns(W, hertz, degrees, spacing=0.1):
     return gains / greatest
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We now move talker 2 to 135°, and leave talker 1 at 60°. The widget cancels talker 2. On the left is the pattern at one frequency. On the right is a map of all the patterns up to that frequency. Each horizontal line of the map is one pattern, and a null is dark. The directions run from right to left, as they do in the room.
 #
 # **Predict.** As the frequency rises, from which side will the first false null come in, and at about what frequency? Will the false nulls stay where they appear? And would a spacing of 2 cm be better?
 
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% jupyter={"source_hidden": true}
 # Define the patterns of the rows that cancel the direction 135°, for the widget.
 def null_on_talker_2(hertz, spacing):
     row = steering(hertz, [135], spacing).conj().mT * [0.5, -0.5]  # (F, 1, 2)
@@ -215,7 +215,7 @@ lesson18.explore_aliasing(null_on_talker_2, 135).named(
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The map gives us a way to tell the two kinds of null apart. **A true null is a vertical line, and a false null is a curve.** The cosine ranges over an interval of length 2, so a step of more than 2 rules out false nulls for any talker. That needs $d$ to be under half a wavelength, which for 10 cm means frequencies under 1715 Hz.
 #
 # Both high and low bins can be hard. At 2842 Hz the step is $\cos 60^\circ - \cos 135^\circ = 1.21$, so a false null falls on talker 1, and cancelling one talker cancels both. At 100 Hz the true null is so broad that the relative gain on talker 1 is only 0.11. To restore that talker we must multiply the row by 9, and any noise in the microphones grows with it.
@@ -233,7 +233,7 @@ assert np.allclose(null_on_talker_2(5 * tones, 0.02), of_the_null)
 assert np.allclose(steering([3430], [0, 90, 180]), 1) and np.isclose(343 / 1715, 0.2)
 assert round(20 * np.log10(gains["delay-and-sum"][90])) == -3
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Watch the nulls find the talkers
 #
 # So far we have placed the nulls ourselves. Now we let the blind separator work, in the open air (an RT60, or reverberation time, of 0) and in two rooms with echoes. The library's `gauss` is the method of lesson 03b. We run it one iteration at a time, and keep the demixing matrices after each.
@@ -252,13 +252,13 @@ for rt60, scene in scenes.items():
         W = iva.fit(X, "gauss", n_iter=1, start=W).W
         history[rt60].append(W)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The widget draws `beam_patterns` of these matrices, with a map for each output. The triangles mark the talkers. Remember that the separator has never seen those directions, or the formula for $\mathbf{a}(\theta)$. We use them only to draw the picture. It opens at the start, $\mathbf{W} = \mathbf{I}$, where each output is one microphone and has the same gain in every direction. So both maps are plain white.
 #
 # **Predict.** Sketch the two maps that you expect after ten iterations in the open air. Then think of the room with an RT60 of 0.13 s. If the separation is good there too, must the nulls be as sharp?
 
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% jupyter={"source_hidden": true}
 # Define what the widget needs: the sound of the outputs, and the patterns of every eighth bin.
 def sound_of(rt60, W):
     mixture = scenes[rt60].mixture
@@ -291,7 +291,7 @@ lesson18.explore_nulls(runs, thinned_patterns, sound_of, angles).named(
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # In a room, then, the separator does better than its patterns suggest. The reason is that a talker's steering vector is no longer $\mathbf{a}(\theta)$. It is the sum of the direct sound and of echoes from all sides, and it varies irregularly from bin to bin. The separator cancels *that* vector. Our pattern only tests it with the sounds of the open air.
 #
 # Would a perfect null in the talker's direction do better? We can try, since we know the directions. The next cell puts the two vectors $\mathbf{a}(\theta)$ into a mixing matrix and inverts it. (At 0 Hz the two are equal and there is no inverse, so it uses the pseudo-inverse, `pinv`.) It compares the result with 30 iterations of the blind method, whose outputs come from the widget's function `sound_of`.
@@ -308,7 +308,7 @@ for rt60, scene in scenes.items():
     sir.append((f"{rt60:g}", designed, blind))
 show_table(["RT60 (s)", "SIR from the true directions (dB)", "SIR of the blind method (dB)"], sir)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # On these three recordings, the blind method is more than 10 dB ahead of the one that was told the directions. In the rooms, a null on the direct sound lets the echoes through. Even in the open air our formula is not exact. A talker who is only 1 m away is a little louder at the nearer microphone, so the subtraction leaves something over. The blind method learns the steering vectors as they really are.
 
 # %% tags=["prose-check"]
@@ -327,17 +327,17 @@ assert -14 < np.median(on_talkers[0.13, 10]) < np.median(on_talkers[0.3, 30]) - 
 recorded = np.abs(stft.forward(scenes[0].mixture[0])) ** 2
 assert recorded[hertz < 2000].sum() > 0.7 * recorded.sum()
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: a beam pattern is the gain of a demixing vector in every direction. Each output of the separator has a null on the talker whom it does *not* contain. High bins have false nulls as well, and echoes make all the nulls ragged.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Reading the directions from W
 #
 # We found the talkers on the maps by eye. To compute their directions, recall that $\mathbf{W}$ is meant to undo $\mathbf{A}$. So column $k$ of $\mathbf{W}^{-1}$ estimates the steering vector of the talker in output $k$. We call that column $\mathbf{b}$. It is right only up to a complex factor, which cancels when we divide its second entry, $b_2$, by its first, $b_1$. The phase of that ratio is $\alpha$, and so
 #
 # $$\cos\theta = \frac{343\,\alpha}{2\pi\nu d}, \qquad \alpha = \text{the phase of } b_2 / b_1.$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Here is a case by hand, again at 1715 Hz, where $\cos\theta = \alpha/180^\circ$. Suppose that a separator has returned
 #
 # $$\mathbf{W} = \begin{bmatrix} 1 & -1 \\ 2 & 2\mathrm{j} \end{bmatrix}, \qquad \text{so that} \quad \mathbf{W}^{-1} = \frac{1}{2 + 2\mathrm{j}} \begin{bmatrix} 2\mathrm{j} & 1 \\ -2 & 1 \end{bmatrix}.$$
@@ -346,7 +346,7 @@ assert recorded[hertz < 2000].sum() > 0.7 * recorded.sum()
 #
 # Notice that column 1 is made from the entries of row *2*. Row 2 times column 1 is 0, because $\mathbf{W}\mathbf{W}^{-1} = \mathbf{I}$. So column 1 is the vector that row 2 cancels. We learn where a talker stands from the null that the *other* output puts on them.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The function below does this in every bin. Echoes can push the cosine beyond ±1, so we clip it. We leave out the bin at 0 Hz, which has no phase to measure.
 
 
@@ -364,12 +364,12 @@ final = {f"RT60 of {rt60} s": history[rt60][30] for rt60 in scenes}
 estimates = {room: bin_directions(W[1:], hertz[1:]) for room, W in final.items()}
 lesson18.plot_bin_directions(hertz[1:], estimates, angles)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # In the open air, the low bins agree with the true directions. Then the estimates jump away, at 2.4 kHz for talker 2 and at 3.4 kHz for talker 1. This is spatial aliasing again. At those frequencies the true phase passes ±180°, and `np.angle`, which keeps to that range, is out by a whole turn. The higher the bin, the smaller the cosine that such a phase can give, so the estimates close in on 90°. These bins are separated well enough, and it is only our reading of them that is wrong.
 #
 # Echoes scatter the low bins too. They also draw the estimates towards 90°, where the phase is 0, because echoes from the left and from the right bring phases of opposite signs. We could take the median of the bins under 1715 Hz, which cannot alias, but that would use only a fifth of the bins.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Using all the bins
 #
 # A high bin cannot tell us which direction is right, but it can tell us whether a proposed direction fits. So we try every direction in turn, and measure how nearly $\mathbf{b}$ is parallel to its steering vector:
@@ -390,14 +390,14 @@ def mean_match(W, hertz, degrees, spacing=0.1):
     return np.mean(np.abs(products) ** 2 / 2, axis=0)
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 matches = {room: mean_match(W, hertz, degrees) for room, W in final.items()}
 for room, match in matches.items():
     found = degrees[match.argmax(axis=1)]
     print(f"{room}: output 1 contains a talker at {found[0]}°, and output 2 one at {found[1]}°")
 lesson18.plot_matches(matches, angles)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The peaks are within 2° of the talkers in all three cases, even in the room whose maps we could hardly read. Echoes lower the peaks, but they hardly move them.
 #
 # One pair of directions could be luck. So we draw 20 scenes, with random rooms, voices and directions, and compare both ways of reading $\mathbf{W}$ with the simulator's angles. We sort the directions, since the order of the outputs is arbitrary.
@@ -415,7 +415,7 @@ for scene in iva.random_scenes(20, seconds=6, seed=0):
 summary = [(name, np.median(error), float(np.max(error))) for name, error in errors.items()]
 show_table(["estimate", "median error (°)", "worst error (°)"], summary)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Over these 40 talkers, the typical error falls from several degrees to under one when we use all the bins. But look at the last column. When the highest peak is a false one, the error can be larger than any that the median makes. Our simulated microphones are also perfectly matched and exactly placed, which real ones are not.
 #
 # Do not take good directions as proof of a good separation. On our open-air recording, the peaks happen to be within 2° after a single iteration, when the SIR is only 3 dB. A peak needs only that the bins lean towards the right direction on average. Separation needs a deep null in every bin that has much power.
@@ -435,14 +435,14 @@ assert np.all(np.diff([match.max(axis=1) for match in matches.values()], axis=0)
 assert np.allclose(mean_match(history[0][1], hertz, degrees).argmax(axis=1), [135, 60], atol=2)
 assert abs(runs[0][1][1] - 3) < 0.6
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The best beamformer
 #
 # We have seen *what* the separator learns. To see how the row update comes to place a null, we first solve a classical problem in which nothing is blind.
 #
 # Return to the case by hand, with the talkers at 60° and 90°, so that $\mathbf{a}_1 = (1, \mathrm{j})$ and $\mathbf{a}_2 = (1, 1)$. Let talker 2 have a power of 2. Let each microphone also add a hiss of its own, with a power of 1. The output then contains $2\,|\mathbf{w}^{\mathsf H}\mathbf{a}_2|^2$ of talker 2. The two hisses are independent, so their powers add, and the output contains $|w_1|^2 + |w_2|^2$ of hiss, where $w_1$ and $w_2$ are the entries of $\mathbf{w}$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # | Beamformer | Talker 2 | Hiss | Total |
 # | :-- | :-: | :-: | :-: |
 # | delay-and-sum, $\frac12(1, -\mathrm{j})$ | $2 \times 0.5 = 1$ | $0.25 + 0.25 = 0.5$ | 1.5 |
@@ -454,7 +454,7 @@ assert abs(runs[0][1][1] - 3) < 0.6
 #
 # $$\mathbf{U} = 2\,\mathbf{a}_2\mathbf{a}_2^{\mathsf H} + \mathbf{I} = \begin{bmatrix} 3 & 2 \\ 2 & 3 \end{bmatrix}.$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Write $\mathbf{a}$ for the steering vector of the talker whom we want. The problem is to
 #
 # $$\text{minimise } \mathbf{w}^{\mathsf H}\mathbf{U}\mathbf{w} \quad \text{while keeping} \quad \mathbf{w}^{\mathsf H}\mathbf{a} = 1.$$
@@ -465,7 +465,7 @@ assert abs(runs[0][1][1] - 3) < 0.6
 #
 # $$\mathbf{w}_\star = \frac{\mathbf{U}^{-1}\mathbf{a}}{\mathbf{a}^{\mathsf H}\mathbf{U}^{-1}\mathbf{a}}.$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We prove that the guess is right as we did for Lemma 9.1, the row update. Take any rival that also has a gain of 1 on $\mathbf{a}$, and write it as $\mathbf{w} = \mathbf{w}_\star + \boldsymbol\delta$. The two gains are equal, so the difference has none: $\boldsymbol\delta^{\mathsf H}\mathbf{a} = 0$. We show that such a difference can only add noise.
 
 
@@ -522,7 +522,7 @@ def least_noise(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So $\mathbf{w}_\star$ is the MVDR beamformer. In our example, its output has a power of 0.11 from talker 2, and 0.72 from the hiss. The total of 0.83 beats both rows of the table. In code it takes two lines.
 
 
@@ -533,7 +533,7 @@ def mvdr(a, U):
     return z / (a.conj() @ z)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # **Predict.** What will the MVDR pattern look like if talker 2 is silent, so that only the hiss is left? And if talker 2 is very loud?
 
 # %%
@@ -561,7 +561,7 @@ assert np.allclose(passed, [(1, 0.5), (0, 1), (0.11, 0.72)], atol=0.005) and rou
 silent, _, loud = patterns.values()
 assert np.allclose(silent, gains["delay-and-sum"]) and np.allclose(loud, gains["null beamformer"], atol=0.01)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The row update is an MVDR beamformer
 #
 # MVDR needs two things that are hard to come by: the wanted talker's steering vector, and the covariance of everything else. Now look again at the row update (16). Inverting the product gives
@@ -575,7 +575,7 @@ assert np.allclose(silent, gains["delay-and-sum"]) and np.allclose(loud, gains["
 # | the steering vector $\mathbf{a}$ | $\mathbf{b}$ | the null of the other output |
 # | the noise covariance $\mathbf{U}$ | $\mathbf{V}_k$ | the frames in which this output is quiet |
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Even the scale agrees, once we project back. Take $\mathbf{W}$ and $\mathbf{b}$ as they are after the update. Row $k$ has a gain of 1 on $\mathbf{b}$, because $\mathbf{W}\mathbf{W}^{-1} = \mathbf{I}$. Projection back multiplies the row by $b_1$, which gives it a gain of 1 on $\mathbf{b}/b_1$. That is the distortionless condition, for a steering vector whose first entry is 1. (Updating row $k$ leaves $\mathbf{b}/b_1$ as it was, since it is still the vector that the other row cancels.)
 #
 # Let us check this on speech. We take the bin at 1 kHz after three iterations, in the room with an RT60 of 0.13 s, make one more row update and project back, and compare the result with `mvdr`.
@@ -597,14 +597,14 @@ assert np.allclose(by_mvdr, by_row_update), "After projection back, the row upda
 print("MVDR:      ", by_mvdr.round(4))
 print("row update:", by_row_update.round(4))
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Why not use the ordinary covariance?
 #
 # The weighted covariance is not a pure noise covariance, since the wanted talker is turned down in it but not removed. Suppose that a power $p$ of that talker is left, so that we use $\mathbf{U} + p\,\mathbf{a}\mathbf{a}^{\mathsf H}$. This adds $p\,|\mathbf{w}^{\mathsf H}\mathbf{a}|^2$ to the power that we minimise. If the gain on $\mathbf{a}$ is held at 1, that is a constant, and the best $\mathbf{w}$ stays the same. It seems that we need no weights at all.
 #
 # But the argument needs the *exact* steering vector. If we hold the gain on a slightly wrong one, the beamformer can lower the power by turning down the real talker. It treats that talker as noise. This is called **signal cancellation**.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We can measure the effect. On the same recording we build an MVDR beamformer for talker 1 in every bin, from the open-air vector $\mathbf{a}(60^\circ)$, which the echoes make slightly wrong. For $\mathbf{U}$ we try the identity, the ordinary covariance, the weighted covariance, and the covariance of talker 2 alone, which only a simulation can supply. A source image is one talker alone, as the microphones record them. We send each through the beamformer, and see how its power changes.
 
 # %% jupyter={"source_hidden": true}
@@ -630,12 +630,12 @@ show_table(["U", "change in talker 1 (dB)", "change in talker 2 (dB)"], changes,
 assert np.allclose([row[1] for row in changes], [0, -2, 0, 0.4], atol=0.5)
 assert np.allclose([row[2] for row in changes], [-2, -9, -20, -28], atol=1.2)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # With the ordinary covariance, the beamformer removes about 2 dB of the talker whom it should keep. It also lowers talker 2 by only 9 dB, because its one null is drawn towards both talkers. With the weighted covariance, talker 1 keeps their power and talker 2 falls by about 20 dB. That is a good part of the way to the true noise covariance, and the weights were found blindly.
 #
 # This is one recording, but it shows why the loop can start from nothing. Its first $\mathbf{b}$ is far from right, and the weights make that matter less. A better null in one output then gives a better $\mathbf{b}$ to the other, and better outputs give better weights.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - The **beam pattern** $|\mathbf{w}^{\mathsf H}\mathbf{a}(\theta)|$ is the gain of a demixing vector on a sound from each direction, with no echoes. With two microphones, it is the null that separates.
@@ -644,7 +644,7 @@ assert np.allclose([row[2] for row in changes], [-2, -9, -20, -28], atol=1.2)
 # - The columns of $\mathbf{W}^{-1}$ estimate the steering vectors. Matching them with $\mathbf{a}(\theta)$ over all the bins gives the directions.
 # - The **MVDR beamformer** is $\mathbf{U}^{-1}\mathbf{a} / (\mathbf{a}^{\mathsf H}\mathbf{U}^{-1}\mathbf{a})$. The row update is the same up to scale, with $\mathbf{b}$ for $\mathbf{a}$ and $\mathbf{V}_k$ for $\mathbf{U}$.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # Beamforming is much older than blind separation, and is used with antennas and seismometers as well as microphones. The minimum variance method is credited to [Capon (1969)](A6_bibliography.ipynb#Capon-(1969)). Its form with the ordinary covariance is often called MPDR, for minimum *power*. [Araki et al. (2003a)](A6_bibliography.ipynb#Araki-et-al.-(2003a)) showed that, under certain conditions, separating two talkers in each bin amounts to two adaptive beamformers. Before IVA, directions were one of the ways to solve the permutation problem, and [Sawada et al. (2004)](A6_bibliography.ipynb#Sawada-et-al.-(2004)) used them for that.
@@ -652,7 +652,7 @@ assert np.allclose([row[2] for row in changes], [-2, -9, -20, -28], atol=1.2)
 # - [Van Veen and Buckley (1988)](A6_bibliography.ipynb#Van-Veen-and-Buckley-(1988)) is a tutorial on beamforming, and a good next step after this lesson.
 # - [Gannot et al. (2017)](A6_bibliography.ipynb#Gannot-et-al.-(2017)) review beamforming and blind separation of speech together.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # Sound travels at 343 metres a second throughout, and there are no echoes.
@@ -678,7 +678,7 @@ def my_pattern(w, positions, hertz, degrees):
 # %% nbgrader={"grade": true, "grade_id": "18_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("18.1", my_pattern)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 18.2 · Every direction that fits
 #
 # `bin_directions` gives one direction for a bin, and in a high bin it is often a false one. Return *all* the directions from 0° to 180° that fit, in degrees and in rising order. `b` is complex, (2,), and is an exact steering vector times an unknown complex factor. It belongs to the bin at `hertz`, and the two microphones are `spacing` metres apart. The spacing may be as much as five wavelengths.
@@ -699,7 +699,7 @@ def my_candidates(b, hertz, spacing):
 # %% nbgrader={"grade": true, "grade_id": "18_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("18.2", my_candidates)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 18.3 · The price of a null
 #
 # Each of $K$ microphones adds an independent hiss with a power of 1. `W` is one bin's demixing matrix, complex and (K, K), at whatever scale the separator left it. Apply projection back, which multiplies row $k$ by entry $k$ of the first row of $\mathbf{W}^{-1}$. Then return the power of the hiss in each output, in decibels.
@@ -731,7 +731,7 @@ check("18.3", my_hiss)
 lengths = np.linalg.norm(minimal_distortion(history[0][30][[26, 728, 364]]), axis=2)
 assert np.allclose(20 * np.log10(lengths).mean(axis=1), [15, 22, -3], atol=1)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 18.4 · Several gains at once (transfer)
 #
 # A hearing aid with $M$ microphones should keep one talker, halve another and cancel a third, and pass as little noise as it can. In general we have $L$ steering vectors, with $L < M$, which are the columns of `A`, (M, L). We want $\mathbf{w}^{\mathsf H}\mathbf{a}_l = g_l$ for each, where the gains `g`, (L,), are real. Return the $\mathbf{w}$ that does this with the least $\mathbf{w}^{\mathsf H}\mathbf{U}\mathbf{w}$. The noise covariance `U` is (M, M).

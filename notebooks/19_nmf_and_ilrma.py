@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 19 · NMF and ILRMA
 #
 # **Question.** A musical note is a ladder of harmonics, and a tune uses the same few notes again and again. Can the prior know that, and does it then separate better?
@@ -22,7 +22,7 @@
 #
 # **Time.** About 125 minutes to read, and 65 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 import numpy as np
 from scipy.optimize import minimize
 from scipy.signal import resample_poly
@@ -32,7 +32,7 @@ from iva_teach.course import check
 from iva_teach.derivation.scale import demix, minimal_distortion
 from iva_teach.views import hidden, lesson19, listen, pipeline, show_table, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # This elective needs the core, lessons 01 to 10b, and the section "A prior in code" of [lesson 11](11_other_priors.ipynb). The last experiment uses the paired intervals of [lesson 13](13_replication.ipynb).
@@ -41,12 +41,12 @@ from iva_teach.views import hidden, lesson19, listen, pipeline, show_table, unfo
 #
 # $$J = \frac1T \sum_{k,f,t} \Big( \log(\pi v_{ft}^k) + \frac{P_{ft}^k}{v_{ft}^k} \Big) - 2 \sum_f \log|\det \mathbf{W}_f| .$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The loop refits the variances, and then moves $\mathbf{W}_f$ by the row update. That update sees the prior only through the weights $\varphi_{ft} = 1/v_{ft}$. It cancels whatever the microphones record where the weights are large, which should be where the wanted source is quiet.
 #
 # The separator of [lesson 03b](03b_first_separator.ipynb) uses the time-varying Gaussian prior, which the library calls `gauss`. It gives all the bins of a frame one variance, $v_{ft} = \sigma_t$, which is their mean power.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We shall also need majorisation-minimisation (MM), from [lesson 06](06_jensen_and_e_step.ipynb): minimising a bound that touches the cost at the current point cannot raise the cost. A hat marks a current value, as in $\hat v$.
 #
 # In this lesson we change how the variances are fitted. The rest of the loop stays as it is.
@@ -54,7 +54,7 @@ from iva_teach.views import hidden, lesson19, listen, pipeline, show_table, unfo
 # %%
 pipeline("prior", "weights")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A duet that defeats our separator
 #
 # We begin by making some music. A note with a pitch of 220 Hz is a sum of sinusoids at 220, 440, 660 Hz and so on, which are its **harmonics**. Our notes last half a second, swell and fade as if bowed, and carry a little hiss. To keep the arrays small we take 8000 samples a second.
@@ -77,7 +77,7 @@ def play(pitches, rng, range_db=0):
     return np.concatenate(notes)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Two instruments know three notes each, and each plays a tune of sixteen notes, chosen from its three at random. We record them with two microphones in the usual simulated room. The picture shows each instrument alone, and underneath its variance $\sigma_t$.
 
 # %%
@@ -90,7 +90,7 @@ duet = iva.simulate(tunes, fs=fs)
 X = stft.forward(duet.mixture)  # (K, F, T)
 lesson19.plot_duet(np.abs(stft.forward(duet.references)) ** 2, seconds=8, fs=fs)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # To the eye these two are easy to tell apart. Let us try the prior of lesson 03b. Our two helpers apply the demixing matrices with projection back, and score the outputs by their mean signal-to-distortion ratio (SDR). The unprocessed microphone scores about 0 dB.
 
 
@@ -109,7 +109,7 @@ gauss = iva.fit(X, "gauss", n_iter=50)
 print(f"SDR with the time-varying Gaussian prior: {sdr_of(gauss.W):z.1f} dB")
 listen({"microphone 1": duet.mixture[0], "output 1": outputs_of(gauss.W)[0]}, fs)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # It has failed, and the curves of $\sigma_t$ show why. The instruments play in step, so they are loud together and quiet together. Neither has a pause in which the other can be heard alone.
 #
 # Here is the trouble in two bins and two frames. The table gives the power of each source.
@@ -122,12 +122,12 @@ listen({"microphone 1": duet.mixture[0], "output 1": outputs_of(gauss.W)[0]}, fs
 #
 # Even if we knew the sources, every weight $1/\sigma_t$ would be $1/5$. [Lesson 09](09_demixing_update.ipynb) showed that equal weights only make the outputs uncorrelated, and do not separate them.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Now read the row of bin 1 alone. There, frame 2 *is* a pause of source 1, and source 2 is loud in it. A prior that knew this would give that bin the weights $1/9$ and $1$. The information is in the recording, and the mean over the bins threw it away.
 #
 # We cannot just give every entry a variance of its own. The best variance would be $v_{ft} = P_{ft}$, the bins would be independent, and the permutation problem would be back. We need something between one variance for a whole frame and one for every entry.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A spectrogram as a sum of notes
 #
 # A tune repeats its notes, so we can describe it by saying what each note is like, and when it is played. Take three bins and two notes. Note 1 has a harmonic in bin 1, note 2 has one in bin 2, and both have one in bin 3. We play note 1 loudly, then note 2, and then both together. The variances, with a row for each bin and a column for each frame, are
@@ -136,14 +136,14 @@ listen({"microphone 1": duet.mixture[0], "output 1": outputs_of(gauss.W)[0]}, fs
 #
 # Each column of $\mathbf{B}$ is the *spectrum* of a note, which papers call a *basis*. Each row of $\mathbf{A}$ contains the *activations* of that note, which say how strongly it sounds in each frame. The last frame is a sum, because the variances of independent sounds add. (In this lesson $\mathbf{A}$ is never the mixing matrix.)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # With $N$ spectra, numbered by $n$, the matrix $\mathbf{B}$ is $F \times N$ and $\mathbf{A}$ is $N \times T$. Their product gives the variances
 #
 # $$v_{ft} = \sum_{n=1}^{N} b_{fn}\, a_{nt}, \qquad b_{fn} \ge 0, \quad a_{nt} \ge 0 .$$
 #
 # Fitting such a product to data is **non-negative matrix factorisation** (NMF), which [Lee and Seung (1999)](A6_bibliography.ipynb#Lee-and-Seung-(1999)) made widely known. With no negative entries, one spectrum can never cancel another, so the spectra tend to be parts of the sound. The product has a rank of at most $N$, and we keep $N$ far smaller than $F$ and $T$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Let instrument 1 play a melody of eight notes on its own. We call its powers `P`, and add a tiny amount to each so that none is zero.
 
 
@@ -159,7 +159,7 @@ melody = play(np.take(scales[0], order), np.random.default_rng(1))
 P = power_of(melody)
 print(f"P has {P.size} entries. With N = 3, the two factors have {3 * sum(P.shape)}.")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Since we wrote this melody, we can build its factors with no fitting. The spectra are the mean powers of the three notes, and the activations follow the order in which we played them. In the picture, the spectra stand to the left of their product and the activations above it.
 
 # %% jupyter={"source_hidden": true}
@@ -173,7 +173,7 @@ lesson19.plot_factors(P, known_B, known_A, seconds=4, fs=fs)
 # %% [markdown]
 # Three spectra reproduce the pattern of the whole melody. They do not reproduce the speckle between the harmonics, and they should not. The product is a *variance*, and each power is a random draw around it. Our task is to find such factors from the powers alone.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## How to measure the fit
 #
 # To fit $v$ to $P$ we need to measure how far apart they are. We could use the squared error, but the cost has already chosen for us. Each entry contributes $\log(\pi v) + P/v$, which is least when $v = P$. Let us see by how much it exceeds that least value.
@@ -205,7 +205,7 @@ def to_the_divergence(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The result is the **Itakura–Saito divergence**,
 #
 # $$d(P, v) = \frac{P}{v} - \log\frac{P}{v} - 1 .$$
@@ -220,7 +220,7 @@ def divergence(P, v):
 
 lesson19.plot_divergence(divergence)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Here are three poor fits, measured both ways.
 #
 # | Power $P$ | Variance $v$ | Squared error | Divergence $d$ |
@@ -231,7 +231,7 @@ lesson19.plot_divergence(divergence)
 #
 # The first two rows show that *only the ratio counts*. The squared error would attend to the loudest harmonics and neglect the rest. The divergence fits quiet entries just as carefully, and that is what we need, for the quiet entries get the largest weights. The last row shows that it is not symmetric: a variance that is too small costs more than one that is too large.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Fitting the factors by MM
 #
 # There is no formula for the best $\mathbf{B}$ and $\mathbf{A}$. We shall improve them in turn, each with the other held, as lesson 07 did for the parameters of the mixture model. Take the activations first. With $\mathbf{B}$ held, each frame is a problem of its own, so we drop $t$. Leaving out constants, we must lower
@@ -240,7 +240,7 @@ lesson19.plot_divergence(divergence)
 #
 # The difficulty is that the unknowns $a_n$ are added together, once inside a logarithm and once under a fraction. We want a bound in which each has terms of its own. It takes one inequality for the logarithm, and one for the fraction.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### The logarithm: a tangent
 #
 # The logarithm is concave, so it lies under its tangent at the current value $\hat v$:
@@ -253,7 +253,7 @@ lesson19.plot_divergence(divergence)
 # Draw the two steps.
 lesson19.plot_steps(16, [1, 4, 8])
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The best activation is of course 16. Each step multiplies $\hat a$ by the *square root* of the factor that is still missing: first by $\sqrt{16}$, and then by $\sqrt{4}$. Look out for that square root in the general result.
 #
 # ### The fraction: Jensen's inequality
@@ -266,7 +266,7 @@ lesson19.plot_steps(16, [1, 4, 8])
 #
 # $$\frac{1}{u_1 + u_2} \le c_1\, \frac{c_1}{u_1} + c_2\, \frac{c_2}{u_2} = \frac{c_1^2}{u_1} + \frac{c_2^2}{u_2} .$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # On the right, the two unknowns have come apart. With $c_1 = c_2 = \tfrac12$ and $u = (1, 3)$, the inequality says $\tfrac14 \le \tfrac14 + \tfrac1{12}$. With $u = (1, 1)$ it says $\tfrac12 \le \tfrac14 + \tfrac14$, so there the bound touches. It touches whenever each $c_n$ is the fraction of the total that $u_n$ supplies. To make it touch at the current point, we therefore choose
 #
 # $$c_{fn} = \frac{b_{fn}\, \hat a_n}{\hat v_f} .$$
@@ -336,14 +336,14 @@ def activations_by_mm(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We put the index $t$ back. The spectra enter the product in just the same way as the activations, so their update is the same with bins and frames exchanged. Together they are the **multiplicative updates** of NMF:
 #
 # $$a_{nt} = \hat a_{nt} \sqrt{\frac{\sum_f b_{fn}\, P_{ft} / \hat v_{ft}^2}{\sum_f b_{fn} / \hat v_{ft}}}, \qquad\qquad b_{fn} = \hat b_{fn} \sqrt{\frac{\sum_t a_{nt}\, P_{ft} / \hat v_{ft}^2}{\sum_t a_{nt} / \hat v_{ft}}} .$$
 #
 # Look at the first. Each term of the upper sum is the term below it times $P_{ft}/\hat v_{ft}$. So the fraction is a mean of those ratios, in which bin $f$ counts in proportion to $b_{fn}/\hat v_{ft}$. That is largest in the bins whose variance comes mostly from spectrum $n$. If those bins are louder than we predicted, the activation grows. If they are quieter, it shrinks.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### One update, by hand
 #
 # Take our two notes again, with the spectra $(1, 0, 1)$ and $(0, 1, 1)$. A frame has the powers $P = (5, 0.5, 4)$, and we start from $\hat a = (1, 1)$. Then $\hat v = (1, 1, 2)$. Note 1 looks at bins 1 and 3, and note 2 at bins 2 and 3:
@@ -354,10 +354,10 @@ def activations_by_mm(lines):
 #
 # We only ever multiply, so a positive entry stays positive. But an entry that is zero stays zero for ever, so we must not start any there.
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: NMF writes the variances as spectra times activations, the Gaussian cost measures their fit by the Itakura–Saito divergence, and MM gives two updates that cannot raise it. Next we run them, and then put them inside the separator.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## NMF in code
 #
 # Each sum in the updates is a matrix product. We write the transpose as `.mT`, which exchanges the last two axes, so that the same code will later serve all $K$ outputs at once. Each function computes `v` afresh, because the bound must touch at the current point.
@@ -378,7 +378,7 @@ def update_activations(P, B, A):
     return A * np.sqrt(upper / lower)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # NMF starts from random positive factors, and applies the two updates in turn. Like IVA it can stop in a local minimum, so we also write a function that tries several starts, and keeps the best fit.
 
 
@@ -401,7 +401,7 @@ def best_nmf(P, N):
     return min(runs, key=lambda run: run[2][-1])  # the lowest final divergence
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We repeat the update that we worked by hand. Then we run NMF on the melody from six starts, and check that the divergence never rises.
 
 # %%
@@ -423,7 +423,7 @@ assert np.allclose(divergence(one_frame, two_notes @ [[1, 2], [1, 1]]).sum(axis=
 assert abs(sdr_of(gauss.W)) < 2 and abs(iva.score(duet.references, duet.mixture[[0, 0]]).sdr.mean()) < 1
 assert np.ptp(histories[:, -1]) > 0.03
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The starts do end in different places. None comes near zero, because a power scatters widely around its variance even when the variance is right.
 #
 # ### Listening to a spectrum
@@ -438,14 +438,14 @@ def parts_of(sound, B, A):
     return stft.inverse(np.array(fractions) * Y, len(sound))  # (N, samples)
 
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## What does NMF find?
 #
 # The widget shows the best of six starts, for the melody and for four seconds of speech. Each spectrum and each row of activations is scaled to fill its panel, so compare only their shapes. The Listen button plays the part that each spectrum accounts for.
 #
 # **Predict.** With $N = 1$, one spectrum has to serve all three notes of the melody. Nobody has told NMF about pitch or harmonics: will it find the three notes at $N = 3$? How much will a fourth spectrum gain? Will four describe speech equally well?
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% jupyter={"source_hidden": true}
 # Fit NMF to both sounds for the widget.
 sounds = {"melody": melody, "speech": resample_poly(iva.voice("ljspeech", 4), 1, 2)}
 fits = {name: {} for name in sounds}
@@ -474,7 +474,7 @@ lesson19.explore_factors(fits, sounds_of, seconds=4, fs=fs).named(
     {"N": 3}, {"N": 4}, {"N": 4, "sound": "speech"}
 )
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # At $N = 3$ each spectrum is one note, in no particular order, and its activations show when that note is played. Each part contains over 95% of the energy of one note, so listen for a single pitch in each. The mean divergence has fallen from about 0.95 to 0.55.
@@ -485,7 +485,7 @@ lesson19.explore_factors(fits, sounds_of, seconds=4, fs=fs).named(
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## ILRMA: NMF as the prior
 #
 # NMF can find the notes of one instrument, but it cannot say which notes of a duet belong to which player. The microphones can, since the players stand in different places. So we combine the two. Every output gets its own $\mathbf{B}$ and $\mathbf{A}$, and one iteration does this:
@@ -496,7 +496,7 @@ lesson19.explore_factors(fits, sounds_of, seconds=4, fs=fs).named(
 #
 # This is **independent low-rank matrix analysis** (ILRMA), by [Kitamura et al. (2016)](A6_bibliography.ipynb#Kitamura-et-al.-(2016)). No step can raise $J$. With $N = 1$ and a flat spectrum, the best activations are $\sigma_t$, and we are back at lesson 03b. The bins are still dependent, because all the bins of an output must use the same $N$ rows of activations.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The factors need a start. We draw them at random, unless we have been given spectra. In either case we rescale each bin of the spectra, so that the variances begin at the level of the powers in that bin. Without this, a few bins that are much louder than the spectra predict would have a huge ratio $P/v$. They would dominate the first update of the activations, although they may contain the other instrument.
 
 
@@ -510,7 +510,7 @@ def first_factors(power, N, spectra=None):
     return B * mismatch, A
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # As in lesson 11, a prior is an object with three methods, each of which takes the outputs' powers, (K, F, T). If ours is given `spectra`, it refits only the activations. We shall use that shortly.
 
 
@@ -534,7 +534,7 @@ class LowRank:
         return np.sum(np.log(np.pi * v) + power / v) / power.shape[2]
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We hand it to the library's loop, `iva.fit`, with three spectra for each instrument. The library has an ILRMA of its own. From the same factors, it should give the same costs.
 
 # %%
@@ -549,10 +549,10 @@ assert np.allclose(ours, theirs), "LowRank no longer takes the same steps as the
 
 print(f"SDR with ILRMA: {sdr_of(blind.W):z.1f} dB")
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: ILRMA is our loop, with NMF to supply the variances. It separates the duet better than the prior of lesson 03b does, but not yet well. Next we ask why, and look for a cure.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Is it the prior, or the search?
 #
 # That is better than `gauss`, but poor for a prior that was made for this music. A method can fail in two ways. Its prior may be wrong, so that the cost does not favour separated outputs. Or the cost may favour them, and the search may stop in a local minimum before it gets there.
@@ -567,7 +567,7 @@ spectra = np.array([best_nmf(power_of(sound), 3)[0] for sound in rehearsals])  #
 rehearsed = iva.fit(X, LowRank(3, spectra), n_iter=50)
 print(f"SDR with rehearsed spectra: {sdr_of(rehearsed.W):.1f} dB")
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The picture shows the first four seconds of output 1 under each method. The colour says which instrument each point came from, so a separated output has just one colour.
 
 # %% jupyter={"source_hidden": true}
@@ -577,7 +577,7 @@ alone = stft.forward(duet.images[..., : 4 * fs])  # (instrument, microphone, F, 
 owners = {name: np.array([demix(minimal_distortion(W), x)[0] for x in alone]) for name, W in demixers.items()}
 lesson19.plot_owners(owners, seconds=4, fs=fs)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # With rehearsed spectra nearly all the harmonics have one colour. Compare blind ILRMA with that. It has let in a few faint harmonics of instrument 2, and has lost some of instrument 1 to the other output: look below 0.5 kHz. That is the permutation problem.
 #
 # Blind ILRMA has to discover the notes and separate them at the same time. Once a spectrum has learnt a harmonic of the wrong instrument, it keeps that harmonic in its output. In the players, listen for the lower instrument behind the higher one.
@@ -585,7 +585,7 @@ lesson19.plot_owners(owners, seconds=4, fs=fs)
 # %%
 listen({name: outputs_of(W)[0] for name, W in demixers.items()}, fs)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We now own a good set of demixing matrices, and can use it to tell the two kinds of failure apart. We start each blind method from there. If its cost favours separation, it will stay, and end with a lower cost than it found on its own.
 #
 # **Predict.** Started from the separated outputs, will `gauss` stay there? Will blind ILRMA?
@@ -598,7 +598,7 @@ for name, prior, from_identity in (("gauss", "gauss", gauss), ("ILRMA, blind", L
         rows.append((name, origin, fit.cost[-1], sdr_of(fit.W)))
 hidden(show_table(["method", "started from", "final cost J", "SDR (dB)"], rows, "z.1f"))
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # `gauss` walks away from the separated outputs, and its SDR falls from about 17 dB to under 5. No iteration raises the cost, so its cost must prefer these mixed outputs, and no better search could rescue it. The prior is at fault.
@@ -616,7 +616,7 @@ assert sdr_of(gauss.W) + 1 < sdr_of(blind.W) < 10 and abs(sdr_of(rehearsed.W) - 
 assert gauss_sdrs[1] < 5 and ilrma_costs[1] < ilrma_costs[0] - 20 and abs(ilrma_sdrs[1] - 17) < 0.7
 assert gauss_costs[1] < iva.fit(X, "gauss", n_iter=0, start=rehearsed.W).cost[0]
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A blind cure
 #
 # Why is the search so easily stopped? Think of an output that contains instrument 1 in some bins and instrument 2 in the others. It has six notes, so three spectra fit it badly, and the cost rises. That is how ILRMA keeps the bins in order. But the spectra adapt to whatever the output contains, so they soon fit a wrong order fairly well, and six spectra would fit it as well as a clean one. In the extreme, with $N = F$, every bin has activations of its own, and the bins are independent.
@@ -637,7 +637,7 @@ def warm_ilrma(N, stft):
     return separate
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # One duet cannot rank methods, so we run them on six, each with new tunes and new directions. We make two kinds. In the *even* duets all notes are equally loud, as so far. In the others each note's level is drawn from a range of 20 dB, so that one instrument is often quiet while the other is loud, as in most music. We call ILRMA *cold* when it starts from $\mathbf{W} = \mathbf{I}$.
 
 # %%
@@ -656,7 +656,7 @@ def compare_on_duets(range_db, seed=0):
 
 on_duets = {"duets, even": compare_on_duets(0), "duets, loud and soft": compare_on_duets(20)}
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We add six scenes of speech, in random rooms and with frames of 256 ms. A voice has more than three sounds, so here we give ILRMA ten spectra.
 #
 # **Predict.** On which of the three kinds of recording will cold ILRMA be reliably ahead of `gauss`? On which will the warm start help, and on which can it not?
@@ -680,7 +680,7 @@ hidden(
     show_table(header, [(*key, *lead) for key, lead in leads.items()], "z.1f"),
 )
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # On none of them is cold ILRMA reliably ahead. Where `gauss` works, cold ILRMA is a little better on some scenes and far worse on others, so its intervals are wide, and include zero.
@@ -704,10 +704,10 @@ for recordings in ("duets, loud and soft", "speech"):
     assert abs(leads[recordings, "ILRMA, warm"][0] - 2) < 0.7
 assert uneven.differences("ILRMA, warm", "gauss").min() > 0
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Do not judge ILRMA by the even duets. We built them as the worst case: both instruments swell and fade in exact step, so no frame favours either, and only the rehearsal rescued them. On ordinary recordings, start ILRMA from `gauss`, and expect it to sharpen a separation that `gauss` has begun.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - **NMF** writes the variances of a spectrogram as a product $\mathbf{B}\mathbf{A}$ of a few spectra and their activations. For a tune, the spectra can be its notes.
@@ -716,16 +716,16 @@ assert uneven.differences("ILRMA, warm", "gauss").min() > 0
 # - **ILRMA** is the usual loop with the weights $1/v_{ft}$ from NMF. It can use a pause in one bin, where the prior of lesson 03b needs a pause in a whole frame.
 # - Its prior suits music, but from $\mathbf{W} = \mathbf{I}$ its search often stops in a poor local minimum. A warm start from `gauss` is the blind cure. Where `gauss` itself fails, spectra learnt beforehand can guide the search, and [lesson 21](21_learnt_prior.ipynb) takes that idea further.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # [Lee and Seung (1999)](A6_bibliography.ipynb#Lee-and-Seung-(1999)) showed that NMF finds the parts of images and texts, and fitted it by multiplicative updates. [Févotte et al. (2009)](A6_bibliography.ipynb#Févotte-et-al.-(2009)) treated NMF with the Itakura–Saito divergence as a model of a Gaussian's variance, and applied it to music. [Sawada et al. (2013)](A6_bibliography.ipynb#Sawada-et-al.-(2013)) are among those who extended NMF to several microphones. [Kitamura et al. (2016)](A6_bibliography.ipynb#Kitamura-et-al.-(2016)) joined that line of work to AuxIVA, which gave ILRMA.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # - [Sawada et al. (2019)](A6_bibliography.ipynb#Sawada-et-al.-(2019)) follow both routes to ILRMA in one notation, and derive every update by MM. Read this first. They write $\mathbf{T}$ and $\mathbf{V}$ for our $\mathbf{B}$ and $\mathbf{A}$.
 # - [Févotte and Idier (2011)](A6_bibliography.ipynb#Févotte-and-Idier-(2011)) derive the MM updates for a family of divergences that includes ours and the squared error. They also discuss the updates without the square root, which you will meet in much software.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # ### Exercise 19.1 · The best gain
@@ -747,7 +747,7 @@ def least_divergence(P, v):
 # %% nbgrader={"grade": true, "grade_id": "19_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("19.1", least_divergence)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 19.2 · The scale of a spectrum
 #
 # The cost sees only the product $\mathbf{B}\mathbf{A}$, so the scale of a spectrum on its own means nothing. Before we compare the activations of two notes, we have to fix it. Rescale ILRMA's factors so that every spectrum sums to 1 over the bins, and the product is unchanged.
@@ -767,7 +767,7 @@ def normalised(B, A):
 # %% nbgrader={"grade": true, "grade_id": "19_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("19.2", normalised)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 19.3 · A damaged recording
 #
 # Some entries of a spectrogram have been spoilt by interference. If we fit NMF to the others, $\mathbf{B}\mathbf{A}$ will predict the variances in the gaps. Leave the damaged entries out of the cost, and follow that change through the derivation.
@@ -789,7 +789,7 @@ def activations_with_gaps(P, B, A, is_known):
 # %% nbgrader={"grade": true, "grade_id": "19_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("19.3", activations_with_gaps)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 19.4 · Few notes at a time (transfer)
 #
 # An instrument plays few of its notes at once, so most activations should be near zero. To encourage that, hold the spectra fixed, and lower

@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 20 · Spare microphones and past frames
 #
 # **Question.** So far we have used one microphone for each talker, and made each frame of the output from one frame of the recording. A fan in the room, or a long echo, defeats such a separator. What can we gain from more microphones, and from earlier frames?
@@ -22,7 +22,7 @@
 #
 # **Time.** About 100 minutes to read, and 55 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 from functools import cache
 
 import numpy as np
@@ -33,14 +33,14 @@ from iva_teach.acoustics.rooms import impulse_response
 from iva_teach.course import check
 from iva_teach.views import lesson20, listen, pipeline, show_table, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # This elective needs lessons [02](02_rooms_and_stft.ipynb), [03](03_permutation_and_scale.ipynb), [03b](03b_first_separator.ipynb) and [09](09_demixing_update.ipynb). The short-time Fourier transform (STFT) has $F$ bins and $T$ frames. In one bin, frame $t$ of the microphones is a vector $\mathbf{x}_t$. Each talker arrives along a steering vector, which is a column of the mixing matrix $\mathbf{A}$. Output $k$ is $y_{kt} = \mathbf{w}_k^{\mathsf H}\mathbf{x}_t$. The demixing matrix $\mathbf{W}$ has the rows $\mathbf{w}_k^{\mathsf H}$.
 #
 # We use the time-varying Gaussian prior. The variance $\sigma_{kt}$ is the mean of $|y_{kt}|^2$ over the bins. Frame $t$ gets the weight $\varphi_{kt} = 1/\sigma_{kt}$, which is large when talker $k$ is quiet.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each iteration forms the weighted covariance (15), and then makes the row update (16), (17):
 #
 # $$\mathbf{V}_k = \frac1T \sum_t \varphi_{kt}\,\mathbf{x}_t\mathbf{x}_t^{\mathsf H}, \quad (15) \qquad \mathbf{w}_k \leftarrow \mathbf{V}_k^{-1}\mathbf{b}_k, \quad (16) \qquad \mathbf{w}_k \leftarrow \frac{\mathbf{w}_k}{\sqrt{\mathbf{w}_k^{\mathsf H}\mathbf{V}_k\mathbf{w}_k}}. \quad (17)$$
@@ -52,7 +52,7 @@ from iva_teach.views import lesson20, listen, pipeline, show_table, unfold
 # %%
 pipeline("room", "weights", "update")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A fan in the room
 #
 # We now have $M$ microphones for $K$ talkers. When $M > K$, the problem is called overdetermined. Our room has two talkers, a fan, and six microphones 5 cm apart. The fan is a steady noise that is strongest at low frequencies. Each microphone also adds a faint hiss of its own.
@@ -67,7 +67,7 @@ for level in (-10, 0, 10):  # of the fan, in dB above the two talkers together
     scenes[level] = iva.simulate(voices, (60, 135), array, noise=fan, snr_db=30)
 lesson20.plot_array(scenes[0])
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### A third microphone, by hand
 #
 # Take one bin, and three microphones. Let talker 1 arrive along $(1, 1, 1)$, talker 2 along $(1, -1, 1)$, and the fan along $(1, 0, -1)$. The gain of a row on a source is its product with that source's steering vector. We want a gain of 1 on talker 1, and 0 on talker 2.
@@ -81,7 +81,7 @@ lesson20.plot_array(scenes[0])
 #
 # The last column is the sum of the squared entries, since independent hisses of power 1 add their powers. So a spare microphone can put a null on one more source, and it can also average down the hiss.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## OverIVA
 #
 # How can we find such rows blindly? Our $\mathbf{W}$ now has $K$ rows and $M$ columns. The weighted covariance (15) makes sense as before. But the row update (16) needs a column of $\mathbf{W}^{-1}$, and a matrix that is not square has no inverse.
@@ -90,7 +90,7 @@ lesson20.plot_array(scenes[0])
 #
 # **Overdetermined IVA (OverIVA)**, by [Scheibler and Ono (2019)](A6_bibliography.ipynb#Scheibler-and-Ono-(2019)), adds the same rows but gives them a different prior. The first $K$ outputs, $\mathbf{y}_t$, are the **targets**. They are meant to contain the talkers, and their variances change from frame to frame. The others, $\mathbf{z}_t$, are the **background**. They are taken to be Gaussian with a *constant* variance, which suits a fan.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### What the background rows do
 #
 # A constant variance gives every frame the same weight, which we may take to be 1. So for each background row, the weighted covariance is just the ordinary covariance, $\mathbf{C} = \frac1T \sum_t \mathbf{x}_t\mathbf{x}_t^{\mathsf H}$.
@@ -101,7 +101,7 @@ lesson20.plot_array(scenes[0])
 #
 # In words, once the background rows have been updated, *the background is uncorrelated with the targets*. This is the **orthogonal constraint**, and it turns out to be all that we need to know about them.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Split the inverse of $\tilde{\mathbf{W}}$ into its first $K$ columns, $\mathbf{B}$, and the rest, $\mathbf{B}'$. The columns of $\mathbf{B}$ are the vectors $\mathbf{b}_k$ that the targets' row updates need. The inverse turns all the outputs back into the microphone signals, so $\mathbf{x}_t = \mathbf{B}\mathbf{y}_t + \mathbf{B}'\mathbf{z}_t$. To find $\mathbf{B}$, we correlate both sides with the targets, $\mathbf{y}_t = \mathbf{W}\mathbf{x}_t$.
 
 
@@ -149,7 +149,7 @@ def steering_without_background(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The background rows have gone from the result, so we need never compute them:
 #
 # $$\mathbf{B} = \mathbf{C}\mathbf{W}^{\mathsf H}(\mathbf{W}\mathbf{C}\mathbf{W}^{\mathsf H})^{-1}.$$
@@ -166,7 +166,7 @@ def steering_vectors(W, C):
     return correlation @ np.linalg.inv(W @ correlation)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### The loop
 #
 # OverIVA is the loop of lesson 03b with this $\mathbf{B}$ in place of $\mathbf{W}^{-1}$. Only the $K$ targets have weights. We find $\mathbf{B}$ afresh before each row update. That gives the same $\mathbf{b}_k$ as if we had updated every background row and then inverted $\tilde{\mathbf{W}}$. So the loop amounts to a sequence of ordinary row updates, none of which can raise the cost.
@@ -181,7 +181,7 @@ def weights(variance):
     return 1 / np.maximum(variance, least)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We also need a start. If the talkers are the loudest things in the room, we should begin with rows that pick up much power. A demixing vector $\mathbf{w}$ picks up $\mathbf{w}^{\mathsf H}\mathbf{C}\mathbf{w}$. For an eigenvector of $\mathbf{C}$ with length 1, that is its eigenvalue. So we start from the $K$ eigenvectors with the largest eigenvalues. The other choice is the first $K$ rows of the identity, as in lesson 03b.
 #
 # In the code, the bins are the first axis, so that each `@` and each `solve` works on all of them at once.
@@ -210,7 +210,7 @@ def iterate(W, x, C):
     return W
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The whole method iterates and then projects back. The function `separate` adds the STFT and its inverse, with frames of 128 ms.
 
 
@@ -236,7 +236,7 @@ def separate(audio, K=2, **options):
     return stft.inverse(overiva(stft.forward(audio), K, **options), audio.shape[1])
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We can test the descent without the background rows too. Under the orthogonal constraint, and with the background whitened, the covariance $\tilde{\mathbf{W}}\mathbf{C}\tilde{\mathbf{W}}^{\mathsf H}$ of all the outputs has just two blocks, $\mathbf{W}\mathbf{C}\mathbf{W}^{\mathsf H}$ and $\mathbf{I}$. Its determinant gives $|\det\tilde{\mathbf{W}}|^2 \det\mathbf{C} = \det(\mathbf{W}\mathbf{C}\mathbf{W}^{\mathsf H})$. Apart from constants, the cost of lesson 03b is therefore
 #
 # $$J = \frac{F}{T} \sum_{k,t} \log\sigma_{kt} - \sum_f \log\det(\mathbf{W}_f\mathbf{C}_f\mathbf{W}_f^{\mathsf H}).$$
@@ -257,7 +257,7 @@ for _ in range(10):
 assert np.all(np.diff(costs) < 1e-6), "J rose, so `iterate` is no longer a sequence of row updates."
 print("J:", np.round(costs))
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The widget runs `separate` on the first 2, 3, 4 or 6 microphones. It opens with two, which is ordinary IVA, and with the fan as loud as both talkers together.
 #
 # **Predict.** In the case by hand, a third microphone removed the fan completely. Will a fourth and a sixth add anything here? And will OverIVA still find both talkers if the fan is 10 dB louder than they are?
@@ -300,7 +300,7 @@ assert sdr[6, 10][0] < -5
 swamped = iva.score(scenes[10].references, outputs[6, 10])
 assert swamped.sir[0] > swamped.sdr[0] + 5  # so the error is not the other talker
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Is it better than the alternatives?
 #
 # One recording proves little, so we draw six, with random voices and directions, four microphones, and the fan at 0 dB. They are shorter than the widget's, and their sources may stand closer together, so expect lower scores.
@@ -335,15 +335,15 @@ of_two, of_four, of_early = leads.values()
 assert not table.failures and of_two[2] < 0 and of_four[1] < 0 < of_four[2]
 assert np.allclose([of_two[0], of_four[0], of_early[0]], [-6, 0, -2], atol=0.7)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Once it has settled, OverIVA is about 6 dB ahead of IVA on two microphones, and level with separating all four outputs. That rival had help, too, since the score uses the true talkers to choose its best two outputs. Had we stopped OverIVA at 20 iterations, we would have found it 2 dB behind, and blamed the model for a slow search.
 #
 # So the spare microphones bring the gain, and OverIVA gets it with no outputs to choose from. An iteration makes $K$ row updates instead of $M$, which saves most with a large array, though it may need more iterations. It is safest when the talkers are louder than the noise.
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: a spare microphone allows one more null. OverIVA gives weights to the targets only, and takes the background to be steady. That changes one thing in the loop: the steering vectors come from a least-squares fit, in place of $\mathbf{W}^{-1}$.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Echoes that outlast the frame
 #
 # We now switch off the fan, and let one talker speak in a room with a reverberation time (RT60) of 0.5 s. We use frames of 64 ms, with a hop of only 16 ms from one to the next, so each overlaps most of the last. A sound then goes on arriving for dozens of frames. Removing such late echoes is called **dereverberation**.
@@ -354,7 +354,7 @@ echoing = iva.simulate(voices[:1], [60], hall, snr_db=50).mixture  # (M, samples
 stft = iva.STFT(1024, hop=256)
 listen({"the voice itself": voices[0], "microphone 1": echoing[0]}, shared_gain=False)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The late echoes come from all sides, so a few nulls cannot remove them. But they are copies of sounds that *we have already recorded*. So we can try to predict them from earlier frames, and subtract the prediction. What is left, the **prediction error**, should be the new sound.
 #
 # ### Four frames, by hand
@@ -369,7 +369,7 @@ listen({"the voice itself": voices[0], "microphone 1": echoing[0]}, shared_gain=
 #
 # Our output is $y_t = x_t - g\,x_{t-1}$. With $g = 0.5$ it would be exactly the source. We must find $g$ from the microphone alone.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Let us make the weighted power $\sum_t \varphi_t\, y_t^2$ as small as we can. Setting its derivative to zero gives
 #
 # $$g = \frac{\sum_t \varphi_t\, x_{t-1}\, x_t}{\sum_t \varphi_t\, x_{t-1}^2}.$$
@@ -378,7 +378,7 @@ listen({"the voice itself": voices[0], "microphone 1": echoing[0]}, shared_gain=
 #
 # So take $\varphi_t = 1/x_t^2$, which for frames 2 to 4 is 1/16, 1/4 and 1/100. Now $g = (2 + 2 + 0.2)/(4 + 4 + 0.04) = 0.52$. The new output is nearly silent in the pause, so it gives better weights, $1/y_t^2$. One more iteration gives 0.500.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Weighted prediction error
 #
 # That loop is the **weighted prediction error (WPE)** method of [Nakatani et al. (2010)](A6_bibliography.ipynb#Nakatani-et-al.-(2010)). A real room needs more than one coefficient, so we predict from $L$ earlier frames of all $M$ microphones. We put these $M \times L$ numbers into one column, the **stacked past** $\bar{\mathbf{x}}_t$. Each of the $L$ frames is called a tap.
@@ -389,7 +389,7 @@ listen({"the voice itself": voices[0], "microphone 1": echoing[0]}, shared_gain=
 lesson20.plot_stack(microphones=4, delay=2, taps=6)
 
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 def stacked_past(x, delay, taps):
     """Frames t − delay, t − delay − 1, … of one bin x (M, T), as (M × taps, T)."""
     M, T = x.shape
@@ -400,7 +400,7 @@ def stacked_past(x, delay, taps):
     return past.reshape(taps * M, T)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Where the weights come from
 #
 # We clean one microphone at a time, but use the past of all of them. Let the number $x_t$ be that microphone's current value. Its output is $y_t = x_t - \mathbf{g}^{\mathsf H}\bar{\mathbf{x}}_t$, where $\mathbf{g}$ is the **prediction filter**. We give this output a Gaussian prior with a variance $\sigma_t$ that changes freely. Apart from a constant, the cost is minus the mean log of that density:
@@ -409,14 +409,14 @@ def stacked_past(x, delay, taps):
 #
 # In IVA, the cost also has a log-determinant, which stops the output from shrinking to zero. Why is there none here?
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # That term is the log-determinant of the matrix that turns the recording into the outputs. In IVA the matrix is $\mathbf{W}$, which combines the microphones. Here it combines the frames, and for the first three frames of our toy room we have
 #
 # $$\begin{bmatrix} y_1 \\ y_2 \\ y_3 \end{bmatrix} = \begin{bmatrix} 1 & 0 & 0 \\ -g & 1 & 0 \\ 0 & -g & 1 \end{bmatrix} \begin{bmatrix} x_1 \\ x_2 \\ x_3 \end{bmatrix}.$$
 #
 # The current frame has a fixed gain of 1, and only earlier frames are subtracted. So with any number of taps, the matrix is triangular, with ones on its diagonal. Its determinant is 1, and the logarithm of that is 0.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We lower $J$ in two steps. With $\mathbf{g}$ held, the derivative with respect to $\sigma_t$ is zero at $\sigma_t = |y_t|^2$. With the variances held, what remains is the weighted power of the output, with $\varphi_t = 1/\sigma_t$. To minimise it, we need the sums that formed the bottom and the top of our fraction for $g$:
 #
 # $$\bar{\mathbf{V}} = \frac1T \sum_t \varphi_t\, \bar{\mathbf{x}}_t\bar{\mathbf{x}}_t^{\mathsf H}, \qquad \mathbf{v} = \frac1T \sum_t \varphi_t\, \bar{\mathbf{x}}_t\, x_t^*.$$
@@ -477,7 +477,7 @@ def best_filter(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each microphone gets a filter of its own, and these are the columns of a matrix $\mathbf{G}$. The microphones hear the same talker, so they share one variance, the mean of their outputs' powers. They then share $\bar{\mathbf{V}}$ too, and one call of `solve` gives all the filters.
 #
 # Unlike IVA, we do not average the variance over the bins. The outputs have no order that could be mixed up, so each bin can keep its own weights. (The argument `weights` will let us try another rule for them.)
@@ -505,7 +505,7 @@ def wpe(X, delay=2, taps=6, n_iter=3, weights=weights):
     return Y, filters
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Watch the echoes go
 #
 # The widget runs `wpe` on our talker, and shows output 1. It opens with one microphone, a delay of 2 and 6 taps. To see what the filters do, it also passes the room's impulse response (its response to a click) through them, and draws the energy that is left in each 8 ms.
@@ -547,7 +547,7 @@ lesson20.explore_echoes(response[0], echoing[0], dereverberated).named(
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Why do spare microphones help so much? The echoes are copies of the *source's* past, which we have only as the microphones recorded it, with echoes of its own. Suppose that, in another toy room, two microphones record $s_t + s_{t-1}$ and $s_t - s_{t-1}$. Their mean is exactly $s_t$. So the mean of the two in frame $t - 1$ is $s_{t-1}$. With a delay of 1 and a single tap, we can subtract the echo completely.
 #
 # With the first microphone alone, $x_{t-1}$ gives us $s_{t-1} + s_{t-2}$. We can take away $x_{t-2}$ to be rid of $s_{t-2}$, but that brings in $s_{t-3}$, and so on without end. No finite number of taps is enough.
@@ -568,7 +568,7 @@ energy = np.sum(np.array([response[0], tails[1], tails[4]])[:, :7680].reshape(3,
 levels = 10 * np.log10(energy / energy[0].max())  # in blocks of 8 ms
 assert np.allclose(levels[:2, 11:13].mean(axis=1), [-10, -32], atol=4) and levels[2, -1] > levels[0, -1] + 5
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Both together
 #
 # WPE returns one signal for each microphone, and uses the same filters throughout the recording. So a separator can follow it, and will hear something like the same talkers in a room with fewer echoes. Let us put both talkers in the echoing room, with its four microphones, and try each method alone and then the two in turn. We start OverIVA from the identity.
@@ -585,10 +585,10 @@ results = {
 scored = {name: iva.score(voices, audio) for name, audio in results.items()}
 show_table(["method", "SDR (dB)", "SIR (dB)"], [(n, s.sdr.mean(), s.sir.mean()) for n, s in scored.items()])
 
-# %% slideshow={"slide_type": "subslide"}
+# %%
 listen({name: audio[scored[name].permutation[0]] for name, audio in results.items()})
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # WPE alone separates nothing, and leaves the SIR near 0 dB. OverIVA alone turns the other talker down by about 16 dB, but it keeps many of the wanted talker's own echoes, so its SDR is only about 3 dB. Together they reach an SDR of about 10 dB, and the SIR rises too, by about 5 dB. With fewer echoes, each talker is closer to one steering vector, so a null removes more of them.
 #
 # Neither start is always the better. Try the eigenvectors here: after WPE they lead to a poor local minimum ([lesson 14](14_local_minima.ipynb)), with an SIR of about 12 dB. With other voices and directions, both starts usually end in the same place.
@@ -612,7 +612,7 @@ assert abs(by_wpe.sir.mean()) < 1 and np.allclose(
 assert np.allclose([by_overiva.sdr.mean(), by_both.sdr.mean()], [3, 10], atol=1)
 assert abs(iva.score(voices, separate(drier)).sir.mean() - 12) < 1
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - Spare microphones allow more nulls, and can average down the hiss.
@@ -621,14 +621,14 @@ assert abs(iva.score(voices, separate(drier)).sir.mean() - 12) < 1
 # - **WPE** subtracts a prediction of the late echoes. Its filter is $\bar{\mathbf{V}}^{-1}\mathbf{v}$, where $\bar{\mathbf{V}}$ is the weighted covariance of the stacked past.
 # - Too short a prediction delay removes the voice, and too long a delay leaves the echoes. WPE works far better with several microphones than with one, and it helps a separator that follows it.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # - [Scheibler and Ono (2019)](A6_bibliography.ipynb#Scheibler-and-Ono-(2019)) introduce OverIVA. They keep the background rows, much as exercise 20.1 does, which gives the same targets as our $\mathbf{B}$. In pyroomacoustics it is `bss.auxiva`, with `n_src` below the number of microphones.
 # - [Nakatani et al. (2010)](A6_bibliography.ipynb#Nakatani-et-al.-(2010)) derive WPE, and [Yoshioka and Nakatani (2012)](A6_bibliography.ipynb#Yoshioka-and-Nakatani-(2012)) extend it to several outputs, as we use it. [Drude et al. (2018)](A6_bibliography.ipynb#Drude-et-al.-(2018)) describe the package nara_wpe, which also has an online version.
 # - [Yoshioka et al. (2011)](A6_bibliography.ipynb#Yoshioka-et-al.-(2011)) fit the prediction filters and the demixing matrices together, where we ran one after the other.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # Each exercise concerns one bin, and all its arrays are complex unless we say otherwise.
@@ -654,7 +654,7 @@ def my_background(W, C):
 # %% nbgrader={"grade": true, "grade_id": "20_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("20.1", my_background)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 20.2 · WPE is a row update
 #
 # Put one microphone's current value $x_t$ on top of the stacked past $\bar{\mathbf{x}}_t$, to make one longer column. The output of WPE is then $\mathbf{w}^{\mathsf H}$ times that column, where $\mathbf{w}$ is 1 followed by $-\mathbf{g}$. So WPE seeks the least weighted power among the vectors whose first entry is 1.
@@ -674,7 +674,7 @@ def my_filter(V):
 # %% nbgrader={"grade": true, "grade_id": "20_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("20.2", my_filter)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 20.3 · The echo of a loudspeaker (transfer)
 #
 # In a video call, your microphone `x`, (T,), records both you and the echoes of your loudspeaker. The computer knows the signal `u`, (T,), that it sent to the loudspeaker. Remove its echoes by predicting $x_t$ from $u_t, u_{t-1}, \dots$, with `taps` frames in all. Take `u` to be zero before the first frame. Think about why this filter needs no prediction delay.

@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 21 · Can the prior be learnt?
 #
 # **Question.** Most of our priors began as a formula that somebody chose. But recordings of clean speech are easy to come by. Can a neural network learn from them what the prior should be? Would it separate better, and would the cost still fall?
@@ -23,7 +23,7 @@
 #
 # **Time.** About 110 minutes to read, and 65 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 from itertools import permutations
 
 import numpy as np
@@ -34,7 +34,7 @@ from iva_teach.derivation.scale import demix, minimal_distortion
 from iva_teach.experiments.claims import interval
 from iva_teach.views import hidden, lesson21, listen, pipeline, show_table, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # This elective needs lessons [11](11_other_priors.ipynb) and [13](13_replication.ipynb). You need not have met a neural network before.
@@ -43,7 +43,7 @@ from iva_teach.views import hidden, lesson21, listen, pipeline, show_table, unfo
 #
 # $$J = \frac1T \sum_{k,f,t} \Big( \log(\pi v_{ft}^k) + \frac{P_{ft}^k}{v_{ft}^k} \Big) - 2 \sum_f \log|\det \mathbf{W}_f| .$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each iteration of the loop takes two steps. First the prior's `update` chooses the variances. Then the row update improves $\mathbf{W}$, using the weights $\varphi_{ft} = 1/v_{ft}$. It cancels whatever is heard where the weights are large, so the variances should be small where the talker is quiet. Neither step raises $J$, and we call this property *descent*.
 #
 # The time-varying Gaussian prior, `gauss`, gives every bin of a frame the same variance. That is the frame's mean power, $\sigma_t = \frac1F \sum_f P_{ft}$. In this lesson a network chooses the variances, and the rest of the loop stays as it is.
@@ -51,7 +51,7 @@ from iva_teach.views import hidden, lesson21, listen, pipeline, show_table, unfo
 # %%
 pipeline("prior", descends=False)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## What is there to learn?
 #
 # Until the separation is finished, an output contains its own talker and a *leak* of the other. Take one frame with two bins. Our talker is saying a vowel, which is strong in the low bin. The other talker is saying "s", which leaks into the high bin.
@@ -66,14 +66,14 @@ pipeline("prior", descends=False)
 #
 # The high bin contains almost nothing but the leak, so it is just what the row update needs to hear. It deserves a weight of 10, and gets 0.5. But someone who knew speech could look at the output and say: "One mouth seldom makes a vowel and an 's' at once, so part of this is leak."
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # That is the job that we shall give the network. **It sees a frame of a leaky output, and estimates the power of the talker alone.** To keep it small, we divide the bins into $C = 16$ *bands* of equal width, and let it return one number $z_c$ for each band $c$. The variance of a bin in that band is then
 #
 # $$v_{ft} = \sigma_t\, e^{z_{ct}} .$$
 #
 # The exponential keeps the variance positive. If every $z$ is zero we have `gauss`, so the network has only to learn a correction to a prior that already works. In our table $\sigma = 2$, and the ideal factors $e^z$ are 1.5 and 0.05.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### What the network sees
 #
 # Inside the loop, the scale of a bin says nothing about how loud the talker is there. That is the scale problem of [lesson 03](03_permutation_and_scale.ipynb), and we do not want the network to depend on it. So we first divide each bin by its mean power over time, and then average within each band. A band power of 1 means "as loud as usual". Our frames are 128 ms long, which gives 1025 bins.
@@ -92,7 +92,7 @@ def band_powers(power):
     return averaging @ relative + 1e-4
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Examples to learn from
 #
 # An *example* is an input together with the answer that we want, its *target*. We can make as many as we like from clean speech, by adding the leak ourselves. In each band of each frame, we replace a random fraction of one talker's power by another's. The fraction is usually small. This is only a rough imitation of an unfinished separation, but it needs no room and no separator.
@@ -113,7 +113,7 @@ def make_examples(talkers, rng):
     return np.hstack(inputs), np.hstack(targets)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The course comes with five synthetic voices, each 28 seconds long. We train on three of them. The other two are **held out**: the network never learns from them, so they can show whether it has learnt about speech, or only about three voices. Here are some of their examples. Each column of a picture is one frame.
 
 # %%
@@ -124,19 +124,19 @@ u_held, r_held = make_examples([clean[name] for name in iva.VOICES[:2]], rng)
 print(f"{u_train.shape[1]} examples for training, and {u_held.shape[1]} held out")
 lesson21.plot_example(u_held[:, :100], r_held[:, :100])
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A loss for variances
 #
 # To train the network we need a **loss**, a number that says how bad its answer to an example is. We already have one: the prior's own cost for the *clean* talker. For the clean power $S$, that is $\log(\pi v) + S/v$. Put in $v = \sigma e^z$ and the target $r = S/\sigma$, and it becomes $\log(\pi\sigma) + z + r e^{-z}$. The network cannot change the first term, so we drop it. (What is left may be negative, and lower is still better.) Summed over the bands, the loss is
 #
 # $$\ell = \sum_c \big( z_c + r_c\, e^{-z_c} \big), \qquad \text{with the derivatives} \qquad \delta_c = \frac{\partial \ell}{\partial z_c} = 1 - r_c\, e^{-z_c} .$$
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The derivative is zero when $e^{z} = r$, so the loss is least at the right answer. But the network cannot always know the answer. Suppose that the same input comes half of the time with $r = 0.1$, and otherwise with $r = 1.9$. The mean derivative is $1 - 1 \times e^{-z}$, because the mean of $r$ is 1. So the best answer is $e^z = 1$. The network will learn the *mean* of the powers that its input leaves possible, which is what a variance should be.
 #
 # This also shows why we added a leak. Given a clean input, the best network would only copy it, and would need to know nothing about speech.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A small network
 #
 # A **neural network** is a function made of matrix products, with a simple nonlinear function between them. Ours has two products:
@@ -149,7 +149,7 @@ lesson21.plot_example(u_held[:, :100], r_held[:, :100])
 # Draw the network.
 lesson21.plot_network()
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # In code, a network is the list of its four parameters. We start $\mathbf{M}$ at random, so that the hidden units differ from each other. We start $\mathbf{N}$ and $\mathbf{d}$ at zero, so that an untrained network returns $\mathbf{z} = 0$.
 
 
@@ -170,7 +170,7 @@ def loss(z, r):
     return np.sum(z + r * np.exp(-z), axis=0).mean()
 
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Backpropagation
 #
 # To improve the parameters, we need the derivative of the loss with respect to each one. Let us find these by hand for a network with one band and one hidden unit. Take $M = 1$, $b = 0$, $N = 2$ and $d = -1.2$. The input is $u = 0.693$, and the target is $r = 3$.
@@ -179,7 +179,7 @@ def loss(z, r):
 #
 # Now we go backwards, and ask of each quantity how the loss would respond if it grew a little. By the chain rule, each answer is an earlier answer times one more derivative.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # | If this grows by $\epsilon$ | then | so the derivative of $\ell$ is |
 # | :-: | :-- | :-- |
 # | $z$ | $\ell$ grows by $(1 - re^{-z})\,\epsilon$ | $1 - 3 = -2$ |
@@ -190,7 +190,7 @@ def loss(z, r):
 #
 # The parameters $d$ and $b$ are simply added to $z$ and $a$, so they have the same derivatives as those, −2 and −2.56. All the derivatives are negative. That makes sense, since the network's factor was $e^0 = 1$ where the target was 3, and raising any parameter would raise its answer.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # This backward pass through the chain rule is called **backpropagation**. In the full network, the entry $N_{cj}$ joins hidden unit $j$ to band $c$. It changes only $z_c$, so the derivative with respect to it is $\delta_c h_j$, just as in the table.
 #
 # The entry $M_{ji}$ joins input $i$ to hidden unit $j$. Here one thing is new. A hidden unit feeds *every* band, so we must add up its effects on all of them.
@@ -255,7 +255,7 @@ def derivative_for_m(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The factors before $u_i$ are $\partial\ell/\partial a_j$. So both matrices obey one rule: *the derivative for an entry is the derivative for the quantity that it feeds, times the value that it multiplies*. For $N_{cj}$ that quantity is $z_c$ and that value is $h_j$. For $M_{ji}$ they are $a_j$ and $u_i$. With an example in each column, a matrix product forms all these terms and adds them over the examples. Together, the derivatives make up the gradient.
 
 
@@ -281,7 +281,7 @@ own = np.array([3, 0.1])
 sigma = np.mean(own + np.array([0, 0.9]))
 assert sigma == 2 and np.allclose(own / sigma, [1.5, 0.05]) and np.allclose(1 / own, [0.33, 10], atol=0.005)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Check the gradient
 #
 # A wrong gradient raises no error, and may even lower the loss. So we test ours against the definition of a derivative. We move one parameter a little up and a little down, and divide the change in the loss by the distance. This needs two forward passes for each parameter, which is far too slow for training, but we do it only once.
@@ -306,10 +306,10 @@ for name, parameter, derived in zip("MbNd", trial, gradient(trial, u, r)):
     print(f"{name}: the gradient reaches {np.abs(derived).max():.1f}, and its largest error is {error:.0e}")
     assert error < 1e-6, f"The gradient for {name} is not the derivative of the loss."
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** We have examples, a network, a loss and its gradient. Next we train the network and put it to work.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Training
 #
 # We have no formula for the best parameters, so we take many small steps against the gradient. Each step uses just 64 examples, drawn at random, which gives a rough gradient very cheaply. This is **stochastic gradient descent**. Unlike the row update, it needs a step size.
@@ -325,7 +325,7 @@ def train(network, u, r, rng, n_steps=3000, step_size=0.01):
     return network
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The widget follows one such training. Its middle picture shows the variances that the network gives to a held-out talker, beside the input and the clean powers. Before training it has vertical stripes, because `gauss` gives all the bands of a frame one variance. The curves show the mean loss so far. The grey line is the held-out loss of a simple rival, which *copies* the leaky band powers and takes them for the variances.
 #
 # **Predict.** After training, will the middle picture be as sharp as the clean one? Will the network beat copying, on talkers whom it has never heard?
@@ -365,7 +365,7 @@ assert np.allclose([held[0], held[-1], copying], [15, -6, -2], atol=1)
 assert abs(loss(np.log(r_held), r_held) + 28) < 1.5 and held[-1] < losses["training"][-1]
 assert all(np.all(np.diff(curve) < 0) for curve in losses.values())
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The network as a prior
 #
 # As in lesson 11, a prior is an object with three methods, each of which takes the outputs' powers, (K, F, T). The weights and the cost are those of any Gaussian, so only `update` is new. It asks the network for the variances, and does not train it. One network serves every output. The network's input is made as in training, with each bin divided by its mean power. For $\sigma$ we skip that division, and take the plain mean power, as `gauss` does. That is safe, because the row update gives every bin a weighted power of 1, which keeps their scales similar.
@@ -392,7 +392,7 @@ class LearntPrior:
         return np.sum(np.log(np.pi * self.v) + power / self.v) / power.shape[-1]
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We can test this class before we trust the training. An untrained network returns zeros, so it must give the same costs as the library's `gauss`. Our usual recording, the demo scene, is of the two held-out voices.
 
 # %%
@@ -402,7 +402,7 @@ untrained = iva.fit(X, LearntPrior(new_network(np.random.default_rng(0))), n_ite
 built_in = iva.fit(X, "gauss", n_iter=10)
 assert np.allclose(untrained.cost, built_in.cost), "With z = 0, the learnt prior should be `gauss`."
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Does it separate better?
 #
 # A lower loss is not yet a better separation. For that we use `iva.compare`, as in lesson 13. It runs each method on the same scenes, and scores the outputs by their signal-to-distortion ratio (SDR). We then form the paired 95% interval of one method's lead over another.
@@ -422,7 +422,7 @@ for turn in range(5):
     folds[held_out] = learnt, scenes
     tables[held_out] = iva.compare({"learnt": learnt, "gauss": "gauss"}, scenes, **options)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # That makes ten scenes, two for each pair. We put them together, and set the learnt prior against `gauss`.
 #
 # **Predict.** The training took `gauss` as its start, and lowered the loss a long way. Will the learnt prior be ahead of `gauss` on every scene? Will its interval lie above zero?
@@ -446,14 +446,14 @@ _, cold_low, cold_high = interval(leads["gauss"].ravel())
 assert cold_low < 0 < cold_high and cold_high - cold_low > 4
 assert 3 <= np.sum(leads["gauss"] > 0) <= 7 and 2 <= np.sum(leads["gauss"] < -5) <= 4
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## What becomes of the descent?
 #
 # The row update still cannot raise $J$, since it lowers the cost for whatever variances it is given. The other half of the argument was that `update` *minimises* $J$ over the variances, or at least does no worse than the ones that it had. Our network makes no such promise. It was trained to suit the clean talker, while $J$ measures the fit to the output, leak and all.
 #
 # Go back to the frame with the powers $(3, 1)$. Under `gauss` both variances are 2. Leaving out the constant $\log\pi$, the frame costs $2\log 2 + 3/2 + 1/2 = 3.39$. A perfect network would change the variances to $(3, 0.1)$, and the cost to $\log 3 + \log 0.1 + 1 + 10 = 9.80$. *The right answer raises the cost.* The leak is now penalised, and that is what makes the row update remove it.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We can have the descent back if we treat the network's answer as a proposal. For fixed outputs, $J$ is a sum with one term for each frame of each output. So we accept the new variances in the frames where they cost no more than the old ones, and keep the old ones elsewhere. Then no term can rise. We call this the *cautious* prior.
 
 
@@ -471,7 +471,7 @@ class CautiousPrior(LearntPrior):
             self.v = np.where(is_accepted, self.v, old)
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We run both priors on the demo scene, with the network of the widget. `iva.steps` gives us $J$ after each half of every iteration, and the picture shows by how much it changed. A mark above the zero line is a rise.
 #
 # **Predict.** With the learnt prior, will $J$ rise in the early iterations, or in the late ones? Will descent make the cautious prior separate well?
@@ -511,12 +511,12 @@ assert np.all(of_rows < 0) and np.all(of_updates[:4] < 0) and np.mean(of_updates
 assert np.all(np.diff(costs["cautious"]) < 1e-6) and costs["cautious"][-11] - costs["cautious"][-1] < 10
 assert max(sdr["learnt"], sdr["cautious"]) < 11.5 and abs(sdr["gauss"] - 17) < 1
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So with a network in the loop, a rise in $J$ no longer proves that there is a bug, and we lose one of our tests. That is why we checked the gradient, and checked the untrained prior against `gauss`. Nothing guarantees that the loop will settle, either, so we run it for a fixed number of iterations.
 #
 # There is a third way, which keeps the descent without refusing anything. Let the network *define* the contrast function $G$. The weights are then the derivatives of $G$ with respect to the powers, as in lesson 11. Exercise 21.4 tries this.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Why did it lose on the demo scene?
 #
 # On this recording, training has made the prior much worse. To see why, we use the true sources, and ask of each bin which talker has ended up in output 1.
@@ -535,18 +535,18 @@ lesson21.plot_orders(holder)
 agreement = {key: averaging @ (talker == np.median(holder["gauss"])) for key, talker in holder.items()}
 assert agreement["gauss"].min() > 0.7 and min(np.ptp(agreement[key]) for key in costs) > 0.8
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Under `gauss`, output 1 contains one talker at nearly every frequency. Under the learnt prior, it has one talker in some bands and the other in the rest. This is a block permutation, the problem of lesson 03 for many bins at once. The cautious prior has it too. The large blocks end at multiples of 500 Hz, which are the edges of our bands. Listen for both voices in the second player.
 
 # %%
 listen({"gauss, output 1": sounds["gauss"][0], "learnt, output 1": sounds["learnt"][0]})
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # `gauss` keeps the bins in one order by giving them all the same variance. Our network lets each band follow its own input much more closely. That lowered the loss, but it also weakened the dependence between the bands. When the low bands contain one talker and the high bands another, the variances can follow both, and little pulls them into one order.
 #
 # The training gave it little reason to do better. We drew the leak afresh for every band, so a whole block of swapped bands was rare among the examples. And it sees one frame at a time, so it cannot notice that two blocks keep different rhythms. We trained it to estimate powers, and then asked it to find the order as well.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## The cure: a warm start
 #
 # [Lesson 10b](10b_blank_cell.ipynb) found the same fault in the mixture model: *a rich prior needs a good start*. If that is the cause here, the learnt prior should do well when the bins are in order to begin with. So we give `gauss` the first 15 of the 30 iterations, and the network the other 15.
@@ -565,7 +565,7 @@ def warm(prior):
     return separate
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We test it with the same five networks, on the same ten scenes, and against the same runs of `gauss`.
 #
 # **Predict.** Will the warm start only bring the learnt prior level with `gauss`, or put it ahead? What will happen to the width of the interval?
@@ -592,7 +592,7 @@ warm_mean, warm_low, warm_high = interval(np.ravel(warm_leads))
 assert np.min(warm_leads) > 0 and abs(warm_mean - 2) < 0.7 and warm_low > 0
 assert 0.35 < (warm_high - warm_low) / np.ptp(interval(leads["gauss"].ravel())) < 0.65
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### How little five voices can show
 #
 # Ten scenes are few, and with another seed one bad scene can stretch the interval across zero. More scenes would narrow it, but would leave three other faults.
@@ -601,12 +601,12 @@ assert 0.35 < (warm_high - warm_low) / np.ptp(interval(leads["gauss"].ravel())) 
 # - **The voices are synthetic, and all from one synthesiser.** They have no background noise, and very regular pauses. A held-out voice may be much more like the training voices than a person would be.
 # - **We designed the method on these voices.** We tried several kinds of band and of leak before we settled on these, and chose the cure after seeing the failure. So the held-out voices are new to the network, but they were not new to us.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # For a result that you mean to report, fix the design first, and then test it once on real talkers. `iva.random_scenes(100, speech="librispeech")` fetches 65 of them, as in lesson 13. None of them is among our five voices, so any network of this lesson may be tested on them.
 #
 # Try it: pass those scenes to `iva.compare` with the methods `"gauss"`, `LearntPrior(network)` and `warm(LearntPrior(network))`, and the same `options`, since our bands need frames of 128 ms. If you go on to train on some of the real talkers, keep those out of the scenes with the option `talkers`.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - A network can supply the variances of a Gaussian prior. Ours is trained to estimate a clean talker's power from a leaky output, with the prior's own cost as its **loss**.
@@ -616,7 +616,7 @@ assert 0.35 < (warm_high - warm_low) / np.ptp(interval(leads["gauss"].ravel())) 
 # - A prior that follows each band closely weakens the dependence between the bands, and from $\mathbf{W} = \mathbf{I}$ it can end in a block permutation.
 # - With a warm start from `gauss`, it led on all ten of our scenes. Five synthetic voices are too few to say by how much it would lead on real ones.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # [Rumelhart et al. (1986)](A6_bibliography.ipynb#Rumelhart-et-al.-(1986)) made backpropagation widely known, and chapter 5 of [Bishop (2006)](A6_bibliography.ipynb#Bishop-(2006)) derives it for any number of layers. Our loss differs from the Itakura–Saito divergence of [Févotte et al. (2009)](A6_bibliography.ipynb#Févotte-et-al.-(2009)) only by terms that the network cannot change. These three papers put much larger networks in the loop, each in a different way.
@@ -625,7 +625,7 @@ assert 0.35 < (warm_high - warm_low) / np.ptp(interval(leads["gauss"].ravel())) 
 # - [Kameoka et al. (2019)](A6_bibliography.ipynb#Kameoka-et-al.-(2019)) train a network that *generates* the variances of speech from a code, which is a sequence of short latent vectors along the recording, together with a label for the talker. Their method is known as MVAE. While separating, they adjust both to lower the cost, and so keep the descent.
 # - [Scheibler and Togami (2021)](A6_bibliography.ipynb#Scheibler-and-Togami-(2021)) backpropagate through several iterations of the loop itself. Their network is trained on the quality of the separation, which is the task that matters, and needs no imitation of the leak.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # ### Exercise 21.1 · Another nonlinear function
@@ -650,7 +650,7 @@ def my_slopes(M, b, N, d, u, r):
 # %% nbgrader={"grade": true, "grade_id": "21_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("21.1", my_slopes)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 21.2 · Fit the gain, and learn only the spectrum
 #
 # Our variance was $v_{ft} = \sigma_t e^{z_{ft}}$, where $z_{ft}$ is the network's answer for the band of bin $f$. Replace the mean power $\sigma_t$ by a frame gain $\rho_t$, and choose the gain that minimises the frame's cost, $\sum_f (\log v_{ft} + P_{ft}/v_{ft})$.
@@ -670,14 +670,14 @@ def my_variances(power, z):
 # %% nbgrader={"grade": true, "grade_id": "21_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("21.2", my_variances)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # No. The gain is the best for the new $z$, but the old $z$ with its own gain may have cost less.
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 21.3 · Does the result hang on one voice?
 #
 # With few talkers, it is worth asking what we would have found without one of them. `leads`, (n,), has one method's lead on each of $n$ scenes. `pairs`, (n, 2), has the two talkers of each scene, as whole numbers from 0 to `n_talkers - 1`. For each talker, return the mean lead over the scenes in which that talker does *not* take part. There is always such a scene.
@@ -697,7 +697,7 @@ def my_leads_without(leads, pairs, n_talkers):
 # %% nbgrader={"grade": true, "grade_id": "21_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("21.3", my_leads_without)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 21.4 · A network that keeps the descent (transfer)
 #
 # Let a network take the $F$ powers of a frame, and return its contrast function:
@@ -722,7 +722,7 @@ def my_network_weights(M, b, n, power):
 # %% nbgrader={"grade": true, "grade_id": "21_4", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("21.4", my_network_weights)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # Each $a_j$ is linear in the powers, the logarithm is concave, and every $n_j$ is positive. So $G$ is concave, and its tangent is a bound, as lesson 11 requires. The hard part is now the training. To be a likelihood, $e^{-G}$ needs a normaliser, which depends on the parameters and has no simple formula.

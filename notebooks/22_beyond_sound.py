@@ -8,7 +8,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # # 22 · Beyond sound
 #
 # **Question.** Is IVA only about sound? Brain scans have no microphones and no frequency bins, and yet IVA is used to analyse them. What does it separate there, and when can it succeed?
@@ -22,7 +22,7 @@
 #
 # **Time.** About 115 minutes to read, and 80 for the exercises.
 
-# %% slideshow={"slide_type": "skip"}
+# %%
 from itertools import permutations
 
 import numpy as np
@@ -32,7 +32,7 @@ import iva_teach as iva
 from iva_teach.course import check
 from iva_teach.views import hidden, lesson22, pipeline, show_table, unfold
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Recap
 #
 # This elective needs only the core, lessons 01 to 10b. Four of its results matter here.
@@ -41,7 +41,7 @@ from iva_teach.views import hidden, lesson22, pipeline, show_table, unfold
 #
 # *The permutation problem.* Independent component analysis (ICA) in each frequency bin leaves every bin's outputs in an order of their own. IVA avoids this with a prior under which the bins of one source are dependent ([lesson 03](03_permutation_and_scale.ipynb)).
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # *The cost.* It adds up each output's contrast function $G$, which is minus the logarithm of the prior, and subtracts the logarithm of the Jacobian ([lesson 05](05_mixture_and_cost.ipynb)). For complex data the Jacobian is $|\det \mathbf{W}|^2$. All our data in this lesson are real, so it is $|\det \mathbf{W}|$.
 #
 # *The row update.* Let $\mathbf{w}^{\mathsf T}$ be row $k$ of the demixing matrix, and $\hat{\mathbf{W}}$ that matrix as it stands. If only this row moves, then $\det \mathbf{W} = (\mathbf{w}^{\mathsf T}\mathbf{b}) \det \hat{\mathbf{W}}$, where $\mathbf{b}$ is column $k$ of $\hat{\mathbf{W}}^{-1}$. [Lesson 09](09_demixing_update.ipynb) showed that $\mathbf{w}^{\mathsf T}\mathbf{V}\mathbf{w} - 2\log|\mathbf{w}^{\mathsf T}\mathbf{b}|$ is least at
@@ -53,14 +53,14 @@ from iva_teach.views import hidden, lesson22, pipeline, show_table, unfold
 # %%
 pipeline("demix", "prior", "weights", "update")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Several data sets in place of several bins
 #
 # Functional magnetic resonance imaging (fMRI) takes a picture of the brain's activity every second or two. Some regions become active together, and form a *network*. We can describe a network by a *map*, which has one value for each small cell of the picture, called a voxel. Each scan is then roughly a sum of the maps, each multiplied by how active its network is at that moment.
 #
 # That is an instantaneous mixture. The maps are the sources, the scans take the place of the microphones, and the voxels take the place of the frames.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A study scans many people, called subjects. Their networks lie in much the same places, but are active at different moments, so every subject has a mixing matrix of their own. We number these **data sets** $d = 1, \dots, D$, and the voxels $t = 1, \dots, T$:
 #
 # $$\mathbf{x}_{dt} = \mathbf{A}_d\, \mathbf{s}_{dt}, \qquad\qquad \mathbf{y}_{dt} = \mathbf{W}_d\, \mathbf{x}_{dt} .$$
@@ -75,7 +75,7 @@ pipeline("demix", "prior", "weights", "update")
 # | source $k$ | a talker | the map of a network |
 # | dependence between the data sets | a talker's bins are loud together | a network's maps are alike |
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We shall simulate such a study, so that we know the right answer. There are $K = 3$ networks. Each has a template of 48 × 48 voxels, with one region that becomes more active and one that becomes less so. We store an image as a row of $T = 2304$ numbers, with mean 0 and variance 1.
 
 # %%
@@ -99,7 +99,7 @@ regions = [
 ]
 templates = standardised(np.array(regions))  # (K, T)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # A subject's map of network $k$ is $\sqrt{r_k}$ times the template, plus $\sqrt{1 - r_k}$ times a part of their own, for which we simply use Gaussian noise. Its variance is still 1. Two subjects have only the template in common, so the correlation between their maps is $\sqrt{r_k} \cdot \sqrt{r_k} = r_k$. We take four subjects, let the three networks have $r_k$ = 0.9, 0.7 and 0.5, and mix each subject's maps with a random matrix.
 
 
@@ -128,7 +128,7 @@ lesson22.plot_maps(
 # %% [markdown]
 # Red is positive and grey is negative. On the left, each row is one network. We are given only the pictures on the right. (A real study has hundreds of scans for each subject, and first reduces them to $K$ by principal component analysis. Its maps are also far less tidy than ours.)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## One subject at a time
 #
 # The maps are near zero in most voxels and large in a few, so they are super-Gaussian, and ICA should work. The library's `laplace` method is ICA if we give it a single data set. We run it on each subject alone.
@@ -155,7 +155,7 @@ lesson22.plot_maps(
     alt="ICA recovers each subject's three maps, but in a different order for different subjects.",
 )
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # (The helper `signed` applies the demixing matrices, and chooses each output's arbitrary sign to match the picture on the left.) Every subject's maps have come apart, but read along a row: the networks are in different orders. It is the permutation problem again, and it stops us from averaging a network over the group.
 #
 # To score a result we look at $\mathbf{W}_d\mathbf{A}_d$, whose row $k$ contains the gains of output $k$ on the sources. We find what fraction of an output's power comes from the right source, on average, and turn that into a signal-to-interference ratio (SIR). We allow any order of the sources, but it must be *one order for all the subjects*.
@@ -178,7 +178,7 @@ def sir_in_own_orders(W, A):
 print(f"ICA, each subject in its own order: {sir_in_own_orders(W_ica, A):.0f} dB")
 print(f"ICA, all in one order: {sir(W_ica, A):z.0f} dB")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A prior that expects correlation
 #
 # As in lesson 03, the cure is to treat source $k$ as one vector across the data sets. In voxel $t$, output $k$ of all the subjects is $\mathbf{y}_t^k = (y_{1t}^k, \dots, y_{Dt}^k)$, where the raised $k$ is an index. Papers call its true counterpart a **source component vector**.
@@ -189,7 +189,7 @@ print(f"ICA, all in one order: {sir(W_ica, A):z.0f} dB")
 #
 # IVA with this prior is called **IVA-G**, and was developed by [Anderson et al. (2012)](A6_bibliography.ipynb#Anderson-et-al.-(2012)).
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We do not know $\boldsymbol\Sigma_k$, so we fit it to the outputs. The covariance that makes Gaussian data most likely is their sample covariance, $\boldsymbol\Sigma_k = \frac1T \sum_t \mathbf{y}_t^k (\mathbf{y}_t^k)^{\mathsf T}$. When we put that into $G$, most of the cost turns into a constant. The derivation uses the *trace* of a matrix, tr, which is the sum of its diagonal. We leave out the index $k$.
 
 
@@ -234,7 +234,7 @@ def at_the_best_covariance(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We add up the outputs, bring in the Jacobian of each data set, and drop the constants. The cost of IVA-G is
 #
 # $$J = \frac12 \sum_k \log\det \boldsymbol\Sigma_k - \sum_d \log|\det \mathbf{W}_d| .$$
@@ -253,19 +253,19 @@ def cost(W, X):
     return np.sum(np.log(np.linalg.det(Sigma))) / 2 - np.sum(np.log(np.abs(np.linalg.det(W))))
 
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Subtract what the other subjects predict
 #
 # To keep source 1, a demixing vector must cancel source 2, so we need to see source 2 on its own. With speech we waited for talker 1 to pause, but an i.i.d. Gaussian never does. The other subjects, however, tell us roughly what source 1 is in each voxel, so we can *subtract* most of it.
 #
 # Let us try this by hand. Subject 1 has two uncorrelated sources of variance 1, and the columns of its mixing matrix are $\mathbf{a}_1 = (1, -1)$ and $\mathbf{a}_2 = (1, 1)$. Suppose that subject 2 is already separated, and call its first output $z$. It has variance 1, a correlation of 0.8 with $s_1$, and none with $s_2$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We predict $s_1$ by a multiple $cz$. What the prediction misses, $s_1 - cz$, is the *residual*, and its variance is $1 - 2 \cdot 0.8\,c + c^2$. The *least-squares* prediction makes this least, with $c = 0.8$, and leaves $1 - 0.8^2 = 0.36$.
 #
 # That residual is uncorrelated with $z$, since their covariance is $0.8 - c = 0$. This always holds for least squares: any correlation that was left could be used to predict better. Nothing of $s_2$ can be predicted, so all of its variance remains.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We cannot see the sources, but prediction is linear, so we can do the same to the scans $\mathbf{x} = \mathbf{a}_1 s_1 + \mathbf{a}_2 s_2$. Their residual is $\tilde{\mathbf{x}} = \mathbf{a}_1 (s_1 - 0.8z) + \mathbf{a}_2 s_2$, and its covariance is
 #
 # $$\mathbf{V} = 0.36\, \mathbf{a}_1\mathbf{a}_1^{\mathsf T} + 1\, \mathbf{a}_2\mathbf{a}_2^{\mathsf T} = \begin{bmatrix} 1.36 & 0.64 \\ 0.64 & 1.36 \end{bmatrix} .$$
@@ -284,7 +284,7 @@ assert np.allclose(hand_w @ hand_A, [2, 0.72]) and round(np.log(1 - 0.8**2) / 2,
 assert templates.shape == (3, 2304)
 assert np.allclose([np.corrcoef(maps)[0, 1:].mean() for maps in S], [0.9, 0.7, 0.5], atol=0.03)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### The same step, from the cost
 #
 # We now show that this step is just what the cost asks for. We move one row $\mathbf{w}^{\mathsf T}$, which makes output $k$ of subject $d$, and hold everything else. Let $\mathbf{z}_t$ collect output $k$ of the $D - 1$ other subjects, and let $\boldsymbol\Sigma'$ be its covariance. A tilde marks the residual of a least-squares prediction from $\mathbf{z}_t$.
@@ -371,17 +371,17 @@ def row_update(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So IVA-G can use the row update that we know, (16) and (17), with the **residual covariance**
 #
 # $$\mathbf{V} = \frac1T \sum_t \tilde{\mathbf{x}}_t\, \tilde{\mathbf{x}}_t^{\mathsf T}$$
 #
 # in the place of the weighted covariance. Here $\tilde{\mathbf{x}}_t$ is what is left of subject $d$'s scans when we subtract their prediction from output $k$ of the other subjects. We needed no bound. Each step finds the exact minimum of $J$ over one row, so it cannot raise $J$.
 
-# %% [markdown] slideshow={"slide_type": "skip"}
+# %% [markdown]
 # **A good place to pause.** So far: subjects take the place of bins, a correlated Gaussian makes them dependent, and its cost is lowered by the row update with the covariance of what the other subjects cannot predict. Next we write the method, and find out when it works.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## IVA-G in code
 #
 # The residual covariance takes three lines. The first finds the coefficients of the prediction, by asking that the residual be uncorrelated with every row of `z`. That condition is `z @ residual.T = 0`, which is the same as `z @ z.T @ coefficients = z @ x.T`.
@@ -394,7 +394,7 @@ def residual_covariance(x, z):  # one subject's scans, (K, T), and the others' o
     return residual @ residual.T / x.shape[1]
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The loop is that of lesson 03b, with this matrix as $\mathbf{V}$. We store each new output at once, because the next subject's prediction depends on it. The data must have mean zero, as ours do.
 
 
@@ -415,7 +415,7 @@ def iva_g(X, n_iter=100):
     return W
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We test it as we did in lesson 09. The cost must fall, and no small change to the row that was updated last may lower it further. Then we look at the outputs.
 
 # %%
@@ -438,7 +438,7 @@ lesson22.plot_maps(
     alt="With ICA, the networks change from subject to subject along a row. With IVA-G, each row is one network.",
 )
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Each row on the right is one network, and each subject keeps a map of their own. The order of the rows is arbitrary, but it is the same for everyone.
 #
 # Notice what the method has *not* used. It never looked at where a voxel lies, so shuffling the voxels in the same way for all subjects would change nothing. Nor did it use the heavy tails, since it sees the data only through covariances. It would have given the same result for Gaussian maps with those covariances. Yet lesson 01 told us that i.i.d. Gaussians cannot be separated. We must look at that again.
@@ -448,7 +448,7 @@ lesson22.plot_maps(
 assert sir(W, A) > 20
 assert np.allclose(iva_g(np.random.default_rng(0).permutation(X, axis=2), n_iter=1), W_once)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## When can Gaussian sources be identified?
 #
 # Take the smallest case, with two data sets and two Gaussian sources of variance 1, with i.i.d. samples. We write the sources of data set 1 as $s_1, s_2$, and those of data set 2 as $s_1', s_2'$. The correlation of $s_1$ with $s_1'$ is $r_1$, that of $s_2$ with $s_2'$ is $r_2$, and all other pairs are independent.
@@ -489,27 +489,27 @@ def across_the_data_sets(lines):
     )
 
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # We have found that
 #
 # $$\mathrm{E}[y_1 y_2'] = (r_2 - r_1) \sin\theta \cos\theta .$$
 #
 # If the two correlations differ, this is zero only when $\theta$ is a multiple of 90°, and then the outputs are the sources. At 45° it is $(r_2 - r_1)/2$. Lesson 01 found almost the same expression, $(v_2 - v_1)/2$, for two sources with the variances $v_1$ and $v_2$ in one half of a recording. In both cases we have a second covariance matrix, which whitening did not use up, and in which the sources differ.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The cost notices too. A rotation has the determinant 1, so with two data sets $J$ is just the sum of $\tfrac12 \log(1 - r^2)$ over the two outputs, where $r$ is the correlation of $y_k$ with $y_k'$. Multiplying out as before gives $r_1 \cos^2\theta + r_2 \sin^2\theta$ for output 1, and the same with $r_1$ and $r_2$ exchanged for output 2.
 #
 # Let $r_1 = 0.8$ and $r_2 = 0.2$. At 0°, $J = \tfrac12 \log 0.36 + \tfrac12 \log 0.96 = -0.53$. At 45°, both outputs have the mean correlation, 0.5, and $J = \log 0.75 = -0.29$, which is higher.
 #
 # The widget shows $J$ when data set 1 is turned by $\theta_1$ and data set 2 by $\theta_2$. The sources are separated and in one order at (0°, 0°), and also at (90°, 90°), where both data sets have exchanged them. We hold $r_1 = 0.6$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The shading is the cost that unlimited data would give, and the right panel follows it along the lines $\theta_2 = \theta_1$ and $\theta_2 = -\theta_1$. Each dot is IVA-G's answer on a fresh set of $T$ Gaussian samples. With two data sets there is a formula for that answer, which you will find in exercise 22.4. The widget uses it, so we cannot blame a poor dot on too few iterations.
 #
 # **Predict.** Will the dots find those two points when $r_2 = 0$, so that source 2 is independent across the data sets? When $r_2 = 0.6$? When $r_2 = -0.6$? Where they do not, will more samples help?
 
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% jupyter={"source_hidden": true}
 # The cost of two rotations, and the angles that IVA-G finds in one set of Gaussian data.
 def cost_of_angles(r_2, angle_1, angle_2, r_1=0.6):
     cosines = np.cos(np.radians(angle_1)) * np.cos(np.radians(angle_2))
@@ -534,7 +534,7 @@ def angles_found(r_2, T, rng):
     return np.degrees(np.arctan2(gains[:, 0, 1], gains[:, 0, 0]))
 
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "skip"}
+# %% jupyter={"source_hidden": true}
 # Separate forty sets of data at each setting of the widget.
 rng = np.random.default_rng(2)
 correlations = (-0.9, -0.6, -0.3, 0, 0.3, 0.5, 0.6, 0.9)
@@ -563,7 +563,7 @@ lesson22.explore_rotations(cost_of_angles, found, r1=0.6).named(
     {"r2": 0}, {"r2": 0.6}, {"r2": -0.6}, {"r2": 0.5, "T": 200}
 )
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # With $r_2 = 0$ they do, and with 5000 samples the median error is under 2°. Source 2 needs no correlation of its own. It is enough that it differs from source 1.
@@ -576,7 +576,7 @@ lesson22.explore_rotations(cost_of_angles, found, r1=0.6).named(
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # So with two data sets, the sources are identifiable exactly when $|r_1| \ne |r_2|$. The general result is due to [Anderson et al. (2012)](A6_bibliography.ipynb#Anderson-et-al.-(2012)) and [Anderson et al. (2014)](A6_bibliography.ipynb#Anderson-et-al.-(2014)).
 #
 # > **Theorem 22.1 (identifiability of Gaussian sources).** Let the sources be Gaussian, with i.i.d. samples, and let each be correlated across all the data sets. Then they are identifiable unless two of them, $k$ and $l$, have $\boldsymbol\Sigma_l = \boldsymbol\Delta\, \boldsymbol\Sigma_k\, \boldsymbol\Delta$ for some invertible diagonal matrix $\boldsymbol\Delta$.
@@ -585,7 +585,7 @@ lesson22.explore_rotations(cost_of_angles, found, r1=0.6).named(
 #
 # The hypothesis about all the data sets matters too. If two sources split the data sets into the same unrelated groups, a match within one group is enough to make them fail.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Lesson 01's result is the case $D = 1$. Each $\boldsymbol\Sigma_k$ is then a single variance, and any variance is a rescaling of any other. So two i.i.d. Gaussian sources in *one* data set always fail the test. We can now complete that lesson's list.
 #
 # | Route | The sources are identifiable if | A method that relies on it |
@@ -604,7 +604,7 @@ opposite = [draws.multivariate_normal(np.zeros(3), c + (1 - c) * np.eye(3), 5000
 three_mixings = draws.normal(size=(3, 2, 2))
 assert sir(iva_g(apply(three_mixings, np.array(opposite))), three_mixings) > 25
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Which method for which data?
 #
 # We make four kinds of group. The templates are either our blobs or Gaussian noise, which makes the maps wholly Gaussian. The three correlations either differ, as before, or are all 0.7. We simulate five groups of each kind, and take the median SIR of three methods. The third is the IVA of lesson 03, whose spherical Laplace prior expects heavy tails, and vectors whose entries are large together.
@@ -628,7 +628,7 @@ for shape in ("blobs", "Gaussian"):
 header = ["templates", "correlations", "ICA, in own orders (dB)", "IVA-G (dB)", "Laplace IVA (dB)"]
 hidden(show_table(header, rows, "z.0f"))
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
 # IVA-G scores over 20 dB whenever the correlations differ, and under 10 dB whenever they are equal. The shape of the maps makes little difference to it.
@@ -650,12 +650,12 @@ bins = iva.STFT(512).forward(iva.voice("ljspeech", 10))[8:128:8]  # 15 bins, 250
 pairs = np.triu_indices(len(bins), 1)
 assert np.median(np.abs(np.corrcoef(bins))[pairs]) < 0.1
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # This also explains why the course did not use IVA-G for sound. Bins of speech that are not close neighbours are almost uncorrelated, because their phases are unrelated: for one of our voices, the median correlation is under 0.1 in magnitude. They depend on each other through their loudness, which a Gaussian with a constant covariance cannot describe.
 #
 # With real scans we do not know beforehand which route is open. A prior can use both, by having heavy tails *and* a covariance across the data sets. [Adalı et al. (2014)](A6_bibliography.ipynb#Adalı-et-al.-(2014)) review these choices.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Summary
 #
 # - IVA separates any set of mixtures whose sources are related across the data sets. The data sets may be frequency bins, or the subjects of a study.
@@ -664,7 +664,7 @@ assert np.median(np.abs(np.corrcoef(bins))[pairs]) < 0.1
 # - Gaussian sources with i.i.d. samples, each correlated across all the data sets, are identifiable unless two have the same covariance apart from a scale and a sign for each data set. This is a fourth route, beside the three of lesson 01.
 # - Identifiability is a property of the data. A method succeeds only if its prior uses a route that is open.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## A map of the field
 #
 # We end by going back to sound, for a longer look at the map of [lesson 10b](10b_blank_cell.ipynb). Any separator has to answer two questions. How do the sources reach the microphones? And what is a source like? The picture sorts the main families by their answers. Shaded boxes are those that the course visits, with the lessons in brackets. An empty box means only that we name no method there.
@@ -672,35 +672,35 @@ assert np.median(np.abs(np.corrcoef(bins))[pairs]) < 0.1
 # %%
 lesson22.plot_field()
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # The core stays in the top left box. Moving to the right changes the prior and keeps the loop, as in two other electives. In [lesson 19](19_nmf_and_ilrma.ipynb), the method called ILRMA writes the variances as a sum of a few spectra, which is non-negative matrix factorisation (NMF). In [lesson 21](21_learnt_prior.ipynb), a neural network supplies them. Moving down changes what we assume about the room, and that needs new ideas.
 #
 # ### Extraction
 #
 # Often we want one talker, and do not care to split up the rest. **Independent vector extraction** gives the wanted source a prior like ours, and treats all else as one Gaussian background. It then needs only one demixing vector in each bin, which saves much work when there are many microphones. The new difficulty is to make it find the talker whom you want, so it needs a good start or some hint. Read [Koldovský and Tichavský (2019)](A6_bibliography.ipynb#Koldovský-and-Tichavský-(2019)). OverIVA, in [lesson 20](20_overiva_and_wpe.ipynb), does the same for several wanted sources.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Full-rank models
 #
 # We have assumed that a talker reaches the microphones along one steering vector $\mathbf{a}$ in each bin, so that the covariance of what they record of that talker is a multiple of $\mathbf{a}\mathbf{a}^{\mathsf H}$, and has rank one. [Lesson 02](02_rooms_and_stft.ipynb) showed that long echoes break this assumption. So does noise that comes from all around.
 #
 # A **full-rank model** gives source $k$ a whole covariance matrix $\mathbf{R}_f^k$ in each bin, scaled by its variance $v_{ft}^k$ in each frame. The microphone signals are then Gaussian, with the covariance $\sum_k v_{ft}^k \mathbf{R}_f^k$.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Such a model has no demixing matrix. The sources are estimated by a filter that changes from frame to frame, so there may even be more sources than microphones. The price is a matrix inverse for every bin *and frame*, and a result that depends heavily on the start. Read [Duong et al. (2010)](A6_bibliography.ipynb#Duong-et-al.-(2010)), and then [Sawada et al. (2013)](A6_bibliography.ipynb#Sawada-et-al.-(2013)), who take the variances from NMF.
 #
 # ### FastMNMF
 #
 # **FastMNMF** is a fast form of that multichannel NMF. It assumes that one matrix in each bin makes the covariances of all the sources diagonal. That matrix takes the place of our $\mathbf{W}_f$, and is fitted by the row update. The difference is that a source may now appear in several outputs. If each appears in just one, we are back at ILRMA. It comes from [Ito and Nakatani (2019)](A6_bibliography.ipynb#Ito-and-Nakatani-(2019)) and [Sekiguchi et al. (2019)](A6_bibliography.ipynb#Sekiguchi-et-al.-(2019)), and [Sekiguchi et al. (2020)](A6_bibliography.ipynb#Sekiguchi-et-al.-(2020)) give a full account.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Neural separators
 #
 # A neural network can be trained on many mixtures, with their true sources, to produce the sources directly. It needs no second microphone, because it has learnt what voices are like. Conv-TasNet, by [Luo and Mesgarani (2019)](A6_bibliography.ipynb#Luo-and-Mesgarani-(2019)), is a well-known example. Such a separator is not blind. It can do what no method in this course can, but it depends on how well its training data match the recording.
 #
 # The two approaches also combine. [Heymann et al. (2016)](A6_bibliography.ipynb#Heymann-et-al.-(2016)) let a network estimate a *mask*, which says for each bin and frame whether speech or noise dominates. The mask weights a covariance, and the covariance gives a beamformer. You will recognise (15), the weighted covariance, with weights that come from a network.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # Here is where we would start with a new problem. It is a rule of thumb, and [lesson 13](13_replication.ipynb) shows how to test it on your own data.
 #
 # | Your data | Try first |
@@ -713,17 +713,17 @@ lesson22.plot_field()
 # | one microphone, and plenty of training data | a neural separator |
 # | several data sets with correlated sources | IVA-G, or a prior with heavy tails as well |
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Who had the ideas, and what to read next
 #
 # For two data sets, the problem is much older than ICA. [Hotelling (1936)](A6_bibliography.ipynb#Hotelling-(1936)) asked for the most strongly correlated combinations of two sets of variables, which is *canonical correlation analysis*; you will write it in exercise 22.4. [Lee et al. (2008)](A6_bibliography.ipynb#Lee-et-al.-(2008)) brought IVA from sound to group fMRI, to deal with the permutation problem between subjects. [Anderson et al. (2012)](A6_bibliography.ipynb#Anderson-et-al.-(2012)) developed IVA-G. They lower its cost by gradient and Newton steps, where we have used the row update.
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # - [Adalı et al. (2014)](A6_bibliography.ipynb#Adalı-et-al.-(2014)) treat ICA and IVA together, by the kinds of *diversity* that make sources identifiable, which are our routes. Read this first. Papers in this area usually write $K$ for the number of data sets, and $N$ for the number of sources.
 # - [Anderson et al. (2014)](A6_bibliography.ipynb#Anderson-et-al.-(2014)) give the general conditions for identifiability, and bounds on how well any method can do.
 # - [Vincent et al. (2018)](A6_bibliography.ipynb#Vincent-et-al.-(2018)) is a book on the separation of sound, with one microphone and with several. It is the place to go on from our map.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # ## Exercises
 #
 # ### Exercise 22.1 · The cost without the voxels
@@ -747,7 +747,7 @@ def cost_from_covariances(C, W):
 # %% nbgrader={"grade": true, "grade_id": "22_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("22.1", cost_from_covariances)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 22.2 · What is each subject's own?
 #
 # A study may want to find the subjects whose map of a network is unusual. You have the covariance `Sigma`, (D, D), of one output across the subjects. For each subject, find the variance of the residual when that subject's output is predicted from all the others by least squares. Return these variances, (D,). The lesson's fact about determinants is all that you need.
@@ -768,7 +768,7 @@ def residual_variances(Sigma):
 # %% nbgrader={"grade": true, "grade_id": "22_2", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("22.2", residual_variances)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 22.3 · A test for identifiability
 #
 # To see whether two covariances differ only by scales and signs, we can bring both to a standard form, and compare them. You have `Sigma`, (D, D), with no zero entries. Choose the diagonal matrix $\boldsymbol\Delta$ so that $\boldsymbol\Delta \boldsymbol\Sigma \boldsymbol\Delta$ has ones on its diagonal, and only positive numbers in its first row. Return that product, (D, D). Two Gaussian sources with the same standard form cannot be told apart.
@@ -786,7 +786,7 @@ def standard_form(Sigma):
 # %% nbgrader={"grade": true, "grade_id": "22_3", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("22.3", standard_form)
 
-# %% [markdown] slideshow={"slide_type": "subslide"}
+# %% [markdown]
 # ### Exercise 22.4 · Two data sets need no loop (transfer)
 #
 # With $D = 2$ the answer can be written down. We want outputs of variance 1, such that output $k$ of one data set is correlated with output $k$ of the other, and with no other output of either. Whiten each data set, as in lesson 01. Then form the $K \times K$ covariance *between* the two, and ask which rotation of each makes it diagonal. You may use `np.linalg.svd`.
