@@ -1,4 +1,4 @@
-"""Setting a PDF with Typst, which needs no TeX. pandoc translates formulas, and the sheets' Markdown."""
+"""Setting a PDF with Typst, and no TeX. pandoc translates formulas and Markdown, also for Word."""
 
 import json
 import re
@@ -18,6 +18,8 @@ from .assets import TEMPLATES
 from .media import SVG, decode, open_picture
 
 MARKDOWN = "commonmark+tex_math_dollars+pipe_tables+raw_attribute+smart"
+FOR_TYPST = f"--lua-filter={TEMPLATES / 'formulas.lua'}"
+FOR_WORD = f"--lua-filter={TEMPLATES / 'word.lua'}"
 FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
 PLACE = "// From "
 LARGEST_PNG = 150_000  # bytes; a larger picture is a spectrogram or the like, which JPEG suits
@@ -112,8 +114,7 @@ def _for_typst(content: bytes) -> tuple[bytes, str]:
 
 
 def _pandoc(text: str, reader: str, writer: str, *options: str) -> str:
-    command = [pypandoc.get_pandoc_path(), "--from", reader, "--to", writer, "--wrap=none"]
-    command += [f"--lua-filter={TEMPLATES / 'formulas.lua'}", *options]
+    command = [pypandoc.get_pandoc_path(), "--from", reader, "--to", writer, "--wrap=none", *options]
     done = subprocess.run(command, input=text, capture_output=True, encoding="utf-8")
     if done.returncode:
         raise ValueError(f"The text could not be set: {done.stderr.strip()[:1500]}")
@@ -122,7 +123,15 @@ def _pandoc(text: str, reader: str, writer: str, *options: str) -> str:
 
 def as_typst(markdown: str) -> str:
     """pandoc would leave a formula that it cannot read as raw TeX, so that is an error."""
-    return _pandoc(markdown, MARKDOWN, "typst", "--fail-if-warnings")
+    return _pandoc(markdown, MARKDOWN, "typst", "--fail-if-warnings", FOR_TYPST)
+
+
+def as_docx(markdown: str, folder: Path) -> bytes:
+    """A Word file, whose formulas are Word's own equations. It is made in `folder`."""
+    path = folder / "main.docx"
+    options = ["--fail-if-warnings", FOR_WORD, "--metadata=lang:en-GB", f"--output={path}"]
+    _pandoc(markdown, MARKDOWN, "docx", *options)
+    return path.read_bytes()
 
 
 def _formula_block(tex: str, is_displayed: bool) -> dict[str, Any]:
@@ -133,6 +142,6 @@ def _formula_block(tex: str, is_displayed: bool) -> dict[str, Any]:
 def formulas_as_typst(formulas: list[tuple[str, bool]]) -> list[str | None]:
     """Each formula comes with whether it is displayed. One that pandoc cannot read gives None."""
     document = {"pandoc-api-version": [1, 23], "meta": {}, "blocks": list(starmap(_formula_block, formulas))}
-    blocks = json.loads(_pandoc(json.dumps(document), "json", "json"))["blocks"]
+    blocks = json.loads(_pandoc(json.dumps(document), "json", "json", FOR_TYPST))["blocks"]
     written = [block["c"][0]["c"][1] for block in blocks]
     return [None if re.match(r"(#displayed\[)?\\\$", each) else each for each in written]

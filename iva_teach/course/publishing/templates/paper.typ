@@ -165,8 +165,16 @@
 
 #let page-of(target) = link(target, context [page #counter(page).at(target).first()])
 
-#let part(letter, marks, body) = block(breakable: false, {
+// A part or a solution stays on one page, unless it would fill most of one.
+#let unbroken(body) = layout(place => block(breakable: measure(body, width: place.width).height > 16cm, body))
+
+#let part(letter, marks, body) = unbroken({
   grid(columns: (1.8em, 1fr, 2.4em), [(#letter)], body, align(right + bottom)[[#marks]])
 })
 
-#let solution(body) = block(breakable: false, width: 100%, stroke: (left: 1.5pt + blue), inset: (left: 9pt, y: 3pt), body)
+#let solution(body) = unbroken(block(width: 100%, stroke: (left: 1.5pt + blue), inset: (left: 9pt, y: 3pt), body))
+
+// A grid to write in, as on an exam's cover.
+#let boxes(columns, ..cells) = block(above: 2em, grid(
+  columns: (1fr,) * columns, rows: 1.1cm, stroke: 0.5pt, align: center + horizon, ..cells,
+))
