@@ -65,7 +65,7 @@ S = speech_bins(iva.voice("cori"))  # (F, T)
 # %% [markdown]
 # We pool all the bins and frames in one histogram on the complex plane, beside complex Gaussian noise. Both have a mean power of 1, and brighter means more values.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["clouds"]
 # Draw speech beside Gaussian noise, and count the very small and very large values of each.
 rng = np.random.default_rng(4)
 noise = (rng.normal(size=S.shape) + 1j * rng.normal(size=S.shape)) / np.sqrt(2)
@@ -93,7 +93,7 @@ lesson04.plot_clouds(
 #
 # This is the **complex generalised Gaussian** density ([Novey et al. (2010)](A6_bibliography.ipynb#Novey-et-al.-(2010))). The **scale** $\lambda$ sets its width, and the **normaliser** $Z$ makes the total probability 1. Here is the exponential alone, for $\lambda = 1$.
 
-# %%
+# %% tags=["shapes"]
 lesson04.plot_shapes()
 
 # %% [markdown]
@@ -159,7 +159,7 @@ def the_normaliser(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["one-value"]
 # So the density of one value is
 #
 # $$p(s) = \frac{1}{\pi\, \Gamma(2/\gamma + 1)\, \lambda} \exp\left(-\left|\frac{s}{\sqrt\lambda}\right|^\gamma\right).$$
@@ -184,7 +184,7 @@ phase = rng.uniform(0, 2 * np.pi, size=200_000)
 draws = magnitude * np.exp(1j * phase)
 print(f"mean power: {np.mean(abs(draws) ** 2):.0f}")
 
-# %% [markdown]
+# %% [markdown] tags=["mean-power"]
 # The scale was 3, but the mean power is 18. The power is $|s|^2 = \lambda u^a$, and the mean of $u^a$ is $\int_0^\infty u^a\, u^{a-1} e^{-u}\,du\,/\,\Gamma(a) = \Gamma(2a)/\Gamma(a)$, so
 #
 # $$\mathrm{E}|s|^2 = \lambda\, \frac{\Gamma(4/\gamma)}{\Gamma(2/\gamma)} .$$
@@ -213,7 +213,7 @@ for sample in (draws, density.sample(2, 1.5, 1, 200_000, np.random.default_rng(2
 # For now, let $\lambda_f$ be the mean power of bin $f$, and $\rho_t$ that of frame $t$ once $\lambda_f$ is divided out. ([Lesson 07](07_m_steps.ipynb) fits both properly.)
 
 
-# %%
+# %% tags=["factors"]
 def scales(S):
     lam = np.mean(abs(S) ** 2, axis=1, keepdims=True)  # (F, 1)
     rho = np.mean(abs(S) ** 2 / lam, axis=0)  # (T,)
@@ -224,7 +224,7 @@ speech_rho, speech_lam = scales(S)
 speech_scale = speech_rho * speech_lam  # (F, T)
 lesson04.plot_factors(abs(S) ** 2, speech_scale)
 
-# %% [markdown]
+# %% [markdown] tags=["frame-density"]
 # In the middle, the horizontal stripes are $\lambda_f$ and the vertical ones $\rho_t$. They follow the tilt of the spectrum and the rhythm of the syllables, but not the harmonics, the bright dashes that move with the pitch. Those remain in the ratio on the right (which has its own colour scale), and the shape must allow for them.
 #
 # Given their scales, we take the bins to be independent, so the density of a frame $\mathbf{s}_t = (s_{1t}, \dots, s_{Ft})$ is a product. It is the paper's equation (3):
@@ -258,7 +258,7 @@ lesson04.plot_factors(abs(S) ** 2, speech_scale)
 # The swap costs about 2 more. It leaves each output with a loud bin and a quiet one, and the compromise $\rho = 5$ suits neither.
 
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["gains"]
 # Draw the contrast of each output against its gain, with a dot at each minimum.
 def two_bin_contrast(powers, rho):
     return 2 * np.log(rho) + sum(powers) / rho
@@ -359,7 +359,7 @@ def the_profiled_gain(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["log-of-sum"]
 # The best gain is $\rho = \big(\frac{\gamma U}{2F}\big)^{2/\gamma}$. With $U$ written out, the contrast that remains is
 #
 # $$\min_\rho\, G = \frac{2F}{\gamma}\, \log \sum_f \left(\frac{|y_f|^2}{\lambda_f}\right)^{\gamma/2} + \text{terms without } y .$$
@@ -371,7 +371,7 @@ def the_profiled_gain(lines):
 #
 # To test the formula, we take two clean voices as outputs, and swap the upper half of their bins. Each output has its own spectrum, so a swapped bin takes its $\lambda_f$ with it, and we can divide by $\lambda_f$ first. For comparison, we also fix the gain at 1.
 
-# %%
+# %% tags=["swap-test"]
 first = stft.forward(iva.voice("ljspeech", seconds=10))  # (F, T)
 second = stft.forward(iva.voice("john", seconds=10))
 in_order = abs(np.array([first, second])) ** 2 + 1e-6  # (K, F, T); 1e-6 keeps the pauses above 0
@@ -435,7 +435,7 @@ print(f"γ = {best_gamma(draws):.2f}")
 #
 # **Predict.** Which $\gamma$ will best fit the impostor's raw values: 2, a little less than 2, or much less?
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["impostor"]
 # Fit γ to three signals, each with four choices of what is divided out.
 impostor = noise * np.sqrt(speech_scale)
 human = recording_or("real 1", fallback=iva.demo_scene()).references[0]
@@ -494,7 +494,7 @@ assert round(0.9 * np.exp(-25 / 0.1) + 0.1 * np.exp(-25 / 9.1), 3) == 0.006
 # - *With the gain fixed*, $G = 2\log\rho + (v_1 + v_2)/\rho$, and the derivative is $1/\rho$.
 # - *With the gain following*, $\rho = (v_1 + v_2)/2$ and $G = 2\log\frac{v_1 + v_2}{2} + 2$. The derivative is $2/(v_1 + v_2)$, which is $1/\rho$ again.
 
-# %% [markdown]
+# %% [markdown] tags=["envelope"]
 # The chain rule shows that this holds for any shape. The power acts on $G$ directly and through the gain, but the best gain is just where $\partial G/\partial\rho = 0$:
 #
 # $$\frac{dG}{dv_1} = \frac{\partial G}{\partial v_1} + \underbrace{\frac{\partial G}{\partial \rho}}_{0}\, \frac{d\rho}{dv_1} .$$
@@ -548,7 +548,7 @@ assert np.isclose((minima[1] - minima[0]) / 2e-4, 1 / 5)
 one = np.ones((1, 1))
 assert np.isclose(demixing.weights(625 * one, 5 * one, one, 2 * one, 8 * one, 0.5), 0.25 / 16**0.25 / 25**1.5)
 
-# %% [markdown]
+# %% [markdown] tags=["weight"]
 # So the weight is the score function divided by twice the magnitude:
 #
 # $$\varphi_{ft} = \frac{\psi}{2\,|y_{ft}|} = \frac{\gamma}{2}\, (\rho_t\lambda_f)^{-\gamma/2}\, |y_{ft}|^{\gamma - 2} .$$
@@ -560,11 +560,11 @@ assert np.isclose(demixing.weights(625 * one, 5 * one, one, 2 * one, 8 * one, 0.
 # %% [markdown]
 # ## What γ does to the density and the weight
 #
-# The widget lays the prior over our talker's values, with $\rho_t\lambda_f$ divided out. On the plane, speech is on the left and the prior on the right, so a good fit leaves no seam. The middle panel shows the tails, and the last the weight, with a quiet value, $|s| = 0.5$, and a loud one, $|s| = 5$, marked. The scale follows $\gamma$ to its best value, and the other two controls multiply it.
+# The figure lays the prior over our talker's values, with $\rho_t\lambda_f$ divided out. On the plane, speech is on the left and the prior on the right, so a good fit leaves no seam. The middle panel shows the tails, and the last the weight, with a quiet value, $|s| = 0.5$, and a loud one, $|s| = 5$, marked. The scale follows $\gamma$ to its best value, and is then multiplied by a factor on $\lambda$ and by the gain $\rho$.
 #
 # **Predict.**
 #
-# 1. The widget opens near our best fit. What will the weight's curve look like at $\gamma = 2$, and at $\gamma = 4$?
+# 1. We start near our best fit. What will the weight's curve look like at $\gamma = 2$, and at $\gamma = 4$?
 # 2. What will change if you double $\lambda$ and halve $\rho$?
 
 # %% jupyter={"source_hidden": true} tags=["key-figure"]
@@ -595,11 +595,11 @@ assert all(
 # In lesson 03b you listened in a talker's pauses. The frame gain does that for whole frames. A shape below 2 does it within a frame as well, by giving extra weight to the gaps between harmonics.
 
 # %% [markdown]
-# ## Listen to the prior
+# ## The sound of the prior
 #
-# How much does (3) know about speech? We draw a spectrogram from it with our talker's scales. Listen for steady noise from the spectrum alone, and for the sentence's rhythm once the gain is added. The numbers are the correlations of each sound's frame gains with the talker's.
+# How much does (3) know about speech? We draw a spectrogram from it with our talker's scales. The spectrum alone gives steady noise, and the gain adds the sentence's rhythm. The numbers are the correlations of each sound's frame gains with the talker's.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["prior-sounds"]
 # Draw spectrograms from (3), with and without the frame gain, and turn them into sound.
 rng = np.random.default_rng(3)
 clip = iva.voice("cori", seconds=6)
@@ -619,7 +619,7 @@ listen(sounds, shared_gain=False)
 assert abs(rhythm["spectrum alone"]) < 0.5 and rhythm["spectrum and frame gain"] > 0.9
 
 # %% [markdown]
-# Do not expect words, since the prior keeps nothing of how the spectrum moves. For separation, one voice need only be more probable than a mixture of two. Indeed Tang et al. use shapes of 1.8 and 2, far from our best fit, and leave most of the work to the gain. [Lesson 11](11_other_priors.ipynb) compares priors by how well they separate.
+# There are no words, since the prior keeps nothing of how the spectrum moves. For separation, one voice need only be more probable than a mixture of two. Indeed Tang et al. use shapes of 1.8 and 2, far from our best fit, and leave most of the work to the gain. [Lesson 11](11_other_priors.ipynb) compares priors by how well they separate.
 
 # %% [markdown]
 # ## Summary
