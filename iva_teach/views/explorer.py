@@ -92,7 +92,7 @@ class Explorer:
         return picture(self.figure, self.alt), caption
 
     def refresh(self) -> None:
-        """Draw the picture for the controls' present values."""
+        """Draw the picture for the controls' current values."""
         values = self.values
         self._show(*self.render(values))
         self._drawn = values
@@ -110,7 +110,7 @@ class Explorer:
             self._mark_if_stale()
 
     def _mark_if_stale(self) -> None:
-        """Dim a picture that is not of the present setting, and say why."""
+        """Dim a picture that is not of the current setting, and say why."""
         if self.values == self._drawn:
             self.widget.remove_class("iva-stale")
             self.notice.value = ""

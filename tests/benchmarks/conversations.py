@@ -3,7 +3,17 @@
 from dataclasses import replace
 
 import numpy as np
-from everyday import FS, SEATS, _array, _case, _draw, _image, _office, interview, office_seat
+from everyday import (
+    FS,
+    SEATS,
+    array_responses,
+    case_of,
+    draw_voices,
+    image_of,
+    interview,
+    office_responses,
+    office_seat,
+)
 from scipy import signal
 
 
@@ -39,7 +49,7 @@ def _applause(data, half, rng, seconds=15):
         claps[(times[times < seconds] * FS).astype(int)] = 1
         decay = signal.lfilter([1], [1, -np.exp(-1 / (0.006 * FS))], claps)
         hands = signal.butter(1, rng.uniform(800, 2000) * np.array([0.5, 2]), "band", fs=FS, output="sos")
-        heard += _image(signal.sosfilt(hands, decay * rng.normal(size=n)), office_seat(data, seat))
+        heard += image_of(signal.sosfilt(hands, decay * rng.normal(size=n)), office_seat(data, seat))
     return heard / heard[0].std()
 
 
@@ -55,26 +65,26 @@ def conversation(data, half, number, intruder=None, shares=(0.5, 0.5)):
 
     The "applause" takes the last 15 s and is 6 dB louder than a talker. The door is 20 dB louder.
     """
-    rng, voices = _draw(data, half, "conversation", number)
+    rng, voices = draw_voices(data, half, "conversation", number)
     n = 180 * FS
-    *responses, third_seat = _office(data, half, rng, 3)
+    *responses, third_seat = office_responses(data, half, rng, 3)
     speaking, intrusion = turns(rng, shares, n), np.zeros((2, n))
     if intruder == "applause":
         speaking[:, -15 * FS :] = False
         intrusion[:, -15 * FS :] = 2 * _applause(data, half, rng)
     if intruder == "host":
         speaking[:, : 8 * FS] = False
-        intrusion[:, : 8 * FS] = _image(voices[-1][: 8 * FS], third_seat)
+        intrusion[:, : 8 * FS] = image_of(voices[-1][: 8 * FS], third_seat)
     if intruder == "door":
         for first in (3 * FS, 12 * FS, 170 * FS):
-            intrusion[:, first : first + FS] = 10 * _image(_slam(rng), third_seat)
-    images = list(map(_image, _spoken(voices[:-1], speaking), responses))
-    return _case(images, rng, intrusion, scored=slice(20 * FS, 80 * FS))
+            intrusion[:, first : first + FS] = 10 * image_of(_slam(rng), third_seat)
+    images = list(map(image_of, _spoken(voices[:-1], speaking), responses))
+    return case_of(images, rng, intrusion, scored=slice(20 * FS, 80 * FS))
 
 
 def applauded_interview(data, half, number):
     """`interview`, followed by 15 s of applause."""
-    case, (rng, _) = interview(data, half, number), _draw(data, half, "applause", number)
+    case, (rng, _) = interview(data, half, number), draw_voices(data, half, "applause", number)
     applause = 2 * case.mixture[0].std() * _applause(data, half, rng)
     mixture = np.hstack([case.mixture, applause])
     references = np.pad(case.references, ((0, 0), (0, applause.shape[1])))
@@ -83,17 +93,17 @@ def applauded_interview(data, half, number):
 
 def lecture(data, half, number):
     """One talker's seat for two minutes."""
-    rng, voices = _draw(data, half, "lecture", number)
-    (response,) = _office(data, half, rng, 1) if number % 2 else _array(half, rng, 1, 2)[1]
+    rng, voices = draw_voices(data, half, "lecture", number)
+    (response,) = office_responses(data, half, rng, 1) if number % 2 else array_responses(half, rng, 1, 2)[1]
     sound = np.concatenate(voices)[: 120 * FS]
-    return _case([_image(sound, response)], rng, scored=slice(30 * FS))
+    return case_of([image_of(sound, response)], rng, scored=slice(30 * FS))
 
 
 def three_in_turns(data, half, number):
     """Three talkers on two microphones, for 20 s to two minutes. The first two are scored, on 40 s."""
-    rng, voices = _draw(data, half, "three in turns", number)
+    rng, voices = draw_voices(data, half, "three in turns", number)
     n = (20, 30, 60, 120)[number // 2 % 4] * FS
-    responses = _office(data, half, rng, 3) if number % 2 else _array(half, rng, 3, 2)[1]
+    responses = office_responses(data, half, rng, 3) if number % 2 else array_responses(half, rng, 3, 2)[1]
     speaking = turns(rng, rng.uniform(0.6, 1, 3), n)
-    case = _case(list(map(_image, _spoken(voices, speaking), responses)), rng)
+    case = case_of(list(map(image_of, _spoken(voices, speaking), responses)), rng)
     return replace(case, references=case.references[:2], scored=slice(40 * FS))

@@ -49,7 +49,7 @@ def _speech(file):
     return speech / speech.std()
 
 
-def _draw(data, half, kind, number):
+def draw_voices(data, half, kind, number):
     """A seeded generator, and the half's talkers in an order of its choosing."""
     rng = np.random.default_rng([list(ROOMS).index(half), number, *kind.encode()])
     return rng, [_speech(file) for file in rng.permutation(talkers(Path(data, "speech"), half))]
@@ -59,7 +59,7 @@ def office_seat(data, degrees):
     return iva.read_audio(Path(data, f"rooms/surrey-a/azimuth_{degrees}.wav"))[0]
 
 
-def _office(data, half, rng, n_talkers):
+def office_responses(data, half, rng, n_talkers):
     """Measured responses (2, taps) from seats at least 30° apart."""
     while True:
         seats = rng.choice(SEATS[half], n_talkers, replace=False)
@@ -67,20 +67,20 @@ def _office(data, half, rng, n_talkers):
             return [office_seat(data, seat) for seat in seats]
 
 
-def _array(half, rng, n_talkers, n_mics, spacing=0.1, rt60=0.3):
+def array_responses(half, rng, n_talkers, n_mics, spacing=0.1, rt60=0.3):
     """A simulated room, and its responses from seats about 35° apart or more."""
     room = iva.Room(ROOMS[half][1 + rng.integers(2)], rt60, n_mics, spacing)
     angles = rng.choice(np.arange(20, 161, 35), n_talkers, replace=False) + rng.uniform(-5, 5, n_talkers)
     return room, [impulse_response(room, angle) for angle in angles]
 
 
-def _image(sound, response):
+def image_of(sound, response):
     """What the microphones hear, at unit power at the first for as long as there is sound."""
     image = signal.oaconvolve(sound[None], response, axes=1)[:, : len(sound)]
     return image / image[0, sound != 0].std()
 
 
-def _case(images, rng, noise=0, snr_db=50, **details):
+def case_of(images, rng, noise=0, snr_db=50, **details):
     images = np.array(images)
     hiss = rng.normal(0, 10 ** (-snr_db / 20), images.shape[1:])
     return Case(0.03 * (images.sum(0) + noise + hiss), 0.03 * images[:, 0], **details)
@@ -92,11 +92,11 @@ def _rumble(rng, n):
 
 
 def office(data, half, number, seconds=10, n_talkers=2):
-    rng, voices = _draw(data, half, "office", number)
+    rng, voices = draw_voices(data, half, "office", number)
     first = rng.integers(10 * FS - seconds * FS + 1)
-    responses = _office(data, half, rng, n_talkers)
-    images = [_image(voice[: 10 * FS], response) for voice, response in zip(voices, responses)]
-    return _case([image[:, first : first + seconds * FS] for image in images], rng)
+    responses = office_responses(data, half, rng, n_talkers)
+    images = [image_of(voice[: 10 * FS], response) for voice, response in zip(voices, responses)]
+    return case_of([image[:, first : first + seconds * FS] for image in images], rng)
 
 
 def interview(data, half, number, pauses=False, n_askers=1, taking_turns=False):
@@ -105,7 +105,7 @@ def interview(data, half, number, pauses=False, n_askers=1, taking_turns=False):
     Nobody in the data speaks for that long, so the half's talkers follow each other in the first seat.
     With `pauses` it is empty two thirds of the time. With `taking_turns` it is silent under a question.
     """
-    rng, voices = _draw(data, half, "interview", number)
+    rng, voices = draw_voices(data, half, "interview", number)
     n, question = 600 * FS, 3 * FS
     answers = np.resize(np.concatenate(voices[n_askers:]), n)
     starts = FS * (10 + 20 * rng.choice(29, (n_askers, 4), replace=False) + rng.uniform(0, 8, (n_askers, 4)))
@@ -118,28 +118,32 @@ def interview(data, half, number, pauses=False, n_askers=1, taking_turns=False):
             answers[start : start + question] *= not taking_turns
     if pauses:
         answers *= scored | (np.arange(n) // (20 * FS) % 3 == 0)
-    responses = _office(data, half, rng, 2) if n_askers == 1 else _array(half, rng, 3, 3, rt60=0.25)[1]
-    return _case(list(map(_image, sounds, responses)), rng, snr_db=45, scored=scored)
+    responses = (
+        office_responses(data, half, rng, 2)
+        if n_askers == 1
+        else array_responses(half, rng, 3, 3, rt60=0.25)[1]
+    )
+    return case_of(list(map(image_of, sounds, responses)), rng, snr_db=45, scored=scored)
 
 
 def spare_microphones(data, half, number, noise, n_mics=4):
     """Two talkers on microphones 3 cm apart, with a "fan" 5 dB or a "murmur" 15 dB below each."""
-    rng, voices = _draw(data, half, noise, number)
-    room, responses = _array(half, rng, 2, n_mics, spacing=0.03)
+    rng, voices = draw_voices(data, half, noise, number)
+    room, responses = array_responses(half, rng, 2, n_mics, spacing=0.03)
     far, n = replace(room, distance=2.0), 10 * FS
     if noise == "fan":
-        background = 10 ** (-5 / 20) * _image(_rumble(rng, n), impulse_response(far, rng.uniform(190, 350)))
+        background = 10 ** (-5 / 20) * image_of(_rumble(rng, n), impulse_response(far, rng.uniform(190, 350)))
     else:
         crowd = zip(voices[2:], range(15, 360, 30))
-        background = sum(_image(voice[:n], impulse_response(far, angle)) for voice, angle in crowd)
+        background = sum(image_of(voice[:n], impulse_response(far, angle)) for voice, angle in crowd)
         background *= 10 ** (-15 / 20) / background[0].std()
-    images = [_image(voice[:n], response) for voice, response in zip(voices, responses)]
-    return _case(images, rng, background, options={"n_sources": 2})
+    images = [image_of(voice[:n], response) for voice, response in zip(voices, responses)]
+    return case_of(images, rng, background, options={"n_sources": 2})
 
 
 def hum(data, half, number):
     """`office`, with mains hum 10 dB below the mixture: ten harmonics of about 50 or 60 Hz."""
-    clean, (rng, _) = office(data, half, number), _draw(data, half, "hum", number)
+    clean, (rng, _) = office(data, half, number), draw_voices(data, half, "hum", number)
     seconds = np.arange(clean.mixture.shape[1]) / FS
     hertz = (50, 60)[number % 2] + rng.uniform(-0.05, 0.05) + 0.01 * np.sin(seconds / 3)
     phase = 2 * np.pi * np.cumsum(hertz) / FS
@@ -150,19 +154,19 @@ def hum(data, half, number):
 
 
 def simulated(data, half, number, n_talkers=2, n_mics=2, spacing=0.1, snr_db=50):
-    rng, voices = _draw(data, half, "simulated", number)
-    _, responses = _array(half, rng, n_talkers, n_mics, spacing)
-    images = [_image(voice[: 10 * FS], response) for voice, response in zip(voices, responses)]
-    return _case(images, rng, snr_db=snr_db)
+    rng, voices = draw_voices(data, half, "simulated", number)
+    _, responses = array_responses(half, rng, n_talkers, n_mics, spacing)
+    images = [image_of(voice[: 10 * FS], response) for voice, response in zip(voices, responses)]
+    return case_of(images, rng, snr_db=snr_db)
 
 
 def rumbling_talker(data, half, number):
     """A dry room, in which the first talker's seat also gives rumble from 40 to 100 Hz, 10 dB down."""
-    rng, voices = _draw(data, half, "rumble", number)
-    _, responses = _array(half, rng, 2, 2, rt60=0.2)
+    rng, voices = draw_voices(data, half, "rumble", number)
+    _, responses = array_responses(half, rng, 2, 2, rt60=0.2)
     low = signal.sosfilt(signal.butter(3, (40, 100), "band", fs=FS, output="sos"), rng.normal(size=10 * FS))
     sounds = voices[0][: 10 * FS] + 10**-0.5 * low / low.std(), voices[1][: 10 * FS]
-    return _case(list(map(_image, sounds, responses)), rng)
+    return case_of(list(map(image_of, sounds, responses)), rng)
 
 
 def too_many_talkers(data, half, number):
@@ -194,18 +198,18 @@ def processed_channel(data, half, number):
 
 def shifting_talker(data, half, number):
     """Half-way through, the second talker moves by 13 cm: one seat of the office."""
-    rng, voices = _draw(data, half, "shift", number)
+    rng, voices = draw_voices(data, half, "shift", number)
     seats = rng.choice(SEATS[half][1:8]), rng.choice(SEATS[half][11:-1])
     still, before, after = (office_seat(data, seat) for seat in (*seats, seats[1] + 5))
     early = np.arange(10 * FS) < 5 * FS
-    moving = np.where(early, _image(voices[1][: 10 * FS], before), _image(voices[1][: 10 * FS], after))
-    return _case([_image(voices[0][: 10 * FS], still), moving], rng)
+    moving = np.where(early, image_of(voices[1][: 10 * FS], before), image_of(voices[1][: 10 * FS], after))
+    return case_of([image_of(voices[0][: 10 * FS], still), moving], rng)
 
 
 def lone_talker(data, half, number):
-    rng, voices = _draw(data, half, "lone", number)
-    (response,) = _office(data, half, rng, 1) if number % 2 else _array(half, rng, 1, 2)[1]
-    return _case([_image(voices[0][: 10 * FS], response)], rng, snr_db=(200, 50, 30)[number % 3])
+    rng, voices = draw_voices(data, half, "lone", number)
+    (response,) = office_responses(data, half, rng, 1) if number % 2 else array_responses(half, rng, 1, 2)[1]
+    return case_of([image_of(voices[0][: 10 * FS], response)], rng, snr_db=(200, 50, 30)[number % 3])
 
 
 def at_rate(data, half, number, fs):
@@ -230,27 +234,27 @@ def with_gaps(data, half, number):
 
 def late_channel(data, half, number):
     """The second channel starts 2.5 to 5 s late, and nobody has lined it up."""
-    case, (rng, _) = office(data, half, number), _draw(data, half, "late", number)
+    case, (rng, _) = office(data, half, number), draw_voices(data, half, "late", number)
     late = int(rng.uniform(2.5, 5) * FS)
     return Case(np.array([case.mixture[0, :-late], case.mixture[1, late:]]), case.references[:, :-late])
 
 
 def one_direction(data, half, number):
     """Two talkers in one seat of the office, or one half a metre behind the other in a simulated room."""
-    rng, voices = _draw(data, half, "one direction", number)
-    responses = 2 * _office(data, half, rng, 1)
+    rng, voices = draw_voices(data, half, "one direction", number)
+    responses = 2 * office_responses(data, half, rng, 1)
     if number % 2:
-        room, angle = _array(half, rng, 1, 2)[0], rng.uniform(20, 160)
+        room, angle = array_responses(half, rng, 1, 2)[0], rng.uniform(20, 160)
         responses = [impulse_response(replace(room, distance=metres), angle) for metres in (1, 1.5)]
-    return _case([_image(voice[: 10 * FS], response) for voice, response in zip(voices, responses)], rng)
+    return case_of([image_of(voice[: 10 * FS], response) for voice, response in zip(voices, responses)], rng)
 
 
 def quiet_talker(data, half, number):
     """The second talker is 20 dB quieter than the first."""
-    rng, voices = _draw(data, half, "quiet", number)
-    responses = _office(data, half, rng, 2) if number % 2 else _array(half, rng, 2, 2)[1]
-    loud, quiet = (_image(voice[: 10 * FS], response) for voice, response in zip(voices, responses))
-    return _case([loud, 0.1 * quiet], rng)
+    rng, voices = draw_voices(data, half, "quiet", number)
+    responses = office_responses(data, half, rng, 2) if number % 2 else array_responses(half, rng, 2, 2)[1]
+    loud, quiet = (image_of(voice[: 10 * FS], response) for voice, response in zip(voices, responses))
+    return case_of([loud, 0.1 * quiet], rng)
 
 
 def _compressed(audio, level):

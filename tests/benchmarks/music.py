@@ -1,7 +1,7 @@
 """A duet of drums and piano, both synthesised, on which the stages made for speech must do no harm."""
 
 import numpy as np
-from everyday import FS, _array, _case, _draw, _image, _office
+from everyday import FS, array_responses, case_of, draw_voices, image_of, office_responses
 from scipy import signal
 
 #: The semitones of each chord, above the key's own note.
@@ -32,7 +32,7 @@ def _drum(rng, name):
 
 def duet(data, half, number, seconds=10):
     """The piano holds a chord for each bar and plays a tune above it. The drums keep a rock beat."""
-    rng, _ = _draw(data, half, "duet", number)
+    rng, _ = draw_voices(data, half, "duet", number)
     key, quaver = rng.integers(48, 58), round(FS * 30 / rng.uniform(90, 130))
     piano, drums = np.zeros((2, (seconds + 4) * FS))
 
@@ -51,5 +51,7 @@ def duet(data, half, number, seconds=10):
         if count % 2 == 0 or rng.random() < 0.2:
             strike(drums, first, _drum(rng, "snare" if count % 4 == 2 else "kick"))
 
-    responses = _office(data, half, rng, 2) if number % 2 else _array(half, rng, 2, 2)[1]
-    return _case([_image(sound[: seconds * FS], each) for sound, each in zip((piano, drums), responses)], rng)
+    responses = office_responses(data, half, rng, 2) if number % 2 else array_responses(half, rng, 2, 2)[1]
+    return case_of(
+        [image_of(sound[: seconds * FS], each) for sound, each in zip((piano, drums), responses)], rng
+    )

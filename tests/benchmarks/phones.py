@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from corpus import ROOMS
-from everyday import FS, _draw, _image
+from everyday import FS, draw_voices, image_of
 from scipy import signal
 from tables import table
 
@@ -68,7 +68,7 @@ def through_aac(sound, rate):
 
 def on_a_table(data, half, number, seconds, n_phones=2, change=0.0, aac=False):
     """Phones 60 cm apart, each towards a talker 1 m from the middle. Up to a minute of talk comes first."""
-    rng, voices = _draw(data, half, f"phones {seconds}", number)
+    rng, voices = draw_voices(data, half, f"phones {seconds}", number)
     directions = np.arange(n_phones) * 360 / n_phones
     places = 0.3 / np.sin(np.pi / n_phones) * np.exp(1j * np.radians(directions))
     room = iva.Room(ROOMS[half][1 + number % 2], 0.3, mics=[(place.real, place.imag) for place in places])
@@ -80,7 +80,7 @@ def on_a_table(data, half, number, seconds, n_phones=2, change=0.0, aac=False):
         for sound, voice in zip(sounds, voices):
             sound[n_before:] = np.resize(voice, seconds * FS)
     seats = directions + rng.uniform(-40, 40, n_phones)
-    images = 0.03 * np.array([_image(s, impulse_response(room, seat)) for s, seat in zip(sounds, seats)])
+    images = 0.03 * np.array([image_of(s, impulse_response(room, seat)) for s, seat in zip(sounds, seats)])
     mixture = images.sum(0) + rng.normal(0, 0.03 * 10 ** (-50 / 20), images.shape[1:])
 
     recordings = []
