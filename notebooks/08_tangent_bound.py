@@ -29,7 +29,7 @@ from iva_teach.course import check
 from iva_teach.derivation import tangent
 from iva_teach.views import lesson08, pipeline, show_source, show_table, unfold
 
-# %% [markdown]
+# %% [markdown] tags=["contrast"]
 # ## Recap
 #
 # This lesson takes place in one bin, where a demixing vector $\mathbf{w}$ gives the output $y_t = \mathbf{w}^{\mathsf H} \mathbf{x}_t$. With the shape $\gamma$, the frame gain $\rho$ and the bin's scale $\lambda$, the contrast of [lesson 04](04_shape_of_speech.ipynb) is
@@ -38,10 +38,10 @@ from iva_teach.views import lesson08, pipeline, show_source, show_table, unfold
 #
 # The cost $J$ averages this over the frames, adds up the outputs, and subtracts $2\log|\det \mathbf{W}|$. We lower it by majorisation-minimisation (MM), from [lesson 06](06_jensen_and_e_step.ipynb): find an auxiliary function, which lies above the cost and touches it at the current point, and lower that. [Lesson 07](07_m_steps.ipynb) lowered the auxiliary function $Q$ over the prior's parameters. Only $\mathbf{W}$ is left.
 
-# %%
+# %% tags=["pipeline"]
 pipeline("weights")
 
-# %% [markdown]
+# %% [markdown] tags=["hard-sum"]
 # ## Why we want a parabola
 #
 # Hold the prior fixed. Apart from the determinant, a demixing vector enters $Q$ through sums of the form
@@ -57,10 +57,10 @@ pipeline("weights")
 #
 # For real $y$, the graph of $|y|$ is a V. Here is the parabola that we want, for each of two current outputs.
 
-# %%
+# %% tags=["parabolas"]
 lesson08.plot_parabolas()
 
-# %% [markdown]
+# %% [markdown] tags=["square"]
 # For the left-hand one, we need an expression that is never negative, and is zero just when $|y| = 2$. The simplest is $(|y| - 2)^2$. Multiply it out, move $4|y|$ across, and divide by 4:
 #
 # $$0 \le |y|^2 - 4|y| + 4 \qquad\text{gives}\qquad |y| \le \tfrac14 |y|^2 + 1 .$$
@@ -72,7 +72,7 @@ lesson08.plot_parabolas()
 # | Height of the parabola | 1 | 1.25 | 2 | 3.25 | 5 |
 # | Gap | 1 | 0.25 | 0 | 0.25 | 1 |
 
-# %% [markdown]
+# %% [markdown] tags=["any-parabola"]
 # Nothing was special about 2. Starting from $0 \le (|y| - |\hat y|)^2$, and dividing by $2|\hat y|$, we get
 #
 # $$|y| \le \frac{1}{2|\hat y|}\, |y|^2 + \frac{|\hat y|}{2} .$$
@@ -100,7 +100,7 @@ assert np.allclose(tangent.tangent_bound(tabled**2, 0.5**2, 1), tabled**2 + 0.25
 # %% [markdown]
 # The widget draws the curve and its tangent against $P$, and again against a real $y$.
 #
-# **Predict.** As you raise $\gamma$ from 1, will the tangent stay above the curve? If not, where will it fail? Think of how $P^{\gamma/2}$ bends.
+# **Predict.** As $\gamma$ rises from 1, will the tangent stay above the curve? If not, where will it fail? Think of how $P^{\gamma/2}$ bends.
 
 # %% jupyter={"source_hidden": true} tags=["key-figure"]
 # Draw the curve and its tangent, for a shape that you choose.
@@ -111,7 +111,7 @@ lesson08.explore_tangent().named({"gamma": 2}, {"gamma": 3}, {"y_hat": 0.1})
 #
 # It fails above $\gamma = 2$. Below 2 the curve bends downwards, away from its tangent, and at 2 it is the tangent. At $\gamma = 3$ it bends upwards, and the tangent lies *below* it.
 #
-# Go back to $\gamma = 1$, and move $|\hat y|$ down to 0.1. The tangent becomes steep and the parabola narrow.
+# At $\gamma = 1$ and $|\hat y| = 0.1$, the tangent is steep and the parabola narrow.
 #
 # </details>
 
@@ -185,7 +185,7 @@ def inequality_13(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["lemma"]
 # > **Lemma 8.1 (the tangent bound).** Let $0 < \gamma \le 2$ and $\hat y \ne 0$. Then for every complex $y$,
 # >
 # > $$|y|^\gamma \le |\hat y|^\gamma + \frac{\gamma}{2}\, |\hat y|^{\gamma - 2} \big(|y|^2 - |\hat y|^2\big), \qquad (13)$$
@@ -268,7 +268,7 @@ def to_the_weight(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["weight"]
 # So, apart from a constant, the contrast is bounded by a multiple of the output's power:
 #
 # $$\frac{|y|^\gamma}{(\rho\lambda)^{\gamma/2}} \le \varphi\, |y|^2 + C, \qquad \varphi = \frac{\gamma}{2}\, \frac{|\hat y|^{\gamma - 2}}{(\rho\lambda)^{\gamma/2}} .$$
@@ -291,7 +291,7 @@ assert np.allclose(tangent.tangent_bound(1, powers, 1) - tangent.tangent_bound(0
 # %% [markdown]
 # **A good place to pause.** So far: for $\gamma \le 2$, the contrast is at most the weight times the power, plus a constant. Next we use this bound to lower a cost.
 
-# %% [markdown]
+# %% [markdown] tags=["one-number"]
 # ## One MM step on one number
 #
 # Take one microphone and one source, so that the demixing matrix is a number $w > 0$, and $y_t = w x_t$. With one component and $\rho\lambda = 1$, the cost without its constants is
@@ -312,7 +312,7 @@ assert np.allclose(tangent.tangent_bound(1, powers, 1) - tangent.tangent_bound(0
 #
 # As in lesson 06, $J(w^+) \le B(w^+) \le B(\hat w) = J(\hat w)$, and the picture gives the three heights.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["one-step"]
 # Draw that step.
 grid = np.linspace(0.25, 5, 191)
 cost, auxiliary = 2 * grid - 2 * np.log(grid), grid**2 / 4 + 4 - 2 * np.log(grid)
@@ -385,7 +385,7 @@ def one_mm_step(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["three-computations"]
 # One MM step is therefore three short computations:
 #
 # $$\varphi_t = \frac{\gamma}{2}\, |\hat w x_t|^{\gamma - 2}, \qquad V = \frac1T \sum_t \varphi_t\, |x_t|^2, \qquad w^+ = \frac{1}{\sqrt V} .$$
@@ -408,7 +408,7 @@ def mm_step(w_hat, x, gamma):
 # %% [markdown]
 # We continue our example, with a new bound at each new point.
 
-# %%
+# %% tags=["path"]
 x = np.array([1, 3])
 path = [4.0]
 for _ in range(5):
@@ -428,7 +428,7 @@ show_table(["steps taken", "w", "cost J"], zip(range(len(path)), path, costs), "
 #
 # For our two frames $\eta = 0.5$ works well. But what if the recording is 100 times quieter, or louder? We give each method 30 steps from $w = 4$.
 
-# %%
+# %% tags=["levels"]
 eta, results = 0.5, []
 for level in (0.01, 1, 100):
     recording = level * x
@@ -458,7 +458,7 @@ assert list(np.isclose(gradient_ws, best_ws, rtol=0.5)) == [False, True, False]
 #
 # **Predict.** How many steps does $\gamma = 2$ need? And above 2, where the "bound" lies below the cost, will a step be too short or too long?
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["steps-widget"]
 # Draw the steps of mm_step on the cost J.
 lesson08.explore_descent(J, mm_step, x).named({"gamma": 2}, {"gamma": 3.5}, {"gamma": 4, "n_steps": 6})
 
@@ -534,7 +534,7 @@ def error_after_a_step(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["rate"]
 # We have found that
 #
 # $$\text{new error} = \Big(1 - \frac{\gamma}{2}\Big) \times \text{old error} .$$

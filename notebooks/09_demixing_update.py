@@ -32,7 +32,7 @@ from iva_teach.derivation import covariance, demixing, scale
 from iva_teach.experiments.demonstrations import row_updates
 from iva_teach.views import lesson09, listen, pipeline, show_source, show_table, unfold
 
-# %% [markdown]
+# %% [markdown] tags=["q-in-one-bin"]
 # ## Recap
 #
 # There are $K$ talkers, $K$ microphones and $T$ frames. In one frequency bin, frame $t$ of the mixture is the vector $\mathbf{x}_t$, and output $k$ is $y_t^k = \mathbf{w}_k^{\mathsf H} \mathbf{x}_t$, where $\mathbf{w}_k^{\mathsf H}$ is row $k$ of $\mathbf{W}$. A hat marks a current value. [Lesson 06](06_jensen_and_e_step.ipynb) bounded the cost $J$ by an auxiliary function $Q$, (9), whose terms in this bin's $\mathbf{W}$ are
@@ -41,14 +41,14 @@ from iva_teach.views import lesson09, listen, pipeline, show_source, show_table,
 #
 # Component $i$ of the prior has the shape $\gamma_i$, the scale $\lambda_i$, the frame gain $\rho_{ti}$ and the responsibility $q_{ti}$. We hold all these fixed, so each bin can be treated alone.
 
-# %% [markdown]
+# %% [markdown] tags=["goal"]
 # From [lesson 08](08_tangent_bound.ipynb) we need Lemma 8.1, the tangent bound (13). For $0 < \gamma \le 2$ and $\hat y \ne 0$ it gives
 #
 # $$\frac{|y|^\gamma}{(\rho\lambda)^{\gamma/2}} \le \frac{\gamma}{2}\, \frac{|\hat y|^{\gamma - 2}}{(\rho\lambda)^{\gamma/2}}\; |y|^2 + \text{const},$$
 #
 # with equality at $y = \hat y$. We also solved the *one-number problem*: for a number $V > 0$, the function $V w^2 - 2\log w$ is least at $w = 1/\sqrt V$.
 #
-# Our goal is to derive from $Q$ the heart of your separator of [lesson 03b](03b_first_separator.ipynb), in which $\sigma_{kt}$ is output $k$'s mean power in frame $t$, and $\mathbf{e}_k$ is column $k$ of the identity:
+# Our goal is to derive from $Q$ the heart of your separator of [lesson 03b](03b_first_separator.ipynb), in which $\sigma_{kt}$ is output $k$'s mean power over the bins of frame $t$, and $\mathbf{e}_k$ is column $k$ of the identity:
 #
 # $$\mathbf{V}_k = \frac1T \sum_t \frac{\mathbf{x}_t \mathbf{x}_t^{\mathsf H}}{\sigma_{kt}}, \qquad \mathbf{w}_k \leftarrow (\mathbf{W} \mathbf{V}_k)^{-1} \mathbf{e}_k, \qquad \mathbf{w}_k \leftarrow \frac{\mathbf{w}_k}{\sqrt{\mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k}} .$$
 
@@ -60,14 +60,14 @@ pipeline("weights", "update")
 #
 # The idea was to give each frame a weight $\varphi$ that is large when talker 1 is quiet, so that the weighted covariance $\mathbf{V}_1$ describes talker 2. Here it is for a toy mixture of two real sources. Each dot is a frame, drawn larger if it has more weight, the ellipse shows the covariance, and the lines are the steering vectors.
 
-# %%
+# %% tags=["pauses"]
 A = np.array([[1, 0.6], [0.35, 1]])  # the mixing matrix: column k is source k's steering vector
 rng = np.random.default_rng(9)
 s = rng.laplace(size=(2, 500)) / np.sqrt(2)  # two super-Gaussian sources, (K, T)
 lesson09.plot_pauses(A, s)
 
 # %% [markdown]
-# On the left, with equal weights, the ellipse points at neither source. In the middle it lies along source 2, so a demixing vector at right angles to it cancels that source. These weights came from the true sources, whereas the algorithm must take them from its current outputs.
+# On the left, with equal weights, the ellipse points at neither source. In the middle, where source 1's quiet frames count most, it lies along source 2, so a demixing vector at right angles to it cancels that source. These weights came from the true sources, whereas the algorithm must take them from its current outputs.
 #
 # We have two things to show: that weighted covariances come out of the cost, and that the update of lesson 03b is the best use of them.
 
@@ -131,7 +131,7 @@ def to_the_weighted_covariance(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["bound"]
 # With the index $k$ put back, output $k$ has the weights and the weighted covariance
 #
 # $$\varphi_t^k = \sum_i q_{ti}^k\, \frac{\gamma_i}{2}\, \frac{|\hat y_t^k|^{\gamma_i - 2}}{(\rho_{ti}^k \lambda_i^k)^{\gamma_i/2}}, \qquad \mathbf{V}_k = \frac1T \sum_t \varphi_t^k\, \mathbf{x}_t \mathbf{x}_t^{\mathsf H} . \qquad (15)$$
@@ -143,7 +143,7 @@ def to_the_weighted_covariance(lines):
 # The two are equal at $\mathbf{W} = \hat{\mathbf{W}}$, where every tangent touches. So $Q_W$ is an auxiliary function for $Q$, and any move from $\hat{\mathbf{W}}$ that lowers it also lowers $Q$.
 
 # %% [markdown]
-# Read (14) in words. The term $\mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k$ is the weighted power of output $k$, and asks that output to be small where its talker seems to be quiet. That is "listen in the pauses", derived from the cost. The determinant rules out the useless ways of being small: if a row shrinks to zero, or two rows become parallel, the bound grows without limit.
+# Read (14) in words. The term $\mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k$ is the weighted power of output $k$, and asks that output to be small where its talker seems to be quiet. That is "listen in the pauses", derived from the cost. The determinant rules out the useless ways of being small: if a row shrinks to zero, or two rows become parallel, then $\det \mathbf{W} \to 0$ and the bound grows without limit.
 
 # %% [markdown]
 # Lesson 03b is the case of one component, with $\gamma = 2$, $\lambda = 1$ and $\rho = \sigma_{kt}$, for which (15) gives the weight $1/\sigma_{kt}$.
@@ -202,7 +202,7 @@ def Q_W(W):
 # %% [markdown]
 # The two must agree at $\hat{\mathbf{W}}$, and $Q_W$ must be the larger anywhere else. Short moves are the stricter test, since with wrong weights the two would have different derivatives, and would cross. We try 20 random directions, and draw the last.
 
-# %%
+# %% tags=["slice"]
 assert np.isclose(Q_W(W_hat), Q(W_hat)), "The bound should touch Q at Ŵ: check φ, V and the constant."
 
 rng = np.random.default_rng(1)
@@ -233,12 +233,12 @@ assert np.allclose(covariance.weighted_covariance(library_phi, unloaded)[:, f], 
 # %% [markdown]
 # **A good place to pause.** So far: the tangent bound turns $Q$ into (14), which keeps nothing of the data and the prior but the $K$ matrices $\mathbf{V}_k$. Next we minimise it.
 
-# %% [markdown]
+# %% [markdown] tags=["by-hand"]
 # ## One row, by hand
 #
 # The determinant couples the rows. For $K = 2$ the minimum of (14) over the whole matrix still has a closed form, which [lesson 14](14_local_minima.ipynb) derives, but for larger $K$ none is known. Luckily we need only *lower* the bound, so we move one row at a time to its best value.
 #
-# Take the two frames of lesson 03b, where everything is real. Talker 1 speaks alone in $\mathbf{x}_1 = (1, -1)$ and talker 2 in $\mathbf{x}_2 = (1, 1)$. Frame 2 is talker 1's pause, so output 1 has the weights 0.02 and 2, which give
+# Take the two frames of lesson 03b, where everything is real. Talker 1 speaks alone in $\mathbf{x}_1 = (1, -1)$ and talker 2 in $\mathbf{x}_2 = (1, 1)$. Frame 2 is talker 1's pause, so output 1 weights it more, say by 2 against 0.02:
 #
 # $$\mathbf{V}_1 = \frac12 \left( 0.02 \begin{bmatrix} 1 & -1 \\ -1 & 1 \end{bmatrix} + 2 \begin{bmatrix} 1 & 1 \\ 1 & 1 \end{bmatrix} \right) = \begin{bmatrix} 1.01 & 0.99 \\ 0.99 & 1.01 \end{bmatrix} .$$
 #
@@ -253,7 +253,7 @@ assert np.allclose(covariance.weighted_covariance(library_phi, unloaded)[:, f], 
 #
 # On the left of the picture, each ellipse joins rows of equal weighted power. All the rows on the vertical line have the same determinant, and the best of them is where the line touches the smallest ellipse.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["direction-and-length"]
 # Draw the two steps.
 talker_1, talker_2 = np.array([1, -1]), np.array([1, 1])
 V_1 = (0.02 * np.outer(talker_1, talker_1) + 2 * np.outer(talker_2, talker_2)) / 2
@@ -329,7 +329,7 @@ def determinant_of_one_row(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["one-row"]
 # The same holds for any $K$ and any row $k$. The product $\mathbf{W}\hat{\mathbf{W}}^{-1}$ differs from the identity only in row $k$, so its determinant is that row's diagonal entry, $\mathbf{w}^{\mathsf H} \mathbf{b}$. Here $\mathbf{b} = \hat{\mathbf{W}}^{-1} \mathbf{e}_k$ is column $k$ of the inverse.
 #
 # In the logarithm, the factor $\det \hat{\mathbf{W}}$ only adds a constant. So, writing $\mathbf{V}$ for $\mathbf{V}_k$, the part of (14) that depends on $\mathbf{w}$ is
@@ -338,7 +338,7 @@ def determinant_of_one_row(lines):
 #
 # Since $\hat{\mathbf{W}}^{-1}$ estimates the mixing matrix, $\mathbf{b}$ is our current estimate of source $k$'s steering vector. Thus $g$ asks for little weighted power, and for a large gain on what we take to be source $k$.
 
-# %% [markdown]
+# %% [markdown] tags=["guess"]
 # ### The direction
 #
 # In the case by hand, $\mathbf{b}$ was $(1, 0)$, and $\mathbf{V}$ times the best direction was a multiple of $\mathbf{b}$. So we guess that the best direction is always
@@ -466,7 +466,7 @@ assert np.allclose(example_inverse.T, [[1, -1], [-1.5, 2]])
 assert np.allclose([example_z, 2j * example_z + 1], [[1 + 1j, -2 + 1j], [-1 + 2j, -1 - 4j]])
 assert np.isclose(example_z.conj() @ example_V @ example_z, 3)
 
-# %% [markdown]
+# %% [markdown] tags=["lemma"]
 # > **Lemma 9.1 (the row update).** Let $\mathbf{V}_k$ be Hermitian and positive definite, and $\hat{\mathbf{W}}$ invertible. With the other rows held at those of $\hat{\mathbf{W}}$, the bound (14) is least at the $\mathbf{w}_k$ given by
 # >
 # > $$\mathbf{w}_k \leftarrow (\hat{\mathbf{W}} \mathbf{V}_k)^{-1} \mathbf{e}_k, \qquad (16)$$
@@ -521,7 +521,7 @@ assert np.allclose(demixing.update_ip(W_hat[None], V[:, None])[0], W_new)
 #
 # Each panel shows one demixing vector and its trail, over the contours of (14) with the other vector held. There are two minima, because $\mathbf{w}$ and $-\mathbf{w}$ are equally good. On the thick grey line the rows are parallel, and the bound is infinite. The dashed line is the goal: a vector on it cancels the other source exactly.
 #
-# **Predict.** The widget opens at $\gamma = 1$, after one update has taken $\mathbf{w}_1$ to an exact minimum. Will it stay there in update 3? And will the vectors reach the dashed lines at $\gamma = 2$?
+# **Predict.** At $\gamma = 1$, the first update takes $\mathbf{w}_1$ to an exact minimum. Will it stay there in update 3? And will the vectors reach the dashed lines at $\gamma = 2$?
 
 # %% jupyter={"source_hidden": true} tags=["key-figure"]
 # Draw the row updates on the toy mixture.
@@ -555,14 +555,14 @@ assert np.allclose((np.outer(talker_1, talker_1) + np.outer(talker_2, talker_2))
 #
 # With $\gamma = 2$ and a fixed $\rho\lambda$, every frame has the same weight, and each $\mathbf{V}_k$ is a multiple of the ordinary covariance.
 #
-# By (16), the vector $\hat{\mathbf{W}} \mathbf{V}_k \mathbf{w}_k$ is a multiple of $\mathbf{e}_k$, so its entry $\mathbf{w}_l^{\mathsf H} \mathbf{V}_k \mathbf{w}_k$ is zero for every other row $l$. With equal weights, that entry is a multiple of the mean of $y_t^l\, (y_t^k)^*$. So the update only makes the outputs uncorrelated: it whitens them, which is not enough to separate them. In our two frames, weights of 1 give $\mathbf{V}_1 = \mathbf{I}$, and (16) leaves the row at $(1, 0)$, which passes both talkers equally.
+# By (16), the vector $\hat{\mathbf{W}} \mathbf{V}_k \mathbf{w}_k$ is a multiple of $\mathbf{e}_k$, so its entry $l$, which is $\mathbf{w}_l^{\mathsf H} \mathbf{V}_k \mathbf{w}_k$, is zero for every other row $l$. With equal weights, that entry is a multiple of the mean of $y_t^l\, (y_t^k)^*$. So the update only makes the outputs uncorrelated: it whitens them, which is not enough to separate them. In our two frames, weights of 1 give $\mathbf{V}_1 = \mathbf{I}$, and (16) leaves the row at $(1, 0)$, which passes both talkers equally.
 #
 # The weights have to vary from frame to frame, and differently for each output. In (15) they can do so through $|\hat y|$ when $\gamma < 2$, or through a gain $\rho_t$ that follows the talker. These are two of the three routes to identifiability in [lesson 01](01_blind_separation.ipynb): non-Gaussianity, which the widget used, and changing variance, which is why lesson 03b works at $\gamma = 2$.
 
 # %% [markdown]
 # Let us confirm this on the whole recording, with three kinds of weight. The signal-to-interference ratio (SIR) says how far each talker stands above the other.
 
-# %%
+# %% tags=["three-weights"]
 equal_V = covariance.weighted_covariance(np.ones((K, F, T)), covariance.covariance(X))
 identity = np.tile(np.eye(K), (F, 1, 1))  # (F, K, K)
 demixers = {
@@ -586,9 +586,9 @@ assert sir["equal weights"] < 5
 assert min(sir["lesson 03b's prior"], sir["Tang et al.'s prior"]) > 20
 
 # %% [markdown]
-# Equal weights give less than 5 dB, and either prior more than 20 dB. Listen for the second talker behind the first. One recording is too little to rank the two priors, which [lesson 10b](10b_blank_cell.ipynb) does on many.
+# Equal weights give less than 5 dB, and either prior more than 20 dB. <span class="on-screen">Listen for the second talker behind the first.</span> One recording is too little to rank the two priors, which [lesson 10b](10b_blank_cell.ipynb) does on many.
 
-# %%
+# %% tags=["sounds"]
 listen(sounds, scene.fs)
 
 # %% [markdown]

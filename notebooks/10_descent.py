@@ -37,14 +37,14 @@ from iva_teach.views import lesson10, pipeline, show_source, unfold
 #
 # $$P_{ft} = (\mathbf{w}_f^k)^{\mathsf H} \mathbf{R}_{ft} \mathbf{w}_f^k, \qquad \mathbf{R}_{ft} = \mathbf{x}_{ft} \mathbf{x}_{ft}^{\mathsf H} + \varepsilon \mathbf{D}_f .$$
 
-# %% [markdown]
+# %% [markdown] tags=["cost"]
 # Each output has its own mixture model, whose superscript $k$ we leave unwritten. Component $i$ has a mixture coefficient $\pi_i$, a fixed shape $\gamma_i$, a spectrum $\lambda_{fi}$ and a frame gain $\rho_{ti}$. Its density ([lesson 04](04_shape_of_speech.ipynb)) and the cost are
 #
 # $$-\log p_{ti} = \sum_f \bigg[ \log\Big( \pi\, \Gamma\big(\tfrac{2}{\gamma_i} + 1\big)\, \rho_{ti} \lambda_{fi} \Big) + \Big( \frac{P_{ft}}{\rho_{ti} \lambda_{fi}} \Big)^{\gamma_i/2} \bigg] , \qquad (3)$$
 #
 # $$J = -\frac{1}{T} \sum_{k,t} \log \sum_i \pi_i\, p_{ti} \; - \; 2 \sum_f \log |\det \mathbf{W}_f| . \qquad (6)$$
 
-# %% [markdown]
+# %% [markdown] tags=["auxiliary"]
 # [Lesson 06](06_jensen_and_e_step.ipynb) divided each frame among the components, with responsibilities $q_{ti} \ge 0$ that sum to 1 over $i$, and formed the auxiliary function
 #
 # $$Q = \frac{1}{T} \sum_{k,t,i} q_{ti} \log \frac{q_{ti}}{\pi_i\, p_{ti}} \; - \; 2 \sum_f \log |\det \mathbf{W}_f| . \qquad (7)$$
@@ -59,7 +59,7 @@ pipeline("prior", "weights", "update", "cost")
 #
 # The prior is a complex generalised Gaussian mixture model, so the algorithm is called **CGGMM-IVA**. It starts from $\mathbf{W}_f = \mathbf{I}$ and a rough prior fitted to the microphones, and goes round this ring. One turn is an *iteration*, and each of its five updates is a *step*.
 
-# %%
+# %% tags=["ring"]
 lesson10.plot_loop()
 
 # %% [markdown]
@@ -81,11 +81,11 @@ lesson10.plot_loop()
 # $$\mathbf{w}_f^k \leftarrow (\mathbf{W}_f \mathbf{V}_f^k)^{-1} \mathbf{e}_k, \qquad (16) \qquad\qquad \mathbf{w}_f^k \leftarrow \frac{\mathbf{w}_f^k}{\sqrt{(\mathbf{w}_f^k)^{\mathsf H} \mathbf{V}_f^k \mathbf{w}_f^k}} . \qquad (17)$$
 
 # %% [markdown]
-# With one component, $\gamma = 2$ and $\lambda$ held at 1, steps 1 to 3 have nothing to do, step 4 makes $\rho_t$ the frame's mean power, and we have your separator of [lesson 03b](03b_first_separator.ipynb).
+# With one component, $\gamma = 2$ and $\lambda$ held at 1, steps 1 to 3 have nothing to do, step 4 makes $\rho_t$ the frame's mean power, the weight is $1/\rho_t$, and we have your separator of [lesson 03b](03b_first_separator.ipynb).
 #
 # Here is the full ring, on two synthetic voices in a simulated room, with two components and $\gamma = (1.8, 2)$. A fit of no iterations hands us the start, which [lesson 10b](10b_blank_cell.ipynb) spells out.
 
-# %%
+# %% tags=["costs"]
 scene, stft = iva.demo_scene(), iva.STFT()
 X = stft.forward(scene.mixture)  # (K, F, T)
 K, F, T = X.shape
@@ -123,10 +123,10 @@ assert len(trace) == 60 and np.allclose(trace[-1].W, W)
 #
 # Why did the cost fall every time, when no step looks at $J$? Recall majorisation-minimisation (MM) on one number. With one microphone, one bin and one frame, and $x = \gamma = \rho\lambda = 1$, the cost is $J(w) = w - 2 \log w$, plus a constant.
 #
-# At $w = 1$, the parabola of [lesson 08](08_tangent_bound.ipynb) is $w \le \tfrac12 + \tfrac12 w^2$, so the bound is $\tfrac12 + \tfrac12 w^2 - 2 \log w$. Step 5 moves to its minimum, $w = \sqrt2$.
+# At $w = 1$, the parabola of [lesson 08](08_tangent_bound.ipynb) is $w \le \tfrac12 + \tfrac12 w^2$, so the bound is $\tfrac12 + \tfrac12 w^2 - 2 \log w$. Step 5 moves to its minimum, $w = \sqrt2$, where the derivative $w - 2/w$ is zero.
 
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["one-step"]
 # Draw the cost and its bound.
 def hand_cost(w):
     return w - 2 * np.log(w)
@@ -141,14 +141,14 @@ lesson10.plot_one_step(hand_cost, hand_bound, 1, 2**0.5)
 # %% [markdown]
 # B is no higher than A, being the bound's minimum, and C is no higher than B, because the bound lies above the cost. So the cost cannot rise from A to C. Our proof uses this argument twice, one use inside the other.
 
-# %% [markdown]
+# %% [markdown] tags=["theorem"]
 # > **Theorem 10.1 (descent).** Let $0 < \gamma_i \le 2$ for every component, and let every $\mathbf{R}_{ft}$ be positive definite, as the loading ensures. Start with every $\mathbf{W}_f$ invertible, every $\pi_i$, $\lambda_{fi}$ and $\rho_{ti}$ positive, and each output's $\pi_i$ summing to 1. Then no step of CGGMM-IVA raises $Q$, and no iteration raises $J$.
 #
 # The hypotheses make every $P$, $q$ and $\varphi$ positive, and so every $\mathbf{V}_f^k$ positive definite. The M-steps then give positive values again, and by Lemma 9.1 $\mathbf{W}_f$ stays invertible, so what is true at the start stays true.
 #
 # ### Step 5 does not raise Q
 #
-# The M-steps go to a minimum of $Q$, but step 5 works on a second bound. By Lemma 8.1, $P^{\gamma/2}$ lies under its tangent at the current $P$. Replacing every such power in $Q$ by its tangent gives
+# The M-steps go to a minimum of $Q$, so they cannot raise it, but step 5 works on a second bound. By Lemma 8.1, $P^{\gamma/2}$ lies under its tangent at the current $P$. Replacing every such power in $Q$ by its tangent gives
 #
 # $$Q_W = \sum_f \Big( \sum_k (\mathbf{w}_f^k)^{\mathsf H} \mathbf{V}_f^k \mathbf{w}_f^k - 2 \log |\det \mathbf{W}_f| \Big) + \text{terms free of } \mathbf{W} , \qquad (14)$$
 #
@@ -354,13 +354,13 @@ for step in trace[4::5]:
 sirs = [iva.score(scene.references, audio).sir.mean() for audio in sounds]
 
 # %% [markdown]
-# Each press of **Next** takes one step. The two left panels show what it changed, with the old values in grey, and for $q$, $\lambda$ and $\rho$ they show component 1 only. The bars show the gap $Q - J$ after each step, beginning with what the previous iteration left.
+# <span class="on-screen">Each press of **Next** takes one step.</span> The two left panels show what a step changed, with the old values in grey, and for $q$, $\lambda$ and $\rho$ they show component 1 only. The bars show the gap $Q - J$ after each step, beginning with what the previous iteration left.
 #
 # A row of $\mathbf{W}$ is pictured by one number in each bin. Apart from its scale, an output is its own microphone plus $c$ times the other, and we plot the real part of $c$.
 #
 # **Predict.** Which of the five steps can change the sound? Which step can never change $J$? And when $J$ has made half of its whole fall, will the SIR have made half of its rise?
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["stepper"]
 # Step through the snapshots.
 lesson10.stepper(trace, sounds, sirs).named(*({"n": n} for n in (5, 10, 35, 60) if n <= len(trace)))
 
@@ -369,7 +369,7 @@ lesson10.stepper(trace, sounds, sirs).named(*({"n": n} for n in (5, 10, 35, 60) 
 #
 # Only step 5 changes the sound, because $\mathbf{y} = \mathbf{W}\mathbf{x}$; the other four prepare its weights. The E-step can never change $J$, because $q$ does not appear in (6).
 #
-# The SIR lags far behind the cost. After 10 steps, 58% of the fall in $J$ is over, and the SIR is only 2 dB. After 35 steps, 98% is over and the SIR is 17 dB. The last 2% of the fall takes it to 26 dB. Listen at 10, 35 and 60 steps for the second talker fading from each output.
+# The SIR lags far behind the cost. After 10 steps, 58% of the fall in $J$ is over, and the SIR is only 2 dB. After 35 steps, 98% is over and the SIR is 17 dB. The last 2% of the fall takes it to 26 dB. <span class="on-screen">Listen at 10, 35 and 60 steps for the second talker fading from each output.</span>
 #
 # </details>
 
@@ -425,7 +425,7 @@ assert np.isclose((hand_cost(1.5001) - hand_cost(1.4999)) / 0.0002, -1 / 3)
 assert np.allclose(ours, [1, 1.41, 1.68, 1.83], atol=0.005)
 
 # %% [markdown]
-# The reason is general. The gap between a bound and the cost is never negative, and is zero where they touch, so it has a minimum there. Hence **the bound and the cost have the same gradient where they touch**, as at point A of the earlier picture.
+# The reason is general. The gap between a bound and the cost is never negative, and is zero where they touch, so it has a minimum there, and a zero gradient. Hence **the bound and the cost have the same gradient where they touch**, as at point A of the earlier picture.
 #
 # Now take a **fixed point**, at which a whole iteration changes nothing. Each parameter already sits at the minimum of a bound that touches $J$, so the bound's derivative in that parameter is zero, and so is that of $J$. Every fixed point is therefore stationary. (For $\pi$ we mean the directions that keep its sum at 1.)
 
@@ -468,11 +468,11 @@ def toy_path(w, pi_1):
 
 
 # %% [markdown]
-# The widget starts from $w_2 = 2$ and a $w_1$ of your choice. With $\pi_1 = 0.5$ the two valleys are equally deep.
+# Every run starts from $w_2 = 2$, and we vary $w_1$. With $\pi_1 = 0.5$ the two valleys are equally deep.
 #
-# **Predict.** Where does the run end if it starts at $w_1 = 2$, just between the valleys? What will the cost curve look like from $w_1 = 2.00001$? Then set $\pi_1 = 0.8$, which makes the valley at $(1, 3)$ the deeper. Will a run from $w_1 = 3$ find it?
+# **Predict.** Where does the run end if it starts at $w_1 = 2$, just between the valleys? What will the cost curve look like from $w_1 = 2.00001$? With $\pi_1 = 0.8$, the valley at $(1, 3)$ is the deeper. Will a run from $w_1 = 3$ find it?
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["valleys"]
 # Draw toy_cost, and toy_path from a start that you choose.
 lesson10.explore_starts(toy_cost, toy_path).named({"w_1": 2}, {"w_1": 2.00001}, {"w_1": 3, "pi_1": 0.8})
 

@@ -54,7 +54,7 @@ pipeline("demix", "prior", "weights", "update", "cost")
 # %% [markdown]
 # ## What you are aiming for
 #
-# First let us hear a right program, on two synthetic voices in a simulated room. The function `outputs` turns any $\mathbf{W}$ into sound, with projection back, and `sir` says by how many decibels the wanted talker is louder than the other.
+# First, here is a right program at work, on two synthetic voices in a simulated room. The function `outputs` turns any $\mathbf{W}$ into sound, with projection back, and `sir` says by how many decibels the wanted talker is louder than the other.
 
 # %%
 stft = iva.STFT()
@@ -69,7 +69,7 @@ def sir(audio, scene):
     return iva.score(scene.references, audio).sir.mean()
 
 
-# %%
+# %% tags=["target-costs"]
 scene = iva.demo_scene()
 X = stft.forward(scene.mixture)  # (K, F, T)
 shapes = np.array([1.8, 2])
@@ -78,9 +78,9 @@ print("The first costs:", target.cost[:4].round(1))
 plot_costs({"the library": target.cost})
 
 # %% [markdown]
-# Your program should give these same costs. Listen for two voices at the microphone, and for one in each output.
+# Your program should give these same costs. <span class="on-screen">Listen for two voices at the microphone, and for one in each output.</span>
 
-# %%
+# %% tags=["target-sounds"]
 separated = outputs(target.W, scene)
 print(f"SIR: {sir(scene.mixture, scene):.0f} dB at the microphones, {sir(separated, scene):.0f} dB after")
 listen({"microphone 1": scene.mixture[0], "output 1": separated[0], "output 2": separated[1]})
@@ -142,7 +142,7 @@ for i in range(2):
 # | `V[k, f]` | $\mathbf{V}_f^k$ | (K, F, K, K) | complex |
 # | `costs[n]` | $J$ after $n$ iterations | (n_iter + 1,) | real |
 
-# %% [markdown]
+# %% [markdown] tags=["part-a"]
 # ### Part A: the data, formed once
 #
 # Let $b_f^m$ be the mean power of microphone $m$ in bin $f$. The matrix $\mathbf{D}_f$ is diagonal, with the entries $d_f^m$, and the floor is $\varepsilon = 10^{-6}$:
@@ -151,7 +151,7 @@ for i in range(2):
 #
 # The loading keeps every power above zero, so you need add no other small number anywhere.
 
-# %% [markdown]
+# %% [markdown] tags=["part-b"]
 # ### Part B: three formulas that recur
 #
 # The loaded power, which stands in for $|y|^2$, must be worked out again after each demixing update. (A new row changes only its own output, so you can wait until all the rows have moved.)
@@ -175,7 +175,7 @@ for i in range(2):
 # 4. Apply the M-steps (10), (11) and (12) of part D, in that order.
 # 5. Work out $\log p$, and record $J$ as `costs[0]`.
 
-# %% [markdown]
+# %% [markdown] tags=["part-d"]
 # ### Part D: one iteration, repeated n_iter times
 #
 # **The E-step.** With $a_{ti}^k = \log \pi_i^k + \log p_{ti}^k$, and $\hat a_t^k$ for the largest of these over $i$,
@@ -188,7 +188,7 @@ for i in range(2):
 #
 # $$\begin{aligned} \pi_i^k &= \frac1T \sum_t q_{ti}^k, && (10) \\ \lambda_{fi}^k &= \bigg[ \frac{\gamma_i}{2}\, \frac{\sum_t q_{ti}^k\, (P_{ft}^k / \rho_{ti}^k)^{\gamma_i/2}}{\sum_t q_{ti}^k} \bigg]^{2/\gamma_i}, && (11) \\ \rho_{ti}^k &= \bigg[ \frac{\gamma_i}{2}\, \frac1F \sum_f (P_{ft}^k / \lambda_{fi}^k)^{\gamma_i/2} \bigg]^{2/\gamma_i} . && (12) \end{aligned}$$
 
-# %% [markdown]
+# %% [markdown] tags=["part-d-demixing"]
 # **The demixing update.** For each output $k$ in turn, form the weights $\varphi$ and the weighted covariance of every bin:
 #
 # $$\varphi_{ft}^k = \sum_i q_{ti}^k\, \frac{\gamma_i}{2}\, (\rho_{ti}^k \lambda_{fi}^k)^{-\gamma_i/2}\, (P_{ft}^k)^{\gamma_i/2 - 1}, \qquad \mathbf{V}_f^k = \frac1T \sum_t \varphi_{ft}^k\, \mathbf{R}_{ft} . \qquad (15)$$
@@ -332,12 +332,12 @@ def my_cggmm(X, gamma, n_iter):
 # %% nbgrader={"grade": true, "grade_id": "10b_1", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("10b.1", my_cggmm)
 
-# %% [markdown]
+# %% [markdown] tags=["on-screen"]
 # ### Hear your own program
 #
 # The next cell gives your program the two voices. If you kept the box's order, your cost curve should cover the library's. Another valid order takes a different path down, and may end at another cost.
 
-# %%
+# %% tags=["on-screen"]
 try:
     mine = my_cggmm(X, shapes, 20)
     my_outputs = outputs(mine["W"], scene)
@@ -409,7 +409,7 @@ for name, prior in programs.items():
 #
 # **Predict.** How many of the five wrong programs will ever raise the cost? How many will fail to separate the talkers?
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["planted-errors"]
 # Draw the cost of the program that you choose.
 lesson10b.explore_errors(curves, sounds, sirs).named(
     {"program": "(11) without 2/γ"}, {"program": "(15) with γ − 1"}, {"program": "(17) left out"}
@@ -491,12 +491,12 @@ def after_the_update(lines):
 #
 # $$\frac{\gamma}{2}\, \frac1F \sum_f \Big( \frac{P_f}{\rho \lambda_f} \Big)^{\gamma/2} = 1 .$$
 #
-# The left side is our test. If a program's $\rho$ is $c$ times the right one, it reads $c^{-\gamma/2}$. How much does $Q$ suffer? In each bin, two terms of (3) contain $\rho$. The first, $\log(\rho\lambda)$, rises by $\log c$. The second, $(P/\rho\lambda)^{\gamma/2}$, has the mean $2/\gamma$ at the right $\rho$, and is multiplied by $c^{-\gamma/2}$. Together they rise by $\log c + \frac{2}{\gamma}(c^{-\gamma/2} - 1)$.
+# The left side is our test. If a program's $\rho$ is $c$ times the right one, it reads $c^{-\gamma/2}$. How much does $Q$ suffer? In each bin, two terms of (3) contain $\rho$. The first, $\log(\rho\lambda)$, rises by $\log c$. The second, $(P/\rho\lambda)^{\gamma/2}$, has the mean $2/\gamma$ at the right $\rho$, by the equality above, and is multiplied by $c^{-\gamma/2}$. Together they rise by $\log c + \frac{2}{\gamma}(c^{-\gamma/2} - 1)$.
 #
 # Leaving out the factor $\gamma/2$ at $\gamma = 1.8$ makes $c = (2/\gamma)^{2/\gamma} = 1.12$. The test reads 0.9, which nobody could mistake for 1, while the two terms rise by only 0.006. A function is level at its minimum, so a near miss costs almost nothing.
 
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["flat-minimum"]
 # Draw both curves at γ = 1.8, from the terms of (3) in one bin.
 def last_term(c):
     return 2 / 1.8 * c**-0.9  # (P/ρλ)^(γ/2), which is 2/γ at the right ρ
@@ -519,7 +519,7 @@ assert abs(rise_in_Q(too_large) - 0.006) < 0.0005
 # %% [markdown]
 # ### An equality for every step
 #
-# The rise of those two terms has the derivative $(1 - c^{-\gamma/2})/c$, so the test reads 1 just when $\partial Q / \partial \rho = 0$. Every step has an equality of the same kind.
+# The rise of those two terms has the derivative $(1 - c^{-\gamma/2})/c$. Its numerator is 1 less the test's reading, so the test reads 1 just when $\partial Q / \partial \rho = 0$. Every step has an equality of the same kind.
 #
 # | After | This must hold | Because |
 # | --- | --- | --- |
@@ -533,7 +533,7 @@ assert abs(rise_in_Q(too_large) - 0.006) < 0.0005
 # %% [markdown]
 # A test should not reuse the formula that it is testing, so we differentiate numerically. The function `derivative` nudges every entry of an array by a tiny random percentage, up and down, and sees how much a function changes. The answer is zero if the gradient is, and otherwise almost surely not.
 #
-# The test problem matters too. At $\gamma = 2$ the errors in (11) and (12) vanish, and with thousands of bins nearly every $q$ is 0 or 1 whatever $\pi$ may be, which hides the error in (8). So we keep $\gamma = (1.8, 2)$, and take only eight bins.
+# The test problem matters too. At $\gamma = 2$ the errors in (11) and (12) vanish, since $\gamma/2 = 1$. And with thousands of bins nearly every $q$ is 0 or 1 whatever $\pi$ may be, which hides the error in (8). So we keep $\gamma = (1.8, 2)$, and take only eight bins.
 
 
 # %%
@@ -611,7 +611,7 @@ show_source(two_starts.fit_after_gauss)
 #
 # **Predict.** On how many of the eight scenes will the richer prior win from the cold start? And from the warm one?
 
-# %%
+# %% tags=["synthetic-voices"]
 live = two_starts.score_runs(iva.random_scenes(8, seed=5))
 live_leads = {run: two_starts.leads(live, run) for run in ("CGGMM, cold", "CGGMM, warm")}
 hidden(lesson10b.plot_leads(live_leads, "Synthetic voices"))
@@ -619,7 +619,7 @@ hidden(lesson10b.plot_leads(live_leads, "Synthetic voices"))
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# From the cold start it wins about half, and the leads scatter so widely that we cannot say that it is better. From the warm start it wins them all, by about 1 dB. Try other seeds: the warm start wins most scenes, though eight are too few to be sure of the mean.
+# From the cold start it wins about half, and the leads scatter so widely that we cannot say that it is better. From the warm start it wins them all, by about 1 dB. With other seeds the warm start wins most scenes, though eight are too few to be sure of the mean.
 #
 # </details>
 
@@ -628,7 +628,7 @@ hidden(lesson10b.plot_leads(live_leads, "Synthetic voices"))
 #
 # Those scenes draw on only five synthetic voices, which is thin evidence. So here are the saved scores of the same experiment on 30 scenes of people reading, from LibriSpeech. The last three rows are warm starts too, and take the prior apart: a mixture without heavy tails, heavy tails without a mixture, and both.
 
-# %%
+# %% tags=["real-voices"]
 saved = read_table("two_starts")
 runs = ["CGGMM, cold", "CGGMM, warm", *two_starts.INGREDIENTS]
 real_leads = {run: two_starts.leads(saved, run) for run in runs}
@@ -654,7 +654,7 @@ assert abs(two_starts.leads(saved, "4 components, γ = 1.4", "1 component, γ = 
 #
 # Why does the cold start sometimes lose badly? We picked this scene because it fails there. As in lesson 03, output 1 is coloured by the talker that its energy came from.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["block-permutation"]
 # Run both starts on one scene, and pass each talker alone through each result.
 hard = iva.random_scenes(8, seed=0)[7]
 hard_fits, hard_sounds, parts = {}, {}, {}
@@ -684,7 +684,7 @@ for talkers, swapped in zip(parts.values(), (True, False)):
 #
 # Nothing that we derived needed $K = 2$. Here is the warm start with three talkers and three microphones. Each row must now cancel two talkers, so expect a lower SIR.
 
-# %%
+# %% tags=["three-talkers"]
 trio = iva.demo_scene(angles=(30, 90, 150))
 trio_outputs = outputs(two_starts.fit_after_gauss(stft.forward(trio.mixture), "cggmm", 30).W, trio)
 print(
