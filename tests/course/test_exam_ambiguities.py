@@ -1,11 +1,13 @@
 """The answers of the compulsory questions, each found again by another route."""
 
+from itertools import permutations
+
 import numpy as np
 import pytest
 from problem_checks import close
 from scipy import optimize
 
-from iva_teach.course.exam.pool import diagnosing_a_run, price_of_a_wrong_scale, sorting_by_direction
+from iva_teach.course.exam.pool import diagnosing_a_run, price_of_a_wrong_scale, sorting_by_envelopes
 from iva_teach.derivation.demixing import demixing_bound
 from iva_teach.derivation.scale import minimal_distortion
 
@@ -16,33 +18,34 @@ def drawn(module, seeds):
     for seed in range(seeds):
         problem = module.QUESTION.setter(np.random.default_rng(seed))
         values = {
-            name: np.real_if_close(np.array(value, complex))[()] for name, value in problem.values.items()
+            name: value if isinstance(value, str) else np.real_if_close(np.array(value, complex))[()]
+            for name, value in problem.values.items()
         }
         yield problem, values
 
 
-def steering(hertz, delays):
-    return np.array([[1, 1], np.exp(-2j * np.pi * hertz / 16000 * np.asarray(delays))])
-
-
 @each_sweep
-def test_sorting_by_direction(seeds):
-    ends_at_singular = set()
-    for _, v in drawn(sorting_by_direction, seeds):
-        A = steering(v["hertz"], v["delays"])
-        close(v["W"] @ v["inverse"], np.eye(2))
-        close(v["projected"], minimal_distortion(v["W"][None].astype(complex))[0])
-        close(v["projected"] @ A, np.eye(2))
-        assert v["delays"][0] == sorted(v["delays"], reverse=True)[int(v["first_talker"]) - 1]
+def test_sorting_by_envelopes(seeds):
+    verdicts, talkers = set(), set()
+    for _, v in drawn(sorting_by_envelopes, seeds):
+        W, outputs = v["W"].astype(complex), np.array([v["first"], v["second"]])
+        close(W @ v["inverse"], np.eye(2))
+        projected = abs(minimal_distortion(W[None])[0] @ np.linalg.solve(W, outputs))
+        close(projected, [v["first"], v["v_2"]])
+        below = np.array([v["u_1"], v["u_2"]])
+        for envelopes, answer in [(outputs, v["before"]), (projected, v["after"])]:
+            kept, exchanged = (np.sum((below - each) ** 2) for each in (envelopes, envelopes[::-1]))
+            close(answer, (exchanged - kept) / 2)
+        assert v["before"] > 0 and v["after"] != 0
+        assert ("wrongly" in v["verdict"]) == (exchanged < kept)
 
-        hertz = np.arange(5, 8000, 10)
-        phases = np.array([-np.angle(steering(each, [v["tau_1"], v["tau_2"]])[1]) for each in hertz])
-        turns = hertz[1:][np.diff(phases[:, 0] > phases[:, 1])] - 5
-        assert phases[0, 0] > phases[0, 1] and list(turns[:2]) == [v["band_start"], v["band_end"]]
-        mixing = np.array([steering(each, [v["tau_1"], v["tau_2"]]) for each in hertz + 5])
-        assert (hertz + 5)[abs(np.linalg.det(mixing)) < 1e-9][0] == v["singular"]
-        ends_at_singular.add(v["band_end"] == v["singular"])
-    assert ends_at_singular == {True, False}
+        orders = len(list(permutations(range(int(v["talkers"])))))
+        step = np.where(np.eye(orders), v["right"], (1 - v["right"]) / (orders - 1))
+        for n in (1, 7, 1000):
+            close(v["limit"] + v["rest"] * v["rate"] ** n, np.linalg.matrix_power(step, n)[0, 0])
+        verdicts.add(v["verdict"])
+        talkers.add(v["talkers"])
+    assert len(verdicts) == len(talkers) == 2
 
 
 def si_sdr(output, reference):

@@ -13,7 +13,9 @@ from iva_teach.course.exam.pool import (
     bands_and_swaps,
     heavy_tailed_prior,
     hidden_from_kurtosis,
+    light_tails,
     pause_component,
+    prior_on_the_gain,
 )
 
 
@@ -104,3 +106,60 @@ def test_hidden_from_kurtosis(seeds):
         close(sympy.lambdify(sympy.symbols("b_1 b_2"), v["excess"])(b1, b2), excess)
         close(v["greatest"], abs(excess).max())
         assert np.isclose(abs(excess), abs(excess).max()).sum() == 2 * v["best"].count("pm")
+
+
+@SWEEPS
+def test_prior_on_the_gain(seeds):
+    def check(v):
+        gamma, alpha, beta = v["gamma"], v["alpha"], v["beta"]
+
+        def fitted(magnitudes):
+            """The best gain, and the contrast that it leaves."""
+
+            def contrast(sigma):
+                log_p = np.log(density(magnitudes, sigma ** (2 / gamma), gamma)).sum()
+                return alpha * np.log(sigma) + beta / sigma - log_p
+
+            sigma = least(contrast)
+            return sigma, contrast(sigma)
+
+        first, second = v["magnitudes"]
+        close(v["sigma"], fitted(v["magnitudes"])[0])
+        close(v["weights"][0], derivative(lambda P: fitted(np.array([P**0.5, second]))[1], first**2), 1e-4)
+        close(v["weights"][1], derivative(lambda P: fitted(np.array([first, P**0.5]))[1], second**2), 1e-4)
+
+        def cost(c, silent):
+            contrasts = (2 * v["bins"] / gamma + alpha) * np.log(np.array([0, c**gamma]) + beta)
+            return contrasts @ [silent, 1 - silent] - 2 * v["bins"] * np.log(c)
+
+        below, above = (cost(1e12, z) - cost(1e10, z) for z in v["threshold"] * np.array([0.99, 1.01]))
+        assert below > 0 > above
+
+    for v in versions(prior_on_the_gain, seeds):
+        check(v)
+
+
+@SWEEPS
+def test_light_tails(seeds):
+    def check(v):
+        p, start = v["gamma"] / 2, v["start"]
+
+        def cost(u):
+            return u**p / p - np.log(u)
+
+        def step(u):
+            slope = derivative(lambda u: u**p / p, u)
+            return least(lambda new: slope * new - np.log(new))
+
+        close(v["new"], step(start))
+        close(v["gain"] - np.log(v["ratio"]), cost(step(start)) - cost(start))
+        assert v["gain"] > v["ceiling"] > np.log(v["ratio"])
+        growth = np.log(step(step(start))) / np.log(start)
+        close(v["rate"] ** 2, growth, 1e-4)
+        assert {0.25: "converges", 1: "for ever", 4: "diverges"}[round(growth, 2)] in v["fate"]
+        y, first, second = np.random.default_rng(0).normal(size=(3, 100))
+        halves = abs(y + 2 * first) ** (2 * p) / 2 + abs(y + 2 * second) ** (2 * p) / 2
+        assert np.all(abs(y + first + second) ** (2 * p) <= halves)
+
+    for v in versions(light_tails, seeds):
+        check(v)

@@ -1,11 +1,20 @@
 """The answers to the long questions on the update, each found again by another route."""
 
+import re
+
 import numpy as np
 from exam_checks import SWEEPS, derivative, minimum, versions
 from problem_checks import close, least
 from scipy import linalg
 
-from iva_teach.course.exam.pool import both_rows_at_once, rank_one_update, spare_microphone, three_step_rules
+from iva_teach.course.exam.pool import (
+    both_rows_at_once,
+    faulty_row_update,
+    rank_one_update,
+    spare_microphone,
+    steered_row,
+    three_step_rules,
+)
 
 
 def bound(W, covariances):
@@ -90,3 +99,35 @@ def test_three_step_rules(seeds):
 
     for v in versions(three_step_rules, seeds):
         check(v)
+
+
+@SWEEPS
+def test_steered_row(seeds):
+    def check(v):
+        def g(w):
+            miss = w @ v["a"] - 1 if "- 1" in v["penalty"] else w - v["a"]
+            return w @ v["V"] @ w - np.log(w[0] ** 2) + v["mu"] * np.sum(miss**2)
+
+        close(v["unsteered"], updated(np.eye(2), v["V"], 0)[0])
+        found = [minimum(g, [side, 0]) for side in (1, -1)]
+        close(v["best"], min(found, key=lambda result: result.fun).x, 1e-4)
+        close(v["roots"], np.sort(np.roots([1, -v["s"], -v["r"]]))[::-1])
+
+    for v in versions(steered_row, seeds):
+        check(v)
+
+
+@SWEEPS
+def test_faulty_row_update(seeds):
+    for v in versions(faulty_row_update, seeds):
+        close(v["W"], updated(np.eye(2, dtype=complex), v["V"], 0))
+        table = np.array(re.findall(r"\d+\.\d+", v["table"]), float).reshape(3, 4)
+        right = (table == [1, 0, 0, 1]).all(axis=0).tolist()
+        constant = np.all(table[:, [0, 3]] == 1 / v["frames"])
+        fits = {
+            "A": right == [False, True, True, False] and not constant,
+            "B": right == [False, True, True, False] and constant,
+            "C": right == [True, True, False, True],
+            "D": right == [True, True, False, False],
+        }
+        assert [fault for fault in fits if fits[fault]] == [v["fault"]]

@@ -41,16 +41,15 @@ def bands_and_swaps(rng: Generator) -> Problem:
         r"sum with no bin swapped.",
         parts=[
             Part(
-                r"Say what the permutation problem is, and why it arises. Show that no swap has a penalty "
-                r"if the contrast function is instead $\sum_f g(|y_f|)$, for any $g$. Name an assumption "
-                r"about speech that IVA uses to avoid the problem.",
-                r"Independence does not say which source is the first, so a method that separates each "
-                r"bin on its own returns the talkers in an arbitrary order in each. An output then "
-                r"contains one talker at some frequencies and the other at the rest. With a sum over "
-                r"bins, bin $f$ contributes $g(|y_f^1|) + g(|y_f^2|)$ to the two contrasts, and a swap "
-                r"only exchanges these terms. IVA assumes that the bins of one talker are dependent: they "
-                r"grow loud and quiet together.",
-                {"the problem": 2, "its cause": 1, "the proof": 2, "the assumption": 1},
+                r"Say how a contrast function comes from a prior. Show that it is a sum of one term for "
+                r"each bin if the prior makes the bins independent, and that no swap then has a penalty if "
+                r"both outputs have that prior. Which property of speech does a band's $U_B$ model?",
+                r"The contrast function is $G = -\log p$. Independent bins have $p = \prod_f p_f(y_f)$, so "
+                r"$G = \sum_f g_f(y_f)$ with $g_f = -\log p_f$. Bin $f$ then contributes "
+                r"$g_f(y_f^1) + g_f(y_f^2)$ to the two contrasts, and a swap only exchanges these terms. "
+                r"$U_B$ is a level that the band's bins share: those of one talker grow loud and quiet "
+                r"together.",
+                {"the definition": 1, "the sum over bins": 2, "no penalty": 2, "the property": 1},
             ),
             Part(
                 r"Show that a band of $n$ bins, of which $m$ are swapped, adds to the penalty "

@@ -31,14 +31,14 @@ def pause_component(rng: Generator) -> Problem:
             Part(
                 r"For one frame and any positive $q_1$, $q_2$ that sum to 1, use Jensen's inequality to "
                 r"prove that $$-\log \sum_i \pi_i p_i \le \sum_i q_i\,(\log q_i - \log \pi_i - \log "
-                r"p_i).$$ Show that the posterior makes the two sides equal. Explain why an E-step "
-                r"followed by an M-step cannot raise $J$.",
+                r"p_i).$$ Show that the posterior makes the two sides equal. Why is the bound easier "
+                r"to minimise than the cost?",
                 r"Write $\sum_i \pi_i p_i = \sum_i q_i\,(\pi_i p_i / q_i)$. By Jensen's inequality, its "
                 r"log is at least $\sum_i q_i \log(\pi_i p_i / q_i)$, and changing the signs gives the "
                 r"bound. With the posterior, every ratio $\pi_i p_i / q_i$ equals $\sum_l \pi_l p_l$, so "
-                r"the sides are equal. Call the mean of the bounds $Q$. The E-step makes $Q = J$, the "
-                r"M-step does not raise $Q$, and the new $J$ is at most the new $Q$.",
-                {"the bound": 2, "equality": 2, "the three steps of descent": 2},
+                r"the sides are equal. The cost has the log of a sum. The bound has the log of each "
+                r"$p_i$ on its own, which undoes its exponential, so a derivative can be solved by hand.",
+                {"the bound": 3, "equality": 2, "why it is easier": 1},
             ),
             Part(
                 r"Currently $\sigma = 1$ and $\pi_1 = «pi_1»$. Three frames have "

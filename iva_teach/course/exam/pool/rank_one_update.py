@@ -37,16 +37,14 @@ def rank_one_update(rng: Generator) -> Problem:
                 r"Show that $\mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k = \frac1T \sum_t "
                 r"\varphi_{kt}\,|y_{kt}|^2$. For speech, which frames get the large weights in "
                 r"$\mathbf{V}_1$, and why does making this weighted power small remove talker 2 from "
-                r"output 1? Explain why a step that lowers the bound (14), without minimising it, still "
-                r"cannot raise the cost.",
+                r"output 1? Of what is the weight $\varphi$ a derivative, and where is it taken?",
                 r"Since $y_{kt} = \mathbf{w}_k^{\mathsf H} \mathbf{x}_t$, we have "
                 r"$\mathbf{w}_k^{\mathsf H} \mathbf{x}_t \mathbf{x}_t^{\mathsf H} \mathbf{w}_k = "
                 r"|y_{kt}|^2$, and (15) gives the result. The weights are large where output 1 is quiet, "
                 r"in talker 1's pauses. What the microphones hear then is mostly talker 2, so a row of "
-                r"small weighted power must cancel talker 2. The bound lies nowhere below the cost and "
-                r"touches it at the current point. So the new cost is at most the new bound, which is at "
-                r"most the old bound, the old cost.",
-                {"the identity": 2, "the pauses, and what they contain": 2, "the chain of descent": 2},
+                r"small weighted power must cancel talker 2. The weight is the derivative of "
+                r"the contrast function with respect to the power $|y|^2$, at the current output.",
+                {"the identity": 2, "the pauses, and what they contain": 2, "the derivative, and where": 2},
             ),
             Part(
                 r"There are two frames. Output 1 has the values $«y1»$ in them, and output 2 has $«y2»$. "

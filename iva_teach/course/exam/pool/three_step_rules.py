@@ -23,15 +23,14 @@ def three_step_rules(rng: Generator) -> Problem:
         r"J'(w)$, and the step of majorisation-minimisation (MM).",
         parts=[
             Part(
-                r"State the two conditions that make $B$ an auxiliary function for $J$ at $\hat w$. Use "
-                r"(13) to build one, and show that it is least at $\hat w / \sqrt{\hat z}$, where "
+                r"Use (13) to build an auxiliary function $B$ for $J$ at $\hat w$, with its constant. Check "
+                r"that it touches $J$, and show that it is least at $\hat w / \sqrt{\hat z}$, where "
                 r"$\hat z$ is the current $z$. Assume that no $x_t$ is 0.",
-                r"We need $B(w) \ge J(w)$ for every $w$, and $B(\hat w) = J(\hat w)$. Applying (13) to "
-                r"every frame gives $m w^\gamma \le \frac\gamma2\,m\,\hat w^{\gamma - 2} w^2 + "
-                r"\text{const}$, with equality at $\hat w$. So $B = \hat z\,w^2/\hat w^2 - 2\log w + "
-                r"\text{const}$. It is convex, and its derivative $2\hat z w/\hat w^2 - "
-                r"2/w$ vanishes at $w = \hat w/\sqrt{\hat z}$.",
-                {"the conditions": 2, "the bound": 2, "its minimum": 2},
+                r"Applying (13) to every frame gives $m w^\gamma \le m \hat w^\gamma + \frac\gamma2\,m\,"
+                r"\hat w^{\gamma - 2} (w^2 - \hat w^2)$. So $B = m \hat w^\gamma + \hat z\,(w^2/\hat w^2 - "
+                r"1) - 2\log w$. At $\hat w$ the bracket vanishes, which leaves $J(\hat w)$. $B$ is convex, "
+                r"and its derivative $2\hat z w/\hat w^2 - 2/w$ vanishes at $w = \hat w/\sqrt{\hat z}$.",
+                {"the bound, with its constant": 3, "that it touches": 1, "its minimum": 2},
             ),
             Part(
                 r"Show that $J'(w) = 2(z - 1)/w$. Bin A has $\hat w = 1$ and $\hat z = «z»$. Bin B has "
