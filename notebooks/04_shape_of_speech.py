@@ -41,7 +41,7 @@ from iva_teach.views import hidden, lesson04, listen, pipeline, show_source, sho
 #
 # Why does that work, and can the prior be better?
 
-# %%
+# %% tags=["pipeline"]
 pipeline("prior", "weights")
 
 # %% [markdown]
@@ -285,7 +285,7 @@ assert round(2 * (np.log(9) + 9 / 9) + 2 * (np.log(1) + 1 / 1), 2) == 8.39
 # %% [markdown]
 # **A good place to pause.** So far: with two bins, fitting one gain to the frame makes a swap cost more.
 
-# %% [markdown]
+# %% [markdown] tags=["any-frame"]
 # ### Any number of bins, and any shape
 #
 # We repeat the two moves: find the best gain, and put it back. (Statisticians call this *profiling out* the gain.) Take $-\log$ of (3) for one frame of an output, and drop $t$:

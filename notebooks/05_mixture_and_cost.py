@@ -31,7 +31,7 @@ from iva_teach.course import check
 from iva_teach.derivation import covariance, density, mixture, scale
 from iva_teach.views import lesson05, pipeline, show_source, unfold
 
-# %% [markdown]
+# %% [markdown] tags=["recap"]
 # ## Recap
 #
 # We have $K$ talkers, $F$ bins and $T$ frames, and the outputs are $\mathbf{y}_{ft} = \mathbf{W}_f \mathbf{x}_{ft}$. [Lesson 04](04_shape_of_speech.ipynb) gave a frame $\mathbf{s}_t$ of one talker the prior
@@ -43,7 +43,7 @@ from iva_teach.views import lesson05, pipeline, show_source, unfold
 # %%
 pipeline("prior", "cost")
 
-# %% [markdown]
+# %% [markdown] tags=["two-kinds"]
 # ## Several kinds of frame
 #
 # Say "ah", and then "ss". The first has its power at low frequencies and the second at high ones, and no frame gain can turn one into the other. We need more than one spectrum.
@@ -64,7 +64,7 @@ each_kind = each_bin.prod(axis=1)  # first multiply the bins
 p = np.sum(pi * each_kind)  # then add the kinds
 print(each_kind.round(5), p.round(5))
 
-# %% [markdown]
+# %% [markdown] tags=["mixture-model"]
 # Each kind of frame is a **component**. In general there are $I$ of them, and component $i$ has its own spectrum $\boldsymbol\Lambda_i$, gains $\rho_{ti}$ and shape $\gamma_i$. It is chosen with the probability $\pi_i$, its **mixture coefficient**, and the prior is a **mixture model**:
 #
 # $$p(\mathbf{s}_t) = \sum_{i=1}^{I} \pi_i\, p(\mathbf{s}_t \mid \rho_{ti} \boldsymbol\Lambda_i, \gamma_i), \qquad \pi_i \ge 0, \quad \sum_i \pi_i = 1. \qquad (4)$$
@@ -83,11 +83,11 @@ show_source(mixture.log_mixture)
 #
 # The order of the product and the sum matters. In (4) we choose one component, and draw *all* the bins of the frame from it. Adding the components in each bin first would mean choosing afresh in every bin.
 #
-# The widget compares the two, with one component 20 dB louder than the other and the gains fixed. Bright is likely. On the left the two bins are loud together or quiet together, so they are dependent, although independent within each component. The caption says how much one bin tells us about the other: 0 *bits* if they are independent, and 1 if it always reveals which of two equally likely components was chosen.
+# The figure compares the two, with one component 20 dB louder than the other and the gains fixed. Bright is likely. On the left the two bins are loud together or quiet together, so they are dependent, although independent within each component. The caption says how much one bin tells us about the other: 0 *bits* if they are independent, and 1 if it always reveals which of two equally likely components was chosen.
 #
-# **Predict.** What happens to the dependence when $\pi_1 = 1$? And if, at $\pi_1 = 0.5$, you give both components heavy tails, with shapes of 0.4?
+# **Predict.** What happens to the dependence when $\pi_1 = 1$? And if, at $\pi_1 = 0.5$, both components have heavy tails, with shapes of 0.4?
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["two-bins"]
 # Draw the joint density of the levels of two bins, with one choice for the frame and one for each bin.
 bins_widget = lesson05.explore_tie()
 bins_widget.named({"pi_1": 1}, {"gamma_1": 0.4, "gamma_2": 0.4})
@@ -116,7 +116,7 @@ for pi_1, shape, bits in [(0.5, 2, "0.76"), (1, 2, "0.00"), (0.5, 0.4, "0.24")]:
 #
 # We know the density $p_y$ that the outputs should have, and need the density $p_x$ of the microphone signals. Begin with one microphone and one bin, so that $y = wx$. Multiplying by a complex $w$ turns the plane, and stretches *both* axes by $|w|$. In the picture $w = 1.2 + 1.6\mathrm{j}$, so $|w| = 2$.
 
-# %%
+# %% tags=["stretch"]
 lesson05.plot_stretch(1.2 + 1.6j)
 
 # %% [markdown]
@@ -241,7 +241,7 @@ def the_cost(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["cost"]
 # Each $-\log p(\mathbf{y}_t^k)$ is a contrast, so for any prior
 #
 # $$J = \frac1T \sum_{k,t} G(\mathbf{y}_t^k) - 2\sum_f \log|\det \mathbf{W}_f| . \qquad (5)$$
@@ -303,7 +303,7 @@ show_source(mixture.contrast, mixture.log_jacobian, mixture.cost)
 # | Output 1 loud | 0.4 | 0.1 |
 # | Output 1 quiet | 0.1 | 0.4 |
 #
-# If they were independent, every entry would be 0.25. The divergence from that table is $0.8 \log(0.4/0.25) + 0.2 \log(0.1/0.25) = 0.19$. This divergence, of a joint density from the product of its marginals, is the **mutual information**, and is zero exactly when the outputs are independent. (With logs to base 2 it is in bits, as in the widget.)
+# If they were independent, every entry would be 0.25. The divergence from that table is $0.8 \log(0.4/0.25) + 0.2 \log(0.1/0.25) = 0.19$. This divergence, of a joint density from the product of its marginals, is the **mutual information**, and is zero exactly when the outputs are independent. (With logs to base 2 it is in bits, as for our two bins.)
 #
 # A second divergence compares *one* output with its prior. If the prior said "loud with probability 0.2", it would be $0.5 \log(0.5/0.2) + 0.5 \log(0.5/0.8) = 0.22$. Summed over the outputs, this is the **model mismatch**.
 
@@ -390,7 +390,7 @@ def the_split(lines):
 #
 # We care about the mutual information, but can minimise only its sum with the mismatch. Take one bin with two Gaussian sources, each already alone in its microphone. Their variances are 9 and 1 in half of the frames, and 1 and 9 in the rest. Let $\mathbf{W}$ be a rotation, which keeps them apart at 0° and 90°, and mixes them equally at 45°. One Gaussian prior has the fixed variance 5. The other has each output's true variance in each frame, like an ideal frame gain.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["split"]
 # Work out both parts of the cost at each angle.
 degrees = np.arange(91)
 cos2, sin2 = np.cos(np.radians(degrees)) ** 2, np.sin(np.radians(degrees)) ** 2
@@ -484,9 +484,9 @@ errors = abs(first_output(cuts[4]) - stft.forward(scene.references)) ** 2
 assert errors[:, : cuts[4]].sum(axis=(1, 2)).argmin() != errors[:, cuts[4] :].sum(axis=(1, 2)).argmin()
 
 # %% [markdown]
-# The widget shows output 1, and how far each cost has risen above that of the unswapped result, the cut at 8 kHz. The curves are traced only down to your cut. Below the dashed line the output follows one talker, and above it the other, so listen for the low tones of one under the consonants of the other.
+# The figure shows output 1, and how far each cost has risen above that of the unswapped result, the cut at 8 kHz. The curves are traced only down to the cut. Below the dashed line the output follows one talker, and above it the other. <span class="on-screen">Listen for the low tones of one under the consonants of the other.</span>
 #
-# **Predict.** Why is one curve flat? And where will the other three end when you lower the cut to 0, so that *every* bin is swapped?
+# **Predict.** Why is one curve flat? And where will the other three end when the cut is at 0, so that *every* bin is swapped?
 
 # %% jupyter={"source_hidden": true} tags=["key-figure"]
 # Show output 1 and the four costs, for a cut that you choose.
@@ -517,7 +517,7 @@ lesson05.explore_swap(
 #
 # This really happens. A frame of exact zeros, called digital silence, does it, and so can the matrices. If the microphones read $\mathbf{x} = (1, 1)$ in some frame, the demixing vector $\mathbf{w} = (1, -1)$ gives $y = \mathbf{w}^{\mathsf H}\mathbf{x} = 0$, and every bin can choose such a vector for that frame.
 
-# %% [markdown]
+# %% [markdown] tags=["loading"]
 # The cost uses an output only through its power, $|y|^2 = \mathbf{w}^{\mathsf H} \mathbf{x}\mathbf{x}^{\mathsf H} \mathbf{w}$. So we add a little to the diagonal of $\mathbf{x}\mathbf{x}^{\mathsf H}$, which is called **diagonal loading**, and use the **loaded power** $P$ in place of $|y|^2$:
 #
 # $$\mathbf{R}_{ft} = \mathbf{x}_{ft}\mathbf{x}_{ft}^{\mathsf H} + \varepsilon \mathbf{D}_f, \qquad P_{ft} = \mathbf{w}^{\mathsf H} \mathbf{R}_{ft} \mathbf{w} = |y_{ft}|^2 + \varepsilon\, \mathbf{w}^{\mathsf H} \mathbf{D}_f \mathbf{w} .$$
@@ -619,7 +619,7 @@ check("05.2", floored_power)
 # %% [markdown]
 # ### Exercise 05.3 · A choice in every bin (transfer)
 #
-# Write the log-density of a frame for a prior that chooses a component afresh in every bin, unlike the mixture model (4). `pi` contains the mixture coefficients, (I,), and `log_p[i, f, t]` is the log-density of bin $f$ of frame $t$ under component $i$. You may use `special.logsumexp(a, axis)`, which is the log of the sum of `np.exp(a)` along that axis. With $\rho = 1$ and the same coefficients for both outputs, which curve of the swap widget would this prior give, and why?
+# Write the log-density of a frame for a prior that chooses a component afresh in every bin, unlike the mixture model (4). `pi` contains the mixture coefficients, (I,), and `log_p[i, f, t]` is the log-density of bin $f$ of frame $t$ under component $i$. You may use `special.logsumexp(a, axis)`, which is the log of the sum of `np.exp(a)` along that axis. With $\rho = 1$ and the same coefficients for both outputs, which curve of the swap experiment would this prior give, and why?
 
 
 # %% nbgrader={"grade": false, "grade_id": "05_3_answer", "locked": false, "schema_version": 3, "solution": true, "task": false}

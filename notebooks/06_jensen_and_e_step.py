@@ -31,7 +31,7 @@ from iva_teach.course import check
 from iva_teach.derivation import covariance, density, jensen, mixture, scale
 from iva_teach.views import lesson06, listen, pipeline, show_source, show_table, unfold
 
-# %% [markdown]
+# %% [markdown] tags=["recap"]
 # ## Recap
 #
 # [Lesson 04](04_shape_of_speech.ipynb) gave a frame $\mathbf{y}_t$ of one output, with $F$ bins, a density with the spectrum $\boldsymbol\Lambda = (\lambda_1, \dots, \lambda_F)$, the frame gain $\rho$ and the shape $\gamma$:
@@ -64,7 +64,7 @@ pipeline("prior", "cost")
 #
 # where $p$ is the frame's density under the whole mixture. In the picture, each component is a rectangle of width $\pi_i$ and height $p_i$, and its posterior is its fraction of the total area.
 
-# %%
+# %% tags=["areas"]
 pi = np.array([0.75, 0.25])  # the mixture coefficients, (I,)
 p_each = np.array([0.04, 0.28])  # the frame's density under each component, (I,)
 
@@ -102,7 +102,7 @@ lesson06.plot_areas(pi, p_each)
 #
 # For $J(\theta) = \theta^2$ and $\hat\theta = 6$, one such function is $Q(\theta) = \theta^2 + (\theta - 6)^2$, because the added square is never negative and vanishes at 6. Let us ignore $J$, and move to the minimum of $Q$.
 
-# %%
+# %% tags=["mm-step"]
 lesson06.plot_mm_step()
 
 # %% [markdown]
@@ -150,7 +150,7 @@ def descent_by_an_auxiliary_function(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["mm-chain"]
 # In one line,
 #
 # $$J(\theta^+) \;\le\; Q(\theta^+) \;\le\; Q(\hat\theta) \;=\; J(\hat\theta) .$$
@@ -169,7 +169,7 @@ def descent_by_an_auxiliary_function(lines):
 #
 # The picture shows why. Go a quarter of the way along the chord between the two points. That is a quarter of the way from 2 to 10, which is $m$, and from $\log 2$ to $\log 10$, which is the mean of the logs. The log bends downwards everywhere (it is *concave*), so the curve passes higher.
 
-# %%
+# %% tags=["chord"]
 lesson06.plot_chord()
 
 # %% [markdown]
@@ -206,7 +206,7 @@ def jensens_inequality(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["jensen"]
 # This is **Jensen's inequality** for the log ([Jensen (1906)](A6_bibliography.ipynb#Jensen-(1906))):
 #
 # $$\sum_i q_i \log u_i \;\le\; \log \sum_i q_i u_i .$$
@@ -292,7 +292,7 @@ def toy_bound(w, q_1):
 
 
 # %% [markdown]
-# The widget draws both, against $w$ and against $q_1$. Move $q_1$ until the gap at $w = 1.6$, the blue bar, closes.
+# The figure shows both, against $w$ and against $q_1$. The blue bar is the gap at $w = 1.6$, which the right $q_1$ closes. <span class="on-screen">Move $q_1$ until you find it.</span>
 #
 # **Predict.** At $w = 2$, where the output is louder, will it take a larger $q_1$ to close the gap, a smaller one, or the same?
 
@@ -371,7 +371,7 @@ def the_gap(lines):
 #
 # Since the bound is never below the cost, we have also proved that a KL divergence is never negative. (For densities, integrals replace the sums.) Choosing $q = r$ makes every log zero, and closes the gap. Nothing else does: Jensen's inequality is an equality only when all the $u_i = \pi_i p_i / q_i$ are the same, which makes $q_i$ proportional to $\pi_i p_i$.
 
-# %%
+# %% tags=["gaps"]
 rows = []
 for q_1 in (0.0, 0.1, 0.3, 0.6, 1.0):
     q = np.array([q_1, 1 - q_1])
@@ -382,7 +382,7 @@ for q_1 in (0.0, 0.1, 0.3, 0.6, 1.0):
     rows.append([str(q_1), bound, gap, divergence])
 show_table(["q₁", "bound", "gap", "KL divergence"], rows, "z.3f")
 
-# %% [markdown]
+# %% [markdown] tags=["e-step"]
 # Even giving the whole frame to the likelier component, $q_1 = 0$, leaves a gap. The best responsibilities are the posterior, just as the E-step chooses. With $t$ and $k$ put back,
 #
 # $$q_{ti}^k = \frac{\pi_i^k\, p_{ti}^k}{\sum_l \pi_l^k\, p_{tl}^k} . \qquad (8)$$
@@ -392,14 +392,14 @@ show_table(["q₁", "bound", "gap", "KL divergence"], rows, "z.3f")
 # %% [markdown]
 # ## EM at work
 #
-# Let us run EM on the widget's problem, where the M-step minimises $Q$ over $w$. Each $-\log p_i$ is $3w^2/\lambda_i$ plus a constant, so
+# Let us run EM on our problem of three bins, where the M-step minimises $Q$ over $w$. Each $-\log p_i$ is $3w^2/\lambda_i$ plus a constant, so
 #
 # $$Q = 3 V w^2 - 6 \log w + \text{const}, \qquad\text{where}\qquad V = \frac{q_1}{\lambda_1} + \frac{q_2}{\lambda_2} .$$
 #
 # The derivative $6Vw - 6/w$ is zero at $w = 1/\sqrt{V}$. This is lesson 03b in miniature. A Gaussian's weight is one over its variance, so $V$ is the mean of the components' weights under $q$. The weighted covariance of our one frame is that weight times $|x|^2 = 1$, which is $V$ again. The M-step makes $wVw = 1$, as your row update made $\mathbf{w}^{\mathsf H}\mathbf{V}\mathbf{w} = 1$. We start from $w = 1.8$.
 
 
-# %%
+# %% tags=["em-run"]
 def toy_em(w, n_iter=4):
     rows = []
     for iteration in range(1, n_iter + 1):
@@ -418,7 +418,7 @@ show_table(["after", "q₁", "w", "Q", "J"], toy_em(w=1.8), ".3f")
 # %% [markdown]
 # Each E-step brings $Q$ down to meet $J$. Each M-step lowers $Q$, and $J$ falls further still.
 #
-# We end at $w = 1.00$, where $J = 6.79$. Start from $w = 1.9$ instead, and you will end in the other minimum, at $w = 3.46$, where $J = 7.64$. MM promises that the cost does not rise, and not that we reach the lowest minimum, so the start matters.
+# We end at $w = 1.00$, where $J = 6.79$. From $w = 1.9$ we would end in the other minimum, at $w = 3.46$, where $J = 7.64$. MM promises that the cost does not rise, and not that we reach the lowest minimum, so the start matters.
 
 # %% tags=["prose-check"]
 # What the text says about the table, and about the two starts.
@@ -429,7 +429,7 @@ for start, end in ((1.8, (1.00, 6.79)), (1.9, (3.46, 7.64))):
     assert all(toy_bound(nudge * ws[1], q_1s[1]) > Qs[1] for nudge in (0.999, 1.001))
     assert np.allclose([ws[-1], Js[-1]], end, rtol=0, atol=0.005)
 
-# %% [markdown]
+# %% [markdown] tags=["whole-bound"]
 # ## The bound for a whole recording
 #
 # The cost of a recording has one log of a sum for each frame of each output. We give each its own responsibilities, replace it by its bound, and keep the determinant's term:
@@ -494,7 +494,7 @@ def the_log_density(lines):
 # A real frame's density is a product over thousands of bins, too small or too large for a float ([appendix A5](A5_safeguards.ipynb)). So we compute with $a_i = \log\pi_i + \log p_i$, and (8) becomes $q_i = e^{a_i} / \sum_l e^{a_l}$. Subtracting one number from all the $a_i$ divides the top and the bottom by the same factor, and changes nothing. If we subtract the largest, every exponential is at most 1, and one is exactly 1.
 
 
-# %%
+# %% tags=["e-step-code"]
 def responsibilities(log_pi, log_p):
     """The E-step (8) for one output. log_pi (I,), log_p (I, T) → q (I, T)."""
     a = log_pi[:, None] + log_p
@@ -545,7 +545,7 @@ assert gap_faulty > 0.05
 # %% [markdown]
 # ## Responsibilities on speech
 #
-# The collapsed cell separates two synthetic talkers, with two components each, from 80 frames of 2049 bins. Its `q_from(n)` runs the E-step for output 1 with the fitted parameters, but on only $n$ evenly spaced bins. We call a frame *in doubt* if its responsibilities lie between 0.01 and 0.99.
+# We separate two synthetic talkers, with two components each, from 80 frames of 2049 bins. Our `q_from(n)` runs the E-step for output 1 with the fitted parameters, but on only $n$ evenly spaced bins. We call a frame *in doubt* if its responsibilities lie between 0.01 and 0.99.
 
 # %% jupyter={"source_hidden": true}
 # Separate two talkers, and prepare an E-step for output 1 that sees only n bins.
@@ -575,7 +575,7 @@ def q_from(n):
 # %% [markdown]
 # **Predict.** With eight bins, a handful of the 80 frames are in doubt. How many will be with one bin? How many with all 2049?
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["doubt"]
 # Draw the responsibilities above the spectrogram of output 1.
 lesson06.explore_posterior(power, 10, q_from).named({"n": 1}, {"n": F})
 
@@ -593,7 +593,7 @@ lesson06.explore_posterior(power, 10, q_from).named({"n": 1}, {"n": F})
 # %% [markdown]
 # On a full spectrogram, then, the E-step simply sorts the frames into two groups. The evidence swamps the mixture coefficients, and our faulty E-step would pass, so test an E-step on a few bins only. To hear the groups, we multiply each frame of output 1 by its responsibility.
 
-# %%
+# %% tags=["component-sounds"]
 q = q_from(F)  # from all F bins, (I, T)
 n_samples = 10 * 16000  # 10 seconds at 16 kHz
 first = stft.inverse(q[0] * output, n_samples)
@@ -601,7 +601,7 @@ second = stft.inverse(q[1] * output, n_samples)
 listen({"output 1": first + second, "its component 1": first, "its component 2": second})
 
 # %% [markdown]
-# Listen for the hisses. Component 1 has about 17% of its energy above 4 kHz, and component 2 under 1%. We never told the algorithm what a hiss is: it began by dividing the frames into quiet and loud, and from there it only lowered the cost.
+# <span class="on-screen">Listen for the hisses.</span> Component 1 has about 17% of its energy above 4 kHz, and component 2 under 1%. We never told the algorithm what a hiss is: it began by dividing the frames into quiet and loud, and from there it only lowered the cost.
 
 # %% tags=["prose-check"]
 # What the text says about the responsibilities on speech.

@@ -32,7 +32,7 @@ from iva_teach.derivation import covariance, density, jensen, m_step, mixture
 from iva_teach.experiments.demonstrations import slices_of_bound
 from iva_teach.views import hidden, lesson07, listen, pipeline, plot_costs, show_source, unfold
 
-# %% [markdown]
+# %% [markdown] tags=["recap"]
 # ## Recap
 #
 # We work with one output $y_{ft}$, of $F$ bins and $T$ frames. Its prior is a mixture of $I$ components. Component $i$ has the mixture coefficient $\pi_i$ and a fixed shape $\gamma_i$, and gives each value the scale $\rho_{ti}\lambda_{fi}$, a frame gain times a spectrum.
@@ -51,7 +51,7 @@ pipeline("prior")
 #
 # Let us see the result before we derive it. The library fits two Gaussian components to four seconds of one talker. On the left is the talker's power, on the right are the two spectra, and in the middle is the scale $\rho\lambda$ that each frame gets from its likelier component.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["fit"]
 # Fit two Gaussian components to one talker, and draw the scales that they give.
 speech, stft = iva.voice("ljspeech", seconds=4), iva.STFT(1024)
 R = covariance.covariance(stft.forward(speech[None]))
@@ -70,7 +70,7 @@ lesson07.plot_fit(talker[0], fitted, model.lam[0], seconds=4)
 # %% [markdown]
 # The prior has kept the rhythm and two broad spectral shapes, but lost the harmonics. A spectrogram drawn from it should sound like noise with the talker's timing. That is enough, for we need only know when, and in which bins, the talker is loud.
 
-# %%
+# %% tags=["fit-sounds"]
 rng = np.random.default_rng(1)
 # `fitted` is already the product ρλ, so we pass it as ρ, with λ = 1.
 drawn = density.sample(rho=fitted, lam=1, gamma=2, size=fitted.shape, rng=rng)
@@ -79,9 +79,9 @@ listen({"the talker": speech, "a draw from the fitted prior": stft.inverse(drawn
 # %% [markdown]
 # ### Three slices through the auxiliary function
 #
-# The widget plots $Q$ against three parameters of component 1, one at a time: its mixture coefficient (with $\pi_2 = 1 - \pi_1$), its $\lambda$ in bin 1, and its $\rho$ in frame 1. The data are 8 bins and 12 frames of noise. The first slider adds a click in bin 1 of frame 1, and the second sets component 1's responsibility for that frame.
+# The figure plots $Q$ against three parameters of component 1, one at a time: its mixture coefficient (with $\pi_2 = 1 - \pi_1$), its $\lambda$ in bin 1, and its $\rho$ in frame 1. The data are 8 bins and 12 frames of noise. We can add a click in bin 1 of frame 1, and change component 1's responsibility for that frame.
 #
-# **Predict.** Which of the three minima will move if you raise the click to 20 dB? And which if you then lower the responsibility to 0.01?
+# **Predict.** Which of the three minima will move if the click rises to 20 dB? And which if the responsibility then falls to 0.01?
 
 # %% jupyter={"source_hidden": true} tags=["key-figure"]
 # Choose responsibilities and parameters at random, and slice Q through them.
@@ -124,7 +124,7 @@ assert disowned[1] < 1.5 * quiet[1]
 # | responsibility $q_t$ | 0.9 | 0.6 | 0.3 |
 # | current gain $\rho_t$ | 1 | 2 | 4 |
 
-# %% [markdown]
+# %% [markdown] tags=["spectrum-by-hand"]
 # **The mixture coefficient** says how often the component is used. It has $0.9 + 0.6 + 0.3 = 1.8$ of the 3 frames, so $\pi_1 = 0.6$, the mean of its responsibilities.
 #
 # **The spectrum** says how loud each bin is at a gain of 1. So we divide each frame by its gain, which turns the powers of bin 1 into $(4, 3, 6)$, and take their mean. It is a weighted mean, because a frame should count only as far as it belongs to this component:
@@ -165,7 +165,7 @@ print(f"π₁ = {pi_1:.1f}, λ = {spectrum}, ρ = {frame_gains}")
 #
 # Such a move helps whenever two derivatives differ, so **at the minimum they are all equal**. At $\pi = (0.6, 0.4)$ both are $-3$. The picture shows contours of $h$, and the black line on which we must stay.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["constraint"]
 # Draw h over both mixture coefficients.
 counts = np.array([table_q.sum(), (1 - table_q).sum()])
 lesson07.plot_constraint(counts)
@@ -276,7 +276,7 @@ def the_update_of_pi(lines):
 #
 # which at $\gamma = 2$ is simply $B/A$. All that is left is to find $A$ and $B$. The picture shows the two terms for $A = 2$, $B = 16$ and $\gamma = 1.5$, on a logarithmic axis.
 
-# %%
+# %% tags=["balance"]
 lesson07.plot_balance(A=2, B=16, gamma=1.5)
 
 # %% [markdown]
@@ -347,7 +347,7 @@ def new_spectrum(powers, q, rho, gamma):
 # %% [markdown]
 # What do the exponents achieve? Take one bin, with gains and responsibilities of 1, and compare the powers $(1, 1, 1, 1)$ with $(1, 1, 1, 81)$, which end in a click.
 
-# %%
+# %% tags=["click"]
 two_cases = np.array([[1, 1, 1, 1], [1, 1, 1, 81]])  # passed as two bins, which are fitted separately
 for gamma in (2, 1):
     calm, clicked = new_spectrum(two_cases, np.ones(4), np.ones(4), gamma)
@@ -412,12 +412,12 @@ def the_update_of_rho(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["gain-update"]
 # With $i$ put back,
 #
 # $$\rho_{ti} = \bigg( \frac{\gamma_i}{2}\, \frac1F \sum_f \frac{|y_{ft}|^{\gamma_i}}{\lambda_{fi}^{\gamma_i/2}} \bigg)^{2/\gamma_i}. \qquad (12)$$
 #
-# This is lesson 04's best gain. The responsibility has cancelled, which explains the widget's third panel. If $q_{ti} = 0$, the gain drops out of $Q$ and any value would do, but we still use (12), so that every component comes to the next E-step with its best fit to every frame.
+# This is lesson 04's best gain. The responsibility has cancelled, which explains our third slice through $Q$. If $q_{ti} = 0$, the gain drops out of $Q$ and any value would do, but we still use (12), so that every component comes to the next E-step with its best fit to every frame.
 
 
 # %%
@@ -455,7 +455,7 @@ assert np.allclose(new_gains(table_powers, np.ones(2), gamma=2), sigma), "(12) s
 # %% [markdown]
 # **Predict.** If we go on updating at once, will the product settle at 1, move ever further from it, or do something else? Work one more iteration by hand.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["turns"]
 # Take four iterations each way from λ = 8 and ρ = 2, and draw the paths.
 one = np.ones(1)
 paths = {"in turn": [(8 * one, 2 * one)], "at once": [(8 * one, 2 * one)]}
@@ -494,7 +494,7 @@ assert np.allclose([*heights["at once"][:2], heights["in turn"][1]], [2.8, 13.2,
 # Here is one whole iteration of EM, with one shape for all components. The density (3) and the E-step (8) are the library's, and the M-steps are ours.
 
 
-# %%
+# %% tags=["iteration"]
 def em_iteration(powers, pi, lam, rho, gamma):
     """powers (F, T), pi (I,), lam (I, F), rho (I, T) → the new pi, lam and rho."""
     log_p = density.log_density(powers ** (gamma / 2), rho, lam, gamma)  # (I, T)
@@ -513,7 +513,7 @@ def em_iteration(powers, pi, lam, rho, gamma):
 #
 # The components must start out different, or they would receive the same updates for ever. We borrow the library's start, which fits one to the quieter half of the frames and the other to the louder half, and compare our parameters with the library's at each iteration.
 
-# %%
+# %% tags=["descent"]
 gamma = 1.5
 library = iva.CGGMM(gamma=gamma)  # the library's mixture model, with two components
 library.start(talker, np.random.default_rng(7))
