@@ -362,7 +362,7 @@ sirs = [iva.score(scene.references, audio).sir.mean() for audio in sounds]
 
 # %% jupyter={"source_hidden": true} tags=["stepper"]
 # Step through the snapshots.
-lesson10.stepper(trace, sounds, sirs).named(*({"n": n} for n in (5, 10, 35, 60) if n <= len(trace)))
+lesson10.stepper(trace, sounds, sirs).named(*({"n": n} for n in (6, 7, 8, 9, 10, 35, 60) if n <= len(trace)))
 
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
