@@ -50,7 +50,7 @@ from iva_teach.views import lesson01, listen, pipeline, show_source, show_table,
 # %%
 pipeline("demix")
 
-# %% [markdown]
+# %% [markdown] tags=["mixing"]
 # ## A mixture worked by hand
 #
 # A digital sound is a list of samples, here 16,000 a second. Each **talker** produces one such list, a **source**, $s_1[n]$ or $s_2[n]$. Suppose that each microphone multiplies each source by a fixed gain, and adds the results. It records a **microphone signal**, $x_1[n]$ or $x_2[n]$, and the two together are **the mixture**. We shall use one example throughout:
@@ -59,7 +59,7 @@ pipeline("demix")
 #
 # $\mathbf{A}$ is the **mixing matrix**, with a row for each microphone and a column for each source. We assume that it has an inverse. This is an **instantaneous mixture**, because $\mathbf{x}[n]$ depends only on the sources at the same instant. It is also **determined**: there are as many microphones as sources.
 
-# %% [markdown]
+# %% [markdown] tags=["five-samples"]
 # Let us mix five samples. Talker 1 speaks alone in the first two, talker 2 in the next two, and both in the last.
 #
 # | Sample $n$ | 1 | 2 | 3 | 4 | 5 |
@@ -71,13 +71,13 @@ pipeline("demix")
 #
 # Now forget $\mathbf{A}$. Recovering the sources from the last two rows alone is **blind source separation**. It looks hopeless, since each sample gives two equations and brings two new unknowns, on top of the four in $\mathbf{A}$. But draw each sample as a point.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["five-points"]
 # Draw the five samples.
 hand_s = np.array([[2, -1, 0, 0, 1], [0, 0, 1, -2, 1]])
 hand_x = np.array([[2, -1], [2, 2]]) @ hand_s
 lesson01.plot_instants(hand_s, hand_x)
 
-# %% [markdown]
+# %% [markdown] tags=["cancelling"]
 # Samples 1 and 2 lie on the line $x_2 = x_1$, and samples 3 and 4 on $x_2 = -2x_1$. To see why, call the columns of the mixing matrix $\mathbf{a}_1 = (2, 2)$ and $\mathbf{a}_2 = (-1, 2)$, so that $\mathbf{x} = \mathbf{a}_1 s_1 + \mathbf{a}_2 s_2$. When talker 2 is silent, $\mathbf{x}$ is a multiple of $\mathbf{a}_1$, whatever talker 1 says. Each line shows us the direction of one column.
 #
 # Once we know a talker's line, we can cancel that talker: $2x_1 + x_2$ is zero on talker 2's line, and $-x_1 + x_2$ on talker 1's. These combinations are the **outputs** $y_1$ and $y_2$, and their coefficients form the **demixing matrix** $\mathbf{W}$:
@@ -91,7 +91,7 @@ lesson01.plot_instants(hand_s, hand_x)
 #
 # Real talkers do not take turns so neatly. Here the same matrix mixes two voices from a speech synthesiser.
 
-# %%
+# %% tags=["mixed-voices"]
 s = np.array([iva.voice("ljspeech", seconds=6), iva.voice("john", seconds=6)])  # (source, sample)
 s = s - s.mean(axis=1, keepdims=True)  # mean 0
 s = s / s.std(axis=1, keepdims=True)  # variance 1
@@ -103,7 +103,7 @@ listen({"microphone 1": x[0], "microphone 2": x[1]})
 # %% [markdown]
 # We again draw the samples as points, with arrows along the columns of $\mathbf{A}$.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["crosses"]
 # Draw the sources and the microphone signals as clouds of points.
 lesson01.plot_clouds(
     {"sources": ("s", s, np.eye(2)), "microphone signals": ("x", x, A)},
@@ -115,7 +115,7 @@ lesson01.plot_clouds(
 #
 # A computer needs something more definite than "look for the arms", so we assume that the sources are independent. The microphone signals are not, since both carry the same voices, and we look for the $\mathbf{W}$ that makes the outputs independent again. This is **independent component analysis**, or ICA.
 
-# %% [markdown]
+# %% [markdown] tags=["ambiguities"]
 # ## What cannot be recovered
 #
 # By hand we obtained $6s_1$ and $3s_2$, and no method could have done better. The arms show the directions of the columns, but neither how long each is nor which comes first. For any non-zero $c_1$ and $c_2$,
@@ -160,7 +160,7 @@ def whitener(x):
 # %% [markdown]
 # We apply it to the voices, and print $30\,\mathbf{M}$ to compare.
 
-# %%
+# %% tags=["whitened-voices"]
 M = whitener(x)
 z = M @ x
 assert np.allclose(z @ z.T / z.shape[1], np.eye(2)), "z is not white. Does A have an inverse?"
@@ -174,11 +174,11 @@ listen({"whitened z₁": z[0], "whitened z₂": z[1]})
 show_source(whitening)
 
 # %% [markdown]
-# The whitened signals are exactly uncorrelated, and yet you can hear both talkers in each. The widget shows what whitening does to the cross. Its sliders set the directions of the columns of $\mathbf{A}$, which in our example are near 45° and 115°.
+# The whitened signals are exactly uncorrelated, and yet each contains both talkers. The next figure shows what whitening does to the cross, given the directions of the columns of $\mathbf{A}$. In our example they are near 45° and 115°.
 #
-# **Predict.** Put the columns only 10° apart, at 80° and 90°. How far apart will the arms be after whitening? Will they lie along the axes, as the sources' arms do?
+# **Predict.** Suppose that the columns are only 10° apart, at 80° and 90°. How far apart will the arms be after whitening? Will they lie along the axes, as the sources' arms do?
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["whitening-widget"]
 # Show the cross before and after whitening.
 lesson01.explore_whitening(s, whitener).named({"first": 80, "second": 90}, {"first": 45, "second": 115})
 
@@ -189,7 +189,7 @@ lesson01.explore_whitening(s, whitener).named({"first": 80, "second": 90}, {"fir
 #
 # </details>
 
-# %% [markdown]
+# %% [markdown] tags=["rotation-by-hand"]
 # ## Whitening leaves a rotation
 #
 # The whitened signals are still a mixture of the sources: $\mathbf{z} = \mathbf{B}\mathbf{s}$, where $\mathbf{B} = \mathbf{M}\mathbf{A}$. In our example,
@@ -401,11 +401,11 @@ def cost(y):
 # Our $|y|$ belongs, up to a constant, to the Laplace density $p(y) = \tfrac12 e^{-|y|}$, which has a sharp peak and heavy tails, as speech does. Every contrast function in the course comes from a density in this way.
 
 # %% [markdown]
-# The widget turns any of our three clouds, and draws $J$ against the angle. Press **Listen** in each valley, at 37° and 127°. A quarter turn only swaps the outputs and changes one sign, so both separate the voices.
+# The next figure turns each of our three clouds, and draws $J$ against the angle. For speech it has valleys at 37° and 127°. A quarter turn only swaps the outputs and changes one sign, so both separate the voices. <span class="on-screen">Press **Listen** in each.</span>
 #
 # **Predict.** Sketch the curve that you expect for Gaussian noise, and for uniform noise. Will minimising $J$ separate the uniform sources?
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["rotation-widget"]
 # Show the turned cloud beside its cost.
 widget = lesson01.explore_rotation(whitened, rotation, cost)
 widget.named({"theta": 37}, {"theta": 127}, {"theta": 37, "kind": "uniform"}, {"kind": "Gaussian"})
@@ -425,7 +425,7 @@ widget.named({"theta": 37}, {"theta": 127}, {"theta": 37, "kind": "uniform"}, {"
 # We now have a complete method of ICA: whiten, try the angles in a quarter turn, and keep the one of least cost.
 
 
-# %%
+# %% tags=["ica"]
 def best_angle(z):
     """The angle in degrees at which the white signals z cost least."""
     angles = np.arange(0, 90, 0.25)
@@ -442,7 +442,7 @@ def ica(x):
 # %% [markdown]
 # The function never sees $\mathbf{A}$, but we can judge it by printing $\mathbf{W}\mathbf{A}$.
 
-# %%
+# %% tags=["separated"]
 W = ica(x)
 y = W @ x
 print(np.round(W @ A, 3))
@@ -454,7 +454,7 @@ listen({"output 1": y[0], "output 2": y[1]})
 # %% [markdown]
 # With more than two sources there are too many angles to try. The best-known faster method is **FastICA**, which finds one output $y = \mathbf{w}^{\mathsf T}\mathbf{z}$ at a time. In its simplest form it repeats $\mathbf{w} \leftarrow \mathrm{E}[y^3\,\mathbf{z}] - 3\mathbf{w}$, and rescales $\mathbf{w}$ to length 1.
 #
-# The first term points along the gradient of $\mathrm{E}[y^4]$, and the second subtracts what the first would be for Gaussian signals. At a peak of the kurtosis, turning $\mathbf{w}$ gains nothing, so the gradient points along $\mathbf{w}$ itself, and the vector stops turning. Watch it settle near 37°.
+# The first term points along the gradient of $\mathrm{E}[y^4]$, and the second subtracts what the first would be for Gaussian signals. At a peak of the kurtosis, turning $\mathbf{w}$ gains nothing, so the gradient points along $\mathbf{w}$ itself, and the vector stops turning. It settles near 37°.
 
 # %%
 w = np.array([1.0, 0.0])
@@ -501,7 +501,7 @@ assert np.mean(small**2) == 1 and np.mean(small**4) - 3 == 1
 # %% [markdown]
 # Over the whole recording, these outputs are uncorrelated in all three cases. But in the last they are correlated within each half, which the true sources never are, so the angle must be wrong. Here is each case, mixed and whitened, with a colour for each half.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["halves"]
 # Generate five recordings of each case, mix and whiten them, and show the first. `recordings` has their z.
 cases = {  # a row for each source, and a column for each half
     "constant": [[1, 1], [1, 1]],
@@ -545,14 +545,14 @@ show_table(
 #
 # Finally, we put the voices in a simulated room, and run the same `ica`.
 
-# %%
+# %% tags=["room-sounds"]
 room_scene = iva.demo_scene(seconds=6)
 in_room = room_scene.mixture
 W_room = ica(in_room)
 y_room = W_room @ in_room
 listen({"output 1, in a room": y_room[0], "output 2, in a room": y_room[1]})
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["room-clouds"]
 # Send each talker through the room alone to measure the outputs, and draw the whitened clouds.
 power = np.var(W_room @ room_scene.images, axis=-1)  # (talker, output)
 weaker = power.min(axis=0) / power.sum(axis=0)
