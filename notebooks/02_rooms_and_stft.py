@@ -58,7 +58,7 @@ lesson02.draw_room()
 # %% [markdown]
 # We can record all of this by making one click at the talker's place: a single sample of height 1. What a microphone then picks up is the **impulse response** $h[\tau]$, the gain of whatever arrives $\tau$ samples late. Here is talker 1's.
 
-# %%
+# %% tags=["response"]
 fs = 16000  # samples a second
 h = impulse_response(iva.Room(rt60=0.3), angle=45)  # (microphone, delay)
 lesson02.plot_response(h)
@@ -68,7 +68,7 @@ lesson02.plot_response(h)
 #
 # The time that echoes take to fade by 60 dB is the **reverberation time**, or RT60. We asked the simulator for 0.3 s, like a furnished room, and it meets that roughly. The course's usual room, at 0.13 s, has very little echo.
 
-# %% [markdown]
+# %% [markdown] tags=["tiny-room"]
 # The impulse response tells us what the room does to *any* sound, because a sound is a row of clicks, one for each sample. Take the source $s = (4, 2, -2)$, and a tiny room with $h = (1, 0, 0.5)$: the direct sound, and one echo two samples later.
 #
 # | Sample $n$ | 0 | 1 | 2 | 3 | 4 |
@@ -82,9 +82,9 @@ lesson02.plot_response(h)
 # $$x[n] = \sum_\tau h[\tau]\,s[n-\tau].$$
 
 # %% [markdown]
-# SciPy's `fftconvolve` computes this sum quickly. Listen for the echoes, which make the voice sound more distant.
+# SciPy's `fftconvolve` computes this sum quickly. The echoes make the voice sound more distant.
 
-# %%
+# %% tags=["echoes"]
 s = np.array([iva.voice("ljspeech", seconds=6), iva.voice("john", seconds=6)])  # (source, sample)
 image = np.array([fftconvolve(h[0], s[0]), fftconvolve(h[1], s[0])])  # (microphone, sample)
 
@@ -106,10 +106,10 @@ listen({"the source": s[0], "at microphone 1": image[0]}, shared_gain=False)
 #
 # A tone of $\nu$ turns a second, or hertz (Hz), has $\omega = 2\pi\nu/16000$. The picture has $\omega = \pi/4$, so one turn takes eight samples, and the frequency is 2 kHz.
 
-# %%
+# %% tags=["tone"]
 lesson02.plot_tone()
 
-# %% [markdown]
+# %% [markdown] tags=["tone-in-a-room"]
 # The complex form turns a delay into a multiplication. A tone delayed by $\tau$ samples is $e^{\mathrm{j}\omega(n-\tau)} = e^{-\mathrm{j}\omega\tau}\,e^{\mathrm{j}\omega n}$, the same arrow turned back by $\omega\tau$. **A delay gives a negative phase.**
 #
 # Send the pictured tone through our tiny room. The echo is two samples late, which is a quarter turn back, or a multiplication by $-\mathrm{j}$. So the microphone records $s[n] - 0.5\,\mathrm{j}\,s[n]$, the tone times $1 - 0.5\,\mathrm{j}$. At 4 kHz the same echo is half a turn late, and the factor is $1 - 0.5 = 0.5$.
@@ -149,7 +149,7 @@ assert np.allclose(np.fft.rfft([0, 1, 0, -1]), [0, -2j, 0])
 # 2. Multiply it by a **window** $g$ that fades it in and out, since a sudden cut would add tones that the voice does not have. We use the Hann window, $g[n] = \sin^2(\pi n/N)$ inside the frame and 0 outside it.
 # 3. Measure the tones that make 0, 1, 2, …, $N/2$ turns in a frame. Each of these $F = N/2 + 1$ frequencies is a **bin**. The last is at 8 kHz, where a turn takes two samples. Any faster cosine has the same samples as a slower one.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["framing"]
 # Draw the three steps, for a stretch of a vowel.
 lesson02.plot_framing(s[0, 8000:], N=512)
 
@@ -184,9 +184,9 @@ assert np.allclose(short_stft.inverse(S, len(s[0])), s[0]), "The inverse did not
 print("(F, T) =", S.shape)
 
 # %% [markdown]
-# A picture of the power $|x_{ft}|^2$ in decibels is a **spectrogram**. Here are the two sounds that you played above.
+# A picture of the power $|x_{ft}|^2$ in decibels is a **spectrogram**. Here is our voice, without and with the room.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["spectrograms"]
 # Draw the spectrograms of the source and of its image, at equal power.
 plot_spectrograms(
     {"the source": s[0] / s[0].std(), "at microphone 1": image[0, : 6 * fs] / image[0].std()},
@@ -198,7 +198,7 @@ plot_spectrograms(
 #
 # **Predict.** The frame length $N$ is ours to choose. What will happen to the harmonics when the frames are very short, and to the syllables when they are very long?
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["frames-widget"]
 # Show the spectrogram for each frame length.
 lesson02.explore_frames(s[0, : 2 * fs]).named({"N": 64}, {"N": 8192})
 
@@ -281,14 +281,14 @@ def narrowband(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["narrowband"]
 # So $x_{ft} \approx a(\omega_f)\,s_{ft}$, provided that the frame is long compared with the echoes. With several talkers, their terms add. Stack the $K$ microphones into a vector $\mathbf{x}_{ft}$ and the $K$ sources into $\mathbf{s}_{ft}$, and let entry $(m, k)$ of $\mathbf{A}_f$ be the frequency response from talker $k$ to microphone $m$ at $\omega_f$. Then
 #
 # $$\mathbf{x}_{ft} = \mathbf{A}_f\,\mathbf{s}_{ft}. \qquad (1)$$
 #
 # This is the **narrowband approximation**, usually written with an equals sign. $\mathbf{A}_f$ has no index $t$, because we assume that nobody moves. Each bin is now an instantaneous mixture like that of lesson 01, with its own complex mixing matrix, and with the $T$ frames as its samples.
 
-# %% [markdown]
+# %% [markdown] tags=["steering-vector"]
 # ## Steering vectors
 #
 # A column of $\mathbf{A}_f$ is a **steering vector**: it says how one talker arrives at all the microphones in that bin. A blind method cannot know its scale, so we may divide it by its first entry.
@@ -314,7 +314,7 @@ for theta in (45, 90, 135):
 show_table(["direction θ (°)", "predicted phase (°)", "measured phase (°)"], phases, "z.0f")
 
 # %% [markdown]
-# The formula and its sign agree with the simulator. The widget shows all the bins. On the left is that phase for each talker, which is proportional to the frequency and wraps round at ±180°. (The curl near 8 kHz is the simulator's error.) On the right is the angle between the two steering vectors, whose cosine is $|\mathbf{a}_1^{\mathsf H}\mathbf{a}_2|$ when both have length 1. Where that angle is zero, the columns are parallel, and $\mathbf{A}_f$ has no inverse.
+# The formula and its sign agree with the simulator. The next figure shows all the bins. On the left is that phase for each talker, which is proportional to the frequency and wraps round at ±180°. (The curl near 8 kHz is the simulator's error.) On the right is the angle between the two steering vectors, whose cosine is $|\mathbf{a}_1^{\mathsf H}\mathbf{a}_2|$ when both have length 1. Where that angle is zero, the columns are parallel, and $\mathbf{A}_f$ has no inverse.
 #
 # Low frequencies are hard to separate, since a wave several metres long is almost the same at both microphones. So are the bins near 2.4, 4.9 and 7.3 kHz, where the two talkers' phases differ by whole turns. This is called *spatial aliasing*.
 #
@@ -333,7 +333,7 @@ def mixing(angles, rt60, N=1024):
     return A
 
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["steering-widget"]
 # Show the steering vectors of the simulated room.
 lesson02.explore_columns(mixing).named({"second": 60}, {"rt60": 0.3})
 
@@ -371,7 +371,7 @@ assert np.median(np.abs(np.angle(echoing[:, 1] / echoing[:, 0] * dry[:, 0] / dry
 #
 # The picture has a point for each frame of talker 1 at 500 Hz. To fit two complex numbers on a page, we remove microphone 2's phase lead and draw the real parts.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["one-bin"]
 # Draw one bin of talker 1's image, without and with echoes.
 open_air = impulse_response(iva.Room(rt60=0), 45)
 direct_image = fftconvolve(open_air, s[:1], axes=1)
@@ -437,7 +437,7 @@ assert abs(off_the_line + 39) < 0.5 and abs(delayed - off_the_line) < 0.5
 # But a blind method never sees the source. A voice that arrives late gives the same recording as a voice spoken later, and we are content to recover that one. So a delay common to both microphones does not count, as the last row confirms. What counts is the *spread* of the delays, above all between the direct sound and its echoes.
 
 # %% [markdown]
-# The widget shades one frame against the impulse response, and traces the rank-one error as you lengthen the frame. **Listen** plays the parts on and off the line.
+# The next figure shades one frame against the impulse response, and traces the rank-one error as the frame grows. <span class="on-screen">**Listen** plays the parts on and off the line.</span>
 #
 # **Predict.** Speech is often analysed in frames of 512 samples. At an RT60 of 0.3 s, will that bring the error under 1%, or −20 dB? If not, how long must the frame be?
 
@@ -451,7 +451,7 @@ def on_and_off(image, N):
     return {"microphone 1": image[0], "the part on the line": on, "the part off the line": image[0] - on}
 
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["error-widget"]
 # Measure the rank-one error of talker 1 in four rooms.
 responses = {rt60: impulse_response(iva.Room(rt60=rt60), 45) for rt60 in (0.13, 0.2, 0.3, 0.5)}
 images = {rt60: fftconvolve(pair, s[:1], axes=1) for rt60, pair in responses.items()}
@@ -499,7 +499,7 @@ show_source(demix)
 # %% [markdown]
 # Is (1) good enough to separate voices? For once we use our knowledge of the room: `mixing` computes the true $\mathbf{A}_f$ from the impulse responses, and we set $\mathbf{W}_f = \mathbf{A}_f^{-1}$.
 
-# %%
+# %% tags=["true-inverse"]
 image_1 = iva.simulate([s[0]], [45]).mixture  # (microphone, sample)
 image_2 = iva.simulate([s[1]], [135]).mixture
 mixture = image_1 + image_2
@@ -513,7 +513,7 @@ listen({"microphone 1": mixture[0], "output 1": y[0], "output 2": y[1]}, shared_
 # %% [markdown]
 # The table gives the outputs' mean SIR, the power of the wanted talker over that of the other, at four frame lengths. Beside $\mathbf{A}_f^{-1}$ stands the blind method that you will build in [lesson 03b](03b_first_separator.ipynb). Both are scaled as [lesson 03](03_permutation_and_scale.ipynb) explains.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["frame-lengths"]
 # Measure the true inverse and the blind method at four frame lengths.
 by_length = []
 for N in (256, 1024, 4096, 16384):
