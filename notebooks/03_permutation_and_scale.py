@@ -51,7 +51,7 @@ pipeline("demix", "scale")
 #
 # Two voices stand at 45° and 135° in the room of lesson 02. We record each alone, so that we can trace which talker went where, but the method sees only the sum. The answers that we hope for, the source images at microphone 1, are called the **references**.
 
-# %%
+# %% tags=["mixture"]
 fs, seconds = 16000, 10
 image_1 = iva.simulate([iva.voice("ljspeech", seconds)], [45]).mixture  # (microphone, sample)
 image_2 = iva.simulate([iva.voice("john", seconds)], [135]).mixture
@@ -63,7 +63,7 @@ X = stft.forward(mixture)
 print("(K, F, T) =", X.shape)
 listen({"microphone 1": mixture[0], "reference 1": references[0], "reference 2": references[1]})
 
-# %% [markdown]
+# %% [markdown] tags=["ica-cost"]
 # Each of the 2049 bins is a small ICA problem, with 80 frames as its samples. We add up the contrasts of all the bins into one number to be minimised, the **cost**:
 #
 # $$J = \sum_f \Big( \frac1T \sum_t \sum_k G(y_{ft}^k) \; - \; 2\log|\det\mathbf{W}_f| \Big).$$
@@ -87,7 +87,7 @@ def cost(W, X, contrast):
 
 
 # %% [markdown]
-# You will write a minimiser in the next lesson. Here we borrow the library's. The collapsed cell provides three tools:
+# You will write a minimiser in the next lesson. Here we borrow the library's, and use three tools:
 #
 # - `minimise_cost(X, contrast, n_iter)` starts from identity matrices, improves them `n_iter` times, and returns `W`;
 # - `audio(W)` demixes our mixture into sound;
@@ -128,22 +128,22 @@ def parts(W):
 X_images = stft.forward(np.array([image_1, image_2]))
 
 # %% [markdown]
-# Let us run ICA in every bin, and play the first output.
+# Let us run ICA in every bin.
 
-# %%
+# %% tags=["ica-sound"]
 W_ica = minimise_cost(X, ica_contrast, n_iter=30)
 listen({"ICA in every bin, output 1": audio(W_ica)[0]})
 
 # %% [markdown]
-# Listen for two faults: a thin, hissing sound, and both talkers still there. Has ICA failed? In each bin of each output, we measure the *margin* in decibels (dB) by which the stronger talker's energy exceeds the weaker's.
+# The output has two faults: it is thin and hissing, and both talkers are still there. Has ICA failed? In each bin of each output, we measure the *margin* in decibels (dB) by which the stronger talker's energy exceeds the weaker's.
 
-# %%
+# %% tags=["margins"]
 energy = np.sum(np.abs(parts(W_ica)) ** 2, axis=-1)  # (output, talker, F)
 margin = 10 * np.log10(energy.max(axis=1) / energy.min(axis=1))  # (output, F)
 print(f"The median margin is {np.median(margin):.0f} dB.")
 print(f"It is over 10 dB in {np.mean(margin > 10):.0%} of the bins.")
 
-# %% [markdown]
+# %% [markdown] tags=["three-bins"]
 # So nearly every bin is well separated. The trouble is that *each bin has settled the order and the scale in its own way*. ICA would count each of these three as a perfect success:
 #
 # | Bin | Output 1 | Output 2 |
@@ -159,7 +159,7 @@ print(f"It is over 10 dB in {np.mean(margin > 10):.0%} of the bins.")
 #
 # What scale does our cost choose? Suppose that an output has a mean magnitude of $\mu$ in some bin, and multiply its row of $\mathbf{W}_f$ by $c > 0$. The mean contrast becomes $c\mu$, and the determinant is multiplied by $c$, so the part of $J$ that depends on $c$ is $c\mu - 2\log c$. Its derivative, $\mu - 2/c$, is zero when $c\mu = 2$. The cost therefore brings *every* bin to a mean magnitude of 2, however weak it was.
 
-# %%
+# %% tags=["hiss"]
 print(f"A typical bin has a mean magnitude of {np.median(np.abs(demix(W_ica, X)).mean(axis=-1)):.2f}.")
 
 microphone, output = mixture[0], audio(W_ica)[0]
@@ -170,7 +170,7 @@ plot_spectrograms({"microphone 1": microphone / microphone.std(), "ICA, output 1
 #
 # We cannot recover the true scale, since a dull voice in a room that favours high frequencies can give the same recording as a bright voice in a room that damps them. But the recording does determine *each talker as microphone 1 hears them*.
 
-# %% [markdown]
+# %% [markdown] tags=["bin-by-hand"]
 # ### One bin by hand
 #
 # Take one bin and one frame, and drop $f$ and $t$. Let the sources be $s_1 = 2$ and $s_2 = 1$, and let
@@ -181,7 +181,7 @@ plot_spectrograms({"microphone 1": microphone / microphone.std(), "ICA, output 1
 #
 # $$\mathbf{y} = \mathbf{W}\mathbf{x} = \begin{bmatrix} 10 & -15 \\ 1 & -2 \end{bmatrix} \begin{bmatrix} 7 \\ 4 \end{bmatrix} = \begin{bmatrix} 10 \\ -1 \end{bmatrix}.$$
 
-# %% [markdown]
+# %% [markdown] tags=["inverse-by-hand"]
 # We know neither $\mathbf{A}$ nor those gains. But we do know $\mathbf{W}$, and its inverse leads from the outputs back to the microphones:
 #
 # $$\mathbf{x} = \mathbf{W}^{-1}\mathbf{y} = \begin{bmatrix} 0.4 & -3 \\ 0.2 & -2 \end{bmatrix} \begin{bmatrix} 10 \\ -1 \end{bmatrix}.$$
@@ -279,9 +279,9 @@ assert np.allclose(project_back(W_hand) @ x_hand, [4, 3])
 show_source(minimal_distortion)
 
 # %% [markdown]
-# The rescaled outputs are the terms of the first row of $\mathbf{x} = \mathbf{W}^{-1}\mathbf{y}$, so they must add up to microphone 1. Listen for the natural timbre returning, with both talkers still in each output.
+# The rescaled outputs are the terms of the first row of $\mathbf{x} = \mathbf{W}^{-1}\mathbf{y}$, so they must add up to microphone 1. The natural timbre returns, but both talkers are still in each output.
 
-# %%
+# %% tags=["rescaled-sound"]
 W_scaled = project_back(W_ica)
 assert np.allclose(W_scaled, minimal_distortion(W_ica)), "project_back differs from the library's version."
 
@@ -311,7 +311,7 @@ plot_owners(
 # To show that nothing else is wrong, let us cheat, and swap the rows of each bin if that brings it closer to the references.
 
 
-# %%
+# %% tags=["sorted-sound"]
 def swap(W, bins):
     swapped = W.copy()
     swapped[bins] = W[bins, ::-1]  # exchange the two rows wherever `bins` is True
@@ -332,7 +332,7 @@ print(f"Swapped {wrong.sum()} of {len(wrong)} bins.")
 listen({"sorted, output 1": audio(W_sorted)[0], "sorted, output 2": audio(W_sorted)[1]})
 
 # %% [markdown]
-# Each output should now contain one voice. Even good methods sometimes leave a band of bins in the wrong order, so the widget swaps one band of the sorted outputs on purpose. Its picture stops at 4 kHz, but the sound and the printed ratios of energy cover all 8 kHz.
+# Each output now contains one voice. Even good methods sometimes leave a band of bins in the wrong order, so the next figure swaps one band of the sorted outputs on purpose. It stops at 4 kHz, but the sound and the printed ratios of energy cover all 8 kHz.
 #
 # **Predict.** Which lets in more of the wrong talker: swapping the lowest 500 Hz, or everything above 3000 Hz, which is ten times as many bins? And what if you swap every bin?
 
@@ -344,7 +344,7 @@ def swap_band(low, high):
     return swap(W_sorted, (low <= hertz) & ((hertz < high) | (high >= fs / 2)))
 
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["swap-widget"]
 # The widget.
 explore_swaps(swap_band, parts, audio, seconds, fs).named(
     {"low": 0, "width": 0},
@@ -364,7 +364,7 @@ assert np.allclose(ratios, [[22, 21], [1, 1], [12, 9], [-21, -22]], atol=0.8)
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# The lowest 500 Hz, because so much of the energy of speech lies there. In output 1, talker 1 starts 22 dB above talker 2. Swapping that band leaves only 1 dB, whereas swapping everything above 3000 Hz leaves 12 dB; listen there for the other talker's "s" sounds.
+# The lowest 500 Hz, because so much of the energy of speech lies there. In output 1, talker 1 starts 22 dB above talker 2. Swapping that band leaves only 1 dB, whereas swapping everything above 3000 Hz leaves 12 dB, and lets in mainly the other talker's "s" sounds.
 #
 # Swapping every bin turns the decibels negative, but does no harm, since the talkers only change places. Any order will do, as long as it is the same in every bin.
 #
@@ -373,7 +373,7 @@ assert np.allclose(ratios, [[22, 21], [1, 1], [12, 9], [-21, -22]], atol=0.8)
 # %% [markdown]
 # **A good place to pause.** So far: ICA leaves each bin's scale and order open. Projection back restores the scale, but as yet we can find the order only by cheating.
 
-# %% [markdown]
+# %% [markdown] tags=["three-parts"]
 # ## Scoring a separation
 #
 # The usual scores of an output are those of [Vincent et al. (2006)](A6_bibliography.ipynb#Vincent-et-al.-(2006)), known as BSS_EVAL. Start with waveforms of just three samples. The wanted reference is $(1, 0, 0)$, the other talker's is $(0, 1, 0)$, and our output $y = (10, 1, 2)$ splits into three parts:
@@ -422,21 +422,21 @@ def show_scores(matrices):
     return show_table(header, [(name, *mean_scores(W)) for name, W in matrices.items()])
 
 
-# %%
+# %% tags=["four-scores"]
 W_order_only = swap(W_ica, wrong)
 show_scores({"neither": W_ica, "scale only": W_scaled, "order only": W_order_only, "both": W_sorted})
 
 # %% [markdown]
 # Until the order is right, the SIR stays near 0 dB, with the talkers equally loud. With the order alone it is high, but the other scores are very poor: we have the right talker, with a wrong gain in every bin.
 #
-# The last SIR, 31 dB, is higher than the widget's 22 dB. The widget counts everything that comes from the other talker, whereas BSS_EVAL counts only what a filter of 512 samples can explain. The leak was shaped in frames of 4096, so most of it is put among the artefacts. Always read an SIR with the SDR beside it.
+# The last SIR, 31 dB, is higher than the 22 dB that we found with no band swapped. That ratio counts everything that comes from the other talker, whereas BSS_EVAL counts only what a filter of 512 samples can explain. The leak was shaped in frames of 4096, so most of it is put among the artefacts. Always read an SIR with the SDR beside it.
 
 # %% [markdown]
 # ## The bins of one talker rise and fall together
 #
 # What could tell us, blindly, that a bin at 500 Hz and a bin at 2000 Hz belong to the same person? Here is the *level*, or power in decibels, of three bins of each reference.
 
-# %%
+# %% tags=["envelopes"]
 hertz = stft.frequencies(fs)  # (F,)
 times = stft.times(mixture.shape[1], fs)  # (T,)
 plot_envelopes(S, hertz, times, bins=np.searchsorted(hertz, [500, 1000, 2000]))
@@ -447,7 +447,7 @@ plot_envelopes(S, hertz, times, bins=np.searchsorted(hertz, [500, 1000, 2000]))
 # To measure this, we pair each of 500 bins of talker 1 with a bin 780 Hz higher, from the same talker or from the other. The table gives the mean magnitude of their correlation over time, from 0 (uncorrelated) to 1 (proportional), first for the complex values and then for their levels.
 
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["correlations"]
 # Correlate pairs of bins.
 def correlation(a, b):
     """The magnitude of the correlation of a row of a with the same row of b, averaged over the rows."""
@@ -484,7 +484,7 @@ assert abs(correlation(*np.random.default_rng(0).normal(size=(2, 500, X.shape[2]
 #
 # The picture draws our $K \times F \times T$ outputs as one sheet for each output, and cuts them up in two ways.
 
-# %%
+# %% tags=["slices"]
 plot_slices()
 
 # %% [markdown]
@@ -492,7 +492,7 @@ plot_slices()
 #
 # On the right, we gather all $F$ bins of one output in one frame into a vector, $\mathbf{y}_t^k = (y_{1t}^k, \dots, y_{Ft}^k)$. We ask that the vectors of *different* outputs be independent, but let the entries *within* a vector depend on each other. This is **independent vector analysis**, or **IVA**. Each bin still has its own demixing matrix, but the contrast function now takes a whole vector.
 
-# %% [markdown]
+# %% [markdown] tags=["two-bins"]
 # The simplest choice is the length of the vector. For one output in one frame, the contrasts are
 #
 # $$\text{ICA:}\quad \sum_f |y_{ft}^k|, \qquad\qquad \text{IVA:}\quad G(\mathbf{y}_t^k) = \sqrt{\sum_f |y_{ft}^k|^2}.$$
@@ -504,7 +504,7 @@ plot_slices()
 # | bins in the same order | (1, 1) | (0, 0) | 2 + 0 = 2 | √2 + 0 ≈ 1.41 |
 # | second bin swapped | (1, 0) | (0, 1) | 1 + 1 = 2 | 1 + 1 = 2 |
 
-# %% [markdown]
+# %% [markdown] tags=["iva-cost"]
 # Only IVA prefers the right order, because a square root flattens as it rises: the first unit of energy in an output costs 1, and a second adds only 0.41. Energy is cheapest where there is energy already, so bins that are loud at the same times are drawn into the same output. The rest of the cost stays as it was:
 #
 # $$J = \frac1T \sum_t \sum_k G(\mathbf{y}_t^k) \; - \; 2\sum_f \log|\det\mathbf{W}_f|.$$
@@ -528,11 +528,11 @@ print(
 # %% [markdown]
 # Now we minimise the new cost from scratch, with no look at the references. IVA leaves each bin's scale arbitrary too, so we still finish with projection back.
 
-# %%
+# %% tags=["iva-sound"]
 W_iva = project_back(minimise_cost(X, iva_contrast, n_iter=100))
 listen({"IVA, output 1": audio(W_iva)[0], "IVA, output 2": audio(W_iva)[1]})
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["iva-colours"]
 # Colour each output by talker.
 plot_owners(
     dict(zip(("IVA, output 1", "IVA, output 2"), parts(W_iva))),
@@ -543,7 +543,7 @@ plot_owners(
 # %% [markdown]
 # All but a few thin stripes have gone, and the vertical patches of the wrong colour are pauses. Which talker comes out first is still a matter of chance, but most bins now agree on it.
 
-# %%
+# %% tags=["iva-scores"]
 show_scores({"ICA in every bin": W_scaled, "IVA": W_iva, "ICA, sorted by cheating": W_sorted})
 
 # %% tags=["prose-check"]
