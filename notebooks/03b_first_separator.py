@@ -54,13 +54,13 @@ from iva_teach.views.lesson09 import plot_pauses
 #
 # Now you build the pipeline's loop, which finds $\mathbf{W}_f$.
 
-# %%
+# %% tags=["pipeline"]
 pipeline("prior", "weights", "update")
 
 # %% [markdown]
 # ## From a WAV file to an array
 #
-# The next cell simulates the two talkers of lesson 03, and saves what the two microphones pick up as a stereo WAV file. All the files of this lesson go into a temporary folder, which is removed when the kernel stops.
+# We simulate the two talkers of lesson 03, and save what the two microphones pick up as a stereo WAV file. <span class="on-screen">All the files of this lesson go into a temporary folder, which is removed when the kernel stops.</span>
 
 # %%
 scene = iva.demo_scene()
@@ -71,7 +71,7 @@ soundfile.write(folder / "mixture.wav", scene.mixture.T, scene.fs)
 # %% [markdown]
 # Our separator will see only that file. We read it, and take the STFT with frames of 4096 samples. `soundfile` gives a column for each microphone, whereas the STFT wants a row for each, so we transpose.
 
-# %%
+# %% tags=["mixture"]
 audio, fs = soundfile.read(folder / "mixture.wav")  # (samples, K), and the samples in a second
 stft = iva.STFT(4096)
 X = stft.forward(audio.T)  # (K, F, T)
@@ -83,9 +83,9 @@ listen({"microphone 1": audio[:, 0], "microphone 2": audio[:, 1]}, fs)
 # %% [markdown]
 # Both talkers are in both microphones. We must find 2049 demixing matrices, one for each bin, from 80 frames.
 #
-# The separator has three pieces, of two to five lines each. We shall work each piece by hand, and then you write it as an exercise. Try to do these as you reach them. Our own version follows each one in a collapsed cell, which you can open if you are stuck. The lesson runs on our versions, so you can also read to the end first and come back.
+# The separator has three pieces, of two to five lines each. We shall work each piece by hand, and then you write it as an exercise. Try to do these as you reach them. <span class="on-screen">Our own version follows each one in a collapsed cell, which you can open if you are stuck.</span> The lesson runs on our versions, so you can also read to the end first and come back.
 #
-# The checks try your functions on arrays of many sizes. So always take `K`, `F` and `T` from the shapes of a function's arguments, and not from the cell above.
+# The checks try your functions on arrays of many sizes. So always take `K`, `F` and `T` from the shapes of a function's arguments, and not from the code above.
 
 # %% [markdown]
 # ## The idea: listen in the pauses
@@ -101,7 +101,7 @@ listen({"microphone 1": audio[:, 0], "microphone 2": audio[:, 1]}, fs)
 #
 # The next picture shows this in a made-up bin, with real numbers so that it can be drawn. Each dot is one frame. The coloured lines are the two steering vectors, and the ellipse shows the covariance of the dots, that is, how far they spread in each direction.
 
-# %%
+# %% tags=["pauses"]
 toy_A = np.array([[1, 0.6], [0.35, 1]])  # its columns are the steering vectors
 toy_s = np.random.default_rng(9).laplace(size=(2, 500)) / np.sqrt(2)  # 2 sources, 500 frames
 plot_pauses(toy_A, toy_s)
@@ -128,7 +128,7 @@ plot_pauses(toy_A, toy_s)
 #
 # $$\varphi_{kt} = \frac{1}{\sigma_{kt}}.$$
 
-# %% [markdown]
+# %% [markdown] tags=["weights-by-hand"]
 # Here is one output with two bins and two frames.
 #
 # | Frame | $y$ in bin 1 | $y$ in bin 2 | Variance $\sigma$ | Weight $\varphi$ |
@@ -178,14 +178,14 @@ assert np.allclose(weights(np.array([[[6, 0.6j], [8j, -0.8]]])), [[0.02, 2]])
 # %% [markdown]
 # What do the weights of our two voices look like? Because our room is simulated, we can cheat. `scene.references` contains each talker alone, as microphone 1 hears them, and we hand these to our version, `weights`, in place of outputs.
 
-# %%
+# %% tags=["true-weights"]
 true_phi = weights(stft.forward(scene.references))  # (K, T)
 plot_weights(scene.references, true_phi, stft.times(len(audio), fs), fs)
 
 # %% [markdown]
 # The weights shoot up wherever the waveform dies away; note the logarithmic axis. Shortly before 4 s both talkers pause together, and that tells us little. The useful ones are the frames in which one talker has stopped and the other has not.
 
-# %% [markdown]
+# %% [markdown] tags=["covariance"]
 # ## Piece 2: the weighted covariance
 #
 # Pieces 2 and 3 work on one bin at a time, so we drop $f$, and write $\mathbf{x}_t$ for the microphones in frame $t$. Their ordinary covariance is the mean of the $K \times K$ matrices $\mathbf{x}_t\mathbf{x}_t^{\mathsf H}$. The **weighted covariance** for output $k$ multiplies each of these by the weight of its frame:
@@ -194,7 +194,7 @@ plot_weights(scene.references, true_phi, stft.times(len(audio), fs), fs)
 #
 # The weights come from the *outputs*, but the vectors are those of the *microphones*. Each output has its own $\mathbf{V}_k$ in each bin. (The equation numbers are those of [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)), and later lessons supply (3) to (14).)
 
-# %% [markdown]
+# %% [markdown] tags=["covariance-by-hand"]
 # Let us work one out. Take a bin in which the steering vectors are $\mathbf{a}_1 = (1, -1)$ and $\mathbf{a}_2 = (1, 1)$, and let there be just two frames. In frame 1, talker 1 speaks alone, and $\mathbf{x}_1 = (1, -1)$. In frame 2, talker 2 speaks alone, and $\mathbf{x}_2 = (1, 1)$. Suppose that the other bins have revealed the pause of talker 1, so that the weights of output 1 are 0.02 and 2, as in the table. Then
 #
 # $$\mathbf{V}_1 = \frac12 \left( 0.02 \begin{bmatrix} 1 & -1 \\ -1 & 1 \end{bmatrix} + 2 \begin{bmatrix} 1 & 1 \\ 1 & 1 \end{bmatrix} \right) = \begin{bmatrix} 1.01 & 0.99 \\ 0.99 & 1.01 \end{bmatrix}.$$
@@ -280,7 +280,7 @@ def weighted_covariance(x, phi):
     return (phi * x) @ x.conj().T / T  # (K, K)
 
 
-# %% [markdown]
+# %% [markdown] tags=["row-update"]
 # ## Piece 3: the row update
 #
 # We want $\mathbf{w}_k^{\mathsf H}\mathbf{V}_k\mathbf{w}_k$ to be small. That cannot be the whole rule, for $\mathbf{w}_k = \mathbf{0}$ would win. The output must also keep its own talker. The rule that balances the two has one step for the direction of $\mathbf{w}_k$ and one for its length:
@@ -293,7 +293,7 @@ def weighted_covariance(x, phi):
 #
 # [Lesson 09](09_demixing_update.ipynb) derives this rule. Here we shall try it on our numbers, and then see why it does what we want.
 
-# %% [markdown]
+# %% [markdown] tags=["update-by-hand"]
 # ### By hand
 #
 # Start from $\mathbf{W} = \mathbf{I}$. Then $\mathbf{w}_1 = (1, 0)$, so output 1 is simply microphone 1, with a gain of 1 on each talker. To apply (16) we invert $\mathbf{V}_1$, whose determinant is $1.01^2 - 0.99^2 = 0.04$:
@@ -305,7 +305,7 @@ def weighted_covariance(x, phi):
 # %% [markdown]
 # The picture shows what has happened, with every vector scaled to length 1. On the left, the demixing vector has turned until it is almost at right angles to talker 2. Now imagine turning a steering vector through every angle of the left-hand picture, in which talker 1 lies at −45° and talker 2 at 45°. The right-hand picture shows the gain that it would get. (These angles are not directions in the room.)
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["null"]
 # Draw the case worked by hand.
 hand_A = np.array([[1, 1], [-1, 1]])  # its columns are the steering vectors, and also the two frames
 hand_V = weighted_covariance(hand_A, np.array([0.02, 2]))
@@ -442,7 +442,7 @@ for f in range(F):
 # %% [markdown]
 # To hear the result, we use the library's functions from lesson 03: `minimal_distortion` applies projection back, and `demix` applies (2).
 
-# %%
+# %% tags=["one-update"]
 once = stft.inverse(demix(minimal_distortion(W_once), X), len(audio))  # (K, samples)
 sir_once = iva.score(scene.references, once).sir.mean()
 print(f"Mean SIR with the true weights, after one update of each row: {sir_once:.0f} dB")
@@ -464,7 +464,7 @@ listen({"output 1": once[0], "output 2": once[1]}, fs)
 # One turn of this loop, with every row of every bin updated once, is an *iteration*. We start from $\mathbf{W}_f = \mathbf{I}$, so the first outputs are the microphones themselves. Their weights are poor, since they mark only the moments when the whole room is quiet.
 
 # %% [markdown]
-# The widget runs this loop on our recording. At the top is the lowest kilohertz of each output, after projection back, coloured by the talker that the energy came from. Underneath are the weights that these outputs give, divided by their median. You can also try two other rules for the weights: the same weight for every frame, or a separate weight $1/|y_{ft}^k|^2$ in each bin, with no average over the bins. (For that rule, the curves show the bin at 500 Hz.)
+# The next figure follows this loop on our recording. At the top is the lowest kilohertz of each output, after projection back, coloured by the talker that the energy came from. Underneath are the weights that these outputs give, divided by their median. We also try two other rules for the weights: the same weight for every frame, or a separate weight $1/|y_{ft}^k|^2$ in each bin, with no average over the bins. (For that rule, the curves show the bin at 500 Hz.)
 #
 # **Predict.** From so poor a start, will the SIR rise most in the first three iterations, or in the next few? What will the outputs look like with equal weights? And with weights from each bin alone?
 
@@ -591,10 +591,10 @@ def my_separator(X, n_iter):
 # %% nbgrader={"grade": true, "grade_id": "03b_4", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("03b.4", my_separator)
 
-# %% [markdown]
+# %% [markdown] tags=["on-screen"]
 # Once the check passes, run the next cell to hear your own separator, with 20 iterations. Listen for how little of the other voice is left in each talker's pauses.
 
-# %%
+# %% tags=["on-screen"]
 my_players = None
 try:
     my_outputs = stft.inverse(my_separator(X.copy(), 20), len(audio))  # (K, samples)
@@ -609,7 +609,7 @@ my_players
 #
 # The course is heading for the method of Tang et al., called CGGMM-IVA. It has the same loop, with a more elaborate prior, a complex generalised Gaussian mixture model. In the library it is `iva.separate` with `refine=False`. Let us compare it with 20 iterations of our recipe.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["comparison"]
 # Score the microphones, our recipe and the library's CGGMM-IVA.
 recipe_outputs = sound_of(states["from all bins"][20][0])
 recipe = iva.score(scene.references, recipe_outputs)
@@ -631,7 +631,7 @@ show_table(
 # %% [markdown]
 # ## The whole program
 #
-# *The next cell contains the answer to exercise 03b.4. If you mean to try that exercise, do so before you read on.*
+# *This section contains the answer to exercise 03b.4. If you mean to try that exercise, do so before you read on.*
 #
 # Here is everything in one place, from a WAV file to a WAV file for each talker. The only thing that it takes from our library is the STFT.
 
@@ -665,7 +665,7 @@ def separate_file(path, n_iter=20):
 # %% [markdown]
 # We run it on our file, and read back the two files that it writes.
 
-# %%
+# %% tags=["separated"]
 separate_file(folder / "mixture.wav")
 
 outputs = np.array([soundfile.read(folder / name)[0] for name in ("output_1.wav", "output_2.wav")])
