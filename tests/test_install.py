@@ -42,6 +42,8 @@ def test_the_wheel_holds_lessons_speech_docs_and_templates(wheel):
     wanted = [f"notebooks/{name}" for name in LESSONS] + [f"acoustics/voices/{v}.flac" for v in iva.VOICES]
     wanted += ["docs/teaching.md", "course/publishing/templates/site/conf.py", "views/static/unfolding.js"]
     wanted += ["course/lab_config/labconfig/page_config.json", "experiments/results/two_starts.csv"]
+    wanted += ["course/publishing/templates/quiz/qti.xml.j2"]
+    wanted += [path.relative_to(ROOT).as_posix() for path in ROOT.glob("notebooks/[!.]*/*.md")]
     with zipfile.ZipFile(wheel) as archive:
         assert {f"iva_teach/{name}" for name in wanted} <= set(archive.namelist())
 

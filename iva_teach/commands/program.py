@@ -6,7 +6,7 @@ from typing import Any
 
 import typer
 
-from . import edition, mark, printing, publishing, replicate, separate
+from . import edition, mark, printing, publishing, quiz, replicate, separate
 
 app = typer.Typer(
     help="Learn, teach and run independent vector analysis.",
@@ -21,6 +21,7 @@ app.command()(mark.mark)
 app.command()(publishing.slides)
 app.command()(publishing.figures)
 app.command()(publishing.site)
+app.command()(quiz.quiz)
 app.command()(printing.notes)
 app.command()(printing.sheet)
 app.command()(printing.exam)

@@ -123,7 +123,11 @@ def read_questions(path: Path) -> list[Question]:
     return list(questions.values())
 
 
+def questions_file(lesson: Path) -> Path:
+    return lesson.parent / QUESTIONS / f"{lesson.stem}.md"
+
+
 def questions_of(lesson: Path) -> list[Question]:
     """The questions of the notebook at `lesson`. It need have none."""
-    path = lesson.parent / QUESTIONS / f"{lesson.stem}.md"
+    path = questions_file(lesson)
     return read_questions(path) if path.is_file() else []

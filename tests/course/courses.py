@@ -77,3 +77,47 @@ def lessons_in(folder):
 def skip_the_trial(monkeypatch):
     """The trial of a lecturer's exercises starts a kernel for each notebook."""
     monkeypatch.setattr("iva_teach.course.edition.trial.require_sound_exercises", lambda paths: None)
+
+
+QUESTIONS = r"""## less & <more>
+
+How does $a$ compare with $b$ in [lesson 2](02_two.ipynb), if
+
+$$a + 1 = b \quad 100\% ?$$
+
+- [ ] Larger than `<b>` & \\$5 or \\$6
+
+  That has the sign wrong ]]> here.
+
+- [x] *Smaller*, as $a<b$
+
+  Since $a_1 < b_1$.
+
+  And so it stays.
+
+- [ ] Equal
+
+  They differ by 1.
+
+## code
+
+Is this Python?
+
+```
+## no heading
+- [x] no option
+```
+
+- [ ] Yes
+
+  The second line is not.
+
+- [x] No
+
+  It is Markdown.
+"""
+
+
+def write_questions(lesson, questions=QUESTIONS):
+    (lesson.parent / "questions").mkdir(exist_ok=True)
+    (lesson.parent / "questions" / f"{lesson.stem}.md").write_bytes(questions.encode())

@@ -25,7 +25,8 @@ def here(tmp_path, monkeypatch):
 
 def test_our_course_comes_whole_and_unpaired_and_hands_out_as_ours_does(edition):
     command("init", own := Path("own"), "--solutions")
-    assert sorted(snapshot(own)) == [RECORD, *(path.name for path in find_lessons()), "course.toml"]
+    texts = [path.relative_to(LESSONS).as_posix() for path in LESSONS.glob("[!.]*/*.md")]
+    assert snapshot(own).keys() == {RECORD, *(path.name for path in find_lessons()), "course.toml", *texts}
     assert (own / "course.toml").read_bytes() == (LESSONS / "course.toml").read_bytes()
     lesson = own / "04_shape_of_speech.ipynb"
     ours = cells_of(LESSONS / lesson.name)

@@ -16,10 +16,13 @@ from nbformat import NotebookNode
 
 from ..course_file import COURSE_FILE
 from ..lessons import find_lessons, is_answer, read_whole
+from ..questions import QUESTIONS
 from ..stamps import STAMP, is_untouched
 from ..stripping import CODE_STUB, SOLUTION, public_data
 from .issuing import issue_of
 from .record import Record, read_record
+
+LECTURERS_FOLDERS = ("data", "lectures", "problems", QUESTIONS)
 
 
 @dataclass(frozen=True)
@@ -30,10 +33,12 @@ class Source:
     is_handout: bool
 
     def other_files(self, solutions: bool) -> list[Path]:
-        """What goes out beside the lessons. A lecturer's copy has the course file, and hidden data."""
+        """What goes out beside the lessons. A lecturer's copy has all that a course is made of."""
         if not solutions:
             return public_data(self.folder)
-        paths = [self.folder / COURSE_FILE, *sorted(self.folder.glob("data/**/*"))]
+        paths = [self.folder / COURSE_FILE]
+        for name in LECTURERS_FOLDERS:
+            paths += sorted(self.folder.glob(f"{name}/**/*"))
         return [path for path in paths if path.is_file() and path.parent.name != ".ipynb_checkpoints"]
 
 

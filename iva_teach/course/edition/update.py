@@ -33,8 +33,8 @@ def _copy(source: Path, path: Path) -> None:
 class _Folder:
     """A folder that is being updated. Its methods return what to tell its owner."""
 
-    def __init__(self, path: Path, record: Record) -> None:
-        self.path, self.record = path, record
+    def __init__(self, path: Path, record: Record, origin: Path) -> None:
+        self.path, self.record, self.origin = path, record, origin
         self.has_merged = False
 
     def is_untouched(self, name: str) -> bool:
@@ -68,7 +68,8 @@ class _Folder:
             _copy(new, path)
             return [f"Updated {name}"]
         if self.record.solutions:
-            return [f"Kept your {name}. The source's has changed too: compare yours with {new}"]
+            theirs = f"the one in {self.origin}" if self.origin.is_file() else new  # unzipped only for now
+            return [f"Kept your {name}. The source's has changed too: compare yours with {theirs}"]
         kept = self._keep(name)
         _copy(new, path)
         return [f"Updated {name}. You had changed it, and yours is now {kept}"]
@@ -131,7 +132,7 @@ def _update(request: Request, before: Record | None, origin: Path) -> Iterator[s
             require_sound_exercises(list(new_lessons))
 
         write_record(folder, record, origin)  # first, so that `init` alone finishes an interrupted run
-        updating, files = _Folder(folder, record), {}
+        updating, files = _Folder(folder, record, origin), {}
         for path, name in names.items():
             if path in new_lessons:
                 files[name] = sha256(as_saved(new_lessons[path])).hexdigest()

@@ -14,6 +14,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from ...views import live
 from ..lessons import grading, read_notebook
+from ..question_cells import QUESTION, with_questions
+from ..questions import QUESTIONS
 from ..running import BUNDLED_SPEECH_ONLY, describe, execute, in_parallel
 from ..stripping import without_lecturers_notes, without_solutions
 
@@ -34,6 +36,8 @@ def is_key_figure(cell: NotebookNode) -> bool:
 
 def place_of(cell: NotebookNode, lesson: Path) -> str:
     """Where the lecturer finds a cell: all the cells of their own file count, from 1."""
+    if QUESTION in cell.metadata:
+        return f"{QUESTIONS}/{lesson.stem}.md, question {cell.metadata[QUESTION]!r}"
     return f"{lesson.name}, cell {cell.metadata['number']}"
 
 
@@ -47,9 +51,9 @@ def naming(place: str) -> Iterator[None]:
 
 
 def read_for_publishing(path: Path, solutions: bool = False) -> NotebookNode:
-    """A lesson less all that is private. Each cell that is left knows its number."""
+    """A lesson with its questions, less all that is private. Each cell that is left knows its number."""
     strip = without_lecturers_notes if solutions else without_solutions
-    notebook, kept = read_notebook(path), []
+    notebook, kept = with_questions(read_notebook(path), path), []
     for number, cell in enumerate(notebook.cells, start=1):
         cell.metadata["number"] = number
         with naming(place_of(cell, path)):

@@ -16,6 +16,7 @@ from .media import local_file
 from .outline import byline, parts_of
 from .paper import Paper
 from .printed_formulas import translate_formulas
+from .printed_questions import set_feedback_apart
 from .reading import Cell, read_lesson
 from .typesetting import Typesetter, literal, place_mark
 
@@ -31,6 +32,7 @@ def _roots(cells: list[Cell]) -> list[Tag]:
 def _read_chapter(run: Run) -> list[Cell]:
     """A work of the bibliography has a heading for links to find. On paper it is an item of a list."""
     cells = read_lesson(run, paper=True)
+    set_feedback_apart(cells)
     if LOOK_UP.get(run.path.stem) == "Bibliography":
         for root in _roots(cells):
             works = element("ul")

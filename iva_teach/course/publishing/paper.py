@@ -130,6 +130,8 @@ class Paper:
             return str(tag["typst"])
         if tag.has_attr("iva-page-of"):
             return f"#page-of(<{tag['iva-page-of']}>);"
+        if "iva-whole-if-short" in classes(tag):
+            return f"#whole-if-short[{self._all(tag.children)}]"
         if "iva-panels" in classes(tag):
             return self._panels(tag)
         if function := next((name for name in ("derivation", "step") if f"iva-{name}" in classes(tag)), None):
@@ -172,6 +174,8 @@ class Paper:
     def _list(self, tag: Tag) -> str:
         items = [self._bracketed(item) for item in _children(tag)]
         options = ["tight: false"] if tag.select(":scope > li > p") else []
+        if tag.name == "ol" and tag.get("type") == "a":
+            options.append('numbering: "(a)"')
         if tag.name == "ol" and str(tag.get("start")).isdecimal():
             options.append(f"start: {tag['start']}")
         return f"#{'enum' if tag.name == 'ol' else 'list'}({', '.join(options + items)})"
