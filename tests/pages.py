@@ -14,10 +14,12 @@ from urllib.request import url2pathname
 
 from browser import RAW_LATEX, TIME_NEXT_PICTURE, chromium, unfold_all
 from bs4 import BeautifulSoup
+from decks import deck_faults
 from PIL import Image
 
 from iva_teach.course.course_file import read_course
 from iva_teach.course.publishing.executed import run_lesson
+from iva_teach.course.publishing.notebook_slides import notebook_slides
 from iva_teach.course.publishing.notes import book
 from iva_teach.course.publishing.slides import deck
 from iva_teach.course.publishing.website import write_site
@@ -32,30 +34,6 @@ HAS_SOUND = """player => new Promise(resolve => {
     setTimeout(() => resolve(player.duration > 0), 30000);
     player.load();
 })"""
-#: What is wrong with the present slide. Text is measured as it stands on the screen, after any scaling.
-SLIDE_FAULTS = """() => {
-    const slide = Reveal.getCurrentSlide(), body = slide.querySelector('.iva-body'), faults = [];
-    const scale = slide.getBoundingClientRect().width / slide.offsetWidth;
-    const size = node => parseFloat(getComputedStyle(node).fontSize) * node.currentCSSZoom * scale;
-    for (const node of slide.querySelectorAll(':not(mjx-container *, script, style)')) {
-        const hasText = [...node.childNodes].some(child => child.nodeType === 3 && child.data.trim());
-        if (hasText && size(node) < 19.99) faults.push(`text of ${size(node).toFixed(0)} px`);
-    }
-    for (const formula of slide.querySelectorAll('mjx-container > svg')) {
-        if (!formula.checkVisibility({visibilityProperty: true})) continue;
-        const shrunk = formula.getBoundingClientRect().width / scale / formula.width.baseVal.value;
-        const pixels = shrunk * size(formula);
-        if (pixels < 19.5) faults.push(`a formula of ${pixels.toFixed(0)} px`);
-    }
-    if (body.scrollHeight > body.clientHeight + 2 || body.scrollWidth > body.clientWidth + 2)
-        faults.push('it does not fit');
-    if (/\\bimport\\b|\\balt ?=/.test([...body.querySelectorAll('pre')].map(code => code.textContent).join()))
-        faults.push('plumbing');
-    if (body.querySelector('.iva-answer') && /Predict\\./.test(body.firstElementChild.textContent))
-        faults.push('an answer beside its question');
-    if (body.querySelector('details, a:not([href^="http"])')) faults.push('a closed answer or a dead link');
-    return [...new Set(faults)];
-}"""
 #: Formulas that reach past the screen, with no notice under them that there is more.
 CUT_UNMARKED = """() => [...document.querySelectorAll('main mjx-container > svg')].filter(formula => {
     const box = formula.closest(
@@ -130,18 +108,6 @@ def widget_faults(page):
     return faults
 
 
-def deck_faults(page, pictures=None):
-    """Each slide's faults, with its derivation unfolded. `pictures` collects a screenshot of each."""
-    faults = []
-    unfold_all(page)
-    for index in range(page.evaluate("Reveal.getTotalSlides()")):
-        page.evaluate(f"Reveal.slide({index})")
-        faults += [f"slide {index + 1}: {fault}" for fault in page.evaluate(SLIDE_FAULTS)]
-        if pictures is not None:
-            pictures.append(Image.open(BytesIO(page.screenshot())))
-    return faults
-
-
 def phone_faults(page):
     page.set_viewport_size(PHONE)
     unfold_all(page)
@@ -170,7 +136,7 @@ def publish(lesson, folder, paper=False):
     course, run = read_course(lesson.parent), run_lesson(lesson, screen=True, paper=paper)
     paths = {"site": folder / f"site/notebooks/{lesson.stem}.html", "deck": folder / "deck.html"}
     write_site(folder / "site", course, [run])
-    paths["deck"].write_text(deck(course, run), encoding="utf-8")
+    paths["deck"].write_text(deck(course, notebook_slides(course, run)), encoding="utf-8")
     if paper:
         paths["notes"] = folder / "notes.pdf"
         paths["notes"].write_bytes(book(course, [run]))

@@ -11,34 +11,36 @@ from .options import Lessons, Overwrite, Solutions, Source
 
 
 def slides(
-    lesson: Annotated[str, Argument(help="A lesson's number, such as 04, or a notebook's path.")],
+    lesson: Annotated[str, Argument(help="A lecture or a lesson, such as 04 or overview, or its path.")],
     out: Annotated[Path | None, Option(help="The page to write, by default LESSON.slides.html.")] = None,
     source: Source = None,
-    solutions: Solutions = False,
+    solutions: Annotated[
+        bool, Option("--solutions", help="Show the solutions of a notebook that has no lecture.")
+    ] = False,
     overwrite: Overwrite = False,
     show: Annotated[bool, Option("--open/--no-open", help="Open the slides in the browser.")] = True,
 ) -> None:
-    """Run a lesson, and turn it into slides: one HTML file that works offline."""
+    """Make a lecture's slides: one HTML file that works offline. A notebook with none is set as it is."""
     require_extra("site")
     import webbrowser
 
     from ..course.course_file import read_course
-    from ..course.lessons import find_lessons
-    from ..course.publishing.executed import run_lessons
-    from ..course.publishing.slides import deck
+    from ..course.lectures import find_lecture_or_lesson
+    from ..course.publishing.slides import deck, run_slides
 
-    path, *others = [Path(lesson)] if Path(lesson).is_file() else find_lessons(source, [lesson])
-    if others:
-        raise ValueError(f"Several lessons start with {lesson!r}. Name one, such as {path.stem}.")
+    path = find_lecture_or_lesson(source, lesson)
+    is_lecture = path.suffix == ".md"
+    if is_lecture and solutions:
+        raise ValueError(f"The lecture {path} holds no solutions. Leave out --solutions.")
     out = out or Path(f"{path.stem}.slides.html")
-    claim_file(out, overwrite, inputs=[path])
-    course = read_course(source or path.parent)
-    print(f"Running {path.stem}, and drawing its widgets…", flush=True)
-    (run,) = run_lessons([path], solutions, screen=True)
-    page = deck(course, run)
+    folder = path.parent.parent if is_lecture else path.parent
+    claim_file(out, overwrite, inputs=[path, *folder.glob("*.ipynb")])
+    course = read_course(source or folder)
+    print(f"Making the slides of {path.stem}…", flush=True)
+    page = deck(course, run_slides(course, path, solutions))
     with whole_file(out, overwrite) as partial:
         partial.write_text(page, encoding="utf-8")
-    print(f"Wrote {out}. The space bar moves on, and F fills the screen.")
+    print(f"Wrote {out}. The space bar moves on, F fills the screen, and S opens the speaker's notes.")
     if show:
         webbrowser.open(out.resolve().as_uri())
 

@@ -20,13 +20,13 @@ def find_lessons(source: Path | None = None, names: Sequence[str] = ()) -> list[
         raise ValueError(f"There is no notebook (.ipynb) in {source or LESSONS}.")
     picked = set()
     for name in names:
-        if not (found := _called(name, paths)):
+        if not (found := called(name, paths)):
             raise ValueError(f"There is no lesson {name!r}. Choose from {', '.join(p.stem for p in paths)}.")
         picked.update(found)
     return sorted(picked) if names else paths
 
 
-def _called(name: str, paths: list[Path]) -> list[Path]:
+def called(name: str, paths: list[Path]) -> list[Path]:
     """The lessons with this number, so that "03" is not also "03b", or else those whose names start so."""
     number = re.sub(r"^\d(?!\d)", r"0\g<0>", name).lower()
     numbered = [path for path in paths if lesson_number(path).lower() == number]
@@ -129,3 +129,18 @@ def is_check(cell: NotebookNode) -> bool:
 def is_written(cell: NotebookNode) -> bool:
     """Whether a person marks it: nbgrader's manually graded answer, or its task."""
     return bool(grading(cell).get("task") or grading(cell).get("grade")) and not is_check(cell)
+
+
+def gives_answer_away(cells: list[NotebookNode]) -> list[bool]:
+    """For each cell, whether it is an exercise's answer or check, or a hidden text that follows one."""
+    found, is_after_exercise = [], False
+    for cell in cells:
+        is_text = cell.cell_type == "markdown"
+        if is_answer(cell) or is_check(cell):
+            is_after_exercise = True
+            found.append(True)
+            continue
+        if is_text and re.match(r"\s*#+ ", cell.source):
+            is_after_exercise = False
+        found.append(is_after_exercise and is_text and "<details" in cell.source)
+    return found

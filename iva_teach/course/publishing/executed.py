@@ -1,7 +1,7 @@
 """A lesson with its outputs, ready for a page that has no kernel."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +23,7 @@ KEY_FIGURE = "key-figure"
 NEEDS_KERNEL = "These controls need a running notebook: open this lesson in JupyterLab to use them."
 #: A progress bar is then text on stderr, which is kept off the page, and not a widget.
 BARS_AS_TEXT = "import tqdm.auto as _auto, tqdm.std as _std; _auto.tqdm = _std.tqdm"
+SHOW_FOR = "import iva_teach.views.published as _published; _published.show_for({}, {})"
 
 
 def has_tag(cell: NotebookNode, tag: str) -> bool:
@@ -70,28 +71,41 @@ class Run:
     notebook: NotebookNode
 
 
+def _cell_of_ours(code: str) -> NotebookNode:
+    return new_code_cell(code, metadata={"number": 0})
+
+
 def run_lesson(
     path: Path,
     solutions: bool = False,
     screen: bool = False,
     paper: bool = False,
     to_key_figure: bool = False,
+    only: Collection[int] = (),
 ) -> Run:
     """Run a lesson. Its widgets are drawn for the `screen`, for `paper`, for both, or else as one still.
 
+    Given the numbers of `only` some cells, it stops after the last, and draws the widgets of no others.
     Any error stops it, even one in a widget's callback, which fails no cell. Text on stderr is passed on
     as a warning, and kept off the page.
     """
     setup = BARS_AS_TEXT + BUNDLED_SPEECH_ONLY
     if screen or paper:
-        setup += f"import iva_teach.views.published as _published; _published.show_for({screen}, {paper})"
+        setup += SHOW_FOR.format(screen, paper)
     notebook = read_for_publishing(path, solutions)
     if to_key_figure:
         last = [is_key_figure(cell) for cell in notebook.cells].index(True)
         del notebook.cells[last + 1 :]
+    if only:
+        notebook.cells = [cell for cell in notebook.cells if cell.metadata["number"] <= max(only)]
     running = new_notebook()  # it shares the lesson's cells, which get the outputs
-    running.cells = [new_code_cell(setup, metadata={"number": 0})]
-    running.cells += [cell for cell in notebook.cells if solutions or not grading(cell).get("grade")]
+    running.cells = [_cell_of_ours(setup)]
+    for cell in notebook.cells:
+        if only and cell.cell_type == "code":
+            is_drawn = cell.metadata["number"] in only
+            running.cells.append(_cell_of_ours(SHOW_FOR.format(screen and is_drawn, paper and is_drawn)))
+        if solutions or not grading(cell).get("grade"):
+            running.cells.append(cell)
     client = NotebookClient(running, timeout=1800, allow_errors=True, coalesce_streams=True)
     try:
         execute(client, path.parent, only_public_data=True)

@@ -1,72 +1,43 @@
-"""A lesson as one HTML file of slides, which holds its own scripts, pictures and sound.
+"""Slides as one HTML file, which holds its own scripts, pictures and sound."""
 
-This module sets out the blocks, and where a slide must begin. slides.js then splits what does not fit.
-"""
+from pathlib import Path
 
-import re
-from copy import copy
-
-from bs4 import Tag
 from jinja2 import Template
 from pygments.formatters import HtmlFormatter
 
 from ..course_file import Course
-from ..lessons import is_check
+from ..lectures import read_lecture
 from .assets import TEMPLATES, mathjax, reveal
-from .executed import Run, is_key_figure
-from .markup import code_block, element, take_summary
-from .outline import byline, parts_of
-from .reading import Cell, read_lesson, title_of
+from .executed import run_lessons
+from .lecture_slides import lecture_slides, run_for_lecture
+from .notebook_slides import notebook_slides
+from .slide_parts import Slide, title_of_slides
 
-BREAK = '<hr class="iva-break">'
-
-
-def _open_answers(root: Tag) -> None:
-    """What is hidden until asked for is open, but never on the slide of its question."""
-    for hidden in root.find_all("details", recursive=False):
-        summary = take_summary(hidden)
-        heading = element("h3", *(summary.contents if summary else ["Answer"]), class_="iva-answer")
-        hidden.insert_before(element("hr", class_="iva-break"), heading)
-        hidden.unwrap()
+STYLES = ("shared/widgets.css", "slides/slides.css", "slides/speaker.css")
+SCRIPTS = (
+    "shared/widgets.js",
+    "slides/fitting.js",
+    "slides/flowing.js",
+    "slides/speaker.js",
+    "slides/slides.js",
+)
 
 
-def _cell_html(cell: Cell) -> str:
-    slide_type = cell.written.metadata.get("slideshow", {}).get("slide_type")
-    if slide_type == "skip" or is_check(cell.written):
-        return ""
-    html = str(code_block(cell.teaching_code)) if cell.teaching_code else ""
-    for root in cell.content:
-        _open_answers(root)
-        for link in root.select("a[href]"):
-            if not re.match("[a-z]+:", str(link["href"])):  # a deck travels alone, with no other file
-                link.unwrap()
-        html += root.decode_contents()
-    if is_key_figure(cell.written):
-        return BREAK + html + BREAK
-    return BREAK + html if slide_type in ("slide", "subslide") else html
+def run_slides(course: Course, path: Path, solutions: bool = False) -> list[Slide]:
+    """Run what is needed, and return the slides of a lecture, or of a notebook by its Slide Types."""
+    if path.suffix == ".md":
+        lecture = read_lecture(path)
+        return lecture_slides(course, lecture, run_for_lecture(lecture))
+    (run,) = run_lessons([path], solutions, screen=True)
+    return notebook_slides(course, run, solutions)
 
 
-def _title_slide(course: Course, run: Run, title: Tag) -> str:
-    part = "".join(name for name, _ in parts_of(course, [run]))
-    lines = [element("p", words) for words in (byline(course), part) if words]
-    slide = element("div", element("h2", course.title), *lines, copy(title), class_="iva-title-slide")
-    return f"{slide}{BREAK}"
-
-
-def deck(course: Course, run: Run) -> str:
-    """The slides of a lesson that was run for the screen."""
-    cells = read_lesson(run)
-    title = title_of(cells)
-    styles = [reveal() / "reveal.css", TEMPLATES / "shared/widgets.css", TEMPLATES / "slides/slides.css"]
-    scripts = [
-        reveal() / "reveal.js",
-        TEMPLATES / "shared/widgets.js",
-        TEMPLATES / "slides/slides.js",
-        mathjax(),
-    ]
+def deck(course: Course, slides: list[Slide]) -> str:
+    styles = [reveal() / "reveal.css", *(TEMPLATES / name for name in STYLES)]
+    scripts = [reveal() / "reveal.js", *(TEMPLATES / name for name in SCRIPTS), mathjax()]
     return Template((TEMPLATES / "slides/slides.html.j2").read_text(encoding="utf-8")).render(
-        title=f"{title.get_text()} — {course.title}",
+        title=title_of_slides(course, slides),
         styles=[HtmlFormatter().get_style_defs(".highlight"), *(path.read_text("utf-8") for path in styles)],
         scripts=[path.read_text("utf-8") for path in scripts],
-        blocks=[_title_slide(course, run, title), *map(_cell_html, cells)],
+        slides=slides,
     )
