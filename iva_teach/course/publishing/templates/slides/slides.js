@@ -73,11 +73,11 @@ async function present() {
     addEventListener(event, releasePlayer, {capture: true});
   for (const event of ["input", "click"]) addEventListener(event, showSlidesToSpeaker);
   for (const event of ["ready", "slidechanged", "fragmentshown", "fragmenthidden"]) Reveal.on(event, refresh);
-  Reveal.addKeyBinding({keyCode: 83, key: "S", description: "Speaker's notes"}, openSpeaker);
-  Reveal.registerKeyboardShortcut("+ , -", "Move a slider. Tab chooses which");
-  Reveal.registerKeyboardShortcut("1 to 9", "Play or pause that sound");
   Reveal.initialize({
     width: 1280, height: 720, margin: 0, maxScale: 4, center: false, controls: false, hash: true,
     navigationMode: "linear", transition: "none", scrollActivationWidth: null,
   });
+  Reveal.addKeyBinding({keyCode: 83, key: "S", description: "Speaker's notes"}, openSpeaker);
+  Reveal.registerKeyboardShortcut("+ , -", "Move a slider. Tab chooses which");
+  Reveal.registerKeyboardShortcut("1 to 9", "Play or pause that sound");
 }
