@@ -60,8 +60,8 @@ def _slam(rng):
     return thud + 3 * rng.normal(size=FS) * np.exp(-seconds / 0.03)
 
 
-def conversation(data, half, number, intruder=None, shares=(0.5, 0.5)):
-    """Three minutes in turns, scored from 20 s to 80 s. A third seat has the "host" or the "door".
+def conversation(data, half, number, intruder=None, shares=(0.5, 0.5), scored_until=80):
+    """Three minutes in turns, scored from 20 s. A third seat has the "host" or the "door".
 
     The "applause" takes the last 15 s and is 6 dB louder than a talker. The door is 20 dB louder.
     """
@@ -79,7 +79,7 @@ def conversation(data, half, number, intruder=None, shares=(0.5, 0.5)):
         for first in (3 * FS, 12 * FS, 170 * FS):
             intrusion[:, first : first + FS] = 10 * image_of(_slam(rng), third_seat)
     images = list(map(image_of, _spoken(voices[:-1], speaking), responses))
-    return case_of(images, rng, intrusion, scored=slice(20 * FS, 80 * FS))
+    return case_of(images, rng, intrusion, scored=slice(20 * FS, scored_until * FS))
 
 
 def applauded_interview(data, half, number):

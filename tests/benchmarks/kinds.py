@@ -42,7 +42,7 @@ KINDS = {
     "conversation, applause": (partial(conversation, intruder="applause"), 6),
     "conversation, host": (partial(conversation, intruder="host"), 6),
     "conversation, door": (partial(conversation, intruder="door"), 6),
-    "conversation, one speaks a tenth": (partial(conversation, shares=(0.9, 0.1)), 6),
+    "conversation, one speaks a tenth": (partial(conversation, shares=(0.9, 0.1), scored_until=110), 6),
     "duet": (duet, 12),
     "quiet talker": (quiet_talker, 16),
     "fan": (partial(spare_microphones, noise="fan"), 8),

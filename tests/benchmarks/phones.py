@@ -10,6 +10,7 @@ import os
 import subprocess
 import sys
 import warnings
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,11 +29,11 @@ sys.path.append(str(Path(__file__).parents[1]))
 from media import as_a_phone_records, encoded
 
 RATES = (48000, 44100, 48000)
-AAC = {"b": "64k"}  # by FFmpeg's default coder, which depends on its version
 #: Each kind's number of recordings, and the arguments of `on_a_table`.
 KINDS = {
     "10 s of both at once": (12, {"seconds": 10}),
-    "Five minutes in turns, as 64 kbit/s AAC": (4, {"seconds": 300, "aac": True}),
+    "Five minutes in turns, as AAC by `twoloop`": (4, {"seconds": 300, "aac": {"aac_coder": "twoloop"}}),
+    "Five minutes in turns, as AAC by the default coder": (4, {"seconds": 300, "aac": {}}),
     "Three phones and three talkers, 20 s at once": (6, {"seconds": 20, "n_phones": 3}),
     "Ten minutes in turns, with a drift that changes by 1 ppm": (2, {"seconds": 600, "change": 1e-6}),
 }
@@ -56,17 +57,18 @@ def in_turns(voices, n_seats, n_samples, rng):
     return [speech * (seat == k) for k, speech in enumerate(speeches)]
 
 
-def aac_file(sound, rate, path, options=AAC):
-    path.write_bytes(encoded([sound[None]], rate, "ipod", "aac", options=options))
+def aac_file(sound, rate, path, options):
+    """At 64 kbit/s. FFmpeg's default coder depends on its version."""
+    path.write_bytes(encoded([sound[None]], rate, "ipod", "aac", options={"b": "64k"} | options))
     return path
 
 
-def through_aac(sound, rate):
+def through_aac(sound, rate, options):
     with TemporaryDirectory() as folder:
-        return iva.read_audio(aac_file(sound, rate, Path(folder, "phone.m4a")))[0][0]
+        return iva.read_audio(aac_file(sound, rate, Path(folder, "phone.m4a"), options))[0][0]
 
 
-def on_a_table(data, half, number, seconds, n_phones=2, change=0.0, aac=False):
+def on_a_table(data, half, number, seconds, n_phones=2, change=0.0, aac=None):
     """Phones 60 cm apart, each towards a talker 1 m from the middle. Up to a minute of talk comes first."""
     rng, voices = draw_voices(data, half, f"phones {seconds}", number)
     directions = np.arange(n_phones) * 360 / n_phones
@@ -87,8 +89,8 @@ def on_a_table(data, half, number, seconds, n_phones=2, change=0.0, aac=False):
     for m, (sound, start, rate) in enumerate(zip(mixture, starts, RATES)):
         clock = (rng.choice([-1, 1]) * rng.uniform(5e-6, 200e-6), change) if m else (0, 0)
         saved = as_a_phone_records(rng.uniform(0.2, 1) * sound, start, rate, *clock)
-        if aac:
-            saved = through_aac(saved, rate)
+        if aac is not None:
+            saved = through_aac(saved, rate, aac)
         recordings.append(saved[None].astype(np.float32))
     return Table(recordings, starts.max() - starts[0], mixture[:, n_before:], images[:, 0, n_before:])
 
@@ -98,11 +100,13 @@ def mean_sdr(references, sources):
     return float(iva.score(references[:, :n], sources[:, :n]).sdr.mean())
 
 
-def sdr_of_one_recorder(case, aac=False):
+def sdr_of_one_recorder(case, aac=None):
     """With `aac`, each channel is stored as its phone's was, but all on one clock."""
     mixture = case.mixture
-    if aac:
-        stored = [through_aac(signal.resample_poly(x, rate, FS), rate) for x, rate in zip(mixture, RATES)]
+    if aac is not None:
+        stored = [
+            through_aac(signal.resample_poly(x, rate, FS), rate, aac) for x, rate in zip(mixture, RATES)
+        ]
         n = mixture.shape[1]
         mixture = np.array([signal.resample_poly(x, FS, rate)[:n] for x, rate in zip(stored, RATES)])
     return mean_sdr(case.references, iva.separate(mixture, FS, progress=False).sources)
@@ -123,7 +127,7 @@ def row(data, half, kind):
     for number in range(count):
         case = on_a_table(data, half, number, **arguments)
         one = sdr_of_one_recorder(case)
-        stored_alike = sdr_of_one_recorder(case, aac=True) if arguments.get("aac") else one
+        stored_alike = sdr_of_one_recorder(case, arguments["aac"]) if "aac" in arguments else one
         scores.append([one, stored_alike, sdr_of_phones(case)])
         print(kind, np.round(scores[-1], 1), file=sys.stderr)
     return [kind, count, *np.mean(scores, axis=0), np.min(scores, axis=0)[-1]]
@@ -136,9 +140,8 @@ def print_scores(data, half):
 
 def write_an_hour(data, folder):
     case = on_a_table(data, "tune", 0, seconds=3600, change=1e-6)
-    quick = AAC | {"aac_coder": "fast"}
     for m, (recording, rate) in enumerate(zip(case.recordings, RATES)):
-        aac_file(recording[0], rate, Path(folder, f"{m}.m4a"), quick)
+        aac_file(recording[0], rate, Path(folder, f"{m}.m4a"), {"aac_coder": "fast"})
 
 
 def print_cost(folder):
@@ -154,7 +157,8 @@ if __name__ == "__main__":
     data, task = sys.argv[1], sys.argv[2] if len(sys.argv) > 2 else "tune"
     if task == "hour":
         with TemporaryDirectory() as folder:
-            write_an_hour(data, folder)
+            with ProcessPoolExecutor(1) as apart:  # or the command would inherit this peak of memory
+                apart.submit(write_an_hour, data, folder).result()
             print_cost(folder)
     else:
         print_scores(data, task)

@@ -6,6 +6,7 @@ It prints the tables of docs/performance.md.
 """
 
 import argparse
+import sys
 import warnings
 from dataclasses import replace
 
@@ -85,6 +86,7 @@ def main(data, half, with_peers):
             judged += zip(sdr, warned)
         bad, good = warned_of(warned[sdr < 4]), warned_of(warned[sdr > 12])
         rows.append([kind, count, sdr.mean(), sdr.min(), warned.sum(), bad, good, beside(trials)])
+        print(*rows[-1], file=sys.stderr)
     table(["Recording", "Count", "SDR", "Worst", "Warned", "under 4 dB", "over 12 dB", "Beside"], rows)
 
     sdr, warned = np.array(judged).T
