@@ -14,8 +14,10 @@ from PIL import Image
 from .controls import is_slider, settings_of
 from .explorer import Explorer
 from .player import audio_urls
+from .printed import in_words
 
 Stops = list[tuple[str, Any]]  # the label and value of each setting of one control
+CLASSES = "iva-frames tex2jax_ignore mathjax_ignore"
 MOST_SOUNDS = 16  # a widget with no more frames than this has sound for all of them
 
 
@@ -107,9 +109,15 @@ def page_html(explorer: Explorer) -> str:
         labels.append("Listen")
     buttons = [f'<button type="button" name="{label.lower()}">{label}</button>' for label in labels]
     return (
-        '<div class="iva-frames tex2jax_ignore mathjax_ignore">'
+        f'<div class="{CLASSES}">'
         f'<div class="iva-controls">{"".join(controls + buttons)}</div>'
         f'<img alt="{escape(explorer.alt)}" width="{width}" height="{height}" src="{_webp_url(pixels)}">'
         f'<p class="iva-caption" aria-live="polite">{escape(caption)}</p><div class="iva-players"></div>'
         f'<script type="application/json">{data}</script></div>'
     )
+
+
+def still_html(explorer: Explorer) -> str:
+    """The widget as it opens, with no controls."""
+    setting = escape(in_words(explorer, explorer.named_settings[0]))
+    return f'<div class="{CLASSES}" data-setting="{setting}">{explorer.still}</div>'

@@ -10,7 +10,7 @@ from .unfolding import Derivation
 SETTINGS, LINES = "application/vnd.iva-teach.settings+json", "application/vnd.iva-teach.lines+json"
 
 
-def _in_words(explorer: Explorer, values: dict[str, Any]) -> str:
+def in_words(explorer: Explorer, values: dict[str, Any]) -> str:
     """A setting as its controls would show it, such as "shape γ: 2; prior: gauss"."""
     words = []
     for name, control in explorer.controls.items():
@@ -23,7 +23,7 @@ def settings_on_paper(explorer: Explorer) -> dict[str, Any]:
     """A panel for each setting that the prose names, or else for the opening one."""
     named = explorer.named_settings[1:] or explorer.named_settings
     panels = []
-    for words, values in {_in_words(explorer, values): values for values in named}.items():
+    for words, values in {in_words(explorer, values): values for values in named}.items():
         picture, caption = explorer.photograph(values)
         panels.append({"setting": words, "url": picture.url(), "caption": caption})
     return {"alt": explorer.alt, "panels": panels}

@@ -89,9 +89,7 @@ def run_lesson(
     Any error stops it, even one in a widget's callback, which fails no cell. Text on stderr is passed on
     as a warning, and kept off the page.
     """
-    setup = BARS_AS_TEXT + BUNDLED_SPEECH_ONLY
-    if screen or paper:
-        setup += SHOW_FOR.format(screen, paper)
+    setup = BARS_AS_TEXT + BUNDLED_SPEECH_ONLY + SHOW_FOR.format(screen, paper)
     notebook = read_for_publishing(path, solutions)
     if to_key_figure:
         last = [is_key_figure(cell) for cell in notebook.cells].index(True)

@@ -41,22 +41,23 @@ def blocks_of(root: Tag) -> list[Tag]:
     return list(root.find_all(True, recursive=False))
 
 
-def _step(line: dict[str, str], is_first: bool) -> Tag:
+def _step(line: dict[str, str], number: int) -> Tag:
     formula = " ".join(line["formula"].split())
     parts = {
-        "ask": "" if is_first else line["ask"],
+        "ask": line["ask"],
         "hint": line["hint"],
         "formula": rf"$\displaystyle {formula}$",
         "value": f"${line['numbers']}$",
         "why": line["why"],
     }
     children = (element("div", text, class_=f"iva-{name}") for name, text in parts.items())
-    return element("div", *children, class_="iva-step" if is_first else f"iva-step {FRAGMENT}")
+    look = "iva-step" if number == 1 else f"iva-step {FRAGMENT}"
+    return element("div", *children, class_=look, **{"data-number": str(number)})
 
 
 def _derivation(written: dict[str, Any]) -> Tag:
     example = element("div", f"Example: {written['example']}", class_="iva-example")
-    steps = (_step(line, number == 0) for number, line in enumerate(written["lines"]))
+    steps = (_step(line, number) for number, line in enumerate(written["lines"], start=1))
     box = element("div", example, *steps, class_="iva-derivation", **{"aria-label": written["title"]})
     mark_formulas(box, Macros())
     return box

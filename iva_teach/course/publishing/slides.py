@@ -23,12 +23,15 @@ SCRIPTS = (
 )
 
 
-def run_slides(course: Course, path: Path, solutions: bool = False) -> list[Slide]:
-    """Run what is needed, and return the slides of a lecture, or of a notebook by its Slide Types."""
+def run_slides(course: Course, path: Path, solutions: bool = False, screen: bool = True) -> list[Slide]:
+    """Run what is needed, and return the slides of a lecture, or of a notebook by its Slide Types.
+
+    Unless they are for the `screen`, each widget is only its opening picture.
+    """
     if path.suffix == ".md":
         lecture = read_lecture(path)
-        return lecture_slides(course, lecture, run_for_lecture(lecture))
-    (run,) = run_lessons([path], solutions, screen=True)
+        return lecture_slides(course, lecture, run_for_lecture(lecture, screen))
+    (run,) = run_lessons([path], solutions, screen)
     return notebook_slides(course, run, solutions)
 
 

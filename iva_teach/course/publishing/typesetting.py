@@ -72,13 +72,15 @@ class Typesetter:
         body = f"#show table.cell.where(y: 0): strong\n{as_typst(markdown)}"
         return self._compile(title, body, ignore_system_fonts=True)
 
-    def book(self, title: str, body: str) -> bytes:
+    def book(self, title: str, body: str, look: str = "paper") -> bytes:
         """Set Typst as PDF/A, in which a character that no font has is an error, and not an empty box."""
-        return self._compile(title, f"#set document(date: auto)\n{body}", pdf_standards=["a-2b"])
+        return self._compile(title, f"#set document(date: auto)\n{body}", look, pdf_standards=["a-2b"])
 
-    def _compile(self, title: str, body: str, **options: Any) -> bytes:
-        source = f'#import "paper.typ": *\n#show: paper.with({literal(title)})\n{body}'
-        shutil.copy(TEMPLATES / "paper.typ", self.folder)
+    def _compile(self, title: str, body: str, look: str = "paper", **options: Any) -> bytes:
+        """`look` names a file of the templates, and the function in it that sets the pages."""
+        source = f'#import "{look}.typ": *\n#show: {look}.with({literal(title)})\n{body}'
+        for template in TEMPLATES.glob("*.typ"):
+            shutil.copy(template, self.folder)
         (self.folder / "main.typ").write_text(source, encoding="utf-8")
         fonts = self.folder / "fonts"  # for rare characters. The last resort would draw any as a box
         shutil.copytree(FONTS, fonts, ignore=shutil.ignore_patterns("LastResort*"), dirs_exist_ok=True)
