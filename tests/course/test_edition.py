@@ -12,6 +12,7 @@ from handouts import cells_of, code, command, save, snapshot
 
 from iva_teach.course.edition import RECORD
 from iva_teach.course.lessons import LESSONS, find_lessons, is_prose_check
+from iva_teach.course.question_cells import QUESTION
 
 
 @pytest.fixture
@@ -33,7 +34,8 @@ def test_the_course_is_handed_out_valid_unpaired_and_unsolved(edition):
         nbformat.validate(notebook)
         assert "jupytext" not in notebook.metadata
         masters = [cell for cell in cells_of(LESSONS / path.name) if not is_prose_check(cell)]
-        for cell, master in zip(notebook.cells, masters, strict=True):
+        cells = [cell for cell in notebook.cells if QUESTION not in cell.metadata]
+        for cell, master in zip(cells, masters, strict=True):
             assert "SOLUTION" not in cell.source
             if "SOLUTION" in master.source:
                 assert "raise NotImplementedError" in cell.source
