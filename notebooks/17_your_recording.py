@@ -23,7 +23,7 @@
 #
 # Everything here runs on synthetic voices until you bring your own. Ask people before you record them.
 #
-# **Time.** About 110 minutes to read, and 75 for the exercises.
+# **Time.** About 115 minutes to read, and 75 for the exercises.
 
 # %%
 import textwrap
@@ -61,17 +61,17 @@ pipeline("room")
 # %% [markdown]
 # ## Separate a file
 #
-# You need at least as many microphones as talkers, as the channels of one file or as a file for each. They may be WAV, FLAC, M4A, MP3 or Ogg, or videos such as MP4 or WebM. In the panel below, either upload them all at once, or type their names with commas between and press Enter. Until you do, the panel shows an example.
+# You need at least as many microphones as talkers, as the channels of one file or as a file for each. They may be WAV, FLAC, M4A, MP3 or Ogg, or videos such as MP4 or WebM. This lesson's notebook has a panel that separates them. <span class="on-screen">Either upload them all at once, or type their names with commas between and press Enter. Until you do, the panel shows an example.</span>
 #
-# *The panel does not work on the course's website or in the slides.* To separate files of your own, open this lesson in JupyterLab and run the cells.
+# <span class="on-screen">*The panel does not work on the course's website or in the slides.* To separate files of your own, open this lesson in JupyterLab and run the cells.</span>
 
 # %%
 lesson17.RecordingPanel()
 
 # %% [markdown]
-# The outputs come loudest first. Each is one talker as the first microphone recorded them, echoes included. If the result is poor, try a longer frame for an echoing room, or a shorter one for a short clip, and press **Separate**. Untick **refine** to hear a method by itself. The panel changes none of your files.
+# The outputs come loudest first. Each is one talker as the first microphone recorded them, echoes included. If the result is poor, try a longer frame for an echoing room, or a shorter one for a short clip. <span class="on-screen">Then press **Separate**. Untick **refine** to hear a method by itself. The panel changes none of your files.</span>
 #
-# If an upload does nothing, the file may be too large: Jupyter drops large uploads without a message, unless it was started by `iva-teach lab`. Run the cell again, drag the file into the file browser beside this notebook, and type its name.
+# <span class="on-screen">If an upload does nothing, the file may be too large: Jupyter drops large uploads without a message, unless it was started by `iva-teach lab`. Run the cell again, drag the file into the file browser beside this notebook, and type its name.</span>
 
 # %% [markdown]
 # Of a long file the panel takes only the start, and says so. To separate all of it, use a terminal:
@@ -126,9 +126,9 @@ with TemporaryDirectory() as hum_folder:
 assert loaded.shape == (fs,) and np.abs(np.fft.rfft(loaded)).argmax() == 440
 
 # %% [markdown]
-# Put the names of your two files in the list below. While it is empty, two bundled voices stand in for your friends. We seat them at 45° and 135°, separate the mixture, and print the two SIRs.
+# The list `files` takes the names of your two files. While it is empty, two bundled voices stand in for your friends. We seat them at 45° and 135°, separate the mixture, and print the two SIRs.
 
-# %%
+# %% tags=["friends"]
 files = []  # for instance ["first.m4a", "second.m4a"]
 
 if files:
@@ -163,7 +163,7 @@ listen({"microphone 1": scene.mixture[0], "output 1": outputs[0], "output 2": ou
 #
 # The second piece of advice can be worked out. We leave out the echoes, and take the talker to be far enough away that the sound arrives along parallel lines. As in [lesson 02](02_rooms_and_stft.ipynb), the talker's direction $\theta$ is measured from the line through the microphones, with 0° on the side of microphone 2. The microphones are a distance $d$ apart.
 
-# %%
+# %% tags=["path"]
 lesson17.plot_path_difference(60)
 
 # %% [markdown]
@@ -175,7 +175,7 @@ lesson17.plot_path_difference(60)
 #
 # A talker at 90° is equally far from both microphones, and has $(1, 1)$. A talker at 120° is 5 cm nearer to microphone 1, and has $(1, -\mathrm{j})$.
 
-# %% [markdown]
+# %% [markdown] tags=["steering"]
 # ### Any direction, any frequency
 #
 # Write $c$ for the speed of sound, and $\tau$ for the **lead**, the time by which microphone 2 is ahead of microphone 1. A tone of $\nu$ hertz goes through $\nu\tau$ cycles in that time. So the steering vector $\mathbf{a}$ is
@@ -269,14 +269,14 @@ def determinant_for_two(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["determinant"]
 # So what counts is the gap between the two *leads*:
 #
 # $$|\det \mathbf{A}| = 2\, \big| \sin \pi\nu(\tau_1 - \tau_2) \big| .$$
 #
-# The formula for the inverse of a 2 × 2 matrix divides by its determinant. So where the determinant is small, the demixing matrix has large entries, and it magnifies any noise. The next cell plots the determinant for three seating plans.
+# The formula for the inverse of a 2 × 2 matrix divides by its determinant. So where the determinant is small, the demixing matrix has large entries, and it magnifies any noise. Here is the determinant for three seating plans.
 
-# %%
+# %% tags=["determinants"]
 hertz = np.linspace(0, 8000, 401)
 curves = {}
 for first, second in [(45, 135), (45, 50), (90, 270)]:
@@ -300,16 +300,16 @@ assert np.mean(apart > 1) > 0.6 and close.max() < 1 and np.allclose(opposite, 0)
 # %% [markdown]
 # **A good place to pause.** So far: you can separate a recording from one recorder or two phones. Two microphones tell talkers apart by their leads, $\tau = d\cos\theta / c$, so seat the talkers where those differ. Next we see what a second clock does to a lead, and then we break the rules on purpose.
 
-# %% [markdown]
+# %% [markdown] tags=["cross-spectrum"]
 # ## Two clocks
 #
-# A recorder counts its samples by a quartz crystal. Suppose that phone 2's runs fast by a fraction $\delta$, the **drift**, of 50 parts in a million (ppm). For every million samples of phone 1 it takes 50 more, so each sound lies a little further into its file. After $u$ seconds the delay is $\delta u$. In 5 s that is 250 microseconds (µs), the time in which sound travels 8.6 cm, as if the phone were sliding across the table.
+# A recorder counts its samples by a quartz crystal. Suppose that phone 2's runs fast by a fraction $\delta$, the **drift**, of 50 parts in a million (ppm). For every million samples of phone 1 it takes 50 more, so each sound lies a little further into its file. We read both files at the rate that they claim, so phone 2 seems to hear everything late, and ever later: after $u$ seconds the delay is $\delta u$. In 5 s that is 250 microseconds (µs), the time in which sound travels 8.6 cm, as if the phone were sliding across the table.
 #
-# The delay comes off the talker's lead, which becomes $\tau - \delta u$. So in the bin at $\nu$ hertz, a single talker with no echoes gives
+# The delay comes off the talker's lead, which becomes $\tau - \delta u$. Take a single talker with no echoes, and let $x_1$ and $x_2$ be the phones' values in the bin at $\nu$ hertz, in the frame at $u$ seconds. By the formula for the steering vector,
 #
 # $$x_2 = e^{2\pi \mathrm{j} \nu (\tau - \delta u)}\, x_1, \qquad x_1 x_2^* = |x_1|^2\, e^{-2\pi \mathrm{j} \nu \tau}\, e^{2\pi \mathrm{j} \nu \delta u} .$$
 #
-# The product $x_1 x_2^*$ is the **cross-spectrum**. The talker's own phase cancels in it, so on one recorder its phase stands still. With two clocks it turns steadily, $\nu\delta$ times a second.
+# The product $x_1 x_2^*$ is the **cross-spectrum**. The talker's own phase cancels in it, so on one recorder its phase stands still. With two clocks it turns steadily, by $\nu\delta$ cycles a second, which at 1000 Hz is once round in 20 s.
 
 # %% [markdown]
 # Let us watch it turn. Resampling to a slightly higher rate simulates a fast clock, and a steady hiss puts sound in every bin and frame.
@@ -329,7 +329,7 @@ def on_two_phones(mixture):
     return np.array([mixture[0], resampled(mixture[1], fs, fs * (1 + drift))])
 
 
-# %%
+# %% tags=["phases"]
 hiss = np.random.default_rng(0).normal(size=10 * fs)
 hiss_heard = iva.simulate([hiss], [80], iva.Room(rt60=0)).mixture
 
@@ -340,8 +340,8 @@ for name, audio in {"one recorder": hiss_heard, "two phones": on_two_phones(hiss
 
 lesson17.plot_phases(stft.times(10 * fs, fs), stft.frequencies(fs), phases)
 
-# %% [markdown]
-# A demixing vector cancels a talker only at one phase, so no fixed matrix can follow this. But the picture also gives the drift away: it is in the slopes of the lines.
+# %% [markdown] tags=["turning-back"]
+# The higher the bin, the steeper the line. (The jump at 3000 Hz is only the phase passing from 180° to −180°.) A demixing vector cancels a talker only at one phase, so no fixed matrix can follow this. But the slopes also give the drift away. With two talkers there are no such clean lines to read, so we want a method that does not need them.
 #
 # ### One bin, by hand
 #
@@ -353,16 +353,16 @@ lesson17.plot_phases(stft.times(10 * fs, fs), stft.frequencies(fs), phases)
 # | 25 ppm | 45° | 0°, 45°, 90°, 135° | 0.65 |
 # | 50 ppm | 90° | 0°, 0°, 0°, 0° | 1 |
 #
-# Only at the true drift do all four point the same way.
+# At the true drift all four point the same way, and their mean is as long as it can be. They would at 250 ppm too, which turns each back by whole cycles more. But other bins have their false matches at other drifts, and only the true one suits them all.
 
-# %% [markdown]
+# %% [markdown] tags=["coherence"]
 # ### Any bin, any number of frames
 #
 # Let bin $f$ lie at $\nu_f$ hertz, and frame $t$ at $u_t$ seconds. We turn each frame back, sum, and divide by the channels' levels, so that the phones' gains drop out. The result is the **coherence** of the corrected channels,
 #
 # $$c_f(\hat\delta) = \frac{\sum_t x_{1,ft}\, x_{2,ft}^*\, e^{-2\pi \mathrm{j} \nu_f \hat\delta u_t}}{\sqrt{\sum_t |x_{1,ft}|^2 \sum_t |x_{2,ft}|^2}} .$$
 #
-# For our single talker, no trial does better than the truth. The derivation keeps to one bin, and leaves out $f$.
+# Its magnitude is at most 1, and is 1 if the corrected channels differ by the same factor in every frame. So for our single talker, no trial should do better than the truth. The derivation keeps to one bin, and leaves out $f$.
 
 
 # %% jupyter={"source_hidden": true}
@@ -404,7 +404,7 @@ def greatest_coherence(lines):
 # %% [markdown]
 # ### Two talkers in a room
 #
-# With echoes and a second talker, even the true drift leaves the coherence below 1. But as long as nobody moves, the drift is the only thing that turns the phase steadily, and it is the same in every bin. So we average $|c_f|^2$ over the bins, and try every drift in turn. Here is the experiment from above, with the phones 60 cm apart.
+# With echoes and a second talker, even the true drift leaves the coherence below 1. But as long as nobody moves, the drift is the only thing that turns the phase steadily, and it is the same in every bin. So we average $|c_f|^2$ over the bins, and try every drift in turn. We simulate the two friends at their table, with the phones 60 cm apart and a drift of 50 ppm, and use the bins under 4 kHz, which have most of the speech.
 
 # %%
 pair = [iva.voice(name, seconds=10) for name in iva.VOICES[:2]]
@@ -422,7 +422,7 @@ def mean_coherence(X, trial_drift):
     return np.mean(np.abs(c) ** 2)
 
 
-# %%
+# %% tags=["peak"]
 speech_band = stft.forward(phones)[:, stft.frequencies(fs) < 4000]
 trial_drifts = 1e-6 * np.arange(-100, 101)
 coherences = [mean_coherence(speech_band, trial_drift) for trial_drift in trial_drifts]
@@ -433,10 +433,10 @@ lesson17.plot_coherence(trial_drifts, coherences)
 # %% [markdown]
 # The peak is at 50 ppm, and we found it without separating anything. To undo the drift, we resample phone 2 from the rate that it really had to the rate that it claims.
 #
-# **Predict.** One recorder gives an SDR of over 20 dB here. The drift comes to only 8 samples in the 160,000. How much does it cost, and how much of that does the correction win back?
+# **Predict.** One recorder gives an SDR of over 20 dB here. By the end of the 10 s, the drift comes to only 8 samples in 160,000. How much does it cost, and how much of that does the correction win back?
 
 
-# %%
+# %% tags=["clock-scores"]
 def separate_quietly(audio, **options):
     """Separate with no warning of failure, for the cases in which we expect one."""
     with warnings.catch_warnings(action="ignore", category=iva.RecordingWarning):
@@ -465,7 +465,9 @@ hidden(clock_table, "The output for talker 1:", listen(talker_1), label="Show th
 # %% [markdown]
 # ### In the library
 #
-# `iva.read_audio` does this whenever it is given several files. It first finds how far apart they start, by matching the moments at which the sound rises. In its coherence, loud frames count for less than in ours. On a long recording it then refines the drift over the whole length, and follows it if it changes. `iva.separate` does none of this: it takes an array to be on one clock.
+# `iva.read_audio` does this whenever it is given several files. It first finds how far apart they start, up to a minute, by matching the moments at which the sound rises. It then seeks a drift of up to 200 ppm much as we did, on the loudest 10 s. On a long recording it refines that over the whole length, and follows it if it changes. Files from one recorder are left as they are, and you are warned if the files cannot be lined up, or fall out of step part-way.
+#
+# `iva.separate` does none of this: it takes an array to be on one clock. So give `read_audio` each phone's own file, and do not first join them in an editor.
 #
 # We save the two phones' files, with Anna's started 2 s late and Ben's at 44.1 kHz. What `read_audio` did comes as warnings, which we print.
 
@@ -519,7 +521,7 @@ def trial(angle=135, rt60=0.2, move=0, third=False):
 
 
 # %% [markdown]
-# The widget opens with everything as advised. Change one control at a time, and press **Separate**.
+# We begin with everything as advised. <span class="on-screen">Change one control at a time, and press **Separate**.</span>
 #
 # **Predict.** Which of these does most harm: talker 2 at 50°, only 5° from talker 1; an RT60 of 0.8 s; a step of 10° by talker 2; or a third voice? And when talker 2 steps, whose output suffers more?
 
@@ -537,7 +539,7 @@ lesson17.explore_failures(trial).named({"angle": 50}, {"rt60": 0.8}, {"move": 10
 #
 # </details>
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["five-cases"]
 # Run the five cases.
 trials = {
     "as advised": trial(),
@@ -569,6 +571,7 @@ assert round(100 * 2 * 1.5 * np.sin(np.radians(10 / 2))) == 26
 # | the other voice as a distant echo | a long RT60 | sitting nearer, or a longer frame and recording |
 # | a leak that changes part-way through | movement | cutting the file there, or [lesson 16](16_online.ipynb) |
 # | other voices throughout | more sources than microphones | another microphone |
+# | the other voice throughout, on two phones | a drift that was not undone | giving each phone's own file |
 # | one talker's bass under the other's treble | a block permutation: a band of bins in the wrong order | **refine**, and [lesson 14](14_local_minima.ipynb) |
 
 # %% [markdown]
@@ -576,7 +579,15 @@ assert round(100 * 2 * 1.5 * np.sin(np.radians(10 / 2))) == 26
 #
 # A real recording comes with no references, so we cannot compute its SIR. But the outputs themselves contain some evidence. Two talkers seldom make a sound at the same time *and* the same frequency, so the spectrograms of two clean outputs overlap little. If both outputs still contain some of the same voice, they overlap a lot.
 #
-# `separate` measures that overlap, and warns when it is large. It also looks for seconds in which the outputs are coherent with each other, as they are while someone speaks from a direction that neither cancels. And it warns if it finds only one voice, because two talkers in one direction look just like one. The panel shows any warning above its players, and in Python it is also the result's `failure`. In our room, two voices raise no warning, and three raise this one.
+# From such evidence `separate` judges its own result, and gives the first of these warnings that applies.
+#
+# - *No voice.* No output comes and goes as speech does.
+# - *Nothing in common.* The channels are hardly coherent, so nothing could be cancelled, as when two phones have not been lined up.
+# - *Only one voice.* That is right if one person spoke. But two talkers in one direction look just like one, and only you know how many there were.
+# - *Still mixed.* The outputs overlap too much.
+# - *Too many directions.* For some seconds the outputs are coherent with each other, as they are while someone speaks whom neither cancels. This can catch three talkers who take turns.
+#
+# The panel shows the warning above its players, and in Python it is also the result's `failure`. In our room two voices raise none, and three at once are found to be still mixed.
 
 # %%
 room = iva.Room((7, 6, 3), 0.2, distance=1.5)
@@ -588,7 +599,7 @@ print(textwrap.fill(failure or "There is no warning.", 80))
 # %% tags=["prose-check"]
 # Three voices raise the warning, and two do not.
 two = iva.simulate(voices[:2], [45, 135], room, snr_db=40)
-assert failure and separate_quietly(two.mixture).failure is None
+assert "still share" in failure and separate_quietly(two.mixture).failure is None
 
 # %% [markdown]
 # The warning is only a guess. It can miss a result that is merely poor, and it can doubt a good one. So gather your own evidence too: during the recording, have each friend speak alone for a few seconds. One output should then fall nearly silent. Exercise 17.3 turns that into a number.
@@ -692,7 +703,7 @@ assert list(messages) == list(hopeless)
 #
 # - You need as many microphones as talkers, and two phones will do.
 # - A talker in the direction $\theta$ has the lead $\tau = d \cos\theta / c$, and the steering vector $(1, e^{2\pi \mathrm{j} \nu \tau})$. Seat the talkers where their leads differ.
-# - A drift $\delta$ between two clocks turns the cross-spectrum $\nu\delta$ times a second. The trial drift that restores the coherence is the true one, and resampling undoes it.
+# - A drift $\delta$ between two clocks turns the cross-spectrum by $\nu\delta$ cycles a second. We estimate it as the trial drift that makes the channels most coherent, and undo it by resampling.
 # - Keep the talkers still, and let nothing clip, compress or process the sound.
 # - In our trials, one source too many did more harm than nearly equal leads, echoes or a small step.
 # - With no references, listen to each output while its talker is silent.
@@ -799,7 +810,6 @@ check("17.4", direction_of)
 def drift_of(cross, hertz, hop):
     """Return δ in parts in a million."""
     ### BEGIN SOLUTION
-    # With two talkers, the phase also jumps whenever the other is the louder. The search averages that out.
     turns = np.angle(cross[1:] / cross[:-1])  # in radians a frame
     return 1e6 * turns.mean() / (2 * np.pi * hertz * hop)
     ### END SOLUTION
@@ -807,3 +817,10 @@ def drift_of(cross, hertz, hop):
 
 # %% nbgrader={"grade": true, "grade_id": "17_5", "locked": true, "points": 1, "schema_version": 3, "solution": false, "task": false}
 check("17.5", drift_of)
+
+# %% [markdown]
+# <details><summary><b>Show the answer</b></summary>
+#
+# With two talkers, a bin's phase jumps whenever the other becomes the louder, and in a pause it is that of the noise. These jumps are far larger than the turn from one frame to the next. The search compares frames that are many seconds apart, in hundreds of bins, so it finds the steady turn beneath them.
+#
+# </details>

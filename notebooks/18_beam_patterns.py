@@ -37,14 +37,14 @@ from iva_teach.views import hidden, lesson18, pipeline, show_table, unfold
 #
 # We have $K = 2$ talkers and two microphones. In one frequency bin of the short-time Fourier transform (STFT), the microphones record $\mathbf{x} = \mathbf{a}_1 s_1 + \mathbf{a}_2 s_2$. Here $s_k$ is source $k$, and $\mathbf{a}_k$ is its steering vector, a column of the mixing matrix $\mathbf{A}$. Output $k$ is $y_k = \mathbf{w}_k^{\mathsf H}\mathbf{x}$, where $\mathbf{w}_k$ is a demixing vector. The demixing matrix $\mathbf{W}$ has the rows $\mathbf{w}_k^{\mathsf H}$.
 
-# %% [markdown]
+# %% [markdown] tags=["steering"]
 # A direction $\theta$ is measured from the line through the microphones. So 0° is on the side of microphone 2, 90° is straight ahead, and 180° is on the side of microphone 1. The microphones are $d$ metres apart, and sound travels at 343 metres a second. A distant sound therefore reaches microphone 2 *earlier* by $d\cos\theta/343$ seconds, and a lead gives a positive phase $\alpha$. With no echoes, the steering vector at a frequency of $\nu$ hertz is
 #
 # $$\mathbf{a}(\theta) = \begin{bmatrix} 1 \\ e^{+\mathrm{j}\alpha} \end{bmatrix}, \qquad \alpha = \frac{2\pi\nu\, d\cos\theta}{343}.$$
 #
 # Unless we say otherwise, $d$ is 10 cm.
 
-# %% [markdown]
+# %% [markdown] tags=["update"]
 # The separator of lesson 03b gives each of the $T$ frames a weight $\varphi_{kt}$, which is large when output $k$ is quiet. It then forms the weighted covariance (15), and sets the direction of $\mathbf{w}_k$ by the row update (16):
 #
 # $$\mathbf{V}_k = \frac1T \sum_t \varphi_{kt}\,\mathbf{x}_t\mathbf{x}_t^{\mathsf H}, \qquad (15) \qquad\qquad \mathbf{w}_k \leftarrow (\mathbf{W}\mathbf{V}_k)^{-1}\mathbf{e}_k. \qquad (16)$$
@@ -53,7 +53,7 @@ from iva_teach.views import hidden, lesson18, pipeline, show_table, unfold
 #
 # In this lesson we leave that separator as it is, and look at the matrices that it makes.
 
-# %%
+# %% tags=["loop"]
 pipeline("room", "demix", "update")
 
 # %% [markdown]
@@ -159,7 +159,7 @@ def pattern_of_a_null(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["null-spacing"]
 # Putting in the formula for each phase, we have
 #
 # $$\text{gain}(\theta) = \left|\, \sin \frac{\pi\nu\, d\,(\cos\theta - \cos\theta_0)}{343} \right|.$$
@@ -200,7 +200,7 @@ def null_on_talker_2(hertz, spacing):
     return beam_patterns(row, hertz, degrees, spacing)[:, 0]
 
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["aliasing"]
 # Show the widget.
 lesson18.explore_aliasing(null_on_talker_2, 135).named(
     {"hertz": 2000}, {"hertz": 8000}, {"hertz": 8000, "centimetres": 2}
@@ -253,7 +253,7 @@ for rt60, scene in scenes.items():
         history[rt60].append(W)
 
 # %% [markdown]
-# The widget draws `beam_patterns` of these matrices, with a map for each output. The triangles mark the talkers. Remember that the separator has never seen those directions, or the formula for $\mathbf{a}(\theta)$. We use them only to draw the picture. It opens at the start, $\mathbf{W} = \mathbf{I}$, where each output is one microphone and has the same gain in every direction. So both maps are plain white.
+# The widget draws `beam_patterns` of these matrices, with a map for each output. The triangles mark the talkers. Remember that the separator has never seen those directions, or the formula for $\mathbf{a}(\theta)$. We use them only to draw the picture. At the start, $\mathbf{W} = \mathbf{I}$, each output is one microphone and has the same gain in every direction. So both maps are plain white.
 #
 # **Predict.** Sketch the two maps that you expect after ten iterations in the open air. Then think of the room with an RT60 of 0.13 s. If the separation is good there too, must the nulls be as sharp?
 
@@ -271,7 +271,7 @@ def thinned_patterns(W):
     return beam_patterns(W[::8], hertz[::8], degrees)
 
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["nulls"]
 # Score the outputs after some of the iterations, and show the widget.
 runs = {rt60: {} for rt60 in scenes}
 for rt60, scene in scenes.items():
@@ -294,9 +294,9 @@ lesson18.explore_nulls(runs, thinned_patterns, sound_of, angles).named(
 # %% [markdown]
 # In a room, then, the separator does better than its patterns suggest. The reason is that a talker's steering vector is no longer $\mathbf{a}(\theta)$. It is the sum of the direct sound and of echoes from all sides, and it varies irregularly from bin to bin. The separator cancels *that* vector. Our pattern only tests it with the sounds of the open air.
 #
-# Would a perfect null in the talker's direction do better? We can try, since we know the directions. The next cell puts the two vectors $\mathbf{a}(\theta)$ into a mixing matrix and inverts it. (At 0 Hz the two are equal and there is no inverse, so it uses the pseudo-inverse, `pinv`.) It compares the result with 30 iterations of the blind method, whose outputs come from the widget's function `sound_of`.
+# Would a perfect null in the talker's direction do better? We can try, since we know the directions. We put the two vectors $\mathbf{a}(\theta)$ into a mixing matrix and invert it. (At 0 Hz the two are equal and there is no inverse, so we use the pseudo-inverse, `pinv`.) We compare the result with 30 iterations of the blind method. The helper `sound_of` applies that method's matrices, with projection back.
 
-# %%
+# %% tags=["told-or-blind"]
 from_directions = np.linalg.pinv(steering(hertz, angles))  # (F, 2, 2)
 
 sir = []
@@ -359,7 +359,7 @@ def bin_directions(W, hertz, spacing=0.1):
     return np.degrees(np.arccos(np.clip(cosine, -1, 1)))
 
 
-# %%
+# %% tags=["bin-directions"]
 final = {f"RT60 of {rt60} s": history[rt60][30] for rt60 in scenes}
 estimates = {room: bin_directions(W[1:], hertz[1:]) for room, W in final.items()}
 lesson18.plot_bin_directions(hertz[1:], estimates, angles)
@@ -369,7 +369,7 @@ lesson18.plot_bin_directions(hertz[1:], estimates, angles)
 #
 # Echoes scatter the low bins too. They also draw the estimates towards 90°, where the phase is 0, because echoes from the left and from the right bring phases of opposite signs. We could take the median of the bins under 1715 Hz, which cannot alias, but that would use only a fifth of the bins.
 
-# %% [markdown]
+# %% [markdown] tags=["match"]
 # ### Using all the bins
 #
 # A high bin cannot tell us which direction is right, but it can tell us whether a proposed direction fits. So we try every direction in turn, and measure how nearly $\mathbf{b}$ is parallel to its steering vector:
@@ -390,7 +390,7 @@ def mean_match(W, hertz, degrees, spacing=0.1):
     return np.mean(np.abs(products) ** 2 / 2, axis=0)
 
 
-# %%
+# %% tags=["matches"]
 matches = {room: mean_match(W, hertz, degrees) for room, W in final.items()}
 for room, match in matches.items():
     found = degrees[match.argmax(axis=1)]
@@ -454,7 +454,7 @@ assert abs(runs[0][1][1] - 3) < 0.6
 #
 # $$\mathbf{U} = 2\,\mathbf{a}_2\mathbf{a}_2^{\mathsf H} + \mathbf{I} = \begin{bmatrix} 3 & 2 \\ 2 & 3 \end{bmatrix}.$$
 
-# %% [markdown]
+# %% [markdown] tags=["mvdr"]
 # Write $\mathbf{a}$ for the steering vector of the talker whom we want. The problem is to
 #
 # $$\text{minimise } \mathbf{w}^{\mathsf H}\mathbf{U}\mathbf{w} \quad \text{while keeping} \quad \mathbf{w}^{\mathsf H}\mathbf{a} = 1.$$
@@ -536,7 +536,7 @@ def mvdr(a, U):
 # %% [markdown]
 # **Predict.** What will the MVDR pattern look like if talker 2 is silent, so that only the hiss is left? And if talker 2 is very loud?
 
-# %%
+# %% tags=["mvdr-patterns"]
 a_1, a_2 = np.array([1, 1j]), np.array([1, 1])
 every_direction = steering([1715], degrees)[0]  # (2, D)
 patterns = {}
@@ -561,7 +561,7 @@ assert np.allclose(passed, [(1, 0.5), (0, 1), (0.11, 0.72)], atol=0.005) and rou
 silent, _, loud = patterns.values()
 assert np.allclose(silent, gains["delay-and-sum"]) and np.allclose(loud, gains["null beamformer"], atol=0.01)
 
-# %% [markdown]
+# %% [markdown] tags=["row-is-mvdr"]
 # ## The row update is an MVDR beamformer
 #
 # MVDR needs two things that are hard to come by: the wanted talker's steering vector, and the covariance of everything else. Now look again at the row update (16). Inverting the product gives
@@ -607,7 +607,7 @@ print("row update:", by_row_update.round(4))
 # %% [markdown]
 # We can measure the effect. On the same recording we build an MVDR beamformer for talker 1 in every bin, from the open-air vector $\mathbf{a}(60^\circ)$, which the echoes make slightly wrong. For $\mathbf{U}$ we try the identity, the ordinary covariance, the weighted covariance, and the covariance of talker 2 alone, which only a simulation can supply. A source image is one talker alone, as the microphones record them. We send each through the beamformer, and see how its power changes.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["cancellation"]
 # Build the four beamformers, and measure what each does to the two source images.
 images = stft.forward(in_room.images)  # (talker, microphone, F, T)
 phi = 1 / np.mean(np.abs(demix(history[0.13][30], X_room)[1]) ** 2, axis=0)  # output 2 has talker 1

@@ -51,7 +51,7 @@ from iva_teach.views import hidden, lesson19, listen, pipeline, show_table, unfo
 #
 # In this lesson we change how the variances are fitted. The rest of the loop stays as it is.
 
-# %%
+# %% tags=["loop"]
 pipeline("prior", "weights")
 
 # %% [markdown]
@@ -80,7 +80,7 @@ def play(pitches, rng, range_db=0):
 # %% [markdown]
 # Two instruments know three notes each, and each plays a tune of sixteen notes, chosen from its three at random. We record them with two microphones in the usual simulated room. The picture shows each instrument alone, and underneath its variance $\sigma_t$.
 
-# %%
+# %% tags=["duet"]
 rng = np.random.default_rng(19)
 stft = iva.STFT(1024)
 scales = [[262, 330, 392], [147, 175, 220]]  # each instrument's pitches, in Hz
@@ -104,12 +104,12 @@ def sdr_of(W):
     return iva.score(duet.references, outputs_of(W)).sdr.mean()
 
 
-# %%
+# %% tags=["gauss-fails"]
 gauss = iva.fit(X, "gauss", n_iter=50)
 print(f"SDR with the time-varying Gaussian prior: {sdr_of(gauss.W):z.1f} dB")
 listen({"microphone 1": duet.mixture[0], "output 1": outputs_of(gauss.W)[0]}, fs)
 
-# %% [markdown]
+# %% [markdown] tags=["two-bins"]
 # It has failed, and the curves of $\sigma_t$ show why. The instruments play in step, so they are loud together and quiet together. Neither has a pause in which the other can be heard alone.
 #
 # Here is the trouble in two bins and two frames. The table gives the power of each source.
@@ -127,7 +127,7 @@ listen({"microphone 1": duet.mixture[0], "output 1": outputs_of(gauss.W)[0]}, fs
 #
 # We cannot just give every entry a variance of its own. The best variance would be $v_{ft} = P_{ft}$, the bins would be independent, and the permutation problem would be back. We need something between one variance for a whole frame and one for every entry.
 
-# %% [markdown]
+# %% [markdown] tags=["two-notes"]
 # ## A spectrogram as a sum of notes
 #
 # A tune repeats its notes, so we can describe it by saying what each note is like, and when it is played. Take three bins and two notes. Note 1 has a harmonic in bin 1, note 2 has one in bin 2, and both have one in bin 3. We play note 1 loudly, then note 2, and then both together. The variances, with a row for each bin and a column for each frame, are
@@ -162,7 +162,7 @@ print(f"P has {P.size} entries. With N = 3, the two factors have {3 * sum(P.shap
 # %% [markdown]
 # Since we wrote this melody, we can build its factors with no fitting. The spectra are the mean powers of the three notes, and the activations follow the order in which we played them. In the picture, the spectra stand to the left of their product and the activations above it.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["factors"]
 # Build B from the three notes, and A from the score.
 times = stft.times(len(melody), fs)
 beats = np.clip(2 * times, 0, 7).astype(int)
@@ -213,7 +213,7 @@ def to_the_divergence(lines):
 # It is zero when $v = P$, and positive otherwise. The amount that we subtracted does not depend on $v$. So while the outputs are held fixed, lowering the cost is the same as lowering the sum of $d$ over all entries. [Févotte et al. (2009)](A6_bibliography.ipynb#Févotte-et-al.-(2009)) set out this link between NMF and the Gaussian likelihood.
 
 
-# %%
+# %% tags=["divergence"]
 def divergence(P, v):
     return P / v - np.log(P / v) - 1
 
@@ -249,11 +249,11 @@ lesson19.plot_divergence(divergence)
 #
 # The right-hand side is linear in $v$, so a sum inside it comes apart. Let us try this on the smallest problem, with one bin and one spectrum, $b = 1$, so that $v = a$. Let $P = 16$, and start from $\hat a = 1$. The bound on $\log a + 16/a$ is $a - 1 + 16/a$. Its derivative, $1 - 16/a^2$, is zero at $a = 4$. From there the next bound is $a/4 + 16/a$ plus a constant, which is least at $a = 8$.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["steps"]
 # Draw the two steps.
 lesson19.plot_steps(16, [1, 4, 8])
 
-# %% [markdown]
+# %% [markdown] tags=["jensen"]
 # The best activation is of course 16. Each step multiplies $\hat a$ by the *square root* of the factor that is still missing: first by $\sqrt{16}$, and then by $\sqrt{4}$. Look out for that square root in the general result.
 #
 # ### The fraction: Jensen's inequality
@@ -336,14 +336,14 @@ def activations_by_mm(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["updates"]
 # We put the index $t$ back. The spectra enter the product in just the same way as the activations, so their update is the same with bins and frames exchanged. Together they are the **multiplicative updates** of NMF:
 #
 # $$a_{nt} = \hat a_{nt} \sqrt{\frac{\sum_f b_{fn}\, P_{ft} / \hat v_{ft}^2}{\sum_f b_{fn} / \hat v_{ft}}}, \qquad\qquad b_{fn} = \hat b_{fn} \sqrt{\frac{\sum_t a_{nt}\, P_{ft} / \hat v_{ft}^2}{\sum_t a_{nt} / \hat v_{ft}}} .$$
 #
 # Look at the first. Each term of the upper sum is the term below it times $P_{ft}/\hat v_{ft}$. So the fraction is a mean of those ratios, in which bin $f$ counts in proportion to $b_{fn}/\hat v_{ft}$. That is largest in the bins whose variance comes mostly from spectrum $n$. If those bins are louder than we predicted, the activation grows. If they are quieter, it shrinks.
 
-# %% [markdown]
+# %% [markdown] tags=["one-update"]
 # ### One update, by hand
 #
 # Take our two notes again, with the spectra $(1, 0, 1)$ and $(0, 1, 1)$. A frame has the powers $P = (5, 0.5, 4)$, and we start from $\hat a = (1, 1)$. Then $\hat v = (1, 1, 2)$. Note 1 looks at bins 1 and 3, and note 2 at bins 2 and 3:
@@ -441,7 +441,7 @@ def parts_of(sound, B, A):
 # %% [markdown]
 # ## What does NMF find?
 #
-# The widget shows the best of six starts, for the melody and for four seconds of speech. Each spectrum and each row of activations is scaled to fill its panel, so compare only their shapes. The Listen button plays the part that each spectrum accounts for.
+# The widget shows the best of six starts, for the melody and for four seconds of speech. Each spectrum and each row of activations is scaled to fill its panel, so compare only their shapes. <span class="on-screen">The Listen button plays the part that each spectrum accounts for.</span>
 #
 # **Predict.** With $N = 1$, one spectrum has to serve all three notes of the melody. Nobody has told NMF about pitch or harmonics: will it find the three notes at $N = 3$? How much will a fourth spectrum gain? Will four describe speech equally well?
 
@@ -477,7 +477,7 @@ lesson19.explore_factors(fits, sounds_of, seconds=4, fs=fs).named(
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# At $N = 3$ each spectrum is one note, in no particular order, and its activations show when that note is played. Each part contains over 95% of the energy of one note, so listen for a single pitch in each. The mean divergence has fallen from about 0.95 to 0.55.
+# At $N = 3$ each spectrum is one note, in no particular order, and its activations show when that note is played. Each part contains over 95% of the energy of one note, and so has a single pitch. The mean divergence has fallen from about 0.95 to 0.55.
 #
 # A fourth spectrum lowers it only to about 0.52, for there is no fourth note to find.
 #
@@ -570,7 +570,7 @@ print(f"SDR with rehearsed spectra: {sdr_of(rehearsed.W):.1f} dB")
 # %% [markdown]
 # The picture shows the first four seconds of output 1 under each method. The colour says which instrument each point came from, so a separated output has just one colour.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["owners"]
 # Send each instrument through each method's demixing matrices on its own, and draw output 1.
 demixers = {"gauss": gauss.W, "ILRMA, blind": blind.W, "ILRMA, rehearsed": rehearsed.W}
 alone = stft.forward(duet.images[..., : 4 * fs])  # (instrument, microphone, F, T)
@@ -580,9 +580,9 @@ lesson19.plot_owners(owners, seconds=4, fs=fs)
 # %% [markdown]
 # With rehearsed spectra nearly all the harmonics have one colour. Compare blind ILRMA with that. It has let in a few faint harmonics of instrument 2, and has lost some of instrument 1 to the other output: look below 0.5 kHz. That is the permutation problem.
 #
-# Blind ILRMA has to discover the notes and separate them at the same time. Once a spectrum has learnt a harmonic of the wrong instrument, it keeps that harmonic in its output. In the players, listen for the lower instrument behind the higher one.
+# Blind ILRMA has to discover the notes and separate them at the same time. Once a spectrum has learnt a harmonic of the wrong instrument, it keeps that harmonic in its output. <span class="on-screen">In the players, listen for the lower instrument behind the higher one.</span>
 
-# %%
+# %% tags=["three-outputs"]
 listen({name: outputs_of(W)[0] for name, W in demixers.items()}, fs)
 
 # %% [markdown]
@@ -590,7 +590,7 @@ listen({name: outputs_of(W)[0] for name, W in demixers.items()}, fs)
 #
 # **Predict.** Started from the separated outputs, will `gauss` stay there? Will blind ILRMA?
 
-# %%
+# %% tags=["restarts"]
 rows = []
 for name, prior, from_identity in (("gauss", "gauss", gauss), ("ILRMA, blind", LowRank(3), blind)):
     from_separated = iva.fit(X, prior, n_iter=50, start=rehearsed.W)
@@ -665,7 +665,7 @@ on_duets = {"duets, even": compare_on_duets(0), "duets, loud and soft": compare_
 methods = {"gauss": "gauss", "ILRMA, cold": LowRank(10), "ILRMA, warm": warm_ilrma(10, iva.STFT(4096))}
 on_speech = iva.compare(methods, iva.random_scenes(n_scenes, seconds=6), frame_seconds=0.256, **options)
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["comparison"]
 # Draw every score, and tabulate each lead over `gauss` with its paired interval.
 comparisons = {**on_duets, "speech": on_speech}
 leads = {

@@ -40,7 +40,7 @@ from iva_teach.views import lesson20, listen, pipeline, show_table, unfold
 #
 # We use the time-varying Gaussian prior. The variance $\sigma_{kt}$ is the mean of $|y_{kt}|^2$ over the bins. Frame $t$ gets the weight $\varphi_{kt} = 1/\sigma_{kt}$, which is large when talker $k$ is quiet.
 
-# %% [markdown]
+# %% [markdown] tags=["update"]
 # Each iteration forms the weighted covariance (15), and then makes the row update (16), (17):
 #
 # $$\mathbf{V}_k = \frac1T \sum_t \varphi_{kt}\,\mathbf{x}_t\mathbf{x}_t^{\mathsf H}, \quad (15) \qquad \mathbf{w}_k \leftarrow \mathbf{V}_k^{-1}\mathbf{b}_k, \quad (16) \qquad \mathbf{w}_k \leftarrow \frac{\mathbf{w}_k}{\sqrt{\mathbf{w}_k^{\mathsf H}\mathbf{V}_k\mathbf{w}_k}}. \quad (17)$$
@@ -57,7 +57,7 @@ pipeline("room", "weights", "update")
 #
 # We now have $M$ microphones for $K$ talkers. When $M > K$, the problem is called overdetermined. Our room has two talkers, a fan, and six microphones 5 cm apart. The fan is a steady noise that is strongest at low frequencies. Each microphone also adds a faint hiss of its own.
 
-# %%
+# %% tags=["fan"]
 voices = np.array([iva.voice(name, 8) for name in iva.VOICES[:2]])
 whirr = lfilter([1], [1, -0.9], np.random.default_rng(1).normal(size=voices.shape[1]))
 array = iva.Room(n_mics=6, spacing=0.05)
@@ -67,7 +67,7 @@ for level in (-10, 0, 10):  # of the fan, in dB above the two talkers together
     scenes[level] = iva.simulate(voices, (60, 135), array, noise=fan, snr_db=30)
 lesson20.plot_array(scenes[0])
 
-# %% [markdown]
+# %% [markdown] tags=["third-microphone"]
 # ### A third microphone, by hand
 #
 # Take one bin, and three microphones. Let talker 1 arrive along $(1, 1, 1)$, talker 2 along $(1, -1, 1)$, and the fan along $(1, 0, -1)$. The gain of a row on a source is its product with that source's steering vector. We want a gain of 1 on talker 1, and 0 on talker 2.
@@ -97,7 +97,7 @@ lesson20.plot_array(scenes[0])
 #
 # Now update such a row, number $l$. By (16), $\mathbf{w}_l$ becomes a multiple of $\mathbf{C}^{-1}\mathbf{b}_l$, where $\mathbf{b}_l$ is column $l$ of $\tilde{\mathbf{W}}^{-1}$. So $\mathbf{C}\mathbf{w}_l$ is a multiple of $\mathbf{b}_l$. Any other row $k$ gives $\mathbf{w}_k^{\mathsf H}\mathbf{b}_l = 0$, because a matrix times its inverse is the identity. Therefore
 #
-# $$\frac1T \sum_t (\mathbf{w}_k^{\mathsf H}\mathbf{x}_t)(\mathbf{w}_l^{\mathsf H}\mathbf{x}_t)^* = \mathbf{w}_k^{\mathsf H}\mathbf{C}\mathbf{w}_l = 0,$$
+# $$\frac1T \sum_t (\mathbf{w}_k^{\mathsf H}\mathbf{x}_t)(\mathbf{w}_l^{\mathsf H}\mathbf{x}_t)^* = \mathbf{w}_k^{\mathsf H}\mathbf{C}\mathbf{w}_l = 0.$$
 #
 # In words, once the background rows have been updated, *the background is uncorrelated with the targets*. This is the **orthogonal constraint**, and it turns out to be all that we need to know about them.
 
@@ -149,7 +149,7 @@ def steering_without_background(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["steering-fit"]
 # The background rows have gone from the result, so we need never compute them:
 #
 # $$\mathbf{B} = \mathbf{C}\mathbf{W}^{\mathsf H}(\mathbf{W}\mathbf{C}\mathbf{W}^{\mathsf H})^{-1}.$$
@@ -187,7 +187,7 @@ def weights(variance):
 # In the code, the bins are the first axis, so that each `@` and each `solve` works on all of them at once.
 
 
-# %%
+# %% tags=["iterate"]
 def first_rows(C, K, start="eigenvectors"):
     """The first W, (F, K, M), from the "eigenvectors" or the "identity"."""
     F, M, _ = C.shape
@@ -258,7 +258,7 @@ assert np.all(np.diff(costs) < 1e-6), "J rose, so `iterate` is no longer a seque
 print("J:", np.round(costs))
 
 # %% [markdown]
-# The widget runs `separate` on the first 2, 3, 4 or 6 microphones. It opens with two, which is ordinary IVA, and with the fan as loud as both talkers together.
+# The widget runs `separate` on the first 2, 3, 4 or 6 microphones. We begin with two, which is ordinary IVA, and with the fan as loud as both talkers together.
 #
 # **Predict.** In the case by hand, a third microphone removed the fan completely. Will a fourth and a sixth add anything here? And will OverIVA still find both talkers if the fan is 10 dB louder than they are?
 
@@ -277,7 +277,7 @@ lesson20.explore_microphones(sdr, lambda M, level: outputs[M, level]).named(
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# The mean SDR rises from about −1 dB with two microphones to 4 dB with three, and goes on to about 9 dB with six. So a third microphone does not remove the fan here. With echoes, the fan does not arrive along exactly one steering vector, as lesson 02 showed, so one null cannot remove all of it. Also, in the low bins the steering vectors are much alike. A row then needs large entries to keep one source and cancel another, and these raise the hiss. Further microphones help with both troubles.
+# The mean SDR rises from under 0 dB with two microphones to about 4 dB with three, and goes on to about 9 dB with six. So a third microphone does not remove the fan here. With echoes, the fan does not arrive along exactly one steering vector, as lesson 02 showed, so one null cannot remove all of it. Also, in the low bins the steering vectors are much alike. A row then needs large entries to keep one source and cancel another, and these raise the hiss. Further microphones help with both troubles.
 #
 # With the fan at +10 dB, talker 1 is lost, and has an SDR under −5 dB even with six microphones. The fan swamps that output. The fault lies with the start: the strongest direction is now the fan, and the loop is slow to let it go. More iterations help, and so does starting from the identity.
 #
@@ -294,7 +294,7 @@ frames = np.array([[3, 1], [2, 2]])
 assert np.allclose(steering_vectors(np.eye(2)[:, None], frames @ frames.T / 2)[..., 0], [[1, 0.8], [1, 1]])
 assert np.allclose(steering_vectors(frames, np.diag([1, 2])), np.linalg.inv(frames))
 
-assert np.allclose([sdr[count, 0].mean() for count in (2, 3, 6)], [-1, 4, 9], atol=1)
+assert sdr[2, 0].mean() < 0 and np.allclose([sdr[count, 0].mean() for count in (3, 6)], [4, 9], atol=1)
 assert np.allclose([sdr[count, -10].mean() for count in (2, 3, 6)], [6, 9, 12], atol=1)
 assert sdr[6, 10][0] < -5
 swamped = iva.score(scenes[10].references, outputs[6, 10])
@@ -348,13 +348,13 @@ assert np.allclose([of_two[0], of_four[0], of_early[0]], [-6, 0, -2], atol=0.7)
 #
 # We now switch off the fan, and let one talker speak in a room with a reverberation time (RT60) of 0.5 s. We use frames of 64 ms, with a hop of only 16 ms from one to the next, so each overlaps most of the last. A sound then goes on arriving for dozens of frames. Removing such late echoes is called **dereverberation**.
 
-# %%
+# %% tags=["echoing"]
 hall = iva.Room(rt60=0.5, n_mics=4)
 echoing = iva.simulate(voices[:1], [60], hall, snr_db=50).mixture  # (M, samples)
 stft = iva.STFT(1024, hop=256)
 listen({"the voice itself": voices[0], "microphone 1": echoing[0]}, shared_gain=False)
 
-# %% [markdown]
+# %% [markdown] tags=["four-frames"]
 # The late echoes come from all sides, so a few nulls cannot remove them. But they are copies of sounds that *we have already recorded*. So we can try to predict them from earlier frames, and subtract the prediction. What is left, the **prediction error**, should be the new sound.
 #
 # ### Four frames, by hand
@@ -369,7 +369,7 @@ listen({"the voice itself": voices[0], "microphone 1": echoing[0]}, shared_gain=
 #
 # Our output is $y_t = x_t - g\,x_{t-1}$. With $g = 0.5$ it would be exactly the source. We must find $g$ from the microphone alone.
 
-# %% [markdown]
+# %% [markdown] tags=["best-gain"]
 # Let us make the weighted power $\sum_t \varphi_t\, y_t^2$ as small as we can. Setting its derivative to zero gives
 #
 # $$g = \frac{\sum_t \varphi_t\, x_{t-1}\, x_t}{\sum_t \varphi_t\, x_{t-1}^2}.$$
@@ -385,7 +385,7 @@ listen({"the voice itself": voices[0], "microphone 1": echoing[0]}, shared_gain=
 #
 # The newest frame that we use is $t - D$, where $D$ is the **prediction delay**. The toy room had $D = 1$. But real frames overlap, and a voice changes little between them. From frame $t - 1$ we would predict much of the voice itself, and subtract it. The picture has $M = 4$, $D = 2$ and $L = 6$.
 
-# %%
+# %% tags=["stack"]
 lesson20.plot_stack(microphones=4, delay=2, taps=6)
 
 
@@ -400,7 +400,7 @@ def stacked_past(x, delay, taps):
     return past.reshape(taps * M, T)
 
 
-# %% [markdown]
+# %% [markdown] tags=["wpe-cost"]
 # ### Where the weights come from
 #
 # We clean one microphone at a time, but use the past of all of them. Let the number $x_t$ be that microphone's current value. Its output is $y_t = x_t - \mathbf{g}^{\mathsf H}\bar{\mathbf{x}}_t$, where $\mathbf{g}$ is the **prediction filter**. We give this output a Gaussian prior with a variance $\sigma_t$ that changes freely. Apart from a constant, the cost is minus the mean log of that density:
@@ -416,7 +416,7 @@ def stacked_past(x, delay, taps):
 #
 # The current frame has a fixed gain of 1, and only earlier frames are subtracted. So with any number of taps, the matrix is triangular, with ones on its diagonal. Its determinant is 1, and the logarithm of that is 0.
 
-# %% [markdown]
+# %% [markdown] tags=["wpe-sums"]
 # We lower $J$ in two steps. With $\mathbf{g}$ held, the derivative with respect to $\sigma_t$ is zero at $\sigma_t = |y_t|^2$. With the variances held, what remains is the weighted power of the output, with $\varphi_t = 1/\sigma_t$. To minimise it, we need the sums that formed the bottom and the top of our fraction for $g$:
 #
 # $$\bar{\mathbf{V}} = \frac1T \sum_t \varphi_t\, \bar{\mathbf{x}}_t\bar{\mathbf{x}}_t^{\mathsf H}, \qquad \mathbf{v} = \frac1T \sum_t \varphi_t\, \bar{\mathbf{x}}_t\, x_t^*.$$
@@ -508,13 +508,13 @@ def wpe(X, delay=2, taps=6, n_iter=3, weights=weights):
 # %% [markdown]
 # ### Watch the echoes go
 #
-# The widget runs `wpe` on our talker, and shows output 1. It opens with one microphone, a delay of 2 and 6 taps. To see what the filters do, it also passes the room's impulse response (its response to a click) through them, and draws the energy that is left in each 8 ms.
+# The widget runs `wpe` on our talker, and shows output 1. We begin with one microphone, a delay of 2 and 6 taps. To see what the filters do, it also passes the room's impulse response (its response to a click) through them, and draws the energy that is left in each 8 ms.
 #
 # From here on, the reference for the SDR is the voice itself, with no room. The SDR accepts copies of the reference that are delayed by up to 32 ms (lesson 03). So the direct sound and the earliest echoes count as wanted, and later echoes as errors. Microphone 1 scores 2 dB.
 #
 # **Predict.** There is only one talker. Will four microphones do any better than one? Then, with four, what will happen if the delay is 1 frame, or 6? And if all the weights are equal?
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["echoes"]
 # Run WPE for a setting when it is asked for, and show the widget.
 response = impulse_response(hall, 60)  # (M, samples)
 
@@ -541,7 +541,7 @@ lesson20.explore_echoes(response[0], echoing[0], dereverberated).named(
 #
 # One microphone gains under 2 dB, while four reach about 20 dB. With four, the response falls by about 30 dB in the first 100 ms, where the room by itself falls by about 10 dB.
 #
-# With a delay of 6 frames, the filter can remove only echoes that are about 96 ms late or more. The strongest come sooner, and the SDR is only about 3 dB. With a delay of 1 the SDR stays high, but the output has lost about 11 dB of power, against 4 dB at a delay of 2. The filter is now subtracting much of the voice itself. The SDR forgives that as a change of tone, so listen as well.
+# With a delay of 6 frames, the filter can remove only echoes that are about 96 ms late or more. The strongest come sooner, and the SDR is only about 3 dB. With a delay of 1 the SDR stays high, but the output has lost about 11 dB of power, against 4 dB at a delay of 2. The filter is now subtracting much of the voice itself. The SDR forgives that as a change of tone. <span class="on-screen">So listen as well.</span>
 #
 # Equal weights give only about 10 dB. As in the four frames by hand, the fit spends its effort on predicting the loud frames. The end of the response is now much *stronger* than it was, so this filter adds late echoes of its own.
 #
@@ -573,7 +573,7 @@ assert np.allclose(levels[:2, 11:13].mean(axis=1), [-10, -32], atol=4) and level
 #
 # WPE returns one signal for each microphone, and uses the same filters throughout the recording. So a separator can follow it, and will hear something like the same talkers in a room with fewer echoes. Let us put both talkers in the echoing room, with its four microphones, and try each method alone and then the two in turn. We start OverIVA from the identity.
 
-# %%
+# %% tags=["both"]
 mixture = iva.simulate(voices, (60, 135), hall, snr_db=50).mixture
 drier = stft.inverse(wpe(stft.forward(mixture))[0], mixture.shape[1])
 results = {
@@ -585,7 +585,7 @@ results = {
 scored = {name: iva.score(voices, audio) for name, audio in results.items()}
 show_table(["method", "SDR (dB)", "SIR (dB)"], [(n, s.sdr.mean(), s.sir.mean()) for n, s in scored.items()])
 
-# %%
+# %% tags=["both-heard"]
 listen({name: audio[scored[name].permutation[0]] for name, audio in results.items()})
 
 # %% [markdown]

@@ -34,7 +34,7 @@ from iva_teach.derivation.scale import demix, minimal_distortion
 from iva_teach.experiments.claims import interval
 from iva_teach.views import hidden, lesson21, listen, pipeline, show_table, unfold
 
-# %% [markdown]
+# %% [markdown] tags=["cost"]
 # ## Recap
 #
 # This elective needs lessons [11](11_other_priors.ipynb) and [13](13_replication.ipynb). You need not have met a neural network before.
@@ -48,7 +48,7 @@ from iva_teach.views import hidden, lesson21, listen, pipeline, show_table, unfo
 #
 # The time-varying Gaussian prior, `gauss`, gives every bin of a frame the same variance. That is the frame's mean power, $\sigma_t = \frac1F \sum_f P_{ft}$. In this lesson a network chooses the variances, and the rest of the loop stays as it is.
 
-# %%
+# %% tags=["loop"]
 pipeline("prior", descends=False)
 
 # %% [markdown]
@@ -116,7 +116,7 @@ def make_examples(talkers, rng):
 # %% [markdown]
 # The course comes with five synthetic voices, each 28 seconds long. We train on three of them. The other two are **held out**: the network never learns from them, so they can show whether it has learnt about speech, or only about three voices. Here are some of their examples. Each column of a picture is one frame.
 
-# %%
+# %% tags=["examples"]
 rng = np.random.default_rng(21)
 clean = {name: band_powers(np.abs(stft.forward(iva.voice(name))) ** 2) for name in iva.VOICES}
 u_train, r_train = make_examples([clean[name] for name in iva.VOICES[2:]], rng)
@@ -124,7 +124,7 @@ u_held, r_held = make_examples([clean[name] for name in iva.VOICES[:2]], rng)
 print(f"{u_train.shape[1]} examples for training, and {u_held.shape[1]} held out")
 lesson21.plot_example(u_held[:, :100], r_held[:, :100])
 
-# %% [markdown]
+# %% [markdown] tags=["loss"]
 # ## A loss for variances
 #
 # To train the network we need a **loss**, a number that says how bad its answer to an example is. We already have one: the prior's own cost for the *clean* talker. For the clean power $S$, that is $\log(\pi v) + S/v$. Put in $v = \sigma e^z$ and the target $r = S/\sigma$, and it becomes $\log(\pi\sigma) + z + r e^{-z}$. The network cannot change the first term, so we drop it. (What is left may be negative, and lower is still better.) Summed over the bands, the loss is
@@ -136,7 +136,7 @@ lesson21.plot_example(u_held[:, :100], r_held[:, :100])
 #
 # This also shows why we added a leak. Given a clean input, the best network would only copy it, and would need to know nothing about speech.
 
-# %% [markdown]
+# %% [markdown] tags=["layers"]
 # ## A small network
 #
 # A **neural network** is a function made of matrix products, with a simple nonlinear function between them. Ours has two products:
@@ -145,7 +145,7 @@ lesson21.plot_example(u_held[:, :100], r_held[:, :100])
 #
 # The hyperbolic tangent acts on each entry. It is an S-shaped curve from −1 to 1, and its derivative is $1 - h^2$. Without it, the two matrices would collapse into one. The $H = 32$ entries of $\mathbf{h}$ are the **hidden units**, so called because they are neither the input nor the answer. The matrices $\mathbf{M}$ and $\mathbf{N}$ and the vectors $\mathbf{b}$ and $\mathbf{d}$ are the *parameters*, 1072 numbers in all. (Other books call them weights and biases, but we keep the word "weight" for $\varphi$.)
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["network"]
 # Draw the network.
 lesson21.plot_network()
 
@@ -288,7 +288,7 @@ assert sigma == 2 and np.allclose(own / sigma, [1.5, 0.05]) and np.allclose(1 / 
 #
 # We test at random parameters. In a new network $\mathbf{N} = 0$, so the gradient for $\mathbf{M}$ would be zero even if we had forgotten the factor $1 - h^2$.
 
-# %%
+# %% tags=["gradient-check"]
 rng = np.random.default_rng(1)
 trial = [rng.normal(0, 0.2, parameter.shape) for parameter in new_network(rng)]
 u, r = u_train[:, 10:20], r_train[:, 10:20]
@@ -427,7 +427,7 @@ for turn in range(5):
 #
 # **Predict.** The training took `gauss` as its start, and lowered the loss a long way. Will the learnt prior be ahead of `gauss` on every scene? Will its interval lie above zero?
 
-# %%
+# %% tags=["cold"]
 leads = {"gauss": np.array([table.differences("learnt", "gauss") for table in tables.values()])}  # (5, 2)
 lead = "The mean lead is {:+.1f} dB, with the interval [{:+.1f}, {:+.1f}]."
 hidden(lead.format(*interval(leads["gauss"].ravel())), lesson21.plot_leads(leads, list(tables)))
@@ -476,7 +476,7 @@ class CautiousPrior(LearntPrior):
 #
 # **Predict.** With the learnt prior, will $J$ rise in the early iterations, or in the late ones? Will descent make the cautious prior separate well?
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["descent"]
 # Record J after every step of both priors, and score their outputs.
 costs, fitted = {}, {}
 for name, prior in {"learnt": LearntPrior(network), "cautious": CautiousPrior(network)}.items():
@@ -521,7 +521,7 @@ assert max(sdr["learnt"], sdr["cautious"]) < 11.5 and abs(sdr["gauss"] - 17) < 1
 #
 # On this recording, training has made the prior much worse. To see why, we use the true sources, and ask of each bin which talker has ended up in output 1.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["orders"]
 # Find the order of the talkers that fits each bin better, and draw it.
 S = stft.forward(demo.references)
 holder = {}
@@ -536,9 +536,9 @@ agreement = {key: averaging @ (talker == np.median(holder["gauss"])) for key, ta
 assert agreement["gauss"].min() > 0.7 and min(np.ptp(agreement[key]) for key in costs) > 0.8
 
 # %% [markdown]
-# Under `gauss`, output 1 contains one talker at nearly every frequency. Under the learnt prior, it has one talker in some bands and the other in the rest. This is a block permutation, the problem of lesson 03 for many bins at once. The cautious prior has it too. The large blocks end at multiples of 500 Hz, which are the edges of our bands. Listen for both voices in the second player.
+# Under `gauss`, output 1 contains one talker at nearly every frequency. Under the learnt prior, it has one talker in some bands and the other in the rest. This is a block permutation, the problem of lesson 03 for many bins at once. The cautious prior has it too. The large blocks end at multiples of 500 Hz, which are the edges of our bands. <span class="on-screen">Listen for both voices in the second player.</span>
 
-# %%
+# %% tags=["heard"]
 listen({"gauss, output 1": sounds["gauss"][0], "learnt, output 1": sounds["learnt"][0]})
 
 # %% [markdown]
@@ -570,7 +570,7 @@ def warm(prior):
 #
 # **Predict.** Will the warm start only bring the learnt prior level with `gauss`, or put it ahead? What will happen to the width of the interval?
 
-# %%
+# %% tags=["warm"]
 warm_leads = []
 for held_out, (learnt, scenes) in folds.items():
     table = iva.compare({"warm": warm(learnt)}, scenes, jobs=1, progress=False)

@@ -117,7 +117,7 @@ def apply(matrices, signals):
     return np.stack([matrix @ signals[:, d] for d, matrix in enumerate(matrices)], axis=1)  # (K, D, T)
 
 
-# %%
+# %% tags=["scans"]
 rng = np.random.default_rng(22)
 S, A, X = simulate_group(templates, r=(0.9, 0.7, 0.5), D=4, rng=rng)
 lesson22.plot_maps(
@@ -148,7 +148,7 @@ def signed(W):
     return apply(np.sign(strongest) * W, X)
 
 
-# %%
+# %% tags=["ica"]
 W_ica = ica_on_each(X)
 lesson22.plot_maps(
     {"the maps": S, "ICA on each subject": signed(W_ica)},
@@ -174,11 +174,11 @@ def sir_in_own_orders(W, A):
     return np.mean([sir(W[[d]], A[[d]]) for d in range(len(W))])
 
 
-# %%
+# %% tags=["ica-scores"]
 print(f"ICA, each subject in its own order: {sir_in_own_orders(W_ica, A):.0f} dB")
 print(f"ICA, all in one order: {sir(W_ica, A):z.0f} dB")
 
-# %% [markdown]
+# %% [markdown] tags=["contrast"]
 # ## A prior that expects correlation
 #
 # As in lesson 03, the cure is to treat source $k$ as one vector across the data sets. In voxel $t$, output $k$ of all the subjects is $\mathbf{y}_t^k = (y_{1t}^k, \dots, y_{Dt}^k)$, where the raised $k$ is an index. Papers call its true counterpart a **source component vector**.
@@ -234,7 +234,7 @@ def at_the_best_covariance(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["cost"]
 # We add up the outputs, bring in the Jacobian of each data set, and drop the constants. The cost of IVA-G is
 #
 # $$J = \frac12 \sum_k \log\det \boldsymbol\Sigma_k - \sum_d \log|\det \mathbf{W}_d| .$$
@@ -265,7 +265,7 @@ def cost(W, X):
 #
 # That residual is uncorrelated with $z$, since their covariance is $0.8 - c = 0$. This always holds for least squares: any correlation that was left could be used to predict better. Nothing of $s_2$ can be predicted, so all of its variance remains.
 
-# %% [markdown]
+# %% [markdown] tags=["residual-by-hand"]
 # We cannot see the sources, but prediction is linear, so we can do the same to the scans $\mathbf{x} = \mathbf{a}_1 s_1 + \mathbf{a}_2 s_2$. Their residual is $\tilde{\mathbf{x}} = \mathbf{a}_1 (s_1 - 0.8z) + \mathbf{a}_2 s_2$, and its covariance is
 #
 # $$\mathbf{V} = 0.36\, \mathbf{a}_1\mathbf{a}_1^{\mathsf T} + 1\, \mathbf{a}_2\mathbf{a}_2^{\mathsf T} = \begin{bmatrix} 1.36 & 0.64 \\ 0.64 & 1.36 \end{bmatrix} .$$
@@ -284,7 +284,7 @@ assert np.allclose(hand_w @ hand_A, [2, 0.72]) and round(np.log(1 - 0.8**2) / 2,
 assert templates.shape == (3, 2304)
 assert np.allclose([np.corrcoef(maps)[0, 1:].mean() for maps in S], [0.9, 0.7, 0.5], atol=0.03)
 
-# %% [markdown]
+# %% [markdown] tags=["determinant"]
 # ### The same step, from the cost
 #
 # We now show that this step is just what the cost asks for. We move one row $\mathbf{w}^{\mathsf T}$, which makes output $k$ of subject $d$, and hold everything else. Let $\mathbf{z}_t$ collect output $k$ of the $D - 1$ other subjects, and let $\boldsymbol\Sigma'$ be its covariance. A tilde marks the residual of a least-squares prediction from $\mathbf{z}_t$.
@@ -387,7 +387,7 @@ def row_update(lines):
 # The residual covariance takes three lines. The first finds the coefficients of the prediction, by asking that the residual be uncorrelated with every row of `z`. That condition is `z @ residual.T = 0`, which is the same as `z @ z.T @ coefficients = z @ x.T`.
 
 
-# %%
+# %% tags=["residual-code"]
 def residual_covariance(x, z):  # one subject's scans, (K, T), and the others' outputs, (D - 1, T)
     coefficients = np.linalg.solve(z @ z.T, z @ x.T)  # (D - 1, K)
     residual = x - coefficients.T @ z  # (K, T)
@@ -432,7 +432,7 @@ for _ in range(100):
 W = iva_g(X)
 print(f"IVA-G, all in one order: {sir(W, A):.0f} dB")
 
-# %%
+# %% tags=["iva-g"]
 lesson22.plot_maps(
     {"ICA on each subject": signed(W_ica), "IVA-G": signed(W)},
     alt="With ICA, the networks change from subject to subject along a row. With IVA-G, each row is one network.",
@@ -448,7 +448,7 @@ lesson22.plot_maps(
 assert sir(W, A) > 20
 assert np.allclose(iva_g(np.random.default_rng(0).permutation(X, axis=2), n_iter=1), W_once)
 
-# %% [markdown]
+# %% [markdown] tags=["rotation"]
 # ## When can Gaussian sources be identified?
 #
 # Take the smallest case, with two data sets and two Gaussian sources of variance 1, with i.i.d. samples. We write the sources of data set 1 as $s_1, s_2$, and those of data set 2 as $s_1', s_2'$. The correlation of $s_1$ with $s_1'$ is $r_1$, that of $s_2$ with $s_2'$ is $r_2$, and all other pairs are independent.
@@ -504,7 +504,7 @@ def across_the_data_sets(lines):
 # The widget shows $J$ when data set 1 is turned by $\theta_1$ and data set 2 by $\theta_2$. The sources are separated and in one order at (0°, 0°), and also at (90°, 90°), where both data sets have exchanged them. We hold $r_1 = 0.6$.
 
 # %% [markdown]
-# The shading is the cost that unlimited data would give, and the right panel follows it along the lines $\theta_2 = \theta_1$ and $\theta_2 = -\theta_1$. Each dot is IVA-G's answer on a fresh set of $T$ Gaussian samples. With two data sets there is a formula for that answer, which you will find in exercise 22.4. The widget uses it, so we cannot blame a poor dot on too few iterations.
+# The shading is the cost that unlimited data would give, and the right panel follows it along the lines $\theta_2 = \theta_1$ and $\theta_2 = -\theta_1$. Each dot is IVA-G's answer on a fresh set of $T$ Gaussian samples. With two data sets there is a formula for that answer, which you will find in exercise 22.4. The dots come from it, so we cannot blame a poor dot on too few iterations.
 #
 # **Predict.** Will the dots find those two points when $r_2 = 0$, so that source 2 is independent across the data sets? When $r_2 = 0.6$? When $r_2 = -0.6$? Where they do not, will more samples help?
 
@@ -611,7 +611,7 @@ assert sir(iva_g(apply(three_mixings, np.array(opposite))), three_mixings) > 25
 #
 # **Predict.** For each of the four kinds, will IVA-G succeed? Is there a kind on which it fails although the sources are identifiable?
 
-# %%
+# %% tags=["four-kinds"]
 rng = np.random.default_rng(3)
 rows = []
 for shape in ("blobs", "Gaussian"):
@@ -669,7 +669,7 @@ assert np.median(np.abs(np.corrcoef(bins))[pairs]) < 0.1
 #
 # We end by going back to sound, for a longer look at the map of [lesson 10b](10b_blank_cell.ipynb). Any separator has to answer two questions. How do the sources reach the microphones? And what is a source like? The picture sorts the main families by their answers. Shaded boxes are those that the course visits, with the lessons in brackets. An empty box means only that we name no method there.
 
-# %%
+# %% tags=["field"]
 lesson22.plot_field()
 
 # %% [markdown]
