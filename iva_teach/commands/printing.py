@@ -1,6 +1,6 @@
 """`iva-teach notes`, `sheet` and `exam`: the course on paper."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -12,15 +12,30 @@ from .options import Lessons, Overwrite, Solutions, Source
 
 Out = Annotated[Path | None, Option(help="The PDF to write. By default it is named after what it holds.")]
 Seed = Annotated[
-    int, Option(help="Chooses the numbers. Anyone with the package and this seed can print the solutions.")
+    int, Option(help="Chooses what is asked. Anyone with the package and this seed can print the solutions.")
 ]
 WorkedSolutions = Annotated[bool, Option("--solutions", help="Print the worked solutions and the marks.")]
+PaperOut = Annotated[
+    Path | None,
+    Option(help="The .pdf to write, or a .docx to edit. By default, a PDF named after what it holds."),
+]
+Resit = Annotated[bool, Option("--resit", help="A paper that shares no question with this seed's first.")]
+TestedLessons = Annotated[
+    list[str] | None, Option(help="Set a shorter test. Repeat it for each lesson that the class has had.")
+]
+PAPER_SUFFIXES = (".pdf", ".docx")
 
 
-def _write(make: Callable[[], bytes], out: Path | None, name: str, solutions: bool, overwrite: bool) -> None:
+def _named(out: Path | None, name: str, solutions: bool, suffixes: Sequence[str] = (".pdf",)) -> Path:
     out = out or Path(f"{name}-solutions.pdf" if solutions else f"{name}.pdf")
-    if out.suffix.lower() != ".pdf":
-        raise ValueError(f"--out must name a PDF, such as {name}.pdf, and not {out}.")
+    if out.suffix.lower() not in suffixes:
+        raise ValueError(
+            f"--out must name a {' or '.join(suffixes)} file, such as {name}.pdf, and not {out}."
+        )
+    return out
+
+
+def _write(make: Callable[[], bytes], out: Path, overwrite: bool) -> None:
     claim_file(out, overwrite)
     content = make()
     with whole_file(out, overwrite) as partial:
@@ -39,33 +54,39 @@ def notes(
     require_extra("pdf")
     from ..course.publishing.notes import notes as make_notes
 
-    _write(lambda: make_notes(source, lesson or (), solutions), out, "notes", solutions, overwrite)
+    _write(lambda: make_notes(source, lesson or (), solutions), _named(out, "notes", solutions), overwrite)
 
 
 def sheet(
     lesson: Annotated[str, Argument(help="A lesson's number, such as 07.")],
     seed: Seed,
-    out: Out = None,
+    out: PaperOut = None,
     source: Source = None,
     solutions: WorkedSolutions = False,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write a lesson's pen-and-paper problems as a PDF."""
+    """Write a lesson's pen-and-paper problems, as a PDF or a Word file."""
     require_extra("pdf")
     from ..course.publishing.sheets import sheet as make_sheet
 
-    _write(lambda: make_sheet(lesson, seed, solutions, source), out, f"sheet-{lesson}", solutions, overwrite)
+    path = _named(out, f"sheet-{lesson}", solutions, PAPER_SUFFIXES)
+    _write(lambda: make_sheet(lesson, seed, solutions, source, path.suffix.lower()), path, overwrite)
 
 
 def exam(
     seed: Seed,
-    out: Out = None,
+    resit: Resit = False,
+    lesson: TestedLessons = None,
+    out: PaperOut = None,
     source: Source = None,
     solutions: WorkedSolutions = False,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write a two-hour paper on the core, with a formula sheet, as a PDF."""
+    """Write a two-hour paper on the core, or a shorter test, as a PDF or a Word file."""
     require_extra("pdf")
-    from ..course.publishing.sheets import exam as make_exam
+    from ..course.publishing.exam_paper import exam as make_exam
 
-    _write(lambda: make_exam(seed, solutions, source), out, "exam", solutions, overwrite)
+    name = "test" if lesson else "resit" if resit else "exam"
+    path = _named(out, name, solutions, PAPER_SUFFIXES)
+    suffix = path.suffix.lower()
+    _write(lambda: make_exam(seed, solutions, source, resit, lesson or (), suffix), path, overwrite)

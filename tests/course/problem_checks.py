@@ -7,6 +7,14 @@ from scipy import optimize
 SEEDS = range(40)
 
 
+def question(problem):
+    return problem.fill("\n\n".join([problem.setting, *(part.question for part in problem.parts)]))
+
+
+def solution(problem):
+    return problem.fill("\n\n".join(part.solution for part in problem.parts))
+
+
 def drawn(setter):
     """The values of each version, with every number, vector and matrix in NumPy's form."""
 

@@ -1,4 +1,4 @@
-"""The notes, the sheets and the exam, read back with pypdf."""
+"""The notes and the sheets, read back with pypdf."""
 
 import re
 import shutil
@@ -6,13 +6,14 @@ from io import BytesIO
 
 import pytest
 from handouts import SMALL_LESSON, code, command, exercise, save, text
+from pages import RAW_ON_PAPER
+from pdfs import all_words, beyond_the_margin, words
 from pypdf import PdfReader
 
 from iva_teach.course.lessons import find_lessons
-from iva_teach.course.problems.selection import exam_problems, lessons_with_problems, sheet_problems
+from iva_teach.course.problems.selection import lessons_with_problems, sheet_problems
 from iva_teach.course.publishing.typesetting import Typesetter
 
-RAW = re.compile(r".{0,30}(?:\\[a-zA-Z]{2,}|\$\$|«|\{=typst\}|</?details|\]\([\w.]+\.ipynb).{0,30}")
 ODD = r'#panic("x") $a$ \ ` ``` *b* <c> @d'
 OTHER = [
     text(
@@ -26,26 +27,6 @@ OTHER = [
     text("$$" + " + ".join(f"x_{{{n}}}" for n in range(30)) + "+ 777$$"),
     *exercise("f", "424242 * x", "print('got', f(2))"),
 ]
-
-
-def words(page):
-    return " ".join(page.extract_text().split())
-
-
-def all_words(path):
-    return " ".join(map(words, PdfReader(path).pages))
-
-
-def beyond_the_margin(page):
-    """Text that begins to the right of the page's type area."""
-    found = []
-
-    def look(piece, outer, inner, *_):
-        if piece.strip() and inner[4] * outer[0] + outer[4] > page.mediabox.width - 50:
-            found.append(piece)
-
-    page.extract_text(visitor_text=look)
-    return found
 
 
 @pytest.fixture(scope="module")
@@ -147,7 +128,9 @@ def test_a_sheet_and_its_solutions_match_and_only_the_solutions_name_the_seed(tm
         (["sheet", "00", "--seed", "1"], "has no problems"),
         (["sheet", "99", "--seed", "1"], "There is no lesson"),
         (["exam", "--seed", "-1"], "0 or more"),
-        (["exam", "--seed", "1", "--out", "exam.docx"], "must name a PDF"),
+        (["exam", "--seed", "1", "--out", "exam.doc"], r"must name a \.pdf or \.docx file"),
+        (["exam", "--seed", "1", "--lesson", "04"], "No question needs only 04.*also needs"),
+        (["exam", "--seed", "1", "--lesson", "01", "--resit"], "has no resit"),
     ],
 )
 def test_a_wrong_request_is_refused_with_its_cause(tmp_path, monkeypatch, arguments, cause):
@@ -157,20 +140,9 @@ def test_a_wrong_request_is_refused_with_its_cause(tmp_path, monkeypatch, argume
     assert list(tmp_path.iterdir()) == []
 
 
-def test_the_exam_has_a_formula_sheet_and_a_mark_scheme_that_adds_up(tmp_path):
-    command("exam", "--seed", 1, "--out", tmp_path / "exam.pdf")
-    command("exam", "--seed", 1, "--solutions", "--out", tmp_path / "scheme.pdf")
-    paper = all_words(tmp_path / "exam.pdf")
-    assert "Time allowed: 2 hours" in paper and "Marks:" not in paper
-    assert "Formula sheet" in words(PdfReader(tmp_path / "exam.pdf").pages[-1])
-    in_brackets = sum(map(int, re.findall(r"(?<![\w\]])\[(\d+)\]", paper)))
-    assert f"for {in_brackets} marks" in paper
-    assert all_words(tmp_path / "scheme.pdf").count("Marks:") == sum(len(p.parts) for p in exam_problems(1))
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("lesson", lessons_with_problems())
 def test_every_sheet_is_set_cleanly(tmp_path, lesson):
     command("sheet", lesson, "--seed", 3, "--solutions", "--out", tmp_path / "sheet.pdf")
     for page in PdfReader(tmp_path / "sheet.pdf").pages:
-        assert RAW.findall(words(page)) == [] and beyond_the_margin(page) == []
+        assert RAW_ON_PAPER.findall(words(page)) == [] and beyond_the_margin(page) == []

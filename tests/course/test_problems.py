@@ -8,20 +8,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 from handouts import command, save, text
+from problem_checks import question, solution
 from pypdf import PdfReader
 
 from iva_teach.course.course_file import read_course
 from iva_teach.course.lessons import find_lessons, lesson_number
-from iva_teach.course.problems.selection import (
-    exam_problems,
-    examined_lessons,
-    lessons_with_problems,
-    setters,
-    sheet_problems,
-)
+from iva_teach.course.problems.selection import lessons_with_problems, setters
 from iva_teach.course.publishing.typesetting import as_typst
 
-CORE = examined_lessons(read_course())
+CORE = [f"{number:02}" for number in range(1, 11)]
 SETTERS = [setter for lesson in lessons_with_problems() for setter in setters(lesson)]
 each_problem = pytest.mark.parametrize("setter", SETTERS, ids=lambda setter: setter.__name__)
 
@@ -31,20 +26,11 @@ def versions(setter):
     return [setter(np.random.default_rng(seed)) for seed in range(30)]
 
 
-def question(problem):
-    return problem.fill("\n\n".join([problem.setting, *(part.question for part in problem.parts)]))
-
-
-def solution(problem):
-    return problem.fill("\n\n".join(part.solution for part in problem.parts))
-
-
 def test_there_are_enough_for_every_lesson():
     _, core, electives, _ = read_course().parts
     taught = [lesson_number(path) for path in core.lessons + electives.lessons]
     taught.remove("10b")  # its one long exercise takes the place of a sheet
     assert [lesson for lesson in taught if len(setters(lesson)) < (3 if lesson in CORE else 1)] == []
-    assert len(CORE) == 10
     assert len({setter.__name__ for setter in SETTERS}) == len(SETTERS) >= 40
 
 
@@ -80,20 +66,6 @@ def test_every_formula_can_be_set(lesson):
     assert r"\$" not in typst
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_an_exam_covers_the_core_in_two_hours_with_every_kind_of_problem(seed):
-    chosen = exam_problems(seed)
-    for lesson, problem in zip(CORE, chosen, strict=True):
-        assert problem.title in [versions(setter)[0].title for setter in setters(lesson)]
-    assert 105 <= sum(problem.minutes for problem in chosen) <= 115
-    assert {problem.kind for problem in chosen} == {"calculation", "proof", "sketch", "find the error"}
-
-
-def test_the_sheets_of_a_seed_do_not_give_its_exam_away():
-    on_sheets = {question(problem) for lesson in CORE for problem in sheet_problems(lesson, 1)}
-    assert sum(question(problem) in on_sheets for problem in exam_problems(1)) <= 3
-
-
 def own_course(folder, numbers, course_file=""):
     for path in find_lessons(names=numbers):
         shutil.copy(path, folder)
@@ -101,27 +73,9 @@ def own_course(folder, numbers, course_file=""):
     return folder
 
 
-@pytest.mark.parametrize("numbers", [CORE[:4], CORE[:7], lessons_with_problems()], ids=len)
-def test_an_exam_on_a_shorter_or_longer_core_keeps_to_it_and_still_takes_two_hours(tmp_path, numbers):
-    course = read_course(own_course(tmp_path, numbers, f"[[parts]]\ncore = true\nlessons = {numbers}"))
-    chosen = exam_problems(1, course)
-    lesson_of = {versions(setter)[0].title: number for number in numbers for setter in setters(number)}
-    examined = [lesson_of[problem.title] for problem in chosen]
-    assert examined == sorted(examined) and len(set(examined)) == min(len(numbers), len(chosen))
-    assert len({problem.title for problem in chosen}) == len(chosen)
-    assert 105 <= sum(problem.minutes for problem in chosen) <= 115
-
-
-@pytest.mark.parametrize("numbers", [["01"], ["A1"]])
-def test_an_exam_on_too_small_a_core_is_refused(tmp_path, numbers):
-    with pytest.raises(ValueError, match="cannot fill an exam"):
-        exam_problems(1, read_course(own_course(tmp_path, numbers)))
-
-
 def test_a_lesson_that_only_shares_a_number_with_ours_gets_none_of_our_problems(tmp_path):
-    own_course(tmp_path, ["01", "02"], '[[parts]]\ncore = true\nlessons = ["01", "02", "07"]')
+    own_course(tmp_path, ["01", "02"])
     save(tmp_path / "07_beamformers.ipynb", [text("# 07 · Beamformers")])
-    assert examined_lessons(read_course(tmp_path)) == ["01", "02"]
     with pytest.raises(ValueError, match="07_beamformers.ipynb has no problems"):
         command("sheet", "07", "--seed", 1, "--source", tmp_path, "--out", tmp_path / "sheet.pdf")
 

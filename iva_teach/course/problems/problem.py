@@ -37,7 +37,7 @@ class Problem:
     """
 
     title: str
-    kind: Literal["calculation", "proof", "sketch", "find the error", "long"]
+    kind: Literal["calculation", "proof", "sketch", "find the error", "long", "own"]
     minutes: int
     setting: str
     parts: Sequence[Part]
@@ -48,7 +48,9 @@ class Problem:
         return sum(part.marks for part in self.parts)
 
     def fill(self, text: str) -> str:
-        """`text` with the values written in."""
+        """`text` with the values written in. A lecturer's own problem has none, and may quote with « »."""
+        if self.kind == "own":
+            return text
 
         def written(found: re.Match[str]) -> str:
             value = tex(self.values[found["name"]])

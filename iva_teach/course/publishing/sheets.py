@@ -1,6 +1,5 @@
-"""A lesson's problem sheet and the exam, each with its solutions."""
+"""A lesson's problem sheet with its solutions, and the pieces that an exam shares with it."""
 
-from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 from string import ascii_lowercase
@@ -9,10 +8,11 @@ from tempfile import TemporaryDirectory
 from .. import problems
 from ..course_file import read_course
 from ..lessons import find_lessons, lesson_number, read_notebook
-from ..problems import Problem
-from ..problems.selection import EXAM_MINUTES, exam_problems, is_ours, sheet_problems
+from ..problems import Part, Problem
+from ..problems.own import own_sheet_problems
+from ..problems.selection import is_ours, lessons_with_problems, sheet_problems
 from ..stripping import without_solutions
-from .typesetting import Typesetter, call, literal, raw
+from .layouts import LAYOUTS, Layout, as_text
 
 RUBRIC = (
     "The marks for each part stand in brackets. Show your working. You need no calculator: an answer may be "
@@ -21,38 +21,35 @@ RUBRIC = (
 )
 
 
-def _problem(number: int, problem: Problem, solutions: bool, setter: Typesetter) -> str:
-    heading = f"## {number}. {problem.title}"
-    size = raw(
-        f"#block(sticky: true, quiet({literal(f'{problem.marks} marks, about {problem.minutes} minutes')}))"
-    )
-    blocks = [heading, size, problem.setting]
+def _scheme(part: Part, is_listed: bool) -> str:
+    items = [f"{marks} for {what}" for what, marks in part.scheme.items()]
+    if is_listed:
+        return "*Marks:*\n\n" + "\n".join(f"- {item}" for item in items)
+    return f"*Marks:* {'; '.join(items)}."
+
+
+def problem_text(number: int, problem: Problem, solutions: bool, layout: Layout) -> str:
+    size = layout.aside(f"{problem.marks} marks, about {problem.minutes} minutes")
+    blocks = [f"## {number}. {problem.title}", size, problem.fill(problem.setting)]
     for letter, part in zip(ascii_lowercase, problem.parts):
-        blocks.append(call(f"part({literal(letter)}, {part.marks})", part.question))
+        figure = layout.picture(part.figure()) if part.figure else ""
+        blocks.append(layout.part(letter, part.marks, problem.fill(part.question) + figure))
         if solutions:
-            sketch = raw(f"#image({setter.store(part.sketch().url())}, width: 100%)") if part.sketch else ""
-            scheme = "; ".join(f"{marks} for {what}" for what, marks in part.scheme.items())
-            blocks.append(call("solution", f"{part.solution}{sketch}\n\n*Marks:* {scheme}."))
-    return problem.fill("\n\n".join(blocks))
+            sketch = layout.picture(part.sketch()) if part.sketch else ""
+            scheme = _scheme(part, is_listed=problem.kind == "long")
+            blocks.append(layout.solution(problem.fill(f"{part.solution}{sketch}\n\n{scheme}")))
+    return "\n\n".join(blocks)
 
 
-def _as_text(words: str) -> str:
-    """Markdown that sets `words` as they are, whatever signs they hold."""
-    return f"`#{literal(words)}`{{=typst}}"
+def formula_sheet(layout: Layout) -> str:
+    return layout.page_break + (files(problems) / "formulas.md").read_text(encoding="utf-8")
 
 
-def _pdf(title: str, byline: Sequence[str], rubric: str, chosen: Sequence[Problem], solutions: bool) -> bytes:
-    formulas = raw("#pagebreak()") + (files(problems) / "formulas.md").read_text(encoding="utf-8")
-    with TemporaryDirectory() as folder:
-        setter = Typesetter(Path(folder))
-        body = [
-            _problem(number, problem, solutions, setter) for number, problem in enumerate(chosen, start=1)
-        ]
-        opening = [f"# {_as_text(title)}", _as_text(" · ".join(filter(None, byline))), rubric]
-        return setter.pdf(title, "\n\n".join([*opening, *body, formulas]))
+def byline(*names: str) -> str:
+    return as_text(" · ".join(filter(None, names)))
 
 
-def _seed_line(seed: int, solutions: bool) -> str:
+def seed_line(seed: int, solutions: bool) -> str:
     """Only the solutions name the seed: with it, anybody who has the package can print them."""
     return f" Printed with seed {seed}." if solutions else ""
 
@@ -63,27 +60,34 @@ def _title_of(lesson: Path) -> str:
     return titles[0].removeprefix("# ") if titles else lesson.stem
 
 
-def sheet(lesson: str, seed: int, solutions: bool = False, source: Path | None = None) -> bytes:
+def _problems_of(path: Path, seed: int, source: Path | None) -> list[Problem]:
+    number = lesson_number(path)
+    ours = sheet_problems(number, seed) if is_ours(path) and number in lessons_with_problems() else []
+    chosen = ours + own_sheet_problems(path, source)
+    if not chosen:
+        raise ValueError(
+            f"{path.name} has no problems. Ours go with lessons {', '.join(lessons_with_problems())}, under "
+            f"our file names. Write your own in problems/{path.stem}.md of your course."
+        )
+    return chosen
+
+
+def sheet(
+    lesson: str, seed: int, solutions: bool = False, source: Path | None = None, suffix: str = ".pdf"
+) -> bytes:
     course = read_course(source)
     path, *others = find_lessons(source, [lesson])
     if others:
         raise ValueError(f"Several lessons start with {lesson!r}. Name one, such as {path.stem}.")
-    if not is_ours(path):
-        raise ValueError(f"{path.name} has no problems. They go with our lessons, under our file names.")
-    chosen = sheet_problems(lesson_number(path), seed)
+    chosen = _problems_of(path, seed, source)
     title = f"{'Solutions' if solutions else 'Problems'} {_title_of(path)}"
     marks, minutes = sum(problem.marks for problem in chosen), sum(problem.minutes for problem in chosen)
-    rubric = f"{marks} marks, about {minutes} minutes. {RUBRIC}{_seed_line(seed, solutions)}"
-    return _pdf(title, [course.title, course.code, course.lecturer], rubric, chosen, solutions)
-
-
-def exam(seed: int, solutions: bool = False, source: Path | None = None) -> bytes:
-    course = read_course(source)
-    chosen = exam_problems(seed, course)
-    marks = sum(problem.marks for problem in chosen)
-    rubric = (
-        f"**Time allowed: {EXAM_MINUTES // 60} hours.** Answer all {len(chosen)} questions, "
-        f"for {marks} marks. {RUBRIC}{_seed_line(seed, solutions)}"
-    )
-    title = f"{course.title}: {'mark scheme' if solutions else 'examination'}"
-    return _pdf(title, [course.code, course.lecturer], rubric, chosen, solutions)
+    opening = [
+        f"# {as_text(title)}",
+        byline(course.title, course.code, course.lecturer),
+        f"{marks} marks, about {minutes} minutes. {RUBRIC}{seed_line(seed, solutions)}",
+    ]
+    with TemporaryDirectory() as folder:
+        layout = LAYOUTS[suffix](Path(folder))
+        body = [problem_text(n, problem, solutions, layout) for n, problem in enumerate(chosen, start=1)]
+        return layout.document(title, "\n\n".join([*opening, *body, formula_sheet(layout)]))
