@@ -52,7 +52,7 @@ from iva_teach.views import lesson09, listen, pipeline, show_source, show_table,
 #
 # $$\mathbf{V}_k = \frac1T \sum_t \frac{\mathbf{x}_t \mathbf{x}_t^{\mathsf H}}{\sigma_{kt}}, \qquad \mathbf{w}_k \leftarrow (\mathbf{W} \mathbf{V}_k)^{-1} \mathbf{e}_k, \qquad \mathbf{w}_k \leftarrow \frac{\mathbf{w}_k}{\sqrt{\mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k}} .$$
 
-# %%
+# %% tags=["pipeline"]
 pipeline("weights", "update")
 
 # %% [markdown]
@@ -87,10 +87,9 @@ def to_the_weighted_covariance(lines):
     magnitude, magnitude_hat = abs(x @ w.conj())[:, None], abs(x @ w_hat.conj())[:, None]
     C = np.sum(q * (1 - gamma / 2) * magnitude_hat**gamma / scales ** (gamma / 2)) / T
     lines.example = (
-        r"two frames, $\mathbf{x}_1 = (1, \mathrm{j})$ and $\mathbf{x}_2 = (4, -1)$, and two components, with "
-        r"$\gamma = (1, 1.5)$. Frame 1 has $q = (0.75, 0.25)$ and $\rho\lambda = (4, 16)$. Frame 2 has "
-        r"$q = (0.4, 0.6)$ and $\rho\lambda = (16, 1)$. We stand at $\hat{\mathbf{w}} = (4, 0)$, and try "
-        r"$\mathbf{w} = (1, 2\mathrm{j})$."
+        r"$\gamma = (1, 1.5)$, $\hat{\mathbf{w}} = (4, 0)$ and $\mathbf{w} = (1, 2\mathrm{j})$. "
+        r"Frame 1 has $\mathbf{x} = (1, \mathrm{j})$, $q = (0.75, 0.25)$ and $\rho\lambda = (4, 16)$. "
+        r"Frame 2 has $\mathbf{x} = (4, -1)$, $q = (0.4, 0.6)$ and $\rho\lambda = (16, 1)$."
     )
     lines.start(
         r"\frac1T \sum_{t,i} q_{ti}\, \frac{|y_t|^{\gamma_i}}{(\rho_{ti}\lambda_i)^{\gamma_i/2}}",
@@ -126,8 +125,7 @@ def to_the_weighted_covariance(lines):
         w.conj() @ (sum(phi[t] * np.outer(x[t], x[t].conj()) for t in range(T)) / T) @ w + C,
         ask="What can be taken outside the sum over the frames?",
         hint="One demixing vector serves all the frames.",
-        why=r"$\mathbf{w}^{\mathsf H}$ comes out on the left, and $\mathbf{w}$ on the right. "
-        "The matrix in the bracket is the weighted covariance.",
+        why=r"$\mathbf{w}$ comes out on both sides, and leaves the weighted covariance in the bracket.",
     )
 
 
@@ -361,9 +359,9 @@ def best_direction(lines):
     w = c * z + d
     log_term = 2 * np.log(abs((c * z).conj() @ b))
     lines.example = (
-        r"$\mathbf{V} = \begin{bmatrix} 2 & \mathrm{j} \\ -\mathrm{j} & 1 \end{bmatrix}$, "
-        r"and $\mathbf{b} = (1, -1)$ from the same "
-        r"$\hat{\mathbf{W}}$ as before, so that $\mathbf{z} = (1 + \mathrm{j}, -2 + \mathrm{j})$. We try "
+        r"$\mathbf{V} = \begin{bmatrix} 2 & \mathrm{j} \\ -\mathrm{j} & 1 \end{bmatrix}$ and "
+        r"$\hat{\mathbf{W}} = \begin{bmatrix} 4 & 3 \\ 2 & 2 \end{bmatrix}$, so that $\mathbf{b} = (1, -1)$ "
+        r"and $\mathbf{z} = (1 + \mathrm{j}, -2 + \mathrm{j})$. We try "
         r"$\mathbf{w} = (-1 + 2\mathrm{j}, -1 - 4\mathrm{j})$, which has $c = 2\mathrm{j}$ and $\mathbf{d} = (1, 1)$."
     )
     lines.start(

@@ -48,7 +48,7 @@ from iva_teach.views import hidden, lesson10b, listen, pipeline, plot_costs, sho
 #
 # $$J_{\text{new}} \;\le\; Q_{\text{new}} \;\le\; Q_{\text{old}} \;=\; J_{\text{old}} .$$
 
-# %%
+# %% tags=["pipeline"]
 pipeline("demix", "prior", "weights", "update", "cost")
 
 # %% [markdown]
