@@ -4,19 +4,20 @@ import re
 from io import BytesIO
 from itertools import pairwise
 
-from bs4 import BeautifulSoup
 from PIL import Image
 
 from iva_teach.course.lectures import Taking, Text
-from iva_teach.course.lessons import is_answer, read_notebook
+from iva_teach.course.lessons import gives_answer_away, is_check, read_notebook
 from iva_teach.course.publishing.lecture_slides import look_up_all
+from iva_teach.course.publishing.markup import from_markdown
 from iva_teach.course.publishing.taking import Excerpt
 from iva_teach.course.questions import Question
 
 NUMBER = re.compile(r"\d+\.\d+|\d{2,}")
 #: Minutes, and the numbers of lessons and their exercises, are not measurements.
 NOT_A_FIGURE = re.compile(
-    r"\b(?:minute|lesson|lecture|exercise)s?\s+\d[\d.b]*(?:(?:,|,? and|,? or| to)\s+\d[\d.b]*)*|\d+ minutes",
+    r"\b(?:minute|lesson|lecture|exercise)s?\s+\d[\d.b]*(?:(?:, \d[\d.b]*)*,? (?:and|or|to) \d[\d.b]*)*"
+    r"|\d+ minutes",
     re.IGNORECASE,
 )
 #: What is wrong with the present slide at the present click. Text is measured as it stands on the screen.
@@ -135,12 +136,23 @@ def _without_spaces(text):
     return "".join(text.split())
 
 
+def _pieces_of_answer(cell):
+    """A solution's lines of code, or the words between the formulas of a written one."""
+    if cell.cell_type == "markdown":
+        answer = from_markdown(cell.source.rpartition("</summary>")[2]).get_text()
+        return re.split(r"\$+[^$]*\$+", answer)
+    regions = re.findall(r"BEGIN SOLUTION(.*?)#+ END SOLUTION", cell.source, re.DOTALL)
+    return [line.partition("#")[0] for line in "".join(regions).split("\n")]
+
+
 def answers_in(slides, lessons):
-    """The exercises whose whole solution is on these slides or in their notes."""
-    html = "".join(str(block) for slide in slides for block in (*slide.blocks, *slide.notes))
-    shown = _without_spaces(BeautifulSoup(html, "html.parser").get_text())
-    for cell in (cell for lesson in lessons for cell in read_notebook(lesson).cells if is_answer(cell)):
-        regions = re.findall(r"BEGIN SOLUTION(.*?)#+ END SOLUTION", cell.source, re.DOTALL)
-        lines = [_without_spaces(line.partition("#")[0]) for line in "".join(regions).split("\n")]
-        if any(lines) and all(line in shown for line in lines):
-            yield f"the answer {cell.metadata.nbgrader.grade_id} is in the deck"
+    """The exercises' answers that stand whole on these slides or in their notes."""
+    blocks = (block for slide in slides for block in (*slide.blocks, *slide.notes))
+    shown = _without_spaces("".join(block.get_text() for block in blocks))
+    for lesson in lessons:
+        cells = read_notebook(lesson).cells
+        for cell, is_private in zip(cells, gives_answer_away(cells)):
+            if is_private and not is_check(cell):
+                pieces = list(map(_without_spaces, _pieces_of_answer(cell)))
+                if any(pieces) and all(piece in shown for piece in pieces):
+                    yield f"an answer of {lesson.stem} is in the deck: {cell.source[:60]!r}"

@@ -19,6 +19,7 @@ from PIL import Image
 
 from iva_teach.course.course_file import read_course
 from iva_teach.course.publishing.executed import run_lesson
+from iva_teach.course.publishing.handout import handout
 from iva_teach.course.publishing.notebook_slides import notebook_slides
 from iva_teach.course.publishing.notes import book
 from iva_teach.course.publishing.slides import deck
@@ -79,9 +80,12 @@ class Opened:
 
 def text_faults(opened):
     faults = [f"unrendered: {raw}" for raw in opened.content.evaluate(RAW_LATEX)]
-    faults += ["a docstring is misread"] * opened.page.locator(".problematic").count()
-    players = opened.page.locator("audio").all()
-    return faults + ["a player has no sound" for player in players if not player.evaluate(HAS_SOUND)]
+    return faults + ["a docstring is misread"] * opened.page.locator(".problematic").count()
+
+
+def sound_faults(page):
+    players = page.locator("audio").all()
+    return ["a player has no sound" for player in players if not player.evaluate(HAS_SOUND)]
 
 
 def widget_faults(page):
@@ -118,28 +122,33 @@ def phone_faults(page):
     return faults
 
 
-def page_faults(browser, path, pictures=None):
-    """All that is wrong with a page of the site, or with a deck."""
+def page_faults(browser, path, pictures=None, plays=True):
+    """What is wrong with a page of the site or a deck, and if it `plays`, with its widgets and sounds."""
     with Opened(browser, path) as opened:
         faults = []
         if not opened.is_deck and opened.own_bytes() > 1.5e6:
             faults.append(f"it loads {opened.own_bytes() / 1e6:.1f} MB")
         if opened.is_deck and path.stat().st_size > 25e6:
             faults.append(f"it is {path.stat().st_size / 1e6:.0f} MB")
-        faults += text_faults(opened) + widget_faults(opened.page)
+        faults += text_faults(opened)
+        if plays:
+            faults += sound_faults(opened.page) + widget_faults(opened.page)
         faults += deck_faults(opened.page, pictures) if opened.is_deck else phone_faults(opened.page)
         return [f"{path.name}: {fault}" for fault in opened.faults + faults]
 
 
 def publish(lesson, folder, paper=False):
-    """Run a lesson once, and write its page, its deck and perhaps its notes. Returns their paths."""
+    """Run a lesson once, and write its page, its deck and perhaps two PDFs. Returns their paths."""
     course, run = read_course(lesson.parent), run_lesson(lesson, screen=True, paper=paper)
     paths = {"site": folder / f"site/notebooks/{lesson.stem}.html", "deck": folder / "deck.html"}
     write_site(folder / "site", course, [run])
-    paths["deck"].write_text(deck(course, notebook_slides(course, run)), encoding="utf-8")
+    slides = notebook_slides(course, run)
+    paths["deck"].write_text(deck(course, slides), encoding="utf-8")
     if paper:
         paths["notes"] = folder / "notes.pdf"
         paths["notes"].write_bytes(book(course, [run]))
+        paths["handout"] = folder / "handout.pdf"
+        paths["handout"].write_bytes(handout(course, slides))
     return paths
 
 
@@ -159,11 +168,12 @@ def dead_links(site):
 
 
 def paper_faults(page):
-    """What is left raw on a page of a PDF, and text that begins to the right of its type area."""
-    beyond = []
+    """What is left raw on a page of a PDF, and text that begins right of its type area or below the page."""
+    beyond, margin = [], 50 if page.mediabox.width < page.mediabox.height else 36
 
     def look(piece, outer, inner, *_):
-        if piece.strip() and inner[4] * outer[0] + outer[4] > page.mediabox.width - 50:
+        x, y = inner[4] * outer[0] + outer[4], inner[5] * outer[3] + outer[5]
+        if piece.strip() and (x > page.mediabox.width - margin or y < 0):
             beyond.append(piece)
 
     words = " ".join(page.extract_text(visitor_text=look).split())

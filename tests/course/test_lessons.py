@@ -95,7 +95,7 @@ def test_lesson_has_its_parts(script):
     for part in ("**Predict.**", "\n@unfold(", "(transfer)", "\nassert ", "](A6_bibliography.ipynb#"):
         assert part in text
     assert sum("key-figure" in cell.metadata.get("tags", ()) for cell in cells) == 1
-    assert sum(cell.metadata.get("slideshow", {}).get("slide_type") == "slide" for cell in cells) >= 5
+    assert not any("slideshow" in cell.metadata for cell in cells)  # its lecture sets its slides
     names = [name for name, _ in CHECK.findall(text)]
     assert len(names) >= 3
     exercises = import_module(f"iva_teach.course.exercises.lesson{lesson_number(script)}").EXERCISES

@@ -15,6 +15,8 @@ from pypdf import PdfReader
 
 from iva_teach.course.course_file import read_course
 from iva_teach.course.publishing.executed import Run, read_for_publishing
+from iva_teach.course.publishing.handout import handout
+from iva_teach.course.publishing.notebook_slides import notebook_slides
 from iva_teach.course.publishing.notes import book
 from iva_teach.course.publishing.slides import deck
 from iva_teach.course.publishing.website import write_site
@@ -113,7 +115,8 @@ OTHERS = [
 #: What a reader sees, in the order of the page. Formulas are read from MathJax's hidden MathML.
 SEEN = """root => {
     const copy = root.cloneNode(true);
-    copy.querySelectorAll('style, script, svg, .iva-footer, .headerlink').forEach(node => node.remove());
+    const unseen = 'style, script, svg, footer, .iva-notes, .headerlink';
+    copy.querySelectorAll(unseen).forEach(node => node.remove());
     return copy.textContent;
 }"""
 
@@ -146,11 +149,11 @@ def published(source, tmp_path_factory):
     return pages.publish(source / "b_mine.ipynb", tmp_path_factory.mktemp("published"), paper=True)
 
 
-@pytest.fixture(scope="module", params=["site", "deck", "notes"])
+@pytest.fixture(scope="module", params=["site", "deck", "notes", "handout"])
 def seen(request, browser, published):
     """The words of one output, and the widths of its pictures."""
-    if request.param == "notes":
-        return seen_on_paper(PdfReader(published["notes"]))
+    if request.param in ("notes", "handout"):
+        return seen_on_paper(PdfReader(published[request.param]))
     with pages.Opened(browser, published[request.param]) as opened:
         assert opened.faults == [] and opened.page.locator("[data-mjx-error]").count() == 0
         widths = opened.content.locator("img").evaluate_all("all => all.map(each => each.naturalWidth)")
@@ -203,7 +206,9 @@ def test_no_file_holds_anything_private_or_any_guide_of_ours(published):
     files = snapshot(published["site"].parents[1])
     ours = {name: content for name, content in files.items() if not name.startswith("_static/")}
     assert b"explain" in ours["searchindex.js"] and ours["data/a.csv"] == b"1,2"
-    ours["deck"] = published["deck"].read_bytes().rpartition(b"</head>")[2]
+    body = published["deck"].read_bytes().rpartition(b"</head>")[2]
+    ours["deck"] = re.sub(rb'(?s)<aside class="iva-notes">.*?</aside>', b"", body)
+    assert b"SECRET for the speaker" in body
     assert [name for name, content in ours.items() if re.search(rb"(?i)secret|\.private", content)] == []
     shown = {name for name in ours if name.endswith(".html")}
     assert shown == {"index.html", "search.html", "notebooks/b_mine.html"}
@@ -233,8 +238,11 @@ def test_the_notes_and_a_deck_take_their_title_page_and_order_from_the_course_fi
     )
     assert front.startswith(plain(f"{TITLE}{CODE} · {LECTURER}"))
     assert contents.replace(".", "").startswith(plain(f"Contents {PART} First 3 Later a_last 4"))
-    slide = BeautifulSoup(deck(course, runs[1]), "html.parser").select_one(".iva-title-slide")
-    assert list(slide.strings) == [TITLE, f"{CODE} · {LECTURER}", PART, "First"]
+    slides = notebook_slides(course, runs[1])
+    slide = BeautifulSoup(deck(course, slides), "html.parser").select_one(".iva-title-slide")
+    assert list(slide.stripped_strings) == ["First", TITLE, f"{CODE} · {LECTURER}"]
+    (page,) = PdfReader(BytesIO(handout(course, slides))).pages
+    assert plain(page.extract_text()) == plain(f"{TITLE}{CODE} · {LECTURER}First")
 
 
 @pytest.mark.slow
@@ -287,7 +295,7 @@ def test_what_cannot_be_set_is_refused_by_its_cells_number(source, cell, cause):
     run.notebook.cells[1].outputs = cell.get("outputs", [])
     setters = [lambda: book(course, [run])]
     if (cell, cause) in ALWAYS_REFUSED:
-        setters += [lambda: deck(course, run), lambda: write_site(source / ".site", course, [run])]
+        setters += [lambda: notebook_slides(course, run), lambda: write_site(source / ".site", course, [run])]
     for setter in setters:
         with pytest.raises(ValueError, match=rf"bad\.ipynb, cell 3: .*{cause}"):
             setter()

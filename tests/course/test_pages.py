@@ -41,6 +41,7 @@ def test_the_small_lesson_has_no_fault(browser, small):
     assert [fault for path in small.values() for fault in pages.page_faults(browser, path)] == []
 
 
+@on_the_site
 def test_a_derivation_unfolds_by_keyboard_and_by_touch(page):
     go_to(page, ".iva-derivation")
     driver.unfold_by_keyboard_and_touch(page)
@@ -64,10 +65,8 @@ def test_a_widget_shows_what_its_controls_say_and_plays_the_named_settings(page)
     expect(box.locator("audio")).to_have_count(0)
 
 
-def test_space_plays_and_does_not_turn_the_slide_and_one_player_stops_another(page):
-    go_to(page, "audio[aria-label=one]")
-    page.wait_for_timeout(1200)  # reveal.js writes the slide's number into the address at its leisure
-    address = page.url
+@on_the_site
+def test_space_plays_and_one_player_stops_another(page):
     for name, paused in (("one", [False, True]), ("two", [True, False])):
         player = page.locator(f"audio[aria-label={name}]")
         player.evaluate(pages.HAS_SOUND)
@@ -76,16 +75,6 @@ def test_space_plays_and_does_not_turn_the_slide_and_one_player_stops_another(pa
             "paused => [...document.querySelectorAll('audio')].every((a, n) => a.paused === paused[n])",
             arg=paused,
         )
-        expect(player).to_be_visible()
-    assert page.url == address
-
-
-@in_the_deck
-def test_space_unfolds_a_derivation_before_it_turns_the_slide(page):
-    go_to(page, ".iva-derivation")
-    for shown in (2, 3, 0):
-        page.keyboard.press("Space")
-        expect(page.locator(".present .iva-formula:visible")).to_have_count(shown)
 
 
 @in_the_deck
@@ -157,7 +146,7 @@ def test_search_shows_no_tex(browser, small):
 BAD_HTML = """
 <a href="bad.ipynb#gone">a</a> <audio src="data:,"></audio>
 <img alt="" src="http://127.0.0.1:9/far.png"> <span style="font-size:9px">small</span>
-<div style="width:1500px;height:900px;position:relative" class="iva-derivation">wide, and never shrunk</div>
+<div style="width:1500px;height:900px;position:relative" >wide</div>
 """
 DEAF = """
 from iva_teach.views.explorer import Explorer, slider

@@ -1,6 +1,7 @@
 """Our whole course as a site, as decks and as a book, all set from one run of each lesson.
 
-They share a module so that they share a worker, and its runs. test_pages.py proves that the checks can fail.
+They share a module so that they share a worker, and its runs.
+test_pages.py and test_decks.py prove that the checks can fail.
 IVA_TEACH_LESSONS="04 10" narrows it to some lessons.
 """
 
@@ -11,23 +12,33 @@ from contextlib import redirect_stderr
 from io import BytesIO, StringIO
 
 import browser as driver
+import decks
 import pages
 import pytest
 from bs4 import BeautifulSoup
 from handouts import each_lesson
+from nbformat import NotebookNode
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from iva_teach.course.course_file import read_course
-from iva_teach.course.lessons import HOME, find_lessons
-from iva_teach.course.publishing.executed import run_lessons
+from iva_teach.course.lectures import find_lectures, read_lecture
+from iva_teach.course.lessons import HOME, find_lessons, is_derivation
+from iva_teach.course.publishing.executed import Run, run_lessons
+from iva_teach.course.publishing.handout import handout
+from iva_teach.course.publishing.lecture_slides import lecture_slides
+from iva_teach.course.publishing.markup import element
+from iva_teach.course.publishing.notebook_slides import notebook_slides
 from iva_teach.course.publishing.notes import book
+from iva_teach.course.publishing.reading import read_lesson
+from iva_teach.course.publishing.slide_parts import Slide, fit_for_slides
 from iva_teach.course.publishing.slides import deck
 from iva_teach.course.publishing.website import write_site
 
 pytestmark = pytest.mark.slow
 NAMES = os.environ.get("IVA_TEACH_LESSONS", "").split()
 LESSONS = find_lessons(names=NAMES)
+WITH_NO_LECTURE = [path for path in LESSONS if path.stem not in [each.stem for each in find_lectures()]]
 #: `pages.PICTURE` for Firefox, whose `decode` fails if a key's picture is still on its way.
 LOADED_PICTURE = """box => new Promise(resolve => {
     const picture = box.querySelector('img');
@@ -62,11 +73,44 @@ def test_the_book_is_set_cleanly(runs):
         assert pages.paper_faults(page) == [], f"page {number}"
 
 
-@all_lessons
-def test_a_lessons_deck(browser, runs, lesson, tmp_path):
-    slides = deck(read_course(), runs[LESSONS.index(lesson)])
-    (tmp_path / "slides.html").write_text(slides, encoding="utf-8")
-    assert pages.page_faults(browser, tmp_path / "slides.html") == []
+def faults_of(slides, browser, folder):
+    """The site's tests work the same widgets and players, so these only look."""
+    (folder / "slides.html").write_text(deck(read_course(), slides), encoding="utf-8")
+    return pages.page_faults(browser, folder / "slides.html", plays=False)
+
+
+@pytest.mark.parametrize("path", find_lectures(), ids=lambda path: path.stem)
+def test_a_lectures_deck_and_handout(browser, runs, path, tmp_path):
+    lecture = read_lecture(path)
+    if not set(decks.lessons_of(lecture)) <= set(LESSONS):
+        pytest.skip("needs a lesson that was not run")
+    slides = lecture_slides(read_course(), lecture, runs)
+    assert list(decks.answers_in(slides, decks.lessons_of(lecture))) == []
+    assert faults_of(slides, browser, tmp_path) == []
+    reader = PdfReader(BytesIO(handout(read_course(), slides)))
+    assert len(reader.pages) == len(slides)
+    assert [fault for page in reader.pages for fault in pages.paper_faults(page)] == []
+
+
+def test_every_derivation_fits_a_slide(browser, runs, tmp_path):
+    """A lecturer may take any of them, and not only those that our lectures do."""
+    slides = []
+    for run in runs:
+        cells = NotebookNode(cells=list(filter(is_derivation, run.notebook.cells)))
+        for cell in read_lesson(Run(run.path, cells)):
+            fit_for_slides(cell)
+            boxes = [box for root in cell.content for box in root.select(".iva-derivation")]
+            slides += [Slide(cell.place, element("h2", cell.place), [box]) for box in boxes]
+    if not slides and NAMES:
+        pytest.skip("these lessons have no derivation")
+    assert faults_of(slides, browser, tmp_path) == []
+
+
+@pytest.mark.parametrize("lesson", WITH_NO_LECTURE, ids=lambda path: path.stem)
+def test_the_deck_of_a_lesson_with_no_lecture(browser, runs, lesson, tmp_path):
+    slides = notebook_slides(read_course(), runs[LESSONS.index(lesson)])
+    assert list(decks.answers_in(slides, [lesson])) == []
+    assert faults_of(slides, browser, tmp_path) == []
 
 
 def test_the_site_is_whole_and_small_and_holds_no_solution(site):

@@ -24,6 +24,7 @@ LESSON = [
     text("# Tiny\n\n$\\gamma^2$", "slide"),
     text("An aside", "skip"),
     text("A picture", "subslide"),
+    text("Say this", "notes"),
     code(EXPLORER, tags=["key-figure"]),
     code("from iva_teach.acoustics.recordings import recording_or\nprint(recording_or('real 1', 'bundled'))"),
     code("import sys\nprint('wor' + 'ried', file=sys.stderr)"),
@@ -41,9 +42,8 @@ def test_slides_follow_the_metadata_and_hold_neither_solutions_nor_the_authors_a
     out = tmp_path / "tiny.html"
     printed = command("slides", "tiny", "--source", source, "--out", out, "--no-open")
     head, body = out.read_text(encoding="utf-8").rsplit("</head>", 1)
-    assert (
-        body.count("iva-break") == 6
-    )  # the title's, three that the lesson asks for, two round the key figure
+    assert body.count("<section") == 6  # the title, three that are asked for, the key figure, and after it
+    assert '<aside class="iva-notes"><p>Say this</p></aside>' in body.split("<section")[3]
     assert 'alt="A rising line"' in body and "NotImplementedError" in body and "stands in.\nbundled<" in body
     for absent in ("424242", "An aside", "import", "worried", "Waiting", NEEDS_KERNEL, WIDGET):
         assert absent not in body

@@ -10,7 +10,7 @@ from ..lectures import Lecture, Taking, Text, WrittenSlide
 from ..questions import LETTERS, Question
 from ..running import in_parallel
 from .executed import Run, naming, read_for_publishing, run_lesson
-from .markup import element, from_markdown, mark_formulas
+from .markup import element, formulas_in, from_markdown, mark_formulas
 from .media import embed_files
 from .reading import Cell, read_lesson
 from .slide_parts import FRAGMENT, Slide, blocks_of, course_line, fit_for_slides, free_pictures, unlink
@@ -100,7 +100,10 @@ class _Setter:
 
 
 def _add(block: Tag, slide: Slide) -> None:
-    """Players that follow each other share a row."""
+    """Players that follow each other share a row, and a formula that stands alone is centred."""
+    if block.name == "p" and len(block.contents) == 1 and block.contents == formulas_in(block):
+        block["class"] = "iva-formula-alone"
+        block["align"] = "center"
     if slide.blocks and all(each.css.match(".iva-sounds") for each in (slide.blocks[-1], block)):
         slide.blocks[-1].extend(blocks_of(block))
     else:

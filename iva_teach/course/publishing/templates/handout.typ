@@ -3,7 +3,7 @@
 
 #let px = 297mm / 1280
 #let navy = rgb("#0B4F79")
-#let gap = 20 * px
+#let gap = 28 * px
 #let lowest-picture = 230 * px
 
 #let handout(title, body) = {

@@ -104,8 +104,6 @@ function enlarge(body) {
 }
 
 function fit(body) {
-  for (const formula of body.querySelectorAll(":scope > p > .math:only-child"))
-    if (formula.parentElement.childNodes.length === 1) formula.parentElement.classList.add("iva-formula-alone");
   if (body.querySelector(".iva-vote") && body.querySelector(PICTURES)) placeVote(body);
   body.querySelectorAll(".iva-frames:has(script)").forEach(reserveCaption);
   body.querySelectorAll(".iva-derivation").forEach(fitDerivation);
