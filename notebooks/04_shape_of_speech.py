@@ -30,7 +30,16 @@ import iva_teach as iva
 from iva_teach.acoustics.recordings import recording_or
 from iva_teach.course import check
 from iva_teach.derivation import demixing, density
-from iva_teach.views import hidden, lesson04, listen, pipeline, show_source, show_table, unfold
+from iva_teach.views import (
+    hidden,
+    lesson04,
+    listen,
+    pipeline,
+    plot_spectrograms,
+    show_source,
+    show_table,
+    unfold,
+)
 
 # %% [markdown]
 # ## Recap
@@ -613,6 +622,9 @@ for label, gain in {"spectrum alone": 1, "spectrum and frame gain": clip_rho}.it
     rhythm[label] = np.corrcoef(heard_rho, clip_rho)[0, 1]
     print(f"{label}: {rhythm[label]:.2f}")
 listen(sounds, shared_gain=False)
+
+# %% tags=["prior-spectrograms"]
+plot_spectrograms(sounds, alt="The spectrum alone is steady. The frame gain adds the talker's syllables.")
 
 # %% tags=["prose-check"]
 # Only the frame gain keeps the rhythm.

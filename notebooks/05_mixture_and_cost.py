@@ -40,7 +40,7 @@ from iva_teach.views import lesson05, pipeline, show_source, unfold
 #
 # with the spectrum $\boldsymbol\Lambda = (\lambda_1, \dots, \lambda_F)$, the frame gain $\rho_t$ and the shape $\gamma$. At $\gamma = 2$ and $\rho_t = 1$, each factor is the Gaussian $e^{-|s|^2/\lambda}/(\pi\lambda)$. Fitting one gain to a frame makes its bins dependent, so that swapping some of them raises the *contrast* $G = -\log p$.
 
-# %%
+# %% tags=["pipeline"]
 pipeline("prior", "cost")
 
 # %% [markdown] tags=["two-kinds"]

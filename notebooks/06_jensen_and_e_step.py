@@ -29,7 +29,7 @@ from scipy import special
 import iva_teach as iva
 from iva_teach.course import check
 from iva_teach.derivation import covariance, density, jensen, mixture, scale
-from iva_teach.views import lesson06, listen, pipeline, show_source, show_table, unfold
+from iva_teach.views import lesson06, listen, pipeline, plot_spectrograms, show_source, show_table, unfold
 
 # %% [markdown] tags=["recap"]
 # ## Recap
@@ -399,7 +399,7 @@ show_table(["q₁", "bound", "gap", "KL divergence"], rows, "z.3f")
 # The derivative $6Vw - 6/w$ is zero at $w = 1/\sqrt{V}$. This is lesson 03b in miniature. A Gaussian's weight is one over its variance, so $V$ is the mean of the components' weights under $q$. The weighted covariance of our one frame is that weight times $|x|^2 = 1$, which is $V$ again. The M-step makes $wVw = 1$, as your row update made $\mathbf{w}^{\mathsf H}\mathbf{V}\mathbf{w} = 1$. We start from $w = 1.8$.
 
 
-# %% tags=["em-run"]
+# %%
 def toy_em(w, n_iter=4):
     rows = []
     for iteration in range(1, n_iter + 1):
@@ -414,6 +414,9 @@ def toy_em(w, n_iter=4):
 
 
 show_table(["after", "q₁", "w", "Q", "J"], toy_em(w=1.8), ".3f")
+
+# %% tags=["em-steps"]
+lesson06.plot_em(toy_cost, toy_bound, toy_em(w=1.8, n_iter=3))
 
 # %% [markdown]
 # Each E-step brings $Q$ down to meet $J$. Each M-step lowers $Q$, and $J$ falls further still.
@@ -494,7 +497,7 @@ def the_log_density(lines):
 # A real frame's density is a product over thousands of bins, too small or too large for a float ([appendix A5](A5_safeguards.ipynb)). So we compute with $a_i = \log\pi_i + \log p_i$, and (8) becomes $q_i = e^{a_i} / \sum_l e^{a_l}$. Subtracting one number from all the $a_i$ divides the top and the bottom by the same factor, and changes nothing. If we subtract the largest, every exponential is at most 1, and one is exactly 1.
 
 
-# %% tags=["e-step-code"]
+# %%
 def responsibilities(log_pi, log_p):
     """The E-step (8) for one output. log_pi (I,), log_p (I, T) → q (I, T)."""
     a = log_pi[:, None] + log_p
@@ -598,7 +601,11 @@ q = q_from(F)  # from all F bins, (I, T)
 n_samples = 10 * 16000  # 10 seconds at 16 kHz
 first = stft.inverse(q[0] * output, n_samples)
 second = stft.inverse(q[1] * output, n_samples)
-listen({"output 1": first + second, "its component 1": first, "its component 2": second})
+groups = {"output 1": first + second, "its component 1": first, "its component 2": second}
+listen(groups)
+
+# %% tags=["component-spectrograms"]
+plot_spectrograms(groups, alt="Component 1 has the frames with hisses, and component 2 the rest.")
 
 # %% [markdown]
 # <span class="on-screen">Listen for the hisses.</span> Component 1 has about 17% of its energy above 4 kHz, and component 2 under 1%. We never told the algorithm what a hiss is: it began by dividing the frames into quiet and loud, and from there it only lowered the cost.

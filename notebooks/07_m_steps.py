@@ -347,7 +347,7 @@ def new_spectrum(powers, q, rho, gamma):
 # %% [markdown]
 # What do the exponents achieve? Take one bin, with gains and responsibilities of 1, and compare the powers $(1, 1, 1, 1)$ with $(1, 1, 1, 81)$, which end in a click.
 
-# %% tags=["click"]
+# %%
 two_cases = np.array([[1, 1, 1, 1], [1, 1, 1, 81]])  # passed as two bins, which are fitted separately
 for gamma in (2, 1):
     calm, clicked = new_spectrum(two_cases, np.ones(4), np.ones(4), gamma)

@@ -1,6 +1,6 @@
 """Lesson 06: Bayes' rule as areas, a step of MM, Jensen's inequality, its bound, and q over time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -116,6 +116,31 @@ def explore_bound(cost: Callable[[float], float], bound: Callable[[float, float]
     }
     alt = "A cost with two minima lies under a bound with one. Against q₁, the bound dips to touch the cost."
     return Explorer(figure, draw, controls, alt)
+
+
+def plot_em(
+    cost: Callable[[float], float], bound: Callable[[float, float], float], rows: Sequence[Sequence]
+) -> Picture:
+    """A panel for each iteration of EM. `rows` has (name, q₁, w, Q, J) after each E-step and each M-step."""
+    grid = np.linspace(0.6, 2.2, 100)
+    J = np.array([cost(w) for w in grid])
+    iterations = list(zip(rows[::2], rows[1::2]))
+    figure, panels = canvas(1, len(iterations), 3.6, sharey=True, squeeze=False)
+    with styled():
+        for number, (axes, (e_step, m_step)) in enumerate(zip(panels[0], iterations), start=1):
+            _, q_1, old_w, _, old_J = e_step
+            _, _, new_w, new_Q, new_J = m_step
+            axes.plot(grid, J, "-", color=INK, label="cost J")
+            axes.plot(grid, [bound(w, q_1) for w in grid], "--", color=RED, label="bound Q")
+            axes.plot([new_w, new_w], [new_Q, new_J], ":", color=GREY)
+            axes.plot(old_w, old_J, "o", color="white", mec=INK, ms=10, label="E-step: Q touches")
+            axes.plot(new_w, new_J, "o", color=SKY, mec=INK, ms=10, label="M-step: to the minimum of Q")
+            axes.set(xlim=grid[[0, -1]], ylim=(J.min() - 0.3, J.max() + 1), xlabel="w")
+            axes.set_title(f"Iteration {number}: q₁ = {q_1:.2f}")
+        panels[0, 0].set_ylabel("cost")
+        figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
+    alt = "In each iteration a new bound touches the cost, and w moves to its minimum, where J is lower."
+    return picture(figure, alt)
 
 
 def explore_posterior(power: NDArray, seconds: float, posterior: Callable[[int], NDArray]) -> Explorer:

@@ -61,7 +61,7 @@ def plot_constraint(counts: NDArray) -> Picture:
     best = counts / counts.sum()
     least = -counts @ np.log(best)
     cases = ((np.array([0.25, 0.75]), "Not the minimum"), (best, "The minimum"))
-    figure, panels = canvas(1, 2, 4.2, sharey=True)
+    figure, panels = canvas(1, 2, 3.6, sharey=True)
     with styled():
         for axes, (pi, verdict) in zip(panels, cases):
             descent = counts / pi  # minus the gradient of h
