@@ -13,7 +13,7 @@
 #
 # Two people talk at once, and two microphones each pick up both. Can a computer pull the voices apart, knowing nothing about the talkers or the room?
 #
-# In a notebook, click the cell below and press **Shift+Enter**. Listen to the three players that appear, with headphones if you have them.
+# <span class="on-screen">In a notebook, click the cell below and press **Shift+Enter**. Listen to the three players that appear, with headphones if you have them.</span>
 
 # %% tags=["demo"]
 import numpy as np
@@ -26,11 +26,11 @@ result = iva.separate(scene.mixture, scene.fs)  # fs is the number of samples in
 listen({"microphone 1": scene.mixture[0], "output 1": result.sources[0], "output 2": result.sources[1]})
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## What you have just heard
+# ## Two voices, pulled apart
 #
 # Following one voice in a crowd is the **cocktail party problem** of [Cherry (1953)](A6_bibliography.ipynb#Cherry-(1953)). Solving it from the recording alone is **blind source separation**.
 #
-# Press Shift+Enter for each cell as you come to it. The next one draws the three sounds and their *spectrograms*: time runs to the right, frequency upwards, and bright means loud. A voice draws a stack of stripes, its *harmonics*. At the microphone two stacks cross, and each output keeps one.
+# <span class="on-screen">Press Shift+Enter for each cell as you come to it.</span> The picture shows the microphone signal, the two outputs and their *spectrograms*: time runs to the right, frequency upwards, and bright means loud. A voice draws a stack of stripes, its *harmonics*. At the microphone two stacks cross, and each output keeps one.
 
 # %% tags=["key-figure"]
 lesson00.plot_separation(scene.mixture, result.sources, scene.fs)
@@ -50,7 +50,7 @@ pipeline()
 # Along the top, the short-time Fourier transform (STFT) splits the sound into frequencies, a small matrix $\mathbf{W}$ unmixes each, and the outputs are rescaled and joined up again. The loop underneath finds $\mathbf{W}$ by improving a first guess.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## Check your installation
+# ## How well did it work?
 #
 # In a simulation we know each voice by itself, so we can mark the result. The **signal-to-interference ratio**, or SIR, divides the power (the mean square) of the wanted voice by that of what is left of the other. It is quoted in **decibels** (dB), ten times the logarithm to base 10. At 0 dB the voices are equally strong, and at 20 dB the unwanted one has a hundredth of the power.
 
@@ -62,31 +62,32 @@ signals = {
     "the default": result.sources,
 }
 sir = {name: iva.score(scene.references, audio).sir.mean() for name, audio in signals.items()}
+show_table(["", "SIR (dB)"], sir.items(), ".0f")
 
+# %% tags=["on-screen"]
 if sir["the default"] > sir["the microphones"] + 10:
     print("Your installation works.")
 else:
     print("The voices were not separated. If you have changed nothing above, your installation is faulty.")
-show_table(["", "SIR (dB)"], sir.items(), ".0f")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# **The paper's method** is the one that we shall derive, the CGGMM-IVA of [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)). Our equations keep that paper's numbers, so some are skipped. You do not need to read it. **The default**, which you heard at the top, adds further stages, chiefly those of lessons 14 and 15.
+# **The paper's method** is the one that we shall derive, the CGGMM-IVA of [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)). Our equations keep that paper's numbers, so some are skipped. You do not need to read it. **The default**, which we used at the top, adds further stages, chiefly those of lessons 14 and 15.
 #
 # This room is an easy one, with little echo and no noise, so expect lower figures from a real recording.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How a lesson works
 #
-# Each lesson recaps what it needs, works a small case by hand, derives the general one, and turns it into code. An `assert` tests something that should always be true, and if you break it, its message says what went wrong.
+# Each lesson recaps what it needs, works a small case by hand, derives the general one, and turns it into code. <span class="on-screen">An `assert` tests something that should always be true, and if you break it, its message says what went wrong.</span>
 #
-# Run the cells from the top, change whatever you like, and run any cell again. **Kernel ▸ Restart Kernel and Run All Cells** starts afresh. A cell that shows one line and three dots is collapsed, and a click opens it. You need not read it, but you must run it.
+# <span class="on-screen">Run the cells from the top, change whatever you like, and run any cell again. **Kernel ▸ Restart Kernel and Run All Cells** starts afresh. A cell that shows one line and three dots is collapsed, and a click opens it. You need not read it, but you must run it.</span>
 #
-# To **resume** after a pause, click where you stopped and choose **Run ▸ Run All Above Selected Cell**. A saved notebook keeps your answers, but not Python's variables.
+# <span class="on-screen">To **resume** after a pause, click where you stopped and choose **Run ▸ Run All Above Selected Cell**. A saved notebook keeps your answers, but not Python's variables.</span>
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# ### Derivations unfold
+# ### Derivations ask questions
 #
-# A derivation shows one line at a time. Try to answer its question before you press **Next line**, and take the **Hint** if you are stuck. The blue boxes give each line's value on a small example, so you can see that an "=" really holds.
+# A derivation goes one line at a time. Try to answer each question before you see the line that follows it. <span class="on-screen">Then press **Next line**, or take the **Hint** if you are stuck.</span> The blue boxes give each line's value on a small example, so you can see that an "=" really holds.
 #
 # Try one. If the unwanted voice is left with a fraction $a$ of the wanted voice's *amplitude*, the size of its values, what is the SIR?
 
@@ -118,9 +119,9 @@ def amplitude_to_decibels(lines):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# ### Widgets follow a prediction
+# ### Experiments follow a prediction
 #
-# Commit to a prediction before you move anything, because you will remember the result better. A slider also takes the arrow keys, **Listen** plays the current setting, and a slow widget waits for its button.
+# Commit to a prediction before you see the result, because you will remember it better. <span class="on-screen">A slider also takes the arrow keys, **Listen** plays the current setting, and a slow widget waits for its button.</span>
 #
 # **Predict.** The paper's method starts from the microphone signals, and each turn of its loop is one *iteration*. How many does it need to reach an SIR of 20 dB: about ten, a hundred or a thousand?
 
@@ -150,7 +151,7 @@ assert iva.score(scene.references, outputs[10]).sir.mean() > 20
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Exercises check themselves
 #
-# From lesson 01 on, each exercise is a function whose body is `raise NotImplementedError`. Replace that line, run the cell, and run the `check` below it, which tries your function on many inputs. It answers "✓ Correct", or shows a hint and lets the run go on, so you can leave an exercise and come back. One marked *transfer* goes a step beyond the lesson.
+# From lesson 01 on, each exercise is a function whose body is `raise NotImplementedError`, for you to complete in the lesson's notebook. <span class="on-screen">Replace that line, run the cell, and run the `check` below it, which tries your function on many inputs. It answers "✓ Correct", or shows a hint and lets the run go on, so you can leave an exercise and come back.</span> One marked *transfer* goes a step beyond the lesson.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### How long it takes
@@ -214,7 +215,7 @@ assert iva.score(scene.references, outputs[10]).sir.mean() > 20
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Where we are going
 #
-# Listen to the method that you will write in lesson 10b, and then begin with [lesson 01](01_blind_separation.ipynb).
+# In lesson 10b you will write the paper's method yourself, and the way there begins with [lesson 01](01_blind_separation.ipynb). <span class="on-screen">Here is how that method sounds.</span>
 
 # %%
 listen({"microphone 1": scene.mixture[0], "output 1": paper.sources[0], "output 2": paper.sources[1]})

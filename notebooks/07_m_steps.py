@@ -431,7 +431,7 @@ def new_gains(powers, lam, gamma):
 # %% [markdown]
 # Take a single Gaussian component, and hold its spectrum at $\lambda_f = 1$. Then every responsibility is 1, and this update is all that is left of EM. It reads $\rho_t = \frac1F \sum_f |y_{ft}|^2$, which is the variance of [lesson 03b](03b_first_separator.ipynb). **The line that you wrote there was an M-step.**
 
-# %%
+# %% tags=["on-screen"]
 sigma = np.mean(table_powers, axis=0)  # the line of lesson 03b
 assert np.allclose(new_gains(table_powers, np.ones(2), gamma=2), sigma), "(12) should reduce to that line."
 

@@ -325,9 +325,9 @@ def one_iteration(lines):
 lesson10.plot_staircase(trace[:21])
 
 # %% [markdown]
-# Let us test Lemma 6.1 and the theorem on all the snapshots. The slice `[::5]` picks the E-steps, and `[4::5]` the ends of the iterations. Rounding errors grow with the size of the problem, so we forgive $10^{-9} KF$.
+# Lemma 6.1 and the theorem hold on all the snapshots. Rounding errors grow with the size of the problem, so our test forgives $10^{-9} KF$. <span class="on-screen">The slice `[::5]` picks the E-steps, and `[4::5]` the ends of the iterations.</span>
 
-# %%
+# %% tags=["on-screen"]
 Q = np.array([step.bound for step in trace])
 J = np.array([step.cost for step in trace])
 rounding = 1e-9 * K * F

@@ -416,9 +416,9 @@ def iva_g(X, n_iter=100):
 
 
 # %% [markdown]
-# We test it as we did in lesson 09. The cost must fall, and no small change to the row that was updated last may lower it further. Then we look at the outputs.
+# It passes the tests of lesson 09: the cost falls, and no small change to the row that was updated last lowers it further. Then we look at the outputs.
 
-# %%
+# %% tags=["on-screen"]
 costs = [cost(iva_g(X, n_iter), X) for n_iter in range(10)]
 assert np.all(np.diff(costs) < 1e-9), "J rose, so a step does not minimise it over its row."
 
@@ -429,6 +429,7 @@ for _ in range(100):
     nudged[-1, -1] += 0.01 * rng.normal(size=3) @ W_once[-1]
     assert cost(nudged, X) > cost(W_once, X), "A nudge lowered J, so the last row was not at its minimum."
 
+# %%
 W = iva_g(X)
 print(f"IVA-G, all in one order: {sir(W, A):.0f} dB")
 

@@ -43,9 +43,9 @@ from iva_teach.derivation import covariance, mixture, scale
 # Vectors and matrices are bold. The index $k$ is a superscript in $y_{ft}^k$, and often a subscript where there is room, as in $\mathbf{w}_k$ and $\sigma_{kt}$. Its position does not change the meaning. The other indices always come in the order bin, frame, component, as in $\lambda_{fi}$ and $q_{ti}$, whatever the order of the array's axes. A star is the conjugate, $\mathsf T$ the transpose and $\mathsf H$ both together. A hat marks a current value, and $\log$ is the natural logarithm. An array of audio is always (channel, sample).
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Take care with the table's last row. The output is $y = \mathbf{w}^{\mathsf H} \mathbf{x}$, so a row of $\mathbf{W}$ is the *conjugate* of a demixing vector. The next cell checks this at one point of a separated recording. It uses `np.vdot`, which conjugates its first argument, and so computes $\mathbf{w}^{\mathsf H} \mathbf{x}$.
+# Take care with the table's last row. The output is $y = \mathbf{w}^{\mathsf H} \mathbf{x}$, so a row of $\mathbf{W}$ is the *conjugate* of a demixing vector. <span class="on-screen">The next cell checks this at one point of a separated recording. It uses `np.vdot`, which conjugates its first argument, and so computes $\mathbf{w}^{\mathsf H} \mathbf{x}$.</span>
 
-# %%
+# %% tags=["on-screen"]
 scene = iva.demo_scene(seconds=3)
 X = iva.STFT(1024).forward(scene.mixture)
 K, F, T = X.shape
@@ -75,7 +75,7 @@ print(f"K = {K}, F = {F}, T = {T}")
 # | Weighted covariance | $\mathbf{V}_f^k$ | only the difference $\mathbf{M}_f$, whitened | `V`, (K, F, K, K) |
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# To test the table, we fit the prior of Gu et al., and translate its parameters into those of Tang et al. The two costs that the cell prints should be equal.
+# To test the table, we fit the prior of Gu et al., and translate its parameters into those of Tang et al. The two costs should be equal.
 
 # %%
 theirs = iva.fit(X, "av-gmm", n_states=3, n_iter=5)
@@ -214,7 +214,7 @@ assert [a.shape for a in (fit.model.pi, fit.model.lam, fit.model.rho)] == [(K, 3
 # | Projection back | $\mathbf{W}^{-1}$, at `reference_mic` | least squares, on microphone 1 | $\mathbf{W}^{-1}$, at `reference_id` |
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# With those translations, one method should give one answer. We turn our diagonal loading almost off, and apply our projection back to every $\mathbf{W}$ before we compare the outputs. The cell prints the power of each difference relative to our outputs, so a very negative number of decibels means close agreement.
+# With those translations, one method should give one answer. We turn our diagonal loading almost off, and apply our projection back to every $\mathbf{W}$ before we compare the outputs. We print the power of each difference relative to our outputs, so a very negative number of decibels means close agreement.
 
 # %%
 W = iva.fit(X, "laplace", n_iter=20, tol=0, floor=1e-12).W

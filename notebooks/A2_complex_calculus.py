@@ -32,7 +32,7 @@ from iva_teach.views import show_table, unfold
 #
 # Write a complex number as $z = a + \mathrm{j} b$, where $a$ and $b$ are real, and its conjugate as $z^*$. The complex derivative of a function $g$ is the limit of $[g(z + \delta) - g(z)]/\delta$ as the step $\delta$ shrinks to 0. It exists only if that limit is the same from every direction.
 #
-# Try $g = |z|^2 = a^2 + b^2$ at $z = 3 + 4\mathrm{j}$. A small real step $\delta = h$ raises $g$ by about $6h$, so the quotient is 6. A small imaginary step $\delta = \mathrm{j}h$ raises $g$ by about $8h$, so the quotient is $8h/(\mathrm{j}h) = -8\mathrm{j}$. The next cell takes both steps.
+# Try $g = |z|^2 = a^2 + b^2$ at $z = 3 + 4\mathrm{j}$. A small real step $\delta = h$ raises $g$ by about $6h$, so the quotient is 6. A small imaginary step $\delta = \mathrm{j}h$ raises $g$ by about $8h$, so the quotient is $8h/(\mathrm{j}h) = -8\mathrm{j}$. The code takes both steps.
 
 # %%
 z, h = 3 + 4j, 1e-7
@@ -136,9 +136,9 @@ def random_complex(rng, *shape):
 
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Its first use is on $|z|^\gamma$, at four random points. An `assert` prints nothing when all is well.
+# <span class="on-screen">Its first use is on $|z|^\gamma$, at four random points. An `assert` prints nothing when all is well.</span>
 
-# %%
+# %% tags=["on-screen"]
 points, gamma = random_complex(np.random.default_rng(0), 4), 1.5
 numerical = gradient(lambda z: np.sum(abs(z) ** gamma), points)
 assert np.allclose(numerical, gamma / 2 * abs(points) ** (gamma - 2) * points), "The two gradients differ."
@@ -201,9 +201,9 @@ def step_in_a_quadratic_form(lines):
 #
 # $$\frac{\partial}{\partial \mathbf{w}^*}\, \mathbf{w}^{\mathsf H} \mathbf{V} \mathbf{w} = \mathbf{V} \mathbf{w} .$$
 #
-# For real vectors you may remember $2\mathbf{V}\mathbf{w}$. Here the 2 is in the formula for $\mathrm d g$ instead. We check the result on a random Hermitian matrix `H`.
+# For real vectors you may remember $2\mathbf{V}\mathbf{w}$. Here the 2 is in the formula for $\mathrm d g$ instead. <span class="on-screen">We check the result on a random Hermitian matrix `H`.</span>
 
-# %%
+# %% tags=["on-screen"]
 rng = np.random.default_rng(1)
 K = 3
 w, B = random_complex(rng, K), random_complex(rng, K, K)
@@ -220,7 +220,7 @@ assert np.allclose(gradient(lambda w: (w.conj() @ H @ w).real, w), H @ w), "The 
 # To see why, take $\mathbf{V}$ to be the identity and $\mathbf{w} = (1, \mathrm{j})$. With the conjugate, the product is $1 + (-\mathrm{j})\mathrm{j} = 2$, the squared length of $\mathbf{w}$. With a plain transpose it is $1 + \mathrm{j}^2 = 0$, and (17) would divide by zero.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The slip is easy to make in code, because NumPy accepts `w @ V @ w` without a warning. The next cell takes the real vector $(1, 2)$, and rotates its phase by multiplying both entries by $e^{\mathrm{j}\theta}$ for three angles $\theta$. That does not change the power of its output, so it should not change the product.
+# The slip is easy to make in code, because NumPy accepts `w @ V @ w` without a warning. The code below takes the real vector $(1, 2)$, and rotates its phase by multiplying both entries by $e^{\mathrm{j}\theta}$ for three angles $\theta$. That does not change the power of its output, so it should not change the product.
 
 # %%
 V = np.array([[2, 1j], [-1j, 2]])
@@ -317,10 +317,10 @@ def step_in_the_log_determinant(lines):
 #
 # $$\frac{\partial}{\partial \mathbf{W}^*}\, 2\log|\det \mathbf{W}| = \mathbf{W}^{-\mathsf H}.$$
 #
-# We check it on a random matrix.
+# <span class="on-screen">We check it on a random matrix.</span>
 
 
-# %%
+# %% tags=["on-screen"]
 def log_jacobian(W):
     return 2 * np.log(abs(np.linalg.det(W)))
 
@@ -388,7 +388,7 @@ show_table(["length of the gradient", *(f"row {k + 1}" for k in range(K))], rows
 # Begin with $K = 1$. Multiplying by a complex number $w$ rotates the plane, and stretches *both* of its axes by $|w|$. If $|w| = 2$, a unit square becomes a square of area 4. So the Jacobian is $|w|^2$, and not $|w|$.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We can test that, because a density must integrate to 1. The next cell takes a density $p_y$ from the library, adds up $p_y(wx)$ over a fine grid of $x$, and tries both factors.
+# We can test that, because a density must integrate to 1. The code below takes a density $p_y$ from the library, adds up $p_y(wx)$ over a fine grid of $x$, and tries both factors.
 
 # %%
 w = 1.2 + 1.6j  # |w| = 2
@@ -449,9 +449,9 @@ def determinant_of_the_real_map(lines):
 #
 # $$p_x(\mathbf{x}) = |\det \mathbf{W}|^2\, p_y(\mathbf{W}\mathbf{x}).$$
 #
-# The logarithm of this Jacobian is the term $2\log|\det \mathbf{W}|$ of the cost. [Appendix A4](A4_departures.ipynb) shows what happens when the 2 is left out. Here we check the library's term against the real map.
+# The logarithm of this Jacobian is the term $2\log|\det \mathbf{W}|$ of the cost. [Appendix A4](A4_departures.ipynb) shows what happens when the 2 is left out. <span class="on-screen">Here we check the library's term against the real map.</span>
 
-# %%
+# %% tags=["on-screen"]
 real_map = np.block([[W.real, -W.imag], [W.imag, W.real]])
 assert np.isclose(np.log(np.linalg.det(real_map)), mixture.log_jacobian(W[None])[0]), (
     "The two Jacobians differ."

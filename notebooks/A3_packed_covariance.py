@@ -193,9 +193,9 @@ def power_from_packed_matrices(lines):
 #
 # $$P_t = \langle \tilde{\mathbf{R}}_t, \tilde{\mathbf{S}} \rangle, \qquad \mathbf{S} = \mathbf{w}\mathbf{w}^{\mathsf H}.$$
 #
-# Even the packing needs no complex arithmetic. Both $\mathbf{x} \mathbf{x}^{\mathsf H}$ and $\mathbf{w} \mathbf{w}^{\mathsf H}$ are a vector times its own conjugate transpose. For a vector $\mathbf{a} + \mathrm{j} \mathbf{b}$, that product has the real part $\mathbf{a} \mathbf{a}^{\mathsf T} + \mathbf{b} \mathbf{b}^{\mathsf T}$ and the imaginary part $\mathbf{b} \mathbf{a}^{\mathsf T} - \mathbf{a} \mathbf{b}^{\mathsf T}$. Their sum is $(\mathbf{a} + \mathbf{b})\,\mathbf{a}^{\mathsf T} + (\mathbf{b} - \mathbf{a})\,\mathbf{b}^{\mathsf T}$. The loading $\varepsilon \mathbf{D}$ is real, so packing leaves it as it is. We check both results with three microphones.
+# Even the packing needs no complex arithmetic. Both $\mathbf{x} \mathbf{x}^{\mathsf H}$ and $\mathbf{w} \mathbf{w}^{\mathsf H}$ are a vector times its own conjugate transpose. For a vector $\mathbf{a} + \mathrm{j} \mathbf{b}$, that product has the real part $\mathbf{a} \mathbf{a}^{\mathsf T} + \mathbf{b} \mathbf{b}^{\mathsf T}$ and the imaginary part $\mathbf{b} \mathbf{a}^{\mathsf T} - \mathbf{a} \mathbf{b}^{\mathsf T}$. Their sum is $(\mathbf{a} + \mathbf{b})\,\mathbf{a}^{\mathsf T} + (\mathbf{b} - \mathbf{a})\,\mathbf{b}^{\mathsf T}$. The loading $\varepsilon \mathbf{D}$ is real, so packing leaves it as it is. <span class="on-screen">We check both results with three microphones.</span>
 
-# %%
+# %% tags=["on-screen"]
 rng = np.random.default_rng(1)
 x, w = random_complex(rng, 3), random_complex(rng, 3)
 packed_R = pack(np.outer(x, x.conj()))
@@ -207,7 +207,7 @@ assert np.isclose(np.sum(packed_R * packed_S), abs(w.conj() @ x) ** 2), "The dot
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Two matrix products
 #
-# Flatten each $\tilde{\mathbf{R}}_t$ into a column of $K^2$ numbers. One bin is then a real $K^2 \times T$ matrix. The next cell builds that matrix for one bin of a recording of two synthetic talkers. It compares it with the library's `covariance`, which returns the matrices of all the bins. The function `noise_floor` gives the diagonal of $\mathbf{D}$.
+# Flatten each $\tilde{\mathbf{R}}_t$ into a column of $K^2$ numbers. One bin is then a real $K^2 \times T$ matrix. The code below builds that matrix for one bin of a recording of two synthetic talkers. It compares it with the library's `covariance`, which returns the matrices of all the bins. The function `noise_floor` gives the diagonal of $\mathbf{D}$.
 
 # %%
 X = iva.STFT().forward(iva.demo_scene().mixture)  # (K, F, T)
@@ -248,9 +248,9 @@ assert np.allclose(V, covariance.weighted_covariance(phi, R)[k, f]), "Our V and 
 show_source(covariance.output_power, covariance.weighted_covariance)
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Each function has a second branch, for priors like that of lesson 03b. Such a prior reads only a frame's mean power over the bins, which is one long dot product over the bins and the $K^2$ entries together. It also gives the same weight to every bin of a frame. So no $F \times T$ array of powers or weights is needed. Both branches must agree with the general case.
+# Each function has a second branch, for priors like that of lesson 03b. Such a prior reads only a frame's mean power over the bins, which is one long dot product over the bins and the $K^2$ entries together. It also gives the same weight to every bin of a frame. So no $F \times T$ array of powers or weights is needed. <span class="on-screen">Both branches must agree with the general case.</span>
 
-# %%
+# %% tags=["on-screen"]
 mean_over_bins = covariance.output_power(W, R).mean(axis=1, keepdims=True)  # (K, 1, T)
 assert np.allclose(covariance.output_power(W, R, pooled=True), mean_over_bins), "The two powers differ."
 
@@ -371,7 +371,7 @@ assert np.allclose(linalg.solve(tiny_pivot, sides), 1)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # The same elimination gives the term $\log|\det \mathbf{W}|$ of the cost. Subtracting a multiple of one row from another leaves a determinant unchanged, and an exchange changes only its sign. So $|\det \mathbf{W}|$ is the product of the pivots' magnitudes.
 #
-# The next cell checks the library's solver, determinant and matrix product against NumPy's, and times two of them. `np.asfortranarray` keeps the shape (F, K, K) but stores the bins next to each other in memory, so that a slice such as `M[:, 0, 0]` is quick to read.
+# We compare the library's solver and matrix product with NumPy's, and time them. `np.asfortranarray` keeps the shape (F, K, K) but stores the bins next to each other in memory, so that a slice such as `M[:, 0, 0]` is quick to read.
 
 # %%
 rng = np.random.default_rng(5)

@@ -239,7 +239,7 @@ rows = [[name, f"{shrinkage[name]:.2f}", f"{falls[name][-1]:.0f}", sir(path[name
 show_table(["update", "norm of W multiplied by", "fall in J₁", "SIR (dB)"], rows)
 
 # %% [markdown]
-# The printed update shrinks $\mathbf{W}$ by $1/\sqrt2$ and lowers $J_1$ by the drift that we predicted. The saboteur has undone the separation, yet it passes the test "the cost never rises". Listen for one talker in the first player, and for both in the second.
+# The printed update shrinks $\mathbf{W}$ by $1/\sqrt2$ and lowers $J_1$ by the drift that we predicted. The saboteur has undone the separation, yet it passes the test "the cost never rises". <span class="on-screen">Listen for one talker in the first player, and for both in the second.</span>
 
 # %% slideshow={"slide_type": "subslide"}
 listen({name: outputs(path[name][-1])[0] for name in path}, shared_gain=False)

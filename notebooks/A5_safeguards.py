@@ -337,7 +337,7 @@ assert np.allclose(curvatures, [8, 6, 4], rtol=1e-3)
 assert rises >= 3 and np.diff(guarded.cost).max() < 0 and by_run[0][1] + 6 < by_run[1][1] < by_run[2][1]
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# The guard makes $\gamma = 4$ usable. It does not make it a good prior for speech, whose tails are heavy, and the default shapes still separate better. In each player, listen for the second talker behind the first.
+# The guard makes $\gamma = 4$ usable. It does not make it a good prior for speech, whose tails are heavy, and the default shapes still separate better. <span class="on-screen">In each player, listen for the second talker behind the first.</span>
 
 # %%
 listen(sounds, scene.fs)

@@ -68,9 +68,15 @@ def test_derivations_are_unfolded_and_a_widget_shows_its_named_settings(book):
 def test_answers_are_at_the_end_on_the_page_that_the_question_names(book):
     pages = list(map(words, PdfReader(book).pages))
     for number, answer in enumerate(["It rises.", "a secret"], start=1):
-        named = int(re.search(rf"See answer {number}, on page (\d+)", " ".join(pages))[1])
+        named = int(re.search(rf"See answer {number},[a-z ,]* on page (\d+)", " ".join(pages))[1])
         assert f"Answer {number}, from page 4" in pages[named - 1]
         assert all_words(book).index(answer) > all_words(book).index("Answers Answer 1")
+
+
+def test_a_predictions_panels_go_with_its_answer(book):
+    printed = all_words(book)
+    assert "What will the line do? See answer 1, with the figure, on page" in printed
+    assert printed.index("It rises.") < printed.index("(a) a: 8") < printed.index("Answer 2, from")
 
 
 def test_links_lead_to_chapters_and_to_entries_and_only_what_is_used_is_listed(book):

@@ -92,10 +92,9 @@ def test_plumbing_is_told_from_the_code_that_teaches():
         code("y = 1", jupyter={"source_hidden": True}),
         code("y = 1", tags=["key-figure"]),
         text("y = 1"),
-        code("import numpy as np\nrng = np.random.default_rng(4)", slideshow={"slide_type": "skip"}),
     ]
     notebook = new_notebook(cells=[*map(code, cells), *others])
-    assert without_plumbing(notebook) == [*cells.values(), "", "", "", ""]
+    assert without_plumbing(notebook) == [*cells.values(), "", "", ""]
 
 
 def test_figures_runs_as_far_as_the_key_figure_and_saves_it(tmp_path):

@@ -61,6 +61,12 @@ def classes(tag: Tag) -> list[str]:
     return " ".join(tag.get_attribute_list("class")).split()
 
 
+def opens_with(paragraph: Tag, words: str) -> bool:
+    """Whether it begins with these words in bold."""
+    bold = paragraph.find("strong")
+    return bool(bold and bold.get_text() == words and paragraph.get_text().lstrip().startswith(words))
+
+
 def parse(html: str) -> Tag:
     """A <div> with what a browser would make of `html`, less its comments. No tag is left open."""
     root = element("div", *BeautifulSoup(f"<body>{html}", "html5lib").select("body")[0].contents)

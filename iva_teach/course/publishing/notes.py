@@ -9,15 +9,18 @@ from tempfile import TemporaryDirectory
 from bs4 import Tag
 
 from ..course_file import Course, read_course
-from ..lessons import find_lessons, is_check, lesson_number
+from ..lessons import find_lessons, lesson_number
 from .executed import Run, naming, read_for_publishing, run_lessons
-from .markup import code_block, element, take_summary
+from .markup import code_block, element
 from .media import local_file
 from .outline import byline, parts_of
 from .paper import Paper
+from .printed_answers import with_answers_at_end
 from .printed_formulas import translate_formulas
+from .printed_index import make_index
 from .printed_questions import set_feedback_apart
 from .reading import Cell, read_lesson
+from .screen_only import without_screen_only
 from .typesetting import Typesetter, literal, place_mark
 
 LOOK_UP = {"A1_notation": "Glossary", "A6_bibliography": "Bibliography"}
@@ -31,7 +34,7 @@ def _roots(cells: list[Cell]) -> list[Tag]:
 
 def _read_chapter(run: Run) -> list[Cell]:
     """A work of the bibliography has a heading for links to find. On paper it is an item of a list."""
-    cells = read_lesson(run, paper=True)
+    cells = without_screen_only(read_lesson(run, paper=True))
     set_feedback_apart(cells)
     if LOOK_UP.get(run.path.stem) == "Bibliography":
         for root in _roots(cells):
@@ -56,10 +59,13 @@ def _entries(cells: list[Cell]) -> dict[str, Tag]:
     }
 
 
+def _read_entries(path: Path) -> dict[str, Tag]:
+    return _entries(_read_chapter(Run(path, read_for_publishing(path))))
+
+
 def _look_up_chapter(path: Path, text: str) -> list[Cell]:
     """The glossary or the bibliography, with only the entries that `text` uses."""
-    entries = _entries(_read_chapter(Run(path, read_for_publishing(path))))
-    used = [entry for key, entry in entries.items() if key.lower() in text.lower()]
+    used = [entry for key, entry in _read_entries(path).items() if key.lower() in text.lower()]
     content = element("div", element("h1", LOOK_UP[path.stem]), element("ul", *used))
     return [Cell.of_ours(content, path)] if used else []
 
@@ -81,35 +87,10 @@ def _cross_refer(lessons: Lessons, chosen: list[Path]) -> None:
                 link["iva-target"] = target
 
 
-def _reference(words: str, label: str, other: str) -> list[Tag | str]:
-    """`words`, and then the page of the label `other`."""
-    return [element("span", words, **{"iva-label": label}), element("span", **{"iva-page-of": other})]
-
-
-def _move_answers_to_end(cells: list[Cell], name: str, path: Path) -> list[Cell]:
-    """What is hidden until asked for goes to the chapter's end. Answers that follow each other are one."""
-    answers: list[Cell] = []
-    number, follows_an_answer = 0, False
-    for cell in cells:
-        follows_an_answer = follows_an_answer and not cell.teaching_code
-        for block in (block for root in cell.content for block in root.find_all(True, recursive=False)):
-            if block.name != "details":
-                follows_an_answer = False
-                continue
-            answer = element("div")
-            if summary := take_summary(block):
-                block.insert(0, element("p", element("b", *summary.contents)))
-            if not follows_an_answer:
-                number += 1
-                asked, answered = f"{name}-asked-{number}", f"{name}-answered-{number}"
-                pointer = element("i", *_reference(f"See answer {number}, on ", asked, answered), ".")
-                block.insert_before(element("p", pointer))
-                answer.append(element("h3", *_reference(f"Answer {number}, from ", answered, asked)))
-            answer.append(block)
-            answers.append(Cell(cell.written, cell.place, "", "", [answer]))
-            follows_an_answer = True
-    heading = [Cell.of_ours(element("div", element("h2", "Answers")), path)] if answers else []
-    return [*cells, *heading, *answers]
+def _index(course: Course, lessons: Lessons) -> str:
+    glossaries = [path for path in course.lessons if LOOK_UP.get(path.stem) == "Glossary"]
+    terms = {term: entry for path in glossaries for term, entry in _read_entries(path).items()}
+    return make_index(terms, {path: cells for path, cells in lessons.items() if path.stem not in LOOK_UP})
 
 
 def _cell_typst(cell: Cell, paper: Paper) -> str:
@@ -121,9 +102,8 @@ def _cell_typst(cell: Cell, paper: Paper) -> str:
 
 def _chapter(path: Path, cells: list[Cell], name: str, part: str, paper: Paper) -> str:
     """`part` names the part of the course that begins with this chapter, if one does."""
-    cells = [cell for cell in cells if not is_check(cell.written)]
     translate_formulas(cells)
-    body = "".join(_cell_typst(cell, paper) for cell in _move_answers_to_end(cells, name, path))
+    body = "".join(_cell_typst(cell, paper) for cell in with_answers_at_end(cells, name, path))
     return f"#chapter({literal(lesson_number(path))}, {literal(part)})[#metadata(none)<{name}>{body}]\n"
 
 
@@ -137,6 +117,7 @@ def book(course: Course, runs: list[Run], solutions: bool = False) -> bytes:
         if path.stem in LOOK_UP and path not in chosen and (cells := _look_up_chapter(path, text)):
             lessons[path] = cells
     _cross_refer(lessons, chosen)
+    index = _index(course, lessons)
     part_names = {members[0].path: name for name, members in parts}
     subtitle = "Lecture notes, with solutions" if solutions else "Lecture notes"
     front = (course.title, byline(course), f"{subtitle} · iva_teach {version('iva_teach')}")
@@ -147,7 +128,7 @@ def book(course: Course, runs: list[Run], solutions: bool = False) -> bytes:
             for number, (path, cells) in enumerate(lessons.items())
         ]
         opening = f"{place_mark('course.toml')}#front-matter({', '.join(map(literal, front))})\n"
-        return paper.setter.book(course.title, opening + "".join(chapters))
+        return paper.setter.book(course.title, opening + "".join(chapters) + index)
 
 
 def notes(source: Path | None = None, names: Sequence[str] = (), solutions: bool = False) -> bytes:

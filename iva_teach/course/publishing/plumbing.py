@@ -43,9 +43,6 @@ def without_plumbing(notebook: NotebookNode) -> list[str]:
 def _teaching_code(cell: NotebookNode, views: set[str]) -> str:
     if cell.cell_type != "code" or is_collapsed(cell) or is_key_figure(cell):
         return ""
-    is_skipped = cell.metadata.get("slideshow", {}).get("slide_type") == "skip"
-    if is_skipped and any(isinstance(each, ast.Import | ast.ImportFrom) for each in _statements(cell)):
-        return ""  # the imports' cell, which may also seed the random numbers
     left_out: set[int] = set()
     needed: set[int] = set()  # a line may hold a statement of each kind
     for statement in _statements(cell):

@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from itertools import accumulate
 
 from PIL import ImageColor
 
@@ -28,7 +29,11 @@ SIZES = (
     r"\huge",
     r"\Huge",
 )
-WITH_ROWS = re.compile(r"\\begin\{(align|alignat|flalign|eqnarray|gather)\*?\}")
+WITH_ROWS = re.compile(r"\\begin\{(align|aligned|alignat|flalign|eqnarray|gather|gathered)\*?\}")
+GAPS = (r"\quad", r"\qquad", "&")
+NUMBER = re.compile(r"(?P<number>\(\d+[a-z]?\)(,(\\? )*\(\d+[a-z]?\))*)")  # (11), or (16), (17)
+NUMBER_IN_WORDS = re.compile(r"\\text\{(?P<number>[^{}]*\(\d+[a-z]?\))\}")  # Gu's (4)
+Equation = tuple[Tokens, str]  # a formula and its number, which may be empty
 
 
 def hex_colour(name: str) -> str | None:
@@ -71,8 +76,8 @@ def _plainer(tokens: Tokens) -> Tokens:
     return done
 
 
-def _with_tag_at_end(row: Tokens, gap: str, tags: dict[str, str]) -> Tokens:
-    """`tags` gains the row's tag, under its label."""
+def _take_tag(row: Tokens, tags: dict[str, str]) -> tuple[Tokens, str]:
+    """The row without its \\tag and \\label, and the tag as it is shown. `tags` gains it, under its label."""
     rest, done, tag, label, shown = deque(row), [], "", "", ""
     while rest:
         token = rest.popleft()
@@ -84,22 +89,76 @@ def _with_tag_at_end(row: Tokens, gap: str, tags: dict[str, str]) -> Tokens:
             label = joined(take_argument(rest))
         else:
             done.append(token)
-    if not tag:
-        return done
-    tags[label] = tag
-    return [*done, rf"{gap}\qquad\text{{{shown}}}"]
+    if tag:
+        tags[label] = tag
+    return done, shown
 
 
-def _for_pandoc(tex: str, tags: dict[str, str]) -> str:
+def _trimmed(tokens: Tokens) -> Tokens:
+    """Without the gaps at its end."""
+    while tokens and (tokens[-1] in GAPS or tokens[-1].isspace()):
+        tokens = tokens[:-1]
+    return tokens
+
+
+def _equations(row: Tokens, tags: dict[str, str]) -> list[Equation]:
+    r"""A row, cut after each number that is written as `\qquad (11)`, or else with its \tag."""
+    row, tag = _take_tag(row, tags)
+    rest, equations, formula = deque(row), [], list[str]()
+    while rest and not tag:
+        piece = take_rest_of_group(rest, ends=GAPS)
+        words = joined(piece).strip()
+        found = NUMBER.fullmatch(words) or (not rest and NUMBER_IN_WORDS.fullmatch(words))
+        if found and _trimmed(formula):
+            equations.append((_trimmed(formula), found["number"].replace("\\ ", " ")))
+            formula = []
+        elif words or not equations or formula:
+            formula += piece
+        if rest:
+            gap = rest.popleft()
+            formula += [gap] if formula or not equations else []
+    if not equations:
+        return [(row, tag)]
+    return [*equations, (formula, "")] if formula else equations
+
+
+def _numbered(formula: Tokens, number: str) -> str:
+    """paper.typ sets what stands in for the number against the right margin."""
+    return joined(_plainer(formula) + (_stand_in("number", [rf"\text{{{number}}}"]) if number else []))
+
+
+def _aligned(rows: list[Tokens], tags: dict[str, str]) -> str:
+    """Each row has at most one number, and all the numbers stand in one column."""
+    equations = [equation for row in rows for equation in _equations(row, tags)]
+    columns = [_columns(formula) for formula, _ in equations]
+    return r"\\".join(
+        _numbered(formula + ["&"] * (max(columns) - count) if number else formula, number)
+        for (formula, number), count in zip(equations, columns)
+    )
+
+
+def _columns(row: Tokens) -> int:
+    depths = accumulate(map(nesting, row))
+    return 1 + sum(token == "&" and depth == 0 for token, depth in zip(row, depths))
+
+
+def _for_pandoc(tex: str, is_displayed: bool, tags: dict[str, str]) -> list[str]:
+    """The formulas to set, one under the other. Equations that share a line each get one of their own."""
     tokens = tokens_of(tex.strip())
-    opening, closing = [], []
-    if WITH_ROWS.fullmatch(tokens[0]) and tokens[-1].startswith(r"\end"):
-        opening, tokens, closing = tokens[:1], tokens[1:-1], tokens[-1:]
-    elif len(rows_of(tokens)) > 1:
-        opening, closing = [r"\begin{gathered}"], [r"\end{gathered}"]
-    gap = "&&" if opening and "&" in tokens and "gather" not in opening[0] else ""
-    rows = [joined(_plainer(_with_tag_at_end(row, gap, tags))) for row in rows_of(tokens)]
-    return "".join([*opening, r"\\".join(rows), *closing])
+    if not is_displayed:
+        rows = [_plainer(_take_tag(row, tags)[0]) for row in rows_of(tokens)]
+        return [_gathered(list(map(joined, rows)))]
+    if WITH_ROWS.fullmatch(tokens[0]) and all(list(accumulate(map(nesting, tokens)))[:-1]):
+        opening, *tokens, closing = tokens
+        if "gather" not in opening:
+            return [opening + _aligned(rows_of(tokens), tags) + closing]
+    equations = [equation for row in rows_of(tokens) for equation in _equations(row, tags)]
+    lines = [_numbered(*equation) for equation in equations]
+    return list(filter(str.strip, lines)) if any(number for _, number in equations) else [_gathered(lines)]
+
+
+def _gathered(rows: list[str]) -> str:
+    return rows[0] if len(rows) == 1 else "".join([r"\begin{gathered}", r"\\".join(rows), r"\end{gathered}"])
 
 
 def _with_references(tex: str, tags: dict[str, str]) -> str:
@@ -115,17 +174,19 @@ def translate_formulas(cells: list[Cell]) -> None:
     """Give each formula of a lesson its Typst, as the attribute `typst`."""
     found = [(cell, formula) for cell in cells for root in cell.content for formula in formulas_in(root)]
     tags: dict[str, str] = {}
+    lines = []
     for cell, formula in found:
         with naming(cell.place):
-            formula["tex"] = _for_pandoc(tex_of(formula), tags)
-    for cell, formula in found:
+            is_displayed = DISPLAYED in classes(formula)
+            lines += [(cell, formula, tex) for tex in _for_pandoc(tex_of(formula), is_displayed, tags)]
+    wanted = []
+    for cell, formula, tex in lines:
         with naming(cell.place):
-            formula["tex"] = _with_references(str(formula["tex"]), tags)
-    wanted = [(str(formula["tex"]), DISPLAYED in classes(formula)) for _, formula in found]
-    for (cell, formula), typst in zip(found, formulas_as_typst(wanted)):
+            wanted.append((_with_references(tex, tags), DISPLAYED in classes(formula)))
+    for (cell, formula, _), typst in zip(lines, formulas_as_typst(wanted)):
         if typst is None:
             raise ValueError(
                 f"{cell.place}: This formula cannot be set on paper: {tex_of(formula).strip()[:300]} "
                 "Look for a misspelt command or a missing brace, or write it with the commands of amsmath."
             )
-        formula["typst"] = typst
+        formula["typst"] = f"{formula.get('typst', '')}{typst}"

@@ -23,6 +23,7 @@ local function mend(typst)
   local strings = {}
   typst = typst:gsub('cancel%(upright%("colour (%x+)"%)', 'coloured("%1", ')  -- see printed_formulas.py
   typst = typst:gsub('cancel%(upright%("frame"%)', "framed(")
+  typst = typst:gsub('cancel%(upright%("number"%)', "& & ivanumber(")
   typst = typst:gsub("\\\\", "\3"):gsub('\\"', "\2"):gsub('"[^"]*"', function(words)
     table.insert(strings, words)
     return "\1" .. #strings .. "\1"
@@ -47,5 +48,8 @@ function Math(formula)
   local typst = pandoc.write(pandoc.Pandoc(pandoc.Plain(formula)), "typst", {wrap_text = "none"})
   typst = typst:gsub("%s+$", "")
   typst = mend(typst)
+  if typst:find("& & ivanumber(", 1, true) then
+    return pandoc.RawInline("typst", "#numbered(ivanumber => [" .. typst .. "]);")
+  end
   return pandoc.RawInline("typst", is_displayed and "#displayed[" .. typst .. "]" or typst)
 end

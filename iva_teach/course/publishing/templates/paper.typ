@@ -16,13 +16,30 @@
 
 #let displayed(formula) = align(center, block(spacing: 1.1em, fitted(formula)))
 
+// `formula` takes the function that sets its numbers, which are its last column. They stand against the right margin.
+// The rest is centred if that leaves them room, or else moves left, and at last shrinks.
+#let numbered(formula) = block(width: 100%, spacing: 1.1em, layout(place => {
+  let width = measure(formula(_ => box())).width
+  let needed = measure(formula(number => box($number$))).width - width + 1.5em.to-absolute()
+  let ratio = calc.min(1, (place.width - needed) / width)
+  let room = calc.max(needed, (place.width - width) / 2) / ratio
+  let whole = formula(number => box(width: room, align(right, text(size: 1em / ratio, $number$))))
+  align(right, scale(ratio * 100%, reflow: true, box(width: width + room, whole)))
+}))
+
+// A section's number and title.
+#let titled(section) = {
+  if section.numbering != none { numbering(section.numbering, ..counter(heading).at(section.location())) + h(0.5em) }
+  section.body
+}
+
 // The title of the chapter that is open on this page. The page on which one begins has none.
 #let running-head = context {
   let starts = query(heading.where(level: 1)).filter(start => start.location().page() <= here().page())
   if starts != () and starts.last().location().page() < here().page() {
     let since = selector(heading.where(level: 2)).after(starts.last().location())
     let sections = query(since).filter(section => section.location().page() <= here().page())
-    quiet[#starts.last().body #h(1fr) #if sections != () { emph(sections.last().body) }]
+    quiet[#starts.last().body #h(1fr) #if sections != () { emph(titled(sections.last())) }]
   }
 }
 
@@ -60,8 +77,8 @@
     These notes are made from the notebooks of the course. A _cell_ is a block of code, and those that only
     draw a picture or check a number are left out. Where a notebook has a widget, the notes show the settings
     that the text discusses. A sound is marked ♪. Each line of a derivation has a question, a reason, and its
-    value on a small example; to work through one, cover all below the question. The answers to the
-    predictions are at the end of each lesson.
+    value on a small example; to work through one, cover all below the question. At the end of each
+    lesson are the answers to its predictions, with their figures, and to its concept questions.
   ])
   show outline.entry.where(level: 1): entry => if entry.element.func() == figure {
     block(above: 1.8em, sticky: true, text(size: 12pt, fill: blue, weight: "bold", entry.element.caption.body))
@@ -73,20 +90,44 @@
   page(columns: 2, {
     set text(size: 9.5pt)
     set par(justify: false)
-    outline(depth: 2, indent: 1.2em, target: selector(heading).or(figure.where(kind: "part")))
+    outline(depth: 2, indent: 0.6em, target: selector(heading).or(figure.where(kind: "part")))
   })
 }
 
-// Figures are numbered within their lesson, as 04.2. The first chapter of a part has that part's name above it.
+// Sections and figures are numbered within their lesson, as 04.2. The first chapter of a part has that part's name above it.
 #let chapter(number, part, body) = {
   pagebreak(weak: true)
   if part != "" {
     show figure: named => align(left, text(size: 13pt, fill: luma(80), smallcaps(part)))
     figure(none, kind: "part", supplement: none, caption: part)
   }
+  counter(heading).update(0)
   counter(figure.where(kind: image)).update(0)
   set figure(numbering: count => [#number.#count])
+  show heading.where(level: 2): set heading(numbering: (_, count) => [#number.#count])
   body
+}
+
+// Each place of an entry is a label, and whether the term is defined there.
+#let index(..entries) = {
+  pagebreak(weak: true)
+  heading[Index]
+  [A page in bold has the definition. The others are where a term is mainly used.]
+  set text(size: 9.5pt)
+  set par(justify: false, hanging-indent: 1.2em, spacing: 0.6em, leading: 0.45em)
+  let initial = none
+  columns(2, for entry in entries.pos() {
+    if initial not in (none, entry.initial) { v(0.9em) }
+    initial = entry.initial
+    let pages = context {
+      let found = entry.places.map(((target, is-bold)) => (counter(page).at(target).first(), target, is-bold))
+      let in-order = found.sorted(key: ((number, _, is-bold)) => (number, int(not is-bold)))
+      for (number, target, is-bold) in in-order.dedup(key: array.first) {
+        [, #link(target, if is-bold { strong[#number] } else [#number])]
+      }
+    }
+    par(entry.name + if entry.see == "" { pages } else [, _see_ #entry.see])
+  })
 }
 
 // A picture takes its share of the text's width, as far as its place and the page's height allow.
@@ -126,7 +167,7 @@
     block(breakable: false, sticky: is-last, align(left, text(size: 9.5pt)[
       *#numbering("(a)", place + 1) #setting.* #remark
       #v(-0.5em)
-      #image(file, width: 100%, alt: setting)
+      #align(center, image(file, width: 88%, alt: setting))
     ]))
   }
 })
