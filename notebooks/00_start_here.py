@@ -43,7 +43,7 @@ lesson00.plot_separation(scene.mixture, result.sources, scene.fs)
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # Every lesson shows this picture of the whole method, with its own part marked.
 
-# %% tags=["pipeline"]
+# %%
 pipeline()
 
 # %% [markdown]
@@ -125,7 +125,7 @@ def amplitude_to_decibels(lines):
 #
 # **Predict.** The paper's method starts from the microphone signals, and each turn of its loop is one *iteration*. How many does it need to reach an SIR of 20 dB: about ten, a hundred or a thousand?
 
-# %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"} tags=["iterations"]
+# %% jupyter={"source_hidden": true} slideshow={"slide_type": "subslide"}
 # Stop the method after more and more iterations, and show the widget.
 import warnings
 

@@ -425,7 +425,7 @@ widget.named({"theta": 37}, {"theta": 127}, {"theta": 37, "kind": "uniform"}, {"
 # We now have a complete method of ICA: whiten, try the angles in a quarter turn, and keep the one of least cost.
 
 
-# %% tags=["ica"]
+# %%
 def best_angle(z):
     """The angle in degrees at which the white signals z cost least."""
     angles = np.arange(0, 90, 0.25)

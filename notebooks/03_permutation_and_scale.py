@@ -43,7 +43,7 @@ from iva_teach.views.lesson03 import explore_swaps, plot_envelopes, plot_owners,
 #
 # In code, `X` and `Y` are (K, F, T), `W` is (F, K, K), and `demix(W, X)` computes (2).
 
-# %%
+# %% tags=["pipeline"]
 pipeline("demix", "scale")
 
 # %% [markdown]
@@ -373,7 +373,7 @@ assert np.allclose(ratios, [[22, 21], [1, 1], [12, 9], [-21, -22]], atol=0.8)
 # %% [markdown]
 # **A good place to pause.** So far: ICA leaves each bin's scale and order open. Projection back restores the scale, but as yet we can find the order only by cheating.
 
-# %% [markdown] tags=["three-parts"]
+# %% [markdown]
 # ## Scoring a separation
 #
 # The usual scores of an output are those of [Vincent et al. (2006)](A6_bibliography.ipynb#Vincent-et-al.-(2006)), known as BSS_EVAL. Start with waveforms of just three samples. The wanted reference is $(1, 0, 0)$, the other talker's is $(0, 1, 0)$, and our output $y = (10, 1, 2)$ splits into three parts:
@@ -422,7 +422,7 @@ def show_scores(matrices):
     return show_table(header, [(name, *mean_scores(W)) for name, W in matrices.items()])
 
 
-# %% tags=["four-scores"]
+# %%
 W_order_only = swap(W_ica, wrong)
 show_scores({"neither": W_ica, "scale only": W_scaled, "order only": W_order_only, "both": W_sorted})
 
@@ -501,10 +501,10 @@ plot_slices()
 #
 # | | Output 1 | Output 2 | ICA | IVA |
 # | :-- | :-: | :-: | :-: | :-: |
-# | bins in the same order | (1, 1) | (0, 0) | 2 + 0 = 2 | √2 + 0 ≈ 1.41 |
-# | second bin swapped | (1, 0) | (0, 1) | 1 + 1 = 2 | 1 + 1 = 2 |
+# | in order | $(1, 1)$ | $(0, 0)$ | $2 + 0$ | $\sqrt2 + 0 \approx 1.41$ |
+# | swapped | $(1, 0)$ | $(0, 1)$ | $1 + 1$ | $1 + 1 = 2$ |
 
-# %% [markdown] tags=["iva-cost"]
+# %% [markdown]
 # Only IVA prefers the right order, because a square root flattens as it rises: the first unit of energy in an output costs 1, and a second adds only 0.41. Energy is cheapest where there is energy already, so bins that are loud at the same times are drawn into the same output. The rest of the cost stays as it was:
 #
 # $$J = \frac1T \sum_t \sum_k G(\mathbf{y}_t^k) \; - \; 2\sum_f \log|\det\mathbf{W}_f|.$$

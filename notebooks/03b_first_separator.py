@@ -129,12 +129,12 @@ plot_pauses(toy_A, toy_s)
 # $$\varphi_{kt} = \frac{1}{\sigma_{kt}}.$$
 
 # %% [markdown] tags=["weights-by-hand"]
-# Here is one output with two bins and two frames.
+# Here are the values $y$ of one output, in two bins and two frames.
 #
-# | Frame | $y$ in bin 1 | $y$ in bin 2 | Variance $\sigma$ | Weight $\varphi$ |
+# | Frame | Bin 1 | Bin 2 | Variance $\sigma$ | Weight $\varphi$ |
 # | :-- | :-: | :-: | :-: | :-: |
-# | 1, a word | $6$ | $8\mathrm{j}$ | $(36 + 64)/2 = 50$ | $0.02$ |
-# | 2, a pause | $0.6\mathrm{j}$ | $-0.8$ | $(0.36 + 0.64)/2 = 0.5$ | $2$ |
+# | word | $6$ | $8\mathrm{j}$ | $(36 + 64)/2 = 50$ | $0.02$ |
+# | pause | $0.6\mathrm{j}$ | $-0.8$ | $(0.36 + 0.64)/2 = 0.5$ | $2$ |
 #
 # The pause counts a hundred times as much as the word. We never have to decide whether a frame is a pause or not, because every frame gets a weight on a sliding scale.
 #
