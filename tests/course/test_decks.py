@@ -247,9 +247,8 @@ def test_a_slide_that_is_too_full_is_shrunk_and_loses_nothing(browser, source, s
 
 
 def test_a_bad_deck_fails_every_check(browser, source, slides_of, tmp_path):
-    crowded = (
-        "## Crowded\n\n![[small/key-figure]]\n\n<div style='height: 430px'></div>\n\nNotes: Minute 11. So."
-    )
+    Image.new("RGB", (400, 400)).save(source / "lectures/square.png")
+    crowded = "## Crowded\n\n![A square](square.png)\n\n<div style='height: 300px'></div>"
     derivation = "## Derive it\n\n![[small/A square]]\n\n## Late\n\n![[small/tones]]\n\nNotes: Minute 11."
     slides = slides_of(f"{TOO_FULL}\n{crowded}\n\n{derivation}")
     path = write_deck(source, slides, tmp_path / "bad.html")

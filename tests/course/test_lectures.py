@@ -1,10 +1,11 @@
 """Lectures as text, with no kernel: ours, and the mistakes that a lecturer may make in theirs."""
 
 import re
+import shutil
 
 import decks
 import pytest
-from handouts import DERIVATION, code, command, exercise, save, text
+from handouts import DERIVATION, ROOT, code, command, exercise, save, text
 from PIL import Image
 
 from iva_teach.course.course_file import read_course
@@ -75,6 +76,13 @@ def test_a_lecture_of_ours_can_be_given(path):
     lecture = read_lecture(path)
     assert decks.lecture_faults(lecture) == []
     assert cells_to_run(lecture)
+
+
+def test_the_lecture_in_the_docs_takes_what_exists(tmp_path):
+    course = shutil.copytree(LESSONS, tmp_path / "my-course")
+    example = re.search(r"```markdown\n(.*?)```", (ROOT / "docs/lectures.md").read_text("utf-8"), re.DOTALL)
+    lecture = read_lecture(write(course, example[1], "revision"))
+    assert [lesson.stem for lesson in cells_to_run(lecture)] == ["04_shape_of_speech"]
 
 
 def test_a_bad_lecture_fails_every_check(course):

@@ -64,14 +64,14 @@ function showLines(box, count) {
   return count - earliest + 1;
 }
 
-// One size serves every click: if it can, the largest that keeps the line before the latest in view too.
+// One size serves every click. It is over 28 px if all lines fit, and under it to keep the last two in view.
 function fitDerivation(box) {
   box.classList.add("iva-fitted");
-  const counts = [...box.querySelectorAll(".iva-step")].map((_, index) => index + 1);
+  const counts = [...box.querySelectorAll(".iva-step")].map((_, index) => index + 1).reverse();
   const keeps = lines => counts.every(count => showLines(box, count) >= Math.min(lines, count) && !overflows(box));
-  for (let size = 28; size > 4; size--) {
+  for (let size = 32; size > 4; size -= 2) {
     box.style.fontSize = `${size}px`;
-    if (keeps(size > 24 ? 3 : 2)) break;
+    if (keeps(size > 28 ? Infinity : size > 24 ? 3 : 2)) break;
   }
   showLines(box, 1);
 }

@@ -73,6 +73,7 @@ async function present() {
     addEventListener(event, releasePlayer, {capture: true});
   for (const event of ["input", "click"]) addEventListener(event, showSlidesToSpeaker);
   for (const event of ["ready", "slidechanged", "fragmentshown", "fragmenthidden"]) Reveal.on(event, refresh);
+  Reveal.on("slidechanged", () => isSpeakerOpen() && inSpeaker("body > .iva-notes").scrollTo(0, 0));
   Reveal.initialize({
     width: 1280, height: 720, margin: 0, maxScale: 4, center: false, controls: false, hash: true,
     navigationMode: "linear", transition: "none", scrollActivationWidth: null,
