@@ -65,7 +65,7 @@ pipeline("room")
 #
 # <span class="on-screen">*The panel does not work on the course's website or in the slides.* To separate files of your own, open this lesson in JupyterLab and run the cells.</span>
 
-# %%
+# %% tags=["panel"]
 lesson17.RecordingPanel()
 
 # %% [markdown]
@@ -98,7 +98,11 @@ lesson17.RecordingPanel()
 # 3. Start the two recordings within a minute of each other, and do not touch the phones again.
 # 4. Read different texts aloud, both at once, for 20 s. Then each read alone for a few seconds, and stop the recordings.
 # 5. Copy the files to your computer by a route that does not compress them again, and give both to the panel, or run `iva-teach separate anna.m4a ben.m4a`.
-#
+
+# %% tags=["table-top"]
+lesson17.plot_table_top()
+
+# %% [markdown]
 # The files start at different moments, and may differ in sample rate and gain. Worse, no two clocks quite agree. The panel puts the second file on the first one's clock and tells you what it did, by a method that we derive under "Two clocks".
 #
 # We have tested this only on simulated phones. A real one may change its gain or suppress noise without asking, and no demixing matrix undoes that. So yours is a real experiment, and if it fails, the rest of this lesson helps you to find out why.
@@ -128,7 +132,7 @@ assert loaded.shape == (fs,) and np.abs(np.fft.rfft(loaded)).argmax() == 440
 # %% [markdown]
 # The list `files` takes the names of your two files. While it is empty, two bundled voices stand in for your friends. We seat them at 45° and 135°, separate the mixture, and print the two SIRs.
 
-# %% tags=["friends"]
+# %%
 files = []  # for instance ["first.m4a", "second.m4a"]
 
 if files:
@@ -300,7 +304,7 @@ assert np.mean(apart > 1) > 0.6 and close.max() < 1 and np.allclose(opposite, 0)
 # %% [markdown]
 # **A good place to pause.** So far: you can separate a recording from one recorder or two phones. Two microphones tell talkers apart by their leads, $\tau = d\cos\theta / c$, so seat the talkers where those differ. Next we see what a second clock does to a lead, and then we break the rules on purpose.
 
-# %% [markdown] tags=["cross-spectrum"]
+# %% [markdown]
 # ## Two clocks
 #
 # A recorder counts its samples by a quartz crystal. Suppose that phone 2's runs fast by a fraction $\delta$, the **drift**, of 50 parts in a million (ppm). For every million samples of phone 1 it takes 50 more, so each sound lies a little further into its file. We read both files at the rate that they claim, so phone 2 seems to hear everything late, and ever later: after $u$ seconds the delay is $\delta u$. In 5 s that is 250 microseconds (µs), the time in which sound travels 8.6 cm, as if the phone were sliding across the table.
@@ -340,7 +344,7 @@ for name, audio in {"one recorder": hiss_heard, "two phones": on_two_phones(hiss
 
 lesson17.plot_phases(stft.times(10 * fs, fs), stft.frequencies(fs), phases)
 
-# %% [markdown] tags=["turning-back"]
+# %% [markdown]
 # The higher the bin, the steeper the line. (The jump at 3000 Hz is only the phase passing from 180° to −180°.) A demixing vector cancels a talker only at one phase, so no fixed matrix can follow this. But the slopes also give the drift away. With two talkers there are no such clean lines to read, so we want a method that does not need them.
 #
 # ### One bin, by hand
@@ -352,7 +356,15 @@ lesson17.plot_phases(stft.times(10 * fs, fs), stft.frequencies(fs), phases)
 # | 0 | 0° | 0°, 90°, 180°, 270° | 0 |
 # | 25 ppm | 45° | 0°, 45°, 90°, 135° | 0.65 |
 # | 50 ppm | 90° | 0°, 0°, 0°, 0° | 1 |
-#
+
+# %% jupyter={"source_hidden": true} tags=["arrows"]
+# Lay the four values end to end, for each row of the table.
+phases_left = {"no correction": 90, "25 ppm": 45, "50 ppm": 0}  # in degrees, from one frame to the next
+lesson17.plot_turning_back(
+    {name: np.exp(1j * np.radians(left_over) * np.arange(4)) for name, left_over in phases_left.items()}
+)
+
+# %% [markdown]
 # At the true drift all four point the same way, and their mean is as long as it can be. They would at 250 ppm too, which turns each back by whole cycles more. But other bins have their false matches at other drifts, and only the true one suits them all.
 
 # %% [markdown] tags=["coherence"]
@@ -372,7 +384,10 @@ def greatest_coherence(lines):
     u, x1 = np.array([0, 5, 10, 15]), np.array([1, 2j, -1 + 1j, 0.5])
     turn = 2j * np.pi * nu
     x2, power = np.exp(turn * (tau - delta * u)) * x1, np.abs(x1) ** 2
-    lines.example = r"four frames 5 s apart at 1000 Hz, with $\delta = 50$ ppm and $\hat\delta = 25$ ppm."
+    lines.example = (
+        r"the four frames by hand, with $\hat\delta = 25$ ppm, but now with $\tau = 100$ µs and "
+        r"$x_1 = (1,\ 2\mathrm{j},\ \mathrm{j} - 1,\ 0.5)$."
+    )
     lines.start(
         r"|c(\hat\delta)| = \frac{\big| \sum_t x_{1,t}\, x_{2,t}^*\, e^{-2\pi \mathrm{j} \nu \hat\delta u_t} \big|}{\sum_t |x_{1,t}|^2}",
         abs(np.sum(x1 * x2.conj() * np.exp(-turn * trial * u))) / power.sum(),
@@ -539,7 +554,7 @@ lesson17.explore_failures(trial).named({"angle": 50}, {"rt60": 0.8}, {"move": 10
 #
 # </details>
 
-# %% jupyter={"source_hidden": true} tags=["five-cases"]
+# %% jupyter={"source_hidden": true}
 # Run the five cases.
 trials = {
     "as advised": trial(),

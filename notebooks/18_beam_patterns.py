@@ -44,7 +44,7 @@ from iva_teach.views import hidden, lesson18, pipeline, show_table, unfold
 #
 # Unless we say otherwise, $d$ is 10 cm.
 
-# %% [markdown] tags=["update"]
+# %% [markdown]
 # The separator of lesson 03b gives each of the $T$ frames a weight $\varphi_{kt}$, which is large when output $k$ is quiet. It then forms the weighted covariance (15), and sets the direction of $\mathbf{w}_k$ by the row update (16):
 #
 # $$\mathbf{V}_k = \frac1T \sum_t \varphi_{kt}\,\mathbf{x}_t\mathbf{x}_t^{\mathsf H}, \qquad (15) \qquad\qquad \mathbf{w}_k \leftarrow (\mathbf{W}\mathbf{V}_k)^{-1}\mathbf{e}_k. \qquad (16)$$
@@ -53,7 +53,7 @@ from iva_teach.views import hidden, lesson18, pipeline, show_table, unfold
 #
 # In this lesson we leave that separator as it is, and look at the matrices that it makes.
 
-# %% tags=["loop"]
+# %%
 pipeline("room", "demix", "update")
 
 # %% [markdown]
@@ -159,7 +159,7 @@ def pattern_of_a_null(lines):
     )
 
 
-# %% [markdown] tags=["null-spacing"]
+# %% [markdown]
 # Putting in the formula for each phase, we have
 #
 # $$\text{gain}(\theta) = \left|\, \sin \frac{\pi\nu\, d\,(\cos\theta - \cos\theta_0)}{343} \right|.$$
@@ -605,7 +605,7 @@ print("row update:", by_row_update.round(4))
 # But the argument needs the *exact* steering vector. If we hold the gain on a slightly wrong one, the beamformer can lower the power by turning down the real talker. It treats that talker as noise. This is called **signal cancellation**.
 
 # %% [markdown]
-# We can measure the effect. On the same recording we build an MVDR beamformer for talker 1 in every bin, from the open-air vector $\mathbf{a}(60^\circ)$, which the echoes make slightly wrong. For $\mathbf{U}$ we try the identity, the ordinary covariance, the weighted covariance, and the covariance of talker 2 alone, which only a simulation can supply. A source image is one talker alone, as the microphones record them. We send each through the beamformer, and see how its power changes.
+# We can measure the effect. On the same recording we build an MVDR beamformer for talker 1 in every bin, from the open-air vector $\mathbf{a}(60^\circ)$, which the echoes make slightly wrong. For $\mathbf{U}$ we try the identity, the mixture's ordinary covariance, the weighted covariance after 30 iterations, and the covariance of talker 2 alone, which only a simulation can supply. A source image is one talker alone, as the microphones record them. We send each through the beamformer, and tabulate the change in its power.
 
 # %% jupyter={"source_hidden": true} tags=["cancellation"]
 # Build the four beamformers, and measure what each does to the two source images.
@@ -613,17 +613,17 @@ images = stft.forward(in_room.images)  # (talker, microphone, F, T)
 phi = 1 / np.mean(np.abs(demix(history[0.13][30], X_room)[1]) ** 2, axis=0)  # output 2 has talker 1
 by_bin, talker_2 = X_room.swapaxes(0, 1), images[1].swapaxes(0, 1)  # (F, microphone, T)
 covariances = {
-    "the identity (delay-and-sum)": np.tile(np.eye(2), (len(hertz), 1, 1)),
-    "the ordinary covariance of the mixture": by_bin @ by_bin.conj().mT,
-    "the weighted covariance, after 30 iterations": (phi * by_bin) @ by_bin.conj().mT,
-    "the covariance of talker 2 alone": talker_2 @ talker_2.conj().mT,
+    "identity (delay-and-sum)": np.tile(np.eye(2), (len(hertz), 1, 1)),
+    "ordinary covariance": by_bin @ by_bin.conj().mT,
+    "weighted covariance": (phi * by_bin) @ by_bin.conj().mT,
+    "talker 2 alone": talker_2 @ talker_2.conj().mT,
 }
 changes = []
 for name, every_U in covariances.items():
     every_w = np.array([mvdr(*pair) for pair in zip(steering(hertz, [60])[..., 0], every_U)])
     heard = stft.inverse(np.einsum("fm,kmft->kft", every_w.conj(), images), in_room.mixture.shape[1])
     changes.append((name, *10 * np.log10(heard.var(axis=1) / in_room.references.var(axis=1))))
-show_table(["U", "change in talker 1 (dB)", "change in talker 2 (dB)"], changes, "z.1f")
+show_table(["U", "talker 1 (dB)", "talker 2 (dB)"], changes, "z.1f")
 
 # %% tags=["prose-check"]
 # The numbers quoted about the four beamformers.

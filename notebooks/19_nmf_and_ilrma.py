@@ -336,7 +336,7 @@ def activations_by_mm(lines):
     )
 
 
-# %% [markdown] tags=["updates"]
+# %% [markdown]
 # We put the index $t$ back. The spectra enter the product in just the same way as the activations, so their update is the same with bins and frames exchanged. Together they are the **multiplicative updates** of NMF:
 #
 # $$a_{nt} = \hat a_{nt} \sqrt{\frac{\sum_f b_{fn}\, P_{ft} / \hat v_{ft}^2}{\sum_f b_{fn} / \hat v_{ft}}}, \qquad\qquad b_{fn} = \hat b_{fn} \sqrt{\frac{\sum_t a_{nt}\, P_{ft} / \hat v_{ft}^2}{\sum_t a_{nt} / \hat v_{ft}}} .$$

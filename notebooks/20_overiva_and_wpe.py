@@ -40,7 +40,7 @@ from iva_teach.views import lesson20, listen, pipeline, show_table, unfold
 #
 # We use the time-varying Gaussian prior. The variance $\sigma_{kt}$ is the mean of $|y_{kt}|^2$ over the bins. Frame $t$ gets the weight $\varphi_{kt} = 1/\sigma_{kt}$, which is large when talker $k$ is quiet.
 
-# %% [markdown] tags=["update"]
+# %% [markdown]
 # Each iteration forms the weighted covariance (15), and then makes the row update (16), (17):
 #
 # $$\mathbf{V}_k = \frac1T \sum_t \varphi_{kt}\,\mathbf{x}_t\mathbf{x}_t^{\mathsf H}, \quad (15) \qquad \mathbf{w}_k \leftarrow \mathbf{V}_k^{-1}\mathbf{b}_k, \quad (16) \qquad \mathbf{w}_k \leftarrow \frac{\mathbf{w}_k}{\sqrt{\mathbf{w}_k^{\mathsf H}\mathbf{V}_k\mathbf{w}_k}}. \quad (17)$$
@@ -67,7 +67,7 @@ for level in (-10, 0, 10):  # of the fan, in dB above the two talkers together
     scenes[level] = iva.simulate(voices, (60, 135), array, noise=fan, snr_db=30)
 lesson20.plot_array(scenes[0])
 
-# %% [markdown] tags=["third-microphone"]
+# %% [markdown]
 # ### A third microphone, by hand
 #
 # Take one bin, and three microphones. Let talker 1 arrive along $(1, 1, 1)$, talker 2 along $(1, -1, 1)$, and the fan along $(1, 0, -1)$. The gain of a row on a source is its product with that source's steering vector. We want a gain of 1 on talker 1, and 0 on talker 2.
@@ -187,7 +187,7 @@ def weights(variance):
 # In the code, the bins are the first axis, so that each `@` and each `solve` works on all of them at once.
 
 
-# %% tags=["iterate"]
+# %%
 def first_rows(C, K, start="eigenvectors"):
     """The first W, (F, K, M), from the "eigenvectors" or the "identity"."""
     F, M, _ = C.shape
@@ -400,7 +400,7 @@ def stacked_past(x, delay, taps):
     return past.reshape(taps * M, T)
 
 
-# %% [markdown] tags=["wpe-cost"]
+# %% [markdown]
 # ### Where the weights come from
 #
 # We clean one microphone at a time, but use the past of all of them. Let the number $x_t$ be that microphone's current value. Its output is $y_t = x_t - \mathbf{g}^{\mathsf H}\bar{\mathbf{x}}_t$, where $\mathbf{g}$ is the **prediction filter**. We give this output a Gaussian prior with a variance $\sigma_t$ that changes freely. Apart from a constant, the cost is minus the mean log of that density:

@@ -34,7 +34,7 @@ from iva_teach.derivation.scale import demix, minimal_distortion
 from iva_teach.experiments.claims import interval
 from iva_teach.views import hidden, lesson21, listen, pipeline, show_table, unfold
 
-# %% [markdown] tags=["cost"]
+# %% [markdown]
 # ## Recap
 #
 # This elective needs lessons [11](11_other_priors.ipynb) and [13](13_replication.ipynb). You need not have met a neural network before.
@@ -124,7 +124,7 @@ u_held, r_held = make_examples([clean[name] for name in iva.VOICES[:2]], rng)
 print(f"{u_train.shape[1]} examples for training, and {u_held.shape[1]} held out")
 lesson21.plot_example(u_held[:, :100], r_held[:, :100])
 
-# %% [markdown] tags=["loss"]
+# %% [markdown]
 # ## A loss for variances
 #
 # To train the network we need a **loss**, a number that says how bad its answer to an example is. We already have one: the prior's own cost for the *clean* talker. For the clean power $S$, that is $\log(\pi v) + S/v$. Put in $v = \sigma e^z$ and the target $r = S/\sigma$, and it becomes $\log(\pi\sigma) + z + r e^{-z}$. The network cannot change the first term, so we drop it. (What is left may be negative, and lower is still better.) Summed over the bands, the loss is
@@ -288,7 +288,7 @@ assert sigma == 2 and np.allclose(own / sigma, [1.5, 0.05]) and np.allclose(1 / 
 #
 # We test at random parameters. In a new network $\mathbf{N} = 0$, so the gradient for $\mathbf{M}$ would be zero even if we had forgotten the factor $1 - h^2$.
 
-# %% tags=["gradient-check"]
+# %%
 rng = np.random.default_rng(1)
 trial = [rng.normal(0, 0.2, parameter.shape) for parameter in new_network(rng)]
 u, r = u_train[:, 10:20], r_train[:, 10:20]

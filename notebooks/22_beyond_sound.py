@@ -384,11 +384,11 @@ def row_update(lines):
 # %% [markdown]
 # ## IVA-G in code
 #
-# The residual covariance takes three lines. The first finds the coefficients of the prediction, by asking that the residual be uncorrelated with every row of `z`. That condition is `z @ residual.T = 0`, which is the same as `z @ z.T @ coefficients = z @ x.T`.
+# The residual covariance takes three lines, given one subject's scans `x` and the other subjects' outputs `z`. The first finds the coefficients of the prediction, by asking that the residual be uncorrelated with every row of `z`. That condition is `z @ residual.T = 0`, which is the same as `z @ z.T @ coefficients = z @ x.T`.
 
 
 # %% tags=["residual-code"]
-def residual_covariance(x, z):  # one subject's scans, (K, T), and the others' outputs, (D - 1, T)
+def residual_covariance(x, z):  # (K, T) and (D - 1, T)
     coefficients = np.linalg.solve(z @ z.T, z @ x.T)  # (D - 1, K)
     residual = x - coefficients.T @ z  # (K, T)
     return residual @ residual.T / x.shape[1]
@@ -418,7 +418,7 @@ def iva_g(X, n_iter=100):
 # %% [markdown]
 # It passes the tests of lesson 09: the cost falls, and no small change to the row that was updated last lowers it further. Then we look at the outputs.
 
-# %% tags=["on-screen"]
+# %%
 costs = [cost(iva_g(X, n_iter), X) for n_iter in range(10)]
 assert np.all(np.diff(costs) < 1e-9), "J rose, so a step does not minimise it over its row."
 
@@ -449,7 +449,7 @@ lesson22.plot_maps(
 assert sir(W, A) > 20
 assert np.allclose(iva_g(np.random.default_rng(0).permutation(X, axis=2), n_iter=1), W_once)
 
-# %% [markdown] tags=["rotation"]
+# %% [markdown]
 # ## When can Gaussian sources be identified?
 #
 # Take the smallest case, with two data sets and two Gaussian sources of variance 1, with i.i.d. samples. We write the sources of data set 1 as $s_1, s_2$, and those of data set 2 as $s_1', s_2'$. The correlation of $s_1$ with $s_1'$ is $r_1$, that of $s_2$ with $s_2'$ is $r_2$, and all other pairs are independent.
@@ -608,7 +608,7 @@ assert sir(iva_g(apply(three_mixings, np.array(opposite))), three_mixings) > 25
 # %% [markdown]
 # ## Which method for which data?
 #
-# We make four kinds of group. The templates are either our blobs or Gaussian noise, which makes the maps wholly Gaussian. The three correlations either differ, as before, or are all 0.7. We simulate five groups of each kind, and take the median SIR of three methods. The third is the IVA of lesson 03, whose spherical Laplace prior expects heavy tails, and vectors whose entries are large together.
+# We make four kinds of group. The templates are either our blobs or Gaussian noise, which makes the maps wholly Gaussian. The three correlations either differ, as before, or are all 0.7. We simulate five groups of each kind, and take the median SIR of three methods. The first is ICA, scored in each subject's own order, and the second is IVA-G. The third is the IVA of lesson 03, whose spherical Laplace prior expects heavy tails, and vectors whose entries are large together.
 #
 # **Predict.** For each of the four kinds, will IVA-G succeed? Is there a kind on which it fails although the sources are identifiable?
 
@@ -616,7 +616,7 @@ assert sir(iva_g(apply(three_mixings, np.array(opposite))), three_mixings) > 25
 rng = np.random.default_rng(3)
 rows = []
 for shape in ("blobs", "Gaussian"):
-    for r in ((0.9, 0.7, 0.5), (0.7, 0.7, 0.7)):
+    for kind, r in {"different": (0.9, 0.7, 0.5), "equal": (0.7, 0.7, 0.7)}.items():
         scores = []
         for _ in range(5):
             common = templates if shape == "blobs" else standardised(rng.normal(size=templates.shape))
@@ -625,8 +625,8 @@ for shape in ("blobs", "Gaussian"):
             by_iva_g = sir(iva_g(scans), mixing)
             by_laplace = sir(iva.fit(scans, "laplace", n_iter=100).W.real, mixing)
             scores.append((by_ica, by_iva_g, by_laplace))
-        rows.append((shape, r, *np.median(scores, axis=0)))
-header = ["templates", "correlations", "ICA, in own orders (dB)", "IVA-G (dB)", "Laplace IVA (dB)"]
+        rows.append((shape, kind, *np.median(scores, axis=0)))
+header = ["templates", "correlations", "ICA (dB)", "IVA-G (dB)", "Laplace IVA (dB)"]
 hidden(show_table(header, rows, "z.0f"))
 
 # %% [markdown]

@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
 from ..experiments.own_recording import METHOD_NAMES, named_files, separate_own
@@ -147,6 +149,25 @@ class RecordingPanel:
         show_live(self.widget, self.still)
 
 
+def plot_table_top() -> Picture:
+    """Two talkers and their two phones, in one line, from above."""
+    figure, axes = canvas(height=2)
+    with styled():
+        axes.set(xlim=(-1.3, 1.3), ylim=(-0.36, 0.26), aspect="equal")
+        axes.set_axis_off()
+        axes.add_patch(Rectangle((-0.75, -0.22), 1.5, 0.44, fill=False, color=GREY))
+        for k, side in enumerate((-1, 1)):
+            axes.plot(side, 0, "o", color=SOURCES[k], ms=30)
+            axes.text(side, 0.12, f"talker {k + 1}", ha="center")
+            axes.add_patch(Rectangle((0.3 * side - 0.07, -0.035), 0.14, 0.07, color=INK))
+            axes.text(0.3 * side, 0.12, f"phone {k + 1}", ha="center")
+        for half, height, label in ((0.3, -0.13, "60 cm"), (1, -0.31, "2 m")):
+            axes.annotate("", (-half, height), (half, height), arrowprops={"arrowstyle": "<->"})
+            axes.text(0, height, label, ha="center", va="center", backgroundcolor="white")
+    alt = "Two talkers sit 2 m apart across a table. Two phones lie 60 cm apart on the line between them."
+    return picture(figure, alt)
+
+
 def plot_path_difference(degrees: float) -> Picture:
     """A plane wave that reaches two microphones from the direction `degrees`, between 0 and 90."""
     towards = np.exp(1j * np.radians(degrees))  # points are complex numbers, with microphone 1 at 0
@@ -214,6 +235,27 @@ def plot_phases(seconds: NDArray, hertz: NDArray, phases: Mapping[str, NDArray])
     alt = (
         "The phase of the cross-spectrum in three bins. On one recorder each is constant. On two phones each "
         "climbs in a straight line, more steeply at a higher frequency, and wraps from 180° to −180°."
+    )
+    return picture(figure, alt)
+
+
+def plot_turning_back(phasors: Mapping[str, NDArray]) -> Picture:
+    """For each trial drift, the frames' cross-spectra as arrows laid end to end, and their sum."""
+    figure, panels = canvas(1, len(phasors), 2.6, sharex=True, sharey=True)
+    with styled():
+        for axes, (title, values) in zip(panels, phasors.items()):
+            corners = np.cumsum([0, *values])
+            points = np.column_stack([corners.real, corners.imag])
+            axes.plot(*points[[0, -1]].T, "-o", color=RED, lw=7, ms=7, alpha=0.5)
+            for start, end in pairwise(points):
+                arrow = {"arrowstyle": "-|>", "color": INK, "lw": 2, "shrinkA": 0, "shrinkB": 0}
+                axes.annotate("", end, start, arrowprops=arrow)
+            axes.text(2, -0.8, f"|mean| = {abs(values.mean()):.2f}", ha="center", color=RED)
+            axes.set(title=title, xlim=(-0.3, 4.3), ylim=(-1, 2.7), aspect="equal")
+            axes.set_axis_off()
+    alt = (
+        "The frames' cross-spectra as arrows laid end to end, with their sum in red. With no correction they "
+        "close into a square. At half the drift they form an arc, and at the true drift a straight line."
     )
     return picture(figure, alt)
 
