@@ -156,11 +156,11 @@ def plot_table_top() -> Picture:
         axes.set(xlim=(-1.3, 1.3), ylim=(-0.36, 0.26), aspect="equal")
         axes.set_axis_off()
         axes.add_patch(Rectangle((-0.75, -0.22), 1.5, 0.44, fill=False, color=GREY))
-        for k, side in enumerate((-1, 1)):
+        for k, side in enumerate((1, -1)):  # talker 1 is towards 0°, on the side of phone 2
             axes.plot(side, 0, "o", color=SOURCES[k], ms=30)
             axes.text(side, 0.12, f"talker {k + 1}", ha="center")
             axes.add_patch(Rectangle((0.3 * side - 0.07, -0.035), 0.14, 0.07, color=INK))
-            axes.text(0.3 * side, 0.12, f"phone {k + 1}", ha="center")
+            axes.text(0.3 * side, 0.12, f"phone {2 - k}", ha="center")
         for half, height, label in ((0.3, -0.13, "60 cm"), (1, -0.31, "2 m")):
             axes.annotate("", (-half, height), (half, height), arrowprops={"arrowstyle": "<->"})
             axes.text(0, height, label, ha="center", va="center", backgroundcolor="white")
@@ -246,15 +246,16 @@ def plot_turning_back(phasors: Mapping[str, NDArray]) -> Picture:
         for axes, (title, values) in zip(panels, phasors.items()):
             corners = np.cumsum([0, *values])
             points = np.column_stack([corners.real, corners.imag])
+            points -= (points.min(axis=0) + points.max(axis=0)) / 2
             axes.plot(*points[[0, -1]].T, "-o", color=RED, lw=7, ms=7, alpha=0.5)
             for start, end in pairwise(points):
                 arrow = {"arrowstyle": "-|>", "color": INK, "lw": 2, "shrinkA": 0, "shrinkB": 0}
                 axes.annotate("", end, start, arrowprops=arrow)
-            axes.text(2, -0.8, f"|mean| = {abs(values.mean()):.2f}", ha="center", color=RED)
-            axes.set(title=title, xlim=(-0.3, 4.3), ylim=(-1, 2.7), aspect="equal")
+            axes.text(0, -1.8, f"|mean| = {abs(values.mean()):.2f}", ha="center", color=RED)
+            axes.set(title=title, xlim=(-2.3, 2.3), ylim=(-2, 1.5), aspect="equal")
             axes.set_axis_off()
     alt = (
-        "The frames' cross-spectra as arrows laid end to end, with their sum in red. With no correction they "
+        "The frames' cross-spectra as arrows laid end to end, with their sum as a bar. With no correction they "
         "close into a square. At half the drift they form an arc, and at the true drift a straight line."
     )
     return picture(figure, alt)
