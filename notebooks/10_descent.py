@@ -141,7 +141,7 @@ lesson10.plot_one_step(hand_cost, hand_bound, 1, 2**0.5)
 # %% [markdown]
 # B is no higher than A, being the bound's minimum, and C is no higher than B, because the bound lies above the cost. So the cost cannot rise from A to C. Our proof uses this argument twice, one use inside the other.
 
-# %% [markdown] tags=["theorem"]
+# %% [markdown]
 # > **Theorem 10.1 (descent).** Let $0 < \gamma_i \le 2$ for every component, and let every $\mathbf{R}_{ft}$ be positive definite, as the loading ensures. Start with every $\mathbf{W}_f$ invertible, every $\pi_i$, $\lambda_{fi}$ and $\rho_{ti}$ positive, and each output's $\pi_i$ summing to 1. Then no step of CGGMM-IVA raises $Q$, and no iteration raises $J$.
 #
 # The hypotheses make every $P$, $q$ and $\varphi$ positive, and so every $\mathbf{V}_f^k$ positive definite. The M-steps then give positive values again, and by Lemma 9.1 $\mathbf{W}_f$ stays invertible, so what is true at the start stays true.

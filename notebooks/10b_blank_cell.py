@@ -611,7 +611,7 @@ show_source(two_starts.fit_after_gauss)
 #
 # **Predict.** On how many of the eight scenes will the richer prior win from the cold start? And from the warm one?
 
-# %% tags=["synthetic-voices"]
+# %%
 live = two_starts.score_runs(iva.random_scenes(8, seed=5))
 live_leads = {run: two_starts.leads(live, run) for run in ("CGGMM, cold", "CGGMM, warm")}
 hidden(lesson10b.plot_leads(live_leads, "Synthetic voices"))
