@@ -38,14 +38,14 @@ from iva_teach.methods.smm import SMM
 from iva_teach.methods.spherical import SCGG
 from iva_teach.views import lesson11, pipeline, show_source, show_table, unfold
 
-# %% [markdown]
+# %% [markdown] tags=["cost"]
 # ## Recap
 #
 # In bin $f$, a demixing vector $\mathbf{w}_f$ turns the microphone signals into one output, $y_{ft} = \mathbf{w}_f^{\mathsf H} \mathbf{x}_{ft}$, with the power $P_{ft} = |y_{ft}|^2$. The vector $\mathbf{P}_t$ collects the $F$ powers of frame $t$. A prior $p$ ignores phase, so its contrast function $G = -\log p$ depends only on $\mathbf{P}_t$. With $K$ outputs and $T$ frames, the cost of [lesson 05](05_mixture_and_cost.ipynb) is
 #
 # $$J = \sum_k \frac1T \sum_t G(\mathbf{P}_t^k) - 2 \sum_f \log|\det \mathbf{W}_f| .$$
 
-# %% [markdown]
+# %% [markdown] tags=["weighted-covariance"]
 # We lower $J$ by majorisation-minimisation (MM). The tangent bound of [lesson 08](08_tangent_bound.ipynb) gave the weights $\varphi$, and [lesson 09](09_demixing_update.ipynb) gathered each output's weights into the weighted covariance
 #
 # $$\mathbf{V}_f = \frac1T \sum_t \varphi_{ft}\, \mathbf{x}_{ft} \mathbf{x}_{ft}^{\mathsf H} . \qquad (15)$$
@@ -54,7 +54,7 @@ from iva_teach.views import lesson11, pipeline, show_source, show_table, unfold
 #
 # You know two priors: the time-varying Gaussian of [lesson 03b](03b_first_separator.ipynb), and CGGMM, the mixture model of Tang et al. Here we change the prior again, and with it the weights.
 
-# %%
+# %% tags=["pipeline"]
 pipeline("prior", "weights")
 
 # %% [markdown]
@@ -64,7 +64,7 @@ pipeline("prior", "weights")
 #
 # Take a frame with two bins, $\mathbf{y} = (3, 4\mathrm{j})$. The powers are 9 and 16, so $G = \sqrt{25} = 5$. Add 1 to either power, and $G$ becomes $\sqrt{26} = 5.099$. So $G$ rises by about 0.1 for each unit of power. Calculus agrees: the derivative of $\sqrt{P_1 + P_2}$ is $1/(2r) = 0.1$. That is the weight, in both bins.
 
-# %% [markdown]
+# %% [markdown] tags=["by-hand"]
 # As in lesson 08, this derivative gives a bound. At the powers $(36, 64)$, which add up to 75 more, the tangent has the height $5 + 0.1 \times 75 = 12.5$. The true contrast there is only 10.
 #
 # Now let the talker pause, so that $r$ falls to a tenth. The table compares the weights with those of lesson 03b, which are one over the frame's mean power.
@@ -75,6 +75,10 @@ pipeline("prior", "weights")
 # | a pause | 0.09, 0.16 | 0.5 | 1 | 8 |
 #
 # Both priors give the pause more weight than the word, one by a factor of 10 and the other by a factor of 100. The row update never sees a prior, only its weights, so this factor is the whole difference between the two methods.
+
+# %% jupyter={"source_hidden": true} tags=["tangents"]
+# Draw the contrast function, with its tangents at the word and at the pause.
+lesson11.plot_tangents({"a pause": 0.09 + 0.16, "a word": 9 + 16})
 
 # %% tags=["prose-check"]
 # Check the numbers worked by hand above.
@@ -136,7 +140,7 @@ def to_the_weighted_covariance(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["the-rule"]
 # The last line is the weighted power that the row update knows how to lower. So every concave contrast function gives a separation method that cannot raise its cost. All that we need to work out is
 #
 # $$\varphi_{ft} = \frac{\partial G}{\partial P_{ft}}, \quad \text{at the current powers.}$$
@@ -162,7 +166,7 @@ def to_the_weighted_covariance(lines):
 # Its derivative with respect to $P_{ft}$ is $1/\sigma_t$. With respect to $\sigma_t$ it is $F/\sigma_t - \sum_f P_{ft}/\sigma_t^2$, which is zero when $\sigma_t$ is the frame's mean power. That gives us all three methods.
 
 
-# %%
+# %% tags=["gaussian-class"]
 class TimeVaryingGaussian:
     def update(self, power):
         self.sigma = power.mean(axis=1, keepdims=True)  # (K, 1, T)
@@ -198,7 +202,7 @@ for _ in range(10):
 # %% [markdown]
 # Notice that `cost` is called after $\mathbf{W}$ has moved, with powers that `update` has not seen. So it must really use its argument.
 #
-# The library's `iva.fit` is this loop. It takes your own object, or the name of a built-in prior, and this one is called `gauss`. The next cell confirms that both give the costs that we have just computed.
+# The library's `iva.fit` is this loop. It takes your own object, or the name of a built-in prior, and this one is called `gauss`. We confirm that both give the costs that we have just computed.
 
 # %%
 for method in (TimeVaryingGaussian(), "gauss"):
@@ -252,7 +256,7 @@ def spherical_weight(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["spherical-weight"]
 # So the weight is
 #
 # $$\varphi_t = \frac{\beta}{2}\, \alpha^{-\beta}\, r_t^{\,\beta - 2} .$$
@@ -265,7 +269,7 @@ show_source(SCGG.weights)
 # %% [markdown]
 # The weight of lesson 03b is $F/r_t^2$, which has the exponent that $\beta = 0$ would give. So one number orders all these priors, as the picture shows. Take a pause that is 40 dB below the speech, so that its $r_t$ is 100 times smaller. It counts 100 times as much as the speech under `laplace`, and 10,000 times as much under `gauss`. At $\beta = 2$ all frames count alike, and lesson 09 showed that equal weights do not separate.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["spherical-picture"]
 # Draw the weight against the level of a frame.
 levels = np.linspace(-40, 0, 41)
 shapes = {"gauss": 0, "scgg, β = 0.4": 0.4, "laplace, β = 1": 1, "β = 2": 2}
@@ -280,7 +284,7 @@ assert np.all(np.diff(costs) < 0)
 # %% [markdown]
 # **A good place to pause.** So far: a prior reaches the demixing matrix only through its weights, which are the derivatives of $G$ with respect to the powers. In code it has the methods `update`, `weights` and `cost`. Spherical priors give all the bins of a frame one weight. Next come two priors that tell the bins apart.
 
-# %% [markdown]
+# %% [markdown] tags=["student-contrast"]
 # ## Student's t: a random gain
 #
 # CGGMM describes a frame by a spectrum $\lambda_f$ and a frame gain $\rho_t$, and *fits* the gain to each frame. We could instead treat the gain as random. Let the bins be Gaussian with the variances $\rho\lambda_f$. Draw $1/\rho$ from a Gamma density, which is a standard density for positive numbers, with its mean set to 1. Then average the frame's density over $\rho$. The result is the multivariate **Student's t**, whose contrast function we quote:
@@ -289,7 +293,7 @@ assert np.all(np.diff(costs) < 0)
 #
 # The number $\nu$ is called the degrees of freedom. The smaller it is, the more the gain varies. We use $\nu = 4$.
 
-# %% [markdown]
+# %% [markdown] tags=["student-weight"]
 # A logarithm is concave, so our rule applies. The derivative of $\delta_t$ with respect to $P_{ft}$ is $1/\lambda_f$, and the chain rule gives
 #
 # $$\varphi_{ft} = \frac{u_t}{\lambda_f}, \qquad u_t = \frac{F + \nu/2}{\delta_t + \nu/2} .$$
@@ -310,7 +314,7 @@ rise = student.log_p(with_silence) - student.log_p(with_silence + [[1e-7], [0]])
 assert np.allclose(student.weights(with_silence), [4 / 27, 4 / 2.25, 2])
 assert np.allclose(rise / 1e-7, [0.15, 1.78, 2], atol=0.005)
 
-# %% [markdown]
+# %% [markdown] tags=["nmf"]
 # ## ILRMA: spectra that add
 #
 # A mixture model picks *one* spectrum for each frame. We could instead *add* several. Take two bins, a low and a high one. Let a vowel have the spectrum $(9, 1)$, and a hiss the spectrum $(1, 4)$. Three frames contain the vowel, the hiss, and both. Their variances, with a row for each bin, are a product of two matrices:
@@ -319,7 +323,7 @@ assert np.allclose(rise / 1e-7, [0.15, 1.78, 2], atol=0.005)
 #
 # An **activation** says how strongly a spectrum sounds in a frame. Writing a matrix as such a product, with no negative entries, is **non-negative matrix factorisation** (NMF), made popular by [Lee and Seung (1999)](A6_bibliography.ipynb#Lee-and-Seung-(1999)).
 
-# %% [markdown]
+# %% [markdown] tags=["ilrma"]
 # **Independent low-rank matrix analysis** (ILRMA, `ilrma`), by [Kitamura et al. (2016)](A6_bibliography.ipynb#Kitamura-et-al.-(2016)), is our loop with NMF in the prior. ([Lesson 19](19_nmf_and_ilrma.ipynb) is all about it.) Each source is Gaussian, with a variance $v_{ft}$ made of $N$ spectra $b_{fn}$ and their activations $a_{nt}$:
 #
 # $$v_{ft} = \sum_{n=1}^{N} b_{fn}\, a_{nt}, \qquad G = \sum_f \Big( \log(\pi v_{ft}) + \frac{P_{ft}}{v_{ft}} \Big), \qquad \varphi_{ft} = \frac{1}{v_{ft}} .$$
@@ -409,7 +413,7 @@ assert np.allclose(after.model.basis / b, np.sqrt((P / (b @ a) ** 2) @ a.mT / ((
 # %% [markdown]
 # ## Six priors on one recording
 #
-# We have met six priors, counting CGGMM. The next cell fits each to our recording. It also tests each one's weights, as you should test those of any new prior: change the powers slightly, and compare the change in the cost with what the weights predict. The built-in priors have a further method, `bound`. It is the same as `cost`, except that for a mixture model it is the auxiliary function of lesson 06, with the responsibilities held fixed.
+# We have met six priors, counting CGGMM. We fit each to our recording. We also test each one's weights, as you should test those of any new prior: change the powers slightly, and compare the change in the cost with what the weights predict. The built-in priors have a further method, `bound`. It is the same as `cost`, except that for a mixture model it is the auxiliary function of lesson 06, with the responsibilities held fixed.
 
 # %%
 names = ("laplace", "scgg", "gauss", "smm", "cggmm", "ilrma")
@@ -457,11 +461,11 @@ lesson11.plot_expectations(expected)
 # %% [markdown]
 # Dark means a large weight. Each picture in the top row is a single spectrum, turned up and down in time. (A spherical prior expects the same power in every bin. The spectrum that you see is the scale that projection back gives each bin.) From left to right the pauses grow darker. In the bottom row the spectrum can also change from frame to frame.
 #
-# Which prior separates this recording well? Their costs cannot tell us, because a prior with more parameters can reach a lower cost without separating any better. So the widget shows the signal-to-interference ratio (SIR), which says how far each talker stands above the other.
+# Which prior separates this recording well? Their costs cannot tell us, because a prior with more parameters can reach a lower cost without separating any better. So we plot the signal-to-interference ratio (SIR), which says how far each talker stands above the other.
 #
 # **Predict.** Put `laplace`, `scgg` and `gauss` in order of their final SIR. Will the three priors that learn spectra do much better?
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["prior-widget"]
 # The widget.
 progress = {name: race(name) for name in fits}
 lesson11.prior_explorer(expected, progress, sounds, opening="scgg").named(
@@ -471,7 +475,7 @@ lesson11.prior_explorer(expected, progress, sounds, opening="scgg").named(
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
 #
-# `laplace`, whose pauses have the least weight, is the slowest, and reaches about 20 dB in these 40 iterations. It is the one in which to listen for the other talker. `scgg` and `gauss` both end between 28 and 29 dB, too close to put in order.
+# `laplace`, whose pauses have the least weight, is the slowest, and reaches about 20 dB in these 40 iterations. <span class="on-screen">It is the one in which to listen for the other talker.</span> `scgg` and `gauss` both end between 28 and 29 dB, too close to put in order.
 #
 # The two mixture models end near 28 dB, so from this start their spectra have gained nothing. `ilrma` starts more slowly than `gauss`, and ends near 31 dB.
 #
@@ -480,7 +484,7 @@ lesson11.prior_explorer(expected, progress, sounds, opening="scgg").named(
 # %% [markdown]
 # These runs all began at $\mathbf{W} = \mathbf{I}$, and [lesson 10b](10b_blank_cell.ipynb) showed that **a rich prior needs a good start**: it can learn to fit outputs that are still mixed. So we run the three rich priors again, for 20 iterations after 20 of `gauss`. ILRMA's factors start at random, so it gets four seeds.
 
-# %%
+# %% tags=["two-starts"]
 warm = iva.fit(X, "gauss", n_iter=20).W
 by_start = []
 for name, seed in [("smm", 0), ("cggmm", 0), ("ilrma", 0), ("ilrma", 1), ("ilrma", 2), ("ilrma", 3)]:
@@ -563,7 +567,7 @@ def small_remixing(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["natural-gradient"]
 # Here $\mathbf{M}$ is a weighted covariance of the outputs. Think of a matrix as one long vector, which lists the real and imaginary parts of its entries. The last line then says that $\Delta J$ is twice the inner product of $\mathbf{E}$ with $\mathbf{M} - \mathbf{I}$. Among all steps of one length, the cost falls most when $\mathbf{E}$ points the opposite way, $\mathbf{E} = \eta\,(\mathbf{I} - \mathbf{M})$, where $\eta > 0$ is a step size:
 #
 # $$\mathbf{W} \leftarrow \mathbf{W} + \eta\, (\mathbf{I} - \mathbf{M})\, \mathbf{W}, \qquad M_{kl} = \frac1T \sum_t \varphi_t^k\, y_t^k\, (y_t^l)^* .$$
@@ -571,11 +575,11 @@ def small_remixing(lines):
 # This is the **natural gradient** update of [Amari et al. (1996)](A6_bibliography.ipynb#Amari-et-al.-(1996)). For example, if $M_{12} = 0.5$, then output 1 still resembles output 2 during its pauses, and a step with $\eta = 0.1$ subtracts 0.05 times output 2 from it.
 
 # %% [markdown]
-# The steps stop when $\mathbf{M} = \mathbf{I}$. The row update stops at the same points, as exercise 10.3 of [lesson 10](10_descent.ipynb) shows. So the question is which gets there sooner. The widget starts both from whitened outputs, with the same prior, and so this time their costs can be compared.
+# The steps stop when $\mathbf{M} = \mathbf{I}$. The row update stops at the same points, as exercise 10.3 of [lesson 10](10_descent.ipynb) shows. So the question is which gets there sooner. We start both from whitened outputs, with the same prior, and so this time their costs can be compared.
 #
 # **Predict.** Is there a step size at which the natural gradient keeps up with the row update? If a step size works for 20 iterations, is it safe?
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["step-widget"]
 # The widget. A run whose cost overflows raises a ValueError, and we keep its costs up to there.
 white = gu.whitening(covariance.mean_covariance(R))
 mm = iva.fit(X, "laplace", start=white, n_iter=60, tol=0)
@@ -725,7 +729,7 @@ check("11.3", my_cost_and_weights)
 # %% [markdown]
 # ### Try your prior
 #
-# The next cell makes four overlapping triangular bands, runs your prior on our recording with our helper `race`, and draws its SIR among the others.
+# This code makes four overlapping triangular bands, runs your prior on our recording with our helper `race`, and draws its SIR among the others.
 
 # %%
 n_bands = 4

@@ -42,17 +42,17 @@ from iva_teach.views import hidden, lesson12, listen, pipeline, show_source, sho
 #
 # Our prior has been CGGMM. Its component $i$ has a mixture coefficient $\pi_i$, a shape $\gamma_i$, a spectrum $\lambda_{fi}$ and a frame gain $\rho_{ti}$. At $\gamma = 2$ it is Gaussian, with the variance $\rho_{ti}\lambda_{fi}$.
 
-# %% [markdown]
+# %% [markdown] tags=["weighted-covariance"]
 # We fit it by EM (lessons [06](06_jensen_and_e_step.ipynb) and [07](07_m_steps.ipynb)). The E-step's responsibilities $q$ give an auxiliary function $Q$, which touches $J$ from above, and the M-steps lower $Q$. The derivatives of that bound with respect to the powers are the weights $\varphi$ ([lesson 11](11_other_priors.ipynb)), which give output $k$ its weighted covariance,
 #
 # $$\mathbf{V}_k = \frac1T \sum_t \varphi_t^k\, \mathbf{x}_t \mathbf{x}_t^{\mathsf H} . \qquad (15)$$
 #
 # The method of [Gu et al. (2019)](A6_bibliography.ipynb#Gu-et-al.-(2019)) is the forerunner of Tang et al.'s. It has a simpler prior, and a different update of $\mathbf{W}$. A bare number such as (15) is Tang et al.'s, and we write "Gu's (15)" for the other paper.
 
-# %%
+# %% tags=["pipeline"]
 pipeline("prior", "update")
 
-# %% [markdown]
+# %% [markdown] tags=["vowel"]
 # ## Why a mixture model needs a gain
 #
 # In a **Gaussian mixture model** (GMM), a component is a fixed list of variances, one for each bin. (Gu et al. call a component a *state*.) That suits speech, which moves from one sound to another. But fixed variances also fix the loudness.
@@ -83,7 +83,7 @@ assert np.allclose(gu.weights(ones[None], nu, h)[0, 1], [0.01, 1, 100]) and np.a
 assert np.allclose(1 / gu.update_nu(vowel, np.log(ones[None]), h), [4, 1])
 
 # %% [markdown]
-# The same happens with speech. The next cell fits two GMMs and an AV-GMM to one synthetic voice, with the STFT of Gu et al. (frames of 128 ms, which overlap by 75%). It draws the power that each prior expects, which is $1/\varphi$. Dark means a large weight.
+# The same happens with speech. We fit two GMMs and an AV-GMM to one synthetic voice, with the STFT of Gu et al. (frames of 128 ms, which overlap by 75%). The picture shows the power that each prior expects, which is $1/\varphi$. Dark means a large weight.
 
 # %% jupyter={"source_hidden": true} tags=["key-figure"]
 # Fit three priors to one voice, and draw what each expects.
@@ -103,7 +103,7 @@ lesson12.plot_models(expected)
 # %% [markdown]
 # Each GMM switches between a few fixed spectra, and neither comes near the depth of the voice's pauses. The AV-GMM follows the loudness of every frame.
 
-# %% [markdown]
+# %% [markdown] tags=["prior"]
 # ## The prior in Gu's notation
 #
 # Gu et al. number the components $d = 1, \dots, D$, and write $p(d)$ for a mixture coefficient. In place of variances they use **precisions**, which are one over the variances. Component $d$ has the precision $\nu_{fd}$ in bin $f$, and frame $t$ multiplies all precisions by $h_t$. For one frame $\mathbf{s}_t$ of one source,
@@ -129,7 +129,7 @@ av_gmm, twin = priors["AV-GMM, 2 components"], iva.CGGMM(gamma=2, n_states=2)
 twin.log_pi, twin.lam, twin.rho = av_gmm.log_pi, 1 / av_gmm.nu, np.stack([1 / av_gmm.h] * 2, axis=1)
 assert np.isclose(twin.cost(voice / level), av_gmm.cost(voice / level), rtol=1e-10)
 
-# %% [markdown]
+# %% [markdown] tags=["e-step"]
 # ## The E-step
 #
 # The sources are independent, so we can fit the prior to one output at a time. The responsibility $q_t(d)$ of component $d$ for frame $t$ comes from Bayes' rule, as in lesson 06. It is that component's term of Gu's (4), scaled so that the responsibilities sum to 1 over $d$:
@@ -151,7 +151,7 @@ joint = prior.pi[:, :, None] * np.prod(precision * np.exp(-precision * P), axis=
 q = joint / joint.sum(axis=1, keepdims=True)
 assert np.allclose(q, prior.q), "Gu's (11) and the library differ. Did the product underflow?"
 
-# %% [markdown]
+# %% [markdown] tags=["auxiliary"]
 # ## The M-steps
 #
 # As in lesson 06, the auxiliary function takes minus the logarithm of each component's term, and averages these with the responsibilities. One output's part of it is
@@ -232,7 +232,7 @@ def two_m_steps(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["m-steps"]
 # The two M-steps are
 #
 # $$\frac{1}{\nu_{fd}} = \frac{\sum_t q_t(d)\, h_t\, P_{ft}}{\sum_t q_t(d)}, \qquad \text{Gu's (16)}$$
@@ -270,7 +270,7 @@ for name in ("pi", "nu", "h"):
         assert Q(**perturbed) > Q(**best), f"The M-step for {name} missed the minimum of Q."
 print("Every perturbation raises Q.")
 
-# %% [markdown]
+# %% [markdown] tags=["weights"]
 # The weights need no tangent, because $Q$ is already linear in each power. The derivative of a frame's term is the mean of the components' precisions:
 #
 # $$\varphi_{ft} = \sum_d q_t(d)\, \nu_{fd}\, h_t .$$
@@ -278,7 +278,7 @@ print("Every perturbation raises Q.")
 # %% [markdown]
 # **A good place to pause.** So far: the AV-GMM is a Gaussian mixture model with one gain for each frame. EM fits it to an output, and gives the weights $\varphi$. It remains to move the demixing matrix.
 
-# %% [markdown]
+# %% [markdown] tags=["whitening"]
 # ## Whitening leaves a rotation
 #
 # We could now apply the row update of [lesson 09](09_demixing_update.ipynb). Gu et al. take the route of [lesson 01](01_blind_separation.ipynb) instead. Independent outputs are uncorrelated, and their scale is ours to choose. So they look only among matrices that make the outputs *white*: uncorrelated, and each of power 1.
@@ -289,14 +289,14 @@ print("Every perturbation raises Q.")
 #
 # The matrix $\mathbf{C}^{-1/2}$ has the eigenvectors of $\mathbf{C}$, with each eigenvalue replaced by one over its square root. A tilde marks what has been whitened.
 
-# %% [markdown]
+# %% [markdown] tags=["rotation"]
 # Then apply a second matrix, $\mathbf{y}_t = \mathbf{U}\tilde{\mathbf{x}}_t$, so that $\mathbf{W} = \mathbf{U}\mathbf{C}^{-1/2}$. The covariance of $\tilde{\mathbf{x}}$ is the identity $\mathbf{I}$, so that of the outputs is $\mathbf{U}\mathbf{U}^{\mathsf H}$. They stay white just when $\mathbf{U}\mathbf{U}^{\mathsf H} = \mathbf{I}$. Such a matrix is called **unitary**. It is the complex counterpart of a rotation: its rows $\mathbf{u}_1^{\mathsf H}$ and $\mathbf{u}_2^{\mathsf H}$ have length 1, and are orthogonal.
 #
 # A unitary matrix has $|\det \mathbf{U}| = 1$, so the determinant in the cost is a constant. All that depends on $\mathbf{U}$ is the sum of the outputs' weighted powers,
 #
 # $$Q_U = \mathbf{u}_1^{\mathsf H} \tilde{\mathbf{V}}_1 \mathbf{u}_1 + \mathbf{u}_2^{\mathsf H} \tilde{\mathbf{V}}_2 \mathbf{u}_2, \qquad \tilde{\mathbf{V}}_k = \frac1T \sum_t \varphi_t^k\, \tilde{\mathbf{x}}_t \tilde{\mathbf{x}}_t^{\mathsf H} .$$
 
-# %% [markdown]
+# %% [markdown] tags=["rotation-by-hand"]
 # ### The best rotation, by hand
 #
 # Take the two frames of [lesson 03b](03b_first_separator.ipynb). Talker 1 speaks alone in $\mathbf{x}_1 = (1, -1)$, and talker 2 in $\mathbf{x}_2 = (1, 1)$. Their covariance is $\mathbf{I}$, so they are white already. Output 1 gives these two frames the weights $(0.02, 2)$, and output 2 gives them $(2, 0.02)$:
@@ -322,10 +322,10 @@ for angle in (1, 0.3, -np.pi / 4):
 assert np.isclose(u_1 @ V_1 @ u_1 + u_2 @ V_2 @ u_2, 0.04) and np.isclose(u_1 @ [1, 1], 0)
 assert np.allclose((V_1 - V_2) @ u_1, -1.98 * u_1)
 
-# %% [markdown]
+# %% [markdown] tags=["two-facts"]
 # ## The rotation is an eigenvector
 #
-# The general proof uses two facts. First, a unitary matrix keeps the length of a vector. So in every frame, the powers of the two outputs add up to $\|\tilde{\mathbf{x}}_t\|^2$. Multiply this by the weight $\varphi_t^2$ of output 2, and average over the frames:
+# The general proof uses two facts. First, a unitary matrix keeps the length of a vector. So in every frame, the powers of the two outputs add up to $\|\tilde{\mathbf{x}}_t\|^2$. Multiply this by the weight $\varphi_t^2$ of output 2 (the 2 is an index, not a square), and average over the frames:
 #
 # $$\mathbf{u}_1^{\mathsf H} \tilde{\mathbf{V}}_2 \mathbf{u}_1 + \mathbf{u}_2^{\mathsf H} \tilde{\mathbf{V}}_2 \mathbf{u}_2 = \frac1T \sum_t \varphi_t^2\, \|\tilde{\mathbf{x}}_t\|^2 .$$
 #
@@ -384,7 +384,7 @@ def best_unitary(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["eigenvector"]
 # So the best $\mathbf{u}_1$ is the eigenvector with the *smaller* eigenvalue of
 #
 # $$\mathbf{M} = \frac1T \sum_t (\varphi_t^1 - \varphi_t^2)\, \tilde{\mathbf{x}}_t \tilde{\mathbf{x}}_t^{\mathsf H}, \qquad \text{Gu's (15)}$$
@@ -427,7 +427,7 @@ show_source(gu.update_unitary)
 #
 # **Predict.** How many local minima will the map have? And what are the outputs at its maximum? The case by hand will help.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["map"]
 # Evaluate Q_U on a grid of both angles.
 theta, psi = np.meshgrid(np.linspace(0, np.pi / 2, 91), np.linspace(-np.pi, np.pi, 181), indexing="ij")
 a, b = np.cos(theta), np.exp(1j * psi) * np.sin(theta)
@@ -471,9 +471,9 @@ def sir(W):
 
 
 # %% [markdown]
-# We run 15 iterations, and check that no step raises $Q$ and that the outputs are white. Our helper `outputs` makes the sound, and `sir` gives the signal-to-interference ratio (SIR). Listen for one voice in each output.
+# We run 15 iterations, and check that no step raises $Q$ and that the outputs are white. Our helper `outputs` makes the sound, and `sir` gives the signal-to-interference ratio (SIR). <span class="on-screen">Listen for one voice in each output.</span>
 
-# %%
+# %% tags=["separated"]
 trace = list(iva.steps(X, "av-gmm", n_iter=15))
 W = trace[-1].W
 assert np.diff([step.bound for step in trace]).max() < 1e-9 * K * F, "A step raised Q by more than rounding."
@@ -489,7 +489,7 @@ listen({"microphone 1": scene.mixture[0], "output 1": output_1, "output 2": outp
 #
 # We can measure the loss. With one component, the AV-GMM and a Gaussian CGGMM are the same prior. So we run the first, and then let the second go on from there with any $\mathbf{W}$.
 
-# %%
+# %% tags=["price"]
 white = iva.fit(X, "av-gmm", n_states=1)
 free = iva.fit(X, "cggmm", gamma=2, n_states=1, start=white.W)
 rows = [("must whiten", white.cost[-1], sir(white.W)), ("free", free.cost[-1], sir(free.W))]
@@ -511,7 +511,7 @@ assert sir(W) > 18
 #
 # [Hao et al. (2010)](A6_bibliography.ipynb#Hao-et-al.-(2010)) used the plain GMM as a prior for IVA. One way to help it is **pre-training**: its components are first learnt from clean speech of the same talkers. Our recording uses the first 10 s of each voice, so we train on the other 18 s.
 #
-# Trained components can be used in two ways. They can be a *start*, which the M-steps go on to refit, or they can be *held* as they are. The next cells load the clean speech and define the experiment, in which `trained_on` runs EM with no demixing matrix.
+# Trained components can be used in two ways. They can be a *start*, which the M-steps go on to refit, or they can be *held* as they are. We load the clean speech and define the experiment, in which `trained_on` runs EM with no demixing matrix.
 
 # %%
 clean = stft.forward(np.array([iva.voice(name, start=10) for name in iva.VOICES[:2]]))
@@ -528,11 +528,11 @@ def experiment(n_states, gain, training):
 
 
 # %% [markdown]
-# Under each output the widget draws the level that the prior expects, which should dip in that talker's pauses, and counts the components that have won a frame. It opens on plain GMM-IVA as Gu et al. tested it, with 15 components and no training.
+# Under each output we draw the level that the prior expects, which should dip in that talker's pauses, and count the components that have won a frame. The first setting is plain GMM-IVA as Gu et al. tested it, with 15 components and no training.
 #
 # **Predict.** Which will help most: another number of components, the gain, or pre-training? With the gain on, how few components are enough?
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["states-widget"]
 # The widget.
 lesson12.states_explorer(experiment).named(
     {"n_states": 4},
@@ -555,7 +555,7 @@ lesson12.states_explorer(experiment).named(
 #
 # The table puts eight of the settings side by side.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["eight-settings"]
 # Run eight settings.
 settings = [
     (15, False, "none"),
@@ -582,7 +582,7 @@ hidden(table, label="Show the table")
 # %% [markdown]
 # So the plain GMM is a rich prior, and as in [lesson 10b](10b_blank_cell.ipynb), a rich prior needs a good start. The same fault spoils the last row of the table. Let us run both of these failures again, from the result of one component with a gain. Trained components belong to one talker each, so we first put the outputs in the talkers' order.
 
-# %%
+# %% tags=["good-start"]
 warm = white.W[:, iva.score(scene.references, outputs(white.W)).permutation]
 rich = {"plain GMM": GMM(15), "held, with the gain": AVGMM(15).trained_on(clean, hold=True)}
 from_warm = [(name, sir(iva.fit(X, prior, start=warm, n_iter=30).W)) for name, prior in rich.items()]

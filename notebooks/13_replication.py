@@ -61,7 +61,7 @@ pipeline("prior")
 #
 # Let us run CGGMM, from the paper's start, and the Gaussian prior on two mixtures. The room and the directions are the same in both, and only the talkers change. We chose these two pairs of synthetic voices to make a point.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["two-mixtures"]
 # Separate two mixtures with both methods, and keep each method's worse output on the second.
 by_pair, sounds = [], {}
 for names in (("ljspeech", "cori"), ("norman", "cori")):
@@ -77,9 +77,9 @@ for names in (("ljspeech", "cori"), ("norman", "cori")):
 show_table(["talkers", "SIR of CGGMM (dB)", "SIR of Gaussian (dB)"], by_pair)
 
 # %% [markdown]
-# Each method wins once, by a wide margin. Here is the second mixture, on which CGGMM scores under 10 dB. Listen for the other talker in its output.
+# Each method wins once, by a wide margin. Here is the second mixture, on which CGGMM scores under 10 dB. <span class="on-screen">Listen for the other talker in its output.</span>
 
-# %%
+# %% tags=["worse-outputs"]
 listen({"microphone 1": pair.mixture[0], **sounds}, pair.fs)
 
 # %% [markdown]
@@ -87,7 +87,7 @@ listen({"microphone 1": pair.mixture[0], **sounds}, pair.fs)
 #
 # We cannot try every mixture. We can try a sample of them, and then ask how far the sample's average may be from the population's.
 
-# %% [markdown]
+# %% [markdown] tags=["four-scores"]
 # ## Four mixtures, by hand
 #
 # Suppose that we run two methods on the same four mixtures, and get these SIRs in decibels.
@@ -98,7 +98,7 @@ listen({"microphone 1": pair.mixture[0], **sounds}, pair.fs)
 # | Method B | 10 | 20 | 25 | 29 | 21 |
 # | Difference, A − B | 7 | 3 | 3 | 3 | 4 |
 
-# %%
+# %% tags=["four-pairs"]
 a = np.array([17, 23, 28, 32])
 b = np.array([10, 20, 25, 29])
 lesson13.plot_pairs(a, b, ["A", "B"], ["mixture 1", "mixture 2", "mixture 3", "mixture 4"])
@@ -180,7 +180,7 @@ def error_of_a_mean(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["standard-error"]
 # Taking the square root, the typical error of $\bar d$ is $\sigma/\sqrt n$. To halve it, we need four times as many mixtures. We do not know $\sigma$, so we put the sample's standard deviation $s$ in its place:
 #
 # $$s^2 = \frac{1}{n-1} \sum_m (d_m - \bar d)^2, \qquad \text{standard error} = \frac{s}{\sqrt n} .$$
@@ -192,7 +192,7 @@ def error_of_a_mean(lines):
 #
 # Let $t^*$ be the point with 97.5% of that distribution below it, so that 95% lies between $-t^*$ and $t^*$. It is 3.18 for four mixtures, 2.26 for ten, and 1.98 for a hundred.
 
-# %% [markdown]
+# %% [markdown] tags=["interval"]
 # In 95% of studies, then, $\bar d$ is within $t^*$ standard errors of $\mu$. That is the same as saying that $\mu$ is within $t^*$ standard errors of $\bar d$, which gives the **paired 95% confidence interval**:
 #
 # $$\bar d - t^* \frac{s}{\sqrt n} \;\le\; \mu \;\le\; \bar d + t^* \frac{s}{\sqrt n} .$$
@@ -206,7 +206,7 @@ def error_of_a_mean(lines):
 #
 # The scores are saved with the library. `read_table` reads them, and `per_mixture` picks out one score for each mixture.
 
-# %%
+# %% tags=["ten-pairs"]
 saved = read_table("banded_prior")
 bands = per_mixture(saved, "sir", condition="bundled", method="banded")  # (10,)
 gauss = per_mixture(saved, "sir", condition="bundled", method="gauss")  # (10,)
@@ -217,7 +217,7 @@ lesson13.plot_pairs(bands, gauss, ["four bands", "Gaussian"], pairs)
 # %% [markdown]
 # The top row is the demo scene, where the bands lead by 4.5 dB. They lead on eight of the ten pairs, and lose heavily on the other two. Here is the paired interval in plain NumPy, one step to a line.
 
-# %%
+# %% tags=["ten-interval"]
 d = bands - gauss  # one difference for each mixture
 n = len(d)
 mean = d.mean()
@@ -239,7 +239,7 @@ show_source(claims.interval)
 # %% [markdown]
 # To settle the question we need more mixtures, and more talkers. We made 100 mixtures in the same room from 65 people reading aloud, taken from the LibriSpeech corpus of [Panayotov et al. (2015)](A6_bibliography.ipynb#Panayotov-et-al.-(2015)).
 
-# %%
+# %% tags=["hundred"]
 real_bands = per_mixture(saved, "sir", condition="librispeech", method="banded")  # (100,)
 real_gauss = per_mixture(saved, "sir", condition="librispeech", method="gauss")  # (100,)
 real_d = real_bands - real_gauss
@@ -284,7 +284,7 @@ class TimeVaryingGaussian:
 # %% [markdown]
 # `iva.random_scenes` draws the talkers, their directions and the room at random. A *scene* is a mixture together with the references that we score against. `iva.compare` then runs each method on every scene. We keep this run small, and `jobs=1` keeps it on one core.
 
-# %%
+# %% tags=["compare"]
 scenes = iva.random_scenes(10, seconds=5, seed=0)
 methods = {"mine": TimeVaryingGaussian(), "laplace": "laplace", "cggmm": "cggmm"}
 table = iva.compare(methods, scenes, n_iter=30, jobs=1, progress=False)
@@ -336,7 +336,7 @@ class UpsideDown(TimeVaryingGaussian):
 # %% [markdown]
 # **Predict.** The Gaussian prior, unrefined, scores about 20 dB of SDR on the demo scene. What will the upside-down prior score without refining? And with it?
 
-# %%
+# %% tags=["flattered"]
 priors = {
     "right": TimeVaryingGaussian(),
     "upside down": UpsideDown(),
@@ -386,11 +386,11 @@ replication.tang_fig3()
 # A claim names a range for the mean $\mu$: "A beats B" says that it is above zero. We say that the claim **replicates** if our interval lies wholly inside that range, and that it *does not* if the interval lies wholly outside. Otherwise it *cannot be told*.
 
 # %% [markdown]
-# The widget pairs any two methods. On the left, a dot above the diagonal is a mixture on which A wins. On the right are the 100 differences in order, on an axis that is stretched near zero, with the interval as a red band.
+# The next figure pairs two methods, A and B, beginning with CGGMM and CL-AuxIVA. On the left, a dot above the diagonal is a mixture on which A wins. On the right are the 100 differences in order, on an axis that is stretched near zero, with the interval as a red band.
 #
-# **Predict.** In Exp. 1, CGGMM from the paper's start trails AV-GMM by 3 dB on average. Does it lose by about 3 dB on most mixtures, or by a great deal on a few? Decide, and then set method B to AV-GMM.
+# **Predict.** In Exp. 1, CGGMM from the paper's start trails AV-GMM by 3 dB on average. Does it lose by about 3 dB on most mixtures, or by a great deal on a few? <span class="on-screen">Decide, and then set method B to AV-GMM.</span>
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["pairs-widget"]
 # The widget, with the settings that the text names.
 lesson13.explore_pairs(rival="laplace").named({"b": "av-gmm"}, {"b": "ilrma", "condition": "Exp. 2"})
 
@@ -399,12 +399,12 @@ lesson13.explore_pairs(rival="laplace").named({"b": "av-gmm"}, {"b": "ilrma", "c
 #
 # It loses by a great deal on a few. CGGMM wins on 41 of the 100 mixtures, and the median difference is only −1 dB. But on 23 mixtures it loses by more than 10 dB, and those decide the mean. [Lesson 14](14_local_minima.ipynb) looks into such failures.
 #
-# Now choose ILRMA and Exp. 2. The interval starts at +0.03 dB, so the claim replicates, but one different mixture could have changed that verdict.
+# Against ILRMA in Exp. 2, the interval starts at +0.03 dB, so the claim replicates, but one different mixture could have changed that verdict.
 #
 # </details>
 
 # %% [markdown]
-# The table gives CGGMM's lead over each of the paper's rivals, in decibels of SIR, with the interval in brackets.
+# The table gives CGGMM's lead over each of the paper's rivals, in decibels of SIR, with the interval in brackets. The picture under it draws the same intervals.
 
 # %% jupyter={"source_hidden": true}
 # Show the verdicts on Fig. 3.
@@ -417,6 +417,10 @@ main = [
 cggmm, av_gmm = (per_mixture(fig3, method=m, condition="Exp. 1") for m in ("cggmm/paper", "av-gmm"))
 leads = cggmm - av_gmm
 lesson13.show_verdicts(main)
+
+# %% jupyter={"source_hidden": true} tags=["verdicts"]
+# Draw the same intervals.
+lesson13.plot_verdicts(main)
 
 # %% tags=["prose-check"]
 # Check what the text says about Fig. 3.
@@ -443,11 +447,11 @@ assert sum(row["low"] > 0 for row in select(main, start="ours") if "Exp. 2" in r
 # %% [markdown]
 # ## How many mixtures are enough?
 #
-# Tang et al. also record in a real room, with six mixtures for each pair of directions. To see what six can show, imagine forty laboratories. Each draws $n$ of our mixtures at random, and works out CGGMM's lead over AV-GMM in Exp. 1. The population is now our own hundred mixtures, so we know the right answer: $\mu$ is about −3 dB. The widget draws each laboratory's mean as a dot, and its interval as a bar.
+# Tang et al. also record in a real room, with six mixtures for each pair of directions. To see what six can show, imagine forty laboratories. Each draws $n$ of our mixtures at random, and works out CGGMM's lead over AV-GMM in Exp. 1. The population is now our own hundred mixtures, so we know the right answer: $\mu$ is about −3 dB. We draw each laboratory's mean as a dot, and its interval as a bar.
 #
 # **Predict.** With six mixtures each, how many of the forty will get an interval that lies wholly below zero? How many mixtures do they need before nearly all of them do?
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["size-widget"]
 # The widget, on CGGMM's hundred leads over AV-GMM.
 lesson13.explore_study_size(leads, opening=400).named({"n": 6}, {"n": 100})
 
@@ -465,7 +469,7 @@ lesson13.explore_study_size(leads, opening=400).named({"n": 6}, {"n": 100})
 
 # %%
 rng = np.random.default_rng(13)
-mu = leads.mean()  # leads is the 100 differences of the widget
+mu = leads.mean()  # leads is CGGMM's 100 leads over AV-GMM
 coverage = {}
 for size in (6, 100):
     studies = rng.choice(leads, (2000, size))
@@ -563,7 +567,7 @@ def absorbing_lambda(lines):
 # %% [markdown]
 # What is left has no $\lambda$ in it, and is just the Gaussian prior's cost. The two outputs differ only by a scale, which projection back removes. So from the paper's start, CGGMM with $\gamma = (2, 2)$ should be the separator that you built in lesson 03b. Let us run it on the demo scene, beside CGGMM with one component and the Gaussian prior itself.
 
-# %%
+# %% tags=["three-costs"]
 X = iva.STFT().forward(iva.demo_scene().mixture)
 two = iva.fit(X, "cggmm", gamma=(2, 2), start="paper", n_iter=50)
 one = iva.fit(X, "cggmm", gamma=2, n_states=1, start="paper", n_iter=50)
@@ -574,7 +578,7 @@ print(f"J with two components {two.cost[-1]:.2f}, with one {one.cost[-1]:.2f}, G
 # %% [markdown]
 # The three costs agree. Here is our version of Fig. 2, on 50 mixtures. In the upper panels, the first four boxes have in effect one component, and only the last has two. So the shapes and the number of components change together. The lower panels are the fair test, since our start makes the components differ whatever their shapes.
 
-# %%
+# %% tags=["shapes"]
 replication.tang_fig2()
 
 # %% [markdown]
@@ -634,7 +638,7 @@ assert min(by_level[2][2:]) > 0.1 and max(by_level[2][2:]) < 0.9 and min(by_leve
 #
 # They record two talkers and a quieter third, in four layouts of a real room. We simulate the room, with 8 mixtures for each layout, and have to guess two of the layouts. Each panel's title gives the three directions, and a vertical bar is the standard deviation over seeds.
 
-# %%
+# %% tags=["gu-levels"]
 replication.gu_levels("SIR")
 
 # %% [markdown]
@@ -647,7 +651,7 @@ replication.convergence("gu_fig4")
 # The central claim replicates, with a lead of 11 dB over GMM. Two claims do not replicate, and both are matters of degree. AV-GMM stops after 40 iterations, where the claim allows 30. And GMM gains 5 dB, where we took "barely separates" to mean under 3.
 
 # %% jupyter={"source_hidden": true}
-# Show the main verdicts on Gu et al..
+# Show the main verdicts on Gu et al.
 gu = [row for row in select(judged, paper="Gu") if not row["claim"].endswith(("SDR", "SD of SIR"))]
 lesson13.show_verdicts(gu)
 
@@ -665,7 +669,7 @@ assert fast[iterations == 5].mean() > fast[-1].mean() - 1.5 and slow[-1].mean() 
 #
 # When a result does not replicate, suspect the replication first. Our speech differs from the authors', and our code might be wrong. We can tell these causes apart, because the authors published six mixtures together with their own outputs. On those mixtures only the code and the seeds differ. In the figure, a dot is our SIR and a ring is theirs.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["published"]
 # Plot our scores beside the authors'.
 replication.published_mixtures()
 

@@ -35,7 +35,7 @@ from iva_teach.experiments.demonstrations import first_talkers_lead, race_update
 from iva_teach.methods.alignment import align, envelopes
 from iva_teach.views import hidden, lesson14, listen, pipeline, show_source, show_table, unfold
 
-# %% [markdown]
+# %% [markdown] tags=["cost"]
 # ## Recap
 #
 # In bin $f$ and frame $t$ the $K$ outputs are $\mathbf{y}_{ft} = \mathbf{W}_f \mathbf{x}_{ft}$. The cost of [lesson 05](05_mixture_and_cost.ipynb) says how improbable they are under the prior $p$:
@@ -49,10 +49,10 @@ from iva_teach.views import hidden, lesson14, listen, pipeline, show_source, sho
 #
 # This lesson is about where the loop stops. None of its remedies is in the course's two papers.
 
-# %%
+# %% tags=["pipeline"]
 pipeline("update", "cost")
 
-# %% [markdown]
+# %% [markdown] tags=["powers"]
 # ## Two bins, by hand
 #
 # We begin with a cost that is small enough to draw. There are two frames and two bins, a low one and a high one. In frame 1, talker 1 says a vowel, which is strongest in the low bin. In frame 2, talker 2 says "s", which is strongest in the high bin. Here are their powers.
@@ -64,7 +64,7 @@ pipeline("update", "cost")
 #
 # Suppose that both bins are perfectly separated, but that the high bin may have its outputs the wrong way round.
 
-# %% [markdown]
+# %% [markdown] tags=["rotation"]
 # To pass smoothly from one order to the other, we rotate a bin's two outputs through an angle $\theta$:
 #
 # $$\mathbf{W}_f(\theta) = \begin{bmatrix} \cos\theta & \sin\theta \\ -\sin\theta & \cos\theta \end{bmatrix} \mathbf{W}_f .$$
@@ -73,7 +73,7 @@ pipeline("update", "cost")
 #
 # For the first term we take the time-varying Gaussian prior of [lesson 03b](03b_first_separator.ipynb). Its contrast for a frame of one output is $F \log\sigma + E/\sigma$ and a constant, where $\sigma$ is the variance and $E$ is the total power of the bins. The best variance is $\sigma = E/F$, which leaves $F \log E$ and another constant. The cost divides this by $T$, and here $F/T = 1$.
 
-# %% [markdown]
+# %% [markdown] tags=["three-costs"]
 # So, apart from a constant, $J$ is the sum of four logarithms, one for each output in each frame. We leave the low bin alone, and rotate the high one.
 #
 # | High bin | Frame 1: outputs 1, 2 | Frame 2: outputs 1, 2 | Cost |
@@ -85,7 +85,7 @@ pipeline("update", "cost")
 # The right order is the cheapest, as it should be. But to get there from the swapped order, we must first go *up*, since on the way the high bin is not separated at all. The map shows the cost when both bins may rotate. Our table runs along its dashed line.
 
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["landscape"]
 # Draw the cost of the two-bin example.
 def two_bin_cost(low, high):
     power = np.array([[[9, 1], [2, 1]], [[1, 2], [1, 9]]])  # (K, F, T)
@@ -127,7 +127,7 @@ assert np.allclose(by_hand, [6.18, 7.01, 6.80], atol=0.005)
 # %% [markdown]
 # ## Eight starts on one recording
 #
-# We give one mixture of two synthetic talkers to the algorithm eight times, and change nothing but the start. The collapsed cell provides the mixture's STFT `X`, its loaded matrices `R` from lesson 05, and each bin's frequency `hertz`. It also defines `outputs(W)`, which makes the sound, and `sir(W)`, which scores it.
+# We give one mixture of two synthetic talkers to the algorithm eight times, and change nothing but the start. In the code, `X` is the mixture's STFT, `R` its loaded matrices from lesson 05, and `hertz` each bin's frequency. The helper `outputs(W)` makes the sound, and `sir(W)` scores it.
 
 # %% jupyter={"source_hidden": true}
 # Plumbing: the mixture, and each talker's own recording, which serves only to tell who went where.
@@ -183,11 +183,11 @@ fits = {name: iva.fit(X, start=start, n_iter=40) for name, start in starts.items
 sirs = {name: sir(fit.W) for name, fit in fits.items()}
 
 # %% [markdown]
-# The widget's left panel has a dot for each run, and a ring around the chosen one. The right panel is blue in the bins where output 1 favours talker 1, and orange where it favours talker 2. A good separation is all one colour. Ignore the lowest bins, in which one of the voices is silent.
+# The left panel has a dot for each run, and a ring around the chosen one. The right panel is blue in the bins where output 1 favours talker 1, and orange where it favours talker 2. A good separation is all one colour. Ignore the lowest bins, in which one of the voices is silent.
 #
 # **Predict.** Will the runs with lower costs always have higher SIRs? Will the oracle's run end lowest?
 
-# %%
+# %% tags=["starts-widget"]
 lesson14.explore_starts(fits, sirs, alone, outputs).named({"start": "swap 1 kHz"}, {"start": "swap 3 kHz"})
 
 # %% [markdown]
@@ -229,7 +229,7 @@ def refitted_cost(W):
     return mixture.cost(prior.cost(power), W)
 
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["refitted"]
 # Tabulate three runs, and the oracle's own W.
 refitted = {name: refitted_cost(fits[name].W) for name in ("λ = 1", "split", "oracle")}
 rows = [[f"run from {name}", fits[name].cost[-1], cost, sirs[name]] for name, cost in refitted.items()]
@@ -253,16 +253,16 @@ assert refitted["oracle"] < oracle_cost - 100 and 2 < oracle_sir - sirs["oracle"
 # %% [markdown]
 # ## Is the swapped block a local minimum?
 #
-# We turn to the worst run, the swap at 3 kHz. A whole band of bins in the wrong order is called a *block permutation*. Listen for one talker's vowels with the other's "s" sounds.
+# We turn to the worst run, the swap at 3 kHz. A whole band of bins in the wrong order is called a *block permutation*. Each output then has one talker's vowels with the other's "s" sounds.
 
-# %%
+# %% tags=["stuck"]
 stuck = fits["swap 3 kHz"]
 listen(outputs(stuck.W), scene.fs)
 
 # %% [markdown]
 # As we did by hand, let us rotate the upper block from its current order to the right one. At each angle we fit a new prior, so even 0° costs less than the run did.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["ridge"]
 # Rotate the bins above 3 kHz, and plot the cost against the angle.
 angles, ridge = np.linspace(0, 90, 10), []
 for angle in np.radians(angles):
@@ -293,7 +293,7 @@ def after_perturbing(fit, size, seed):
 #
 # **Predict.** Which of the two will come back from a perturbation of 0.1%? Will a perturbation of 20% mend the block?
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["perturbed"]
 # Let both runs converge, and perturb them.
 converged = iva.fit(X, stuck.model, start=stuck.W, n_iter=150, tol=0)
 identical = iva.fit(X, gamma=2, start="paper", n_iter=100, tol=0)
@@ -333,7 +333,7 @@ assert abs(at_the_end[4] - before[4]) > 0.1 and its_sir[1:].max() < 15
 # %% [markdown]
 # **A good place to pause.** So far: descent promises a stationary point at best. A block of bins in the wrong order can be a local minimum, with every bin well separated. What is left is to sort such bins, and then to speed up the descent.
 
-# %% [markdown]
+# %% [markdown] tags=["power-ratio"]
 # ## Alignment
 #
 # Sorting the bins after they have been separated is called **permutation alignment**. [Murata et al. (2001)](A6_bibliography.ipynb#Murata-et-al.-(2001)) did it by using the fact that one talker's bins grow loud and quiet together. Following [Sawada et al. (2007)](A6_bibliography.ipynb#Sawada-et-al.-(2007)), we compare not the powers themselves, but the **power ratio**
@@ -342,7 +342,7 @@ assert abs(at_the_end[4] - before[4]) > 0.1 and its_sir[1:].max() < 15
 #
 # The outputs are first rescaled by projection back, so that each is as loud as its talker is at microphone 1. The ratio is then near 1 while output $k$ dominates the bin, and near 0 while another does, however loud the bin is.
 
-# %% [markdown]
+# %% [markdown] tags=["envelopes-by-hand"]
 # Take one bin's ratios in all the frames, subtract their mean, and scale the result to length 1. We call this vector the bin's **envelope**, $\mathbf{v}_f$. The inner product of two envelopes is the correlation of their ratios. Here is output 1 in three bins and four frames.
 #
 # | Bin | Power ratio | Envelope |
@@ -353,7 +353,7 @@ assert abs(at_the_end[4] - before[4]) > 0.1 and its_sir[1:].max() < 15
 #
 # Bins 1 and 2 say that output 1 speaks first, and bin 3 disagrees. With two outputs, swapping a bin turns $r$ into $1 - r$, which just changes the sign of its envelope.
 
-# %% [markdown]
+# %% [markdown] tags=["centroid"]
 # To find the odd bin by rule, we compare each envelope with the **centroid** $\mathbf{g}$ of them all. Only its direction matters, so we use their sum:
 #
 # $$\mathbf{g} = \sum_f \mathbf{v}_f, \qquad \text{and swap bin } f \text{ if } \mathbf{v}_f \cdot \mathbf{g} < 0 .$$
@@ -372,7 +372,7 @@ assert np.allclose([*three.sum(0), *three @ three.sum(0)], [1.3, 1.3, -1.3, -1.3
 # %% [markdown]
 # Let us compute the envelopes of the stuck run, and draw them with time across and frequency upwards.
 
-# %%
+# %% tags=["envelopes"]
 power = covariance.output_power(scale.minimal_distortion(stuck.W), R)  # (K, F, T)
 ratio = power[0] / power.sum(axis=0)  # output 1's power ratio, (F, T)
 v = ratio - ratio.mean(axis=1, keepdims=True)
@@ -383,7 +383,7 @@ lesson14.plot_envelopes(v, seconds=10)
 # %% [markdown]
 # The vertical stripes show who dominates at each moment. At 3 kHz, light and dark change places. So we can see the fault without knowing the sources. We apply the rule four times, and then exchange the rows of the bins that it has marked.
 
-# %%
+# %% tags=["alignment"]
 sign = np.ones(len(v))  # −1 marks a bin to be swapped, (F,)
 for _ in range(4):
     centroid = sign @ v  # (T,)
@@ -395,9 +395,9 @@ by_library = align(stuck.W, R)
 print(f"SIR: {sir(stuck.W):.1f} dB before, {sir(mended):.1f} by our rule, {sir(by_library):.1f} by `align`.")
 
 # %% [markdown]
-# The block is mended, without a single iteration. The library's `align` begins with the same rule, giving faint bins less influence. It then applies the rule with centroids of nearby bins only, since neighbours are more alike than distant bins. Last, it looks for a frequency at which the bands on either side disagree, and swaps everything above it. Listen for each voice having its own "s" sounds again.
+# The block is mended, without a single iteration. The library's `align` begins with the same rule, giving faint bins less influence. It then applies the rule with centroids of nearby bins only, since neighbours are more alike than distant bins. Last, it looks for a frequency at which the bands on either side disagree, and swaps everything above it. <span class="on-screen">Listen for each voice having its own "s" sounds again.</span>
 
-# %%
+# %% tags=["mended"]
 listen(outputs(by_library), scene.fs)
 
 # %% [markdown]
@@ -416,7 +416,7 @@ def repair(cut):
 
 
 # %% [markdown]
-# The widget plots the cost through as many rounds as you ask for, and shows who is in output 1 at the end.
+# The figure follows the cost through the rounds, and shows who is in output 1 at the end.
 #
 # **Predict.** What does $J$ do at the moment when a new round begins? And which swaps will the first round mend with no alignment: those near the middle of the band, or those near its ends?
 
@@ -445,7 +445,7 @@ for cut in (1000, 3000, 7000):
 # %% [markdown]
 # Alignment has no guarantee, but it is cheap. The default `iva.separate` makes a warm start, and then runs two short rounds, each beginning with an alignment. It goes on to the stage of [lesson 15](15_leak_cancellation.ipynb). To make its few iterations count, it uses a faster update of $\mathbf{W}$, which we derive next.
 
-# %% [markdown]
+# %% [markdown] tags=["bound"]
 # ## IP2: both rows at once
 #
 # We return to a single bin, in which row $k$ of $\mathbf{W}$ is $\mathbf{w}_k^{\mathsf H}$. [Lesson 09](09_demixing_update.ipynb) gave each output weights $\varphi_t^k$, large in its talker's pauses, and the weighted covariance $\mathbf{V}_k = \frac1T \sum_t \varphi_t^k\, \mathbf{x}_t \mathbf{x}_t^{\mathsf H}$. Apart from a constant, the bound on the cost was
@@ -454,7 +454,7 @@ for cut in (1000, 3000, 7000):
 #
 # Iterative projection (IP) minimises this over one row at a time, by Lemma 9.1. After its row update, $\mathbf{W} \mathbf{V}_k \mathbf{w}_k = \mathbf{e}_k$, but moving the next row spoils that equation. For two sources, the **IP2** of [Ono (2012a)](A6_bibliography.ipynb#Ono-(2012a)) satisfies it for both rows together, in closed form.
 
-# %% [markdown]
+# %% [markdown] tags=["ip2-by-hand"]
 # Try the numbers of lesson 09, where the talkers arrive along $(1, -1)$ and $(1, 1)$. Each one's pauses contain mostly the other:
 #
 # $$\mathbf{V}_1 = \begin{bmatrix} 1.01 & 0.99 \\ 0.99 & 1.01 \end{bmatrix}, \qquad \mathbf{V}_2 = \begin{bmatrix} 1.01 & -0.99 \\ -0.99 & 1.01 \end{bmatrix} .$$
@@ -537,7 +537,7 @@ def both_rows(lines):
 #
 # These are the eigenvectors of $\mathbf{V}_2^{-1} \mathbf{V}_1$. With more than two sources no closed form is known, and the library updates one pair of rows after another.
 
-# %% [markdown]
+# %% [markdown] tags=["iss"]
 # ## ISS: subtract one output from all
 #
 # **Iterative source steering (ISS)**, by [Scheibler and Ono (2020)](A6_bibliography.ipynb#Scheibler-and-Ono-(2020)), lowers the same bound with no matrix inverse. It picks one output $k$, and subtracts a complex multiple $v_m$ of it from each output $m$, including $k$ itself:
@@ -609,11 +609,11 @@ assert np.allclose(np.einsum("fmi,mfij,fj->fm", steered, V, steered[:, 1].conj()
 # %% [markdown]
 # ## The three updates compared
 #
-# All three updates lower the same bound, so none can raise $J$. The widget runs each from $\mathbf{W} = \mathbf{I}$, and plots its cost above the lowest that any of them reached. The priors are those of [lesson 11](11_other_priors.ipynb).
+# All three updates lower the same bound, so none can raise $J$. We run each from $\mathbf{W} = \mathbf{I}$, and plot its cost above the lowest that any of them reached. The priors are those of [lesson 11](11_other_priors.ipynb).
 #
-# **Predict.** Which update lowers the cost fastest at first? Must it also end lowest? Try three talkers too.
+# **Predict.** Which update lowers the cost fastest at first? Must it also end lowest, with two talkers or with three?
 
-# %%
+# %% tags=["updates-widget"]
 lesson14.explore_updates().named({"method": "gauss"}, {"method": "gauss", "angles": (30, 90, 150)})
 
 # %% [markdown]

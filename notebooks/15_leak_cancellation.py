@@ -61,7 +61,7 @@ pipeline("scale", "inverse")
 # %% [markdown]
 # ## The leak
 #
-# We separate two synthetic talkers in a room with a little more echo than usual. The collapsed cells provide the microphone signals `x`, each `n_samples` long, our usual `stft`, and the demixing matrices `W` after projection back. The function `scores(y)` gives the mean SIR and SDR of outputs `y`.
+# We separate two synthetic talkers in a room with a little more echo than usual. In the code, `x` is the microphone signals, each `n_samples` long, `stft` is our usual transform, and `W` is the demixing matrices after projection back. The function `scores(y)` gives the mean SIR and SDR of outputs `y`.
 #
 # The simulation also gives us each talker's recording `alone`. If we send talker 2 alone through `W`, whatever arrives in talker 1's output is unwanted. We call it the **leak**. Papers also call it residual crosstalk.
 
@@ -86,13 +86,13 @@ def scores(y, references=None):
     return np.array([result.sir.mean(), result.sdr.mean()])
 
 
-# %%
+# %% tags=["leak"]
 in_frames = apply_in_frames(W, stft, x)  # STFT, multiply by W, inverse STFT: (K, samples)
 leak = apply_in_frames(W, stft, alone[1])[0]
 listen({"output 1": in_frames[0], "its leak alone, raised by 12 dB": 4 * leak})
 
 # %% [markdown]
-# Listen for a smeared, distant voice in the leak. The demixing matrices have cancelled talker 2's direct sound, but not all of the echoes.
+# The leak is a smeared, distant voice. The demixing matrices have cancelled talker 2's direct sound, but not all of the echoes.
 
 # %% [markdown]
 # ## Why not use longer frames?
@@ -101,7 +101,7 @@ listen({"output 1": in_frames[0], "its leak alone, raised by 12 dB": 4 * leak})
 #
 # We do that in two ways. One is our blind method. The other is the oracle of [lesson 14](14_local_minima.ipynb), which is shown the right outputs and fits $\mathbf{W}_f$ to them by least squares.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["dilemma"]
 # Separate at five frame lengths, with the oracle and blindly.
 frames, by_oracle, blind = (1024, 2048, 4096, 8192, 16384), [], []
 for transform in map(iva.STFT, frames):
@@ -122,7 +122,7 @@ assert blind[-1] < max(blind) - 10 and iva.STFT(frames[-1]).forward(x).shape[-1]
 #
 # So the frame has two jobs. It sets the length of the filter, which should be long. It also sets how finely we can find the pauses, and for that it should be short. In this lesson we give each job a length of its own.
 
-# %% [markdown]
+# %% [markdown] tags=["five-samples"]
 # ## A leak cancelled by hand
 #
 # Here are five samples. Output 2 is talker 2 alone. Output 1 contains talker 1, who pauses in samples 1 and 2, and a leak: an echo of talker 2, one sample late and half the size.
@@ -136,21 +136,21 @@ assert blind[-1] < max(blind) - 10 and iva.STFT(frames[-1]).forward(x).shape[-1]
 #
 # We can see only the outputs. Suppose that we have guessed the delay, so that we can form $d$. We shall subtract a multiple $\mu d$ from $y_1$, and we hope to find $\mu = 0.5$.
 
-# %% [markdown]
+# %% [markdown] tags=["least-squares"]
 # A first idea is ordinary least squares: make $\sum_n (y_1[n] - \mu\, d[n])^2$ as small as possible. Setting its derivative to zero gives
 #
 # $$\mu = \frac{\sum_n d[n]\, y_1[n]}{\sum_n d[n]^2} = \frac{2 + 2 + 20 + 20}{4 + 4 + 4 + 4} = 2.75 .$$
 #
 # That is far too much. In samples 3 and 4, talker 1 happens to have the same sign as $d$, so least squares uses $d$ to cancel a part of the *wanted* voice. Such coincidences average out in a long recording, but slowly, because the wanted voice is so much louder than the leak.
 
-# %% [markdown]
+# %% [markdown] tags=["weighted"]
 # In the pause, however, output 1 contains nothing but the leak, and either sample gives 0.5 exactly. So we should count the quiet samples most. We give each sample the weight $\varphi[n] = 1/y_1[n]^2$, which is 1 in the pause and 0.01 elsewhere, and minimise $\sum_n \varphi[n]\, (y_1[n] - \mu\, d[n])^2$:
 #
 # $$\mu = \frac{\sum_n \varphi[n]\, d[n]\, y_1[n]}{\sum_n \varphi[n]\, d[n]^2} = \frac{2 + 2 + 0.2 + 0.2}{4 + 4 + 0.04 + 0.04} = 0.545 .$$
 #
 # Subtracting this leaves $-0.045\,d$ where we had $0.5\,d$, so the leak is 21 dB weaker. The pause is also quieter than before, so new weights will favour it even more. Let us repeat the step in code.
 
-# %%
+# %% tags=["two-steps"]
 y_1 = np.array([10.0, 1, -1, 10, 10])
 d = np.array([0, 2, -2, 2, 2])
 for step in (1, 2):
@@ -173,14 +173,14 @@ cleaner = leaky - first_mu * d
 assert np.allclose(cleaner[[1, 3]] ** 2, [0.008, 79], rtol=0.01)
 assert np.allclose(np.log(cleaner[[1, 3]] ** 2 / leaky[[1, 3]] ** 2), [-4.8, -0.2], atol=0.05)
 
-# %% [markdown]
+# %% [markdown] tags=["step"]
 # That is the whole idea. A real leak has thousands of echoes, so in place of one delay we need a long filter $e$. To clean output $k$ with the help of output $l$, we take the step
 #
 # $$y_k \leftarrow y_k - \mu\, e * y_l .$$
 #
 # The picture shows the plan for $k = 1$ and $l = 2$. The subtraction is done on waveforms, where the filter can be as long as we like. The pauses are found in short frames. We shall build one piece at a time: the waveforms, the weights $\varphi$, the number $\mu$, and the filter $e$.
 
-# %%
+# %% tags=["plan"]
 lesson15.plot_plan()
 
 # %% [markdown]
@@ -190,7 +190,7 @@ lesson15.plot_plan()
 #
 # The reason is that multiplying the bins of a frame is a *circular* convolution. Take the frame $(1, 2, 3, 4)$, and multiply its bins by the frequency response of a one-sample delay. The result is $(4, 1, 2, 3)$. The last sample should have moved into the next frame, but has wrapped round to the start. What happens to a sound therefore depends on where in a frame it falls.
 
-# %% [markdown]
+# %% [markdown] tags=["convolution"]
 # The cure is to apply the demixing as a true convolution. Entry $(k, m)$ of $\mathbf{W}_f$, read across the bins, is a frequency response. Its inverse Fourier transform gives the taps of a filter $g_{km}$, from microphone $m$ to output $k$, and
 #
 # $$y_k = \sum_m g_{km} * x_m .$$
@@ -223,7 +223,7 @@ assert np.allclose(y_start, apply_filters(to_filters(W), x)), "Our convolution a
 # %% [markdown]
 # Here is a test. If we delay the input of a fixed filter by 1000 samples, its output should only be delayed too. The table shows how much else changes.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["delay-test"]
 # Delay the input, undo the delay at the output, and compare.
 late = np.pad(x, ((0, 0), (1000, 0)))
 ways = {
@@ -257,7 +257,7 @@ assert np.allclose(scores(in_frames), scores(y_start), atol=1.5)
 #
 # A logarithm responds to ratios. In our case by hand, the first step took the power of a loud sample from 100 to 79, which lowers its logarithm by only 0.2. It took the power of a quiet sample from 1 to 0.008, which lowers its logarithm by 4.8. Such a cost is lowered mostly by making the pauses quieter.
 
-# %% [markdown]
+# %% [markdown] tags=["cost"]
 # Two repairs are needed. A single point can be near zero by chance, and would then pass for a pause. So we average each point's power with that of its eight neighbours in time and frequency. We also add a small constant $\delta_c$, so that the logarithm cannot fall to $-\infty$. The cost of one output is
 #
 # $$C = \sum_c \log \sigma_c, \qquad \sigma_c = \sum_{c'} B_{cc'}\, |S_{c'}|^2 + \delta_c .$$
@@ -283,7 +283,7 @@ short = iva.STFT(1024, sine=True)
 S_start = short.forward(y_start)  # (K, F, T)
 delta = leak_floor(S_start)  # (K, F, 1)
 
-# %% [markdown]
+# %% [markdown] tags=["determinant"]
 # You may miss the term $-2\log|\det \mathbf{W}_f|$, which kept the cost $J$ of [lesson 05](05_mixture_and_cost.ipynb) from being lowered by turning the outputs down. Let $E$ be the frequency response of $e$ at some frequency. There, our step multiplies the two outputs by a matrix:
 #
 # $$\begin{bmatrix} y_1 \\ y_2 \end{bmatrix} \leftarrow \begin{bmatrix} 1 & -\mu E \\ 0 & 1 \end{bmatrix} \begin{bmatrix} y_1 \\ y_2 \end{bmatrix} .$$
@@ -354,7 +354,7 @@ def weights(S, delta):
 # %% [markdown]
 # Here are the first two seconds of output 1, below 2 kHz, and their weights.
 
-# %%
+# %% tags=["weights"]
 phi = weights(S_start[0], delta[0])
 assert np.allclose(phi, leak_weights(S_start[0], delta[0])), "Our weights and the library's differ."
 lesson15.plot_weights(S_start[0], phi)
@@ -407,7 +407,7 @@ def best_mu(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["best-mu"]
 # This is the formula that we used by hand, with a conjugate and a real part added:
 #
 # $$\mu = \frac{\sum_c \varphi_c\, \mathrm{Re}(D_c^* S_c)}{\sum_c \varphi_c\, |D_c|^2} .$$
@@ -433,7 +433,7 @@ e = np.random.default_rng(15).normal(size=L)
 D = short.forward(convolve(e, y_start[1]))
 mu = best_multiple(phi, S_start[0], D)
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["random-step"]
 # Draw the change in the cost and in its bound, for steps of several lengths.
 ratios = np.linspace(-1, 3, 17)
 stepped = [S_start[0] - ratio * mu * D for ratio in ratios]
@@ -460,7 +460,7 @@ assert cost_changes[bound_changes.argmin()] < 0 and np.isclose(mu, best_step(phi
 #
 # The rough argument is that a filter is one gain at each frequency. In an STFT with *long* frames, of $L$ samples, the leak in bin $f$ is about $E_f$ times output $l$. That is our problem by hand again, with one unknown number in each bin.
 
-# %% [markdown]
+# %% [markdown] tags=["filter"]
 # We would like to use the same formula, $\sum \varphi\, d\, y_1 / \sum \varphi\, d^2$. But the weights belong to the short frames, and the sums are over the long ones. So we apply the weights first, in the short STFT, turn the result back into a waveform, and only then cut it into long frames.
 #
 # | In the case by hand | Its counterpart, in long frames |
@@ -519,7 +519,7 @@ def cancel(y, weights, n_sweeps=10):
 # %% [markdown]
 # We run ten sweeps, and plot the cost of the two outputs together.
 
-# %%
+# %% tags=["descent"]
 y, steps, costs = cancel(y_start, weights)
 assert np.all(np.diff(costs) < 1e-6), "A step raised the cost C."
 print("SIR and SDR in dB:", scores(y_start).round(1), "before, and", scores(y).round(1), "after.")
@@ -537,7 +537,7 @@ lesson15.plot_descent(costs)
 #
 # Subtracting $\tfrac14 y_2$ from $y_1$ removes the leak, and leaves $y_1 = 0.75\, s_1$. The output is pure, but too weak. This factor differs from one frequency to the next, so the voice changes its tone. It is the scale problem of lesson 03 again.
 
-# %% [markdown]
+# %% [markdown] tags=["scale-by-hand"]
 # The cure is again projection back. At the start the outputs add up to microphone 1. We give each output a factor $a_k$, at first 1, and adjust these so that $a_1 y_1 + a_2 y_2$ is always the microphone. Our step took $\tfrac14 y_2$ out of that sum, so we put it back by raising $a_2$ to $\tfrac54$.
 #
 # The next step removes the leak of output 2, by subtracting $\tfrac{4}{15} y_1 = 0.2\, s_1$ from $y_2$. Since $a_2 = \tfrac54$, that takes $\tfrac54 \cdot \tfrac{4}{15} y_1 = \tfrac13 y_1$ out of the sum, so we raise $a_1$ to $\tfrac43$.
@@ -575,16 +575,16 @@ print(f"The outputs add up to microphone 1, to within {mismatch:.2%}.")
 # %% [markdown]
 # The table shows the result. Its last two rows run the whole method again with one piece left out, to see whether that piece was needed.
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["variants"]
 # Score each variant.
 without_convolution = cancel(in_frames, weights)
 without_weights = cancel(y_start, lambda S, delta: np.ones(S.shape))
 results = {
-    "the separation that we began with": in_frames,
+    "before any sweep": in_frames,
     "ten sweeps": y,
-    "ten sweeps, and the scale restored": finished,
-    "the same, but with W applied in frames": restore_scale(*without_convolution[:2]),
-    "the same, but with equal weights": restore_scale(*without_weights[:2]),
+    "ten sweeps, scale restored": finished,
+    "the same, W in frames": restore_scale(*without_convolution[:2]),
+    "the same, equal weights": restore_scale(*without_weights[:2]),
 }
 rows = [[name, *scores(outputs)] for name, outputs in results.items()]
 show_table(["", "SIR (dB)", "SDR (dB)"], rows)
@@ -607,11 +607,11 @@ assert np.allclose([4 / 3 * first, 5 / 4 * second], np.eye(2))
 # We have gained about 16 dB of SIR and 8 dB of SDR. Without the true convolution, about 5 dB of that SDR is lost. With equal weights the outputs get *worse*, just as they did by hand.
 
 # %% [markdown]
-# ## Watch the leak fall
+# ## How far the leak falls
 #
-# The library's `LeakCanceller` is the same method, with a more refined choice of $e$ that also draws on the previous step's filter. The widget runs it, and then sends a click from each talker's place through the room and all the filters. The click is given the average spectrum of that talker's voice.
+# The library's `LeakCanceller` is the same method, with a more refined choice of $e$ that also draws on the previous step's filter. We run it, and then send a click from each talker's place through the room and all the filters. The click is given the average spectrum of that talker's voice.
 #
-# Black is what comes out of the talker's own output. Grey is the leak into the other output before any sweep, and the coloured line is that leak afterwards. The caption measures the leak with speech. **Listen** plays it before and after.
+# Black is what comes out of the talker's own output. Grey is the leak into the other output before any sweep, and the coloured line is that leak afterwards. The caption measures the leak with speech. <span class="on-screen">**Listen** plays it before and after.</span>
 #
 # **Predict.** Which will do more harm: a filter as short as the short frames ($L = N = 1024$), or frames as long as the filter ($L = N = 8192$)?
 
@@ -637,14 +637,14 @@ assert 9 < falls[0] < 11 and falls[1] > 0.8 * falls[0]
 assert np.allclose(falls[2:], [1, 3], atol=0.8)
 
 # %% [markdown]
-# Look again at the opening setting. The leak begins before the click, because our filters have taps at negative delays. The sweeps lower it, but also spread it out, since thousands of taps learnt from ten seconds are each a little wrong.
+# Look again at the first setting, $N = 1024$ and $L = 8192$. The leak begins before the click, because our filters have taps at negative delays. The sweeps lower it, but also spread it out, since thousands of taps learnt from ten seconds are each a little wrong.
 #
 # This explains why the leak falls by only about 10 dB, when the SIR rises by much more. The SIR counts as interference only what can be made from the other talker's reference by a filter of 512 taps. So it misses most of a widely spread leak. The SDR counts all of it, and is the fairer score here.
 
 # %% [markdown]
 # ## When does it help?
 #
-# One recording could be a lucky one. The next cell averages over three mixtures, and adds the stages one at a time: the plain loop, then the warm start and alignment of lesson 14, and then ten sweeps. It does so with Tang et al.'s prior, with the Gaussian prior of lesson 03b, and with noise at the microphones 15 dB below the speech.
+# One recording could be a lucky one. So we average over three mixtures, and add the stages one at a time: the plain loop, then the warm start and alignment of lesson 14, and then ten sweeps. We do so with Tang et al.'s prior (CGGMM), with the Gaussian prior of lesson 03b, and with noise at the microphones 15 dB below the speech.
 
 # %% jupyter={"source_hidden": true}
 # Plumbing: the scores of one mixture after each of the three stages.
@@ -668,20 +668,20 @@ def by_stage(scene, method):
     return [scores(y, scene.references) for y in outputs]
 
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["stages"]
 # Average the SDR over three mixtures.
 voices = [iva.voice(name, 10) for name in iva.VOICES]
 layouts = [(voices[:2], (45, 135)), (voices[2:4], (45, 60)), ([voices[4], voices[1]], (70, 120))]
 cases = {
-    "Tang et al.'s prior": ("cggmm", None),
-    "Gaussian prior": ("gauss", None),
-    "Tang et al.'s prior, with noise": ("cggmm", 15),
+    "CGGMM": ("cggmm", None),
+    "Gaussian": ("gauss", None),
+    "CGGMM, with noise": ("cggmm", 15),
 }
 sdr = {}
 for name, (method, snr) in cases.items():
     runs = [by_stage(iva.simulate(*layout, room, snr_db=snr), method) for layout in layouts]
     sdr[name] = np.mean(runs, axis=0)[:, 1]
-header = ["mean SDR (dB)", "the plain loop", "with warm start and alignment", "and leak cancellation"]
+header = ["mean SDR (dB)", "plain loop", "+ warm start, alignment", "+ leak cancellation"]
 show_table(header, [[name, *row] for name, row in sdr.items()])
 
 # %% tags=["prose-check"]
@@ -698,9 +698,9 @@ assert noisy[2] - noisy[1] < 2 < noisy[1] - noisy[0]
 # Three mixtures of synthetic voices give only the rough size of these effects. A simulated room also favours this method, because nothing in it moves. A real talker who sways changes the late echoes, which are just what a long filter has learnt.
 
 # %% [markdown]
-# The default `iva.separate` runs the stages of lesson 14, and then cancels the leak three times, with short frames of 128, 64 and 32 ms. In between, it checks the order of the lowest bins against their harmonics. At the end, it turns the filters down wherever the outputs have far more power than the microphone did. With `refine=False` it runs the plain loop alone. Listen for the other talker in the pauses of each.
+# The default `iva.separate` runs the stages of lesson 14, and then cancels the leak three times, with short frames of 128, 64 and 32 ms. In between, it checks the order of the lowest bins against their harmonics. At the end, it turns the filters down wherever the outputs have far more power than the microphone did. With `refine=False` it runs the plain loop alone. <span class="on-screen">Listen for the other talker in the pauses of each.</span>
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["both-ways"]
 # Run `separate` both ways, and play talker 1's output.
 sounds, sdrs = {}, []
 for name, refine in (("refine=False", False), ("the default", True)):

@@ -33,7 +33,7 @@ from iva_teach.derivation import demixing, m_step, scale
 from iva_teach.methods.online import OnlineCGGMM
 from iva_teach.views import hidden, lesson16, listen, pipeline, show_source, show_table, unfold
 
-# %% [markdown]
+# %% [markdown] tags=["batch"]
 # ## Recap
 #
 # In bin $f$ and frame $t$, output $k$ is $y_{ft} = \mathbf{w}_k^{\mathsf H} \mathbf{x}_{ft}$, where $\mathbf{w}_k^{\mathsf H}$ is row $k$ of that bin's demixing matrix $\mathbf{W}$. There are $K$ sources, $F$ bins and $T$ frames.
@@ -58,8 +58,8 @@ from iva_teach.views import hidden, lesson16, listen, pipeline, show_source, sho
 # %% [markdown]
 # These steps form a loop: fit the prior, find the weights, update $\mathbf{W}$. So far every turn of the loop has read the whole recording, which makes ours a **batch** method. An **online** method sees each frame once, as it arrives, and must give that frame's outputs straight away. In this lesson we keep the same three stages, and take one turn of the loop for each new frame.
 
-# %%
-pipeline("prior", "weights", "update")
+# %% tags=["pipeline"]
+pipeline("prior", "weights", "update", descends=False)
 
 # %% [markdown]
 # ## A talker moves
@@ -94,7 +94,7 @@ def track(outputs):
 # %% [markdown]
 # We run batch CGGMM-IVA on the first half, freeze its demixing matrices, and apply them to the whole recording.
 
-# %%
+# %% tags=["frozen"]
 frozen = iva.separate(first_half, fs, refine=False).apply(mixture)
 frozen_sir = track(frozen)
 lesson16.plot_tracks(frozen_sir, seconds, jump)
@@ -102,9 +102,9 @@ lesson16.plot_tracks(frozen_sir, seconds, jump)
 # %% [markdown]
 # Both SIRs are above 20 dB until the jump. Then one falls under 12 dB, and it belongs to the talker who *stayed*. With two microphones, a demixing vector delivers one talker by cancelling the other. The vector for talker 1 cancels whatever comes from 135°, where nobody is standing any more. The vector for talker 2 cancels 45°, which is still right.
 #
-# The clips below start three seconds before the jump. Listen for the second voice, which enters one of them.
+# <span class="on-screen">The clips below start three seconds before the jump. Listen for the second voice, which enters one of them.</span>
 
-# %%
+# %% tags=["frozen-sound"]
 around = slice((jump - 3) * fs, (jump + 7) * fs)
 listen({"frozen, output 1": frozen[0, around], "frozen, output 2": frozen[1, around]})
 
@@ -112,7 +112,7 @@ listen({"frozen, output 1": frozen[0, around], "frozen, output 2": frozen[1, aro
 # Check the SIRs quoted above.
 assert frozen_sir[:, :7].min() > 20 and frozen_sir[0, 7:].max() < 12 and frozen_sir[1, 7:].min() > 17
 
-# %% [markdown]
+# %% [markdown] tags=["running-mean"]
 # ## A mean that forgets
 #
 # Look again at (10), (11) and (15). In each of them the recording enters only through a sum over the frames. Such a sum treats a frame from a minute ago exactly like the newest one. We want a mean in which old frames fade, and which we can keep up to date without storing them.
@@ -123,7 +123,7 @@ assert frozen_sir[:, :7].min() > 20 and frozen_sir[0, 7:].max() < 12 and frozen_
 #
 # This is a **running mean**. It needs room for one number, however long we listen.
 
-# %% [markdown]
+# %% [markdown] tags=["three-frames"]
 # ### Three frames, by hand
 #
 # Take $\alpha = \tfrac34$, start from $m_0 = 0$, and let the values 16, 20 and 12 arrive.
@@ -205,12 +205,12 @@ print("what is left of each value:", omega(0.75, 3) * [16, 20, 12])
 #
 # How should we choose $\alpha$? The next picture tries two values on a noisy level that jumps from 1 to 3.
 
-# %%
+# %% tags=["quick-or-steady"]
 rng = np.random.default_rng(16)
 z = np.repeat([1.0, 3.0], 200) + rng.normal(0, 0.7, 400)
 lesson16.plot_forgetting(z, running_mean, factors=(0.8, 0.98))
 
-# %% [markdown]
+# %% [markdown] tags=["variance"]
 # At $\alpha = 0.98$ the mean is smooth, but it is slow to reach the new level. For any $\alpha$ near 1 we have $\log \alpha \approx -(1-\alpha)$, so $\alpha^n \approx e^{-n(1-\alpha)}$. A frame's coefficient therefore falls by a factor of $e$ in about $1/(1-\alpha)$ frames. We call that number the **memory**. It is 50 frames here, and 5 frames at $\alpha = 0.8$.
 #
 # At $\alpha = 0.8$ the mean follows the jump quickly, but it is noisy. If the $z_t$ are independent and have variance 1, each adds the square of its coefficient to the variance of $m_t$, which settles at
@@ -226,7 +226,7 @@ assert np.allclose(omega(0.75, 3) * [16, 20, 12], [2.25, 3.75, 3])
 assert np.allclose([0.98**50, 0.8**5], 1 / np.e, rtol=0.12)
 assert np.isclose(np.sum(omega(0.8, 400) ** 2), 1 / 9)
 
-# %% [markdown]
+# %% [markdown] tags=["online-covariance"]
 # ## Your separator, a frame at a time
 #
 # The weighted covariance (15) is the mean of the matrix $\varphi\, \mathbf{x}\mathbf{x}^{\mathsf H}$. We make it a running mean, as [Taniguchi et al. (2014)](A6_bibliography.ipynb#Taniguchi-et-al.-(2014)) did. When frame $t$ arrives, in every bin and for every output,
@@ -237,7 +237,7 @@ assert np.isclose(np.sum(omega(0.8, 400) ** 2), 1 / 9)
 #
 # There is one approximation here. A batch iteration goes back to every frame, and works out its weight again from the latest $\mathbf{W}$. We have thrown the old frames away. So *each frame gets its weight once, from the $\mathbf{W}$ that we have when it arrives*. A poor weight is never corrected, and can only fade.
 
-# %% [markdown]
+# %% [markdown] tags=["one-frame"]
 # ### One frame, by hand
 #
 # The weights are large in talker 1's pauses, so $\mathbf{V}_1$ mostly describes talker 2. Suppose that for a long time those pauses have contained the frame $\mathbf{x} = (1, 1)$, which is talker 2's steering vector, with weight 1. Every entry of $\mathbf{x}\mathbf{x}^{\mathsf H}$ is then 1, and so every entry of $\mathbf{V}_1$ has settled at 1. Then talker 2 moves to $(1, 2)$. With $\alpha = \tfrac34$, the first frame $\mathbf{x} = (1, 2)$ from there, with weight 1, gives
@@ -271,7 +271,7 @@ def learn(x, W, V, alpha):
 # %% [markdown]
 # We try it on the first half of the recording, in which nobody moves. We start from $\mathbf{W} = \mathbf{I}$, and from a small multiple of $\mathbf{I}$ for each $\mathbf{V}_k$, so that it can be inverted. After learning from a frame we demix it, and restore its scale by projection back: output $k$ is multiplied by entry $(1, k)$ of $\mathbf{W}^{-1}$.
 
-# %%
+# %% tags=["first-run"]
 stft = iva.STFT(3072)  # frames of 192 ms, one every 96 ms
 X = stft.forward(first_half)  # (K, F, T)
 K, F, T = X.shape
@@ -298,7 +298,7 @@ assert plain_sir[:, 0].mean() < 15 and plain_sir[:, 1:].mean() > 20
 # %% [markdown]
 # **A good place to pause.** So far: a running mean keeps the fraction $\alpha$ of the past at each frame, and remembers about $1/(1-\alpha)$ frames. Using one for the weighted covariance makes the separator of lesson 03b online. Next we do the same for the prior of CGGMM-IVA, and then return to the talker who moves.
 
-# %% [markdown]
+# %% [markdown] tags=["online-coefficient"]
 # ## The prior, a frame at a time
 #
 # The prior of lesson 03b had nothing to remember, since $\sigma_t$ comes from frame $t$ alone. The mixture model has more parameters. [Tang et al. (2020)](A6_bibliography.ipynb#Tang-et-al.-(2020)) remark that their method could run online, but give no formulas, so the ones below are ours. We follow one component of one output.
@@ -362,7 +362,7 @@ def online_spectrum(lines):
     )
 
 
-# %% [markdown]
+# %% [markdown] tags=["online-spectrum"]
 # So the online form of the update of $\lambda$, (11), is
 #
 # $$\lambda_f^{\gamma/2} \leftarrow (1-\eta_t)\, \lambda_f^{\gamma/2} + \eta_t\, u_{ft}, \qquad \eta_t = \frac{(1-\beta)\, q_t}{\pi_t} .$$
@@ -445,7 +445,7 @@ assert np.allclose(np.hstack(pieces), at_once, rtol=0, atol=1e-12), "The cuts ch
 # %% [markdown]
 # The outputs do come late, and their delay is called the **latency**. We cannot transform a frame until its last sample has arrived, so a separator that demixes in frames has a latency of one frame. The memory in seconds is the hop between frames times $1/(1-\alpha)$.
 
-# %%
+# %% tags=["two-times"]
 hop_seconds = online.stft.hop / fs
 memory_seconds = hop_seconds / (1 - online.forgetting)
 print(f"latency: {1000 * online.latency / fs:.0f} ms")
@@ -471,7 +471,7 @@ def run(alpha, frame_seconds=0.192, audio=mixture):
 # %% [markdown]
 # A latency of 192 ms would do for live captions. It would not do for a hearing aid, whose wearer also hears the direct sound, and which can afford about 10 ms. Why not shorten the frames? We try three lengths, each with the $\alpha$ that keeps the memory at 1.6 s, and score the six seconds before the jump.
 
-# %%
+# %% tags=["short-frames"]
 by_frames = []
 for frame in (0.032, 0.064, 0.192):
     alpha = 1 - (frame / 2) / 1.6  # the hop is half a frame
@@ -482,7 +482,7 @@ show_table(["latency (ms)", "α", "mean SIR (dB)"], by_frames, ".0f")
 # %% [markdown]
 # Frames of 32 ms lose more than 10 dB, and are still too late. The narrowband approximation of [lesson 02](02_rooms_and_stft.ipynb), that each bin has one mixing matrix, needs frames that are long compared with the room's echoes.
 
-# %% [markdown]
+# %% [markdown] tags=["fir"]
 # ## Long frames, short latency
 #
 # We need long frames to *learn* $\mathbf{W}$, but we need no frames to *apply* it. That is the idea of [Sunohara et al. (2017)](A6_bibliography.ipynb#Sunohara-et-al.-(2017)). Entry $(k, m)$ of $\mathbf{W}$, read across the bins, is a frequency response. Its inverse Fourier transform gives the taps $g_{km}[\tau]$ of a finite impulse response (FIR) filter from microphone $m$ to output $k$, which we can run sample by sample:
@@ -492,7 +492,7 @@ show_table(["latency (ms)", "α", "mean SIR (dB)"], by_frames, ".0f")
 # A tap at a negative delay $\tau$ asks for a sample that has not yet arrived. Our taps run from −96 to 96 ms, so using them all would still mean a wait of 96 ms. But look at where the large ones are, after three seconds of learning.
 
 
-# %%
+# %% tags=["taps"]
 def to_taps(W):
     """Return the filters of W after projection back, (K, K, taps), with delay 0 in the middle."""
     responses = scale.minimal_distortion(W).transpose(1, 2, 0)  # (K, K, F)
@@ -525,7 +525,7 @@ def filter_live(audio, D):
 # %% [markdown]
 # We score the same six seconds, for four values of the look-ahead.
 
-# %%
+# %% tags=["look-ahead"]
 by_filters = []
 for milliseconds in (0, 2, 10, 20):
     D = milliseconds * fs // 1000
@@ -551,7 +551,7 @@ assert np.allclose(as_heard.sum(axis=0)[160:], clip[0, :-160])
 # %% [markdown]
 # ## Following the talker
 #
-# We return to the jump, and to the library's separator. The widget plots the SIRs as before. It opens at $\alpha = 0.94$, a memory of 1.6 s. Choose another value and press **Run**.
+# We return to the jump, and to the library's separator. We plot the SIRs as before, first at $\alpha = 0.94$, a memory of 1.6 s. <span class="on-screen">Choose another value and press **Run**.</span>
 #
 # **Predict.** What will you gain by lowering $\alpha$ to 0.7, and what will you lose? And $\alpha = 0.999$ forgets almost nothing. Will it at least be the best of the three *before* the jump?
 
@@ -567,7 +567,7 @@ lesson16.explore_forgetting(run, track, jump, hop_seconds).named({"alpha": 0.7},
 #
 # </details>
 
-# %% jupyter={"source_hidden": true}
+# %% jupyter={"source_hidden": true} tags=["three-settings"]
 # Measure the three settings.
 tracks = {alpha: track(run(alpha)) for alpha in (0.7, 0.94, 0.999)}
 header = ["α", "SIR at 4–14 s (dB)", "talker 1 at 16–22 s", "both at 24–28 s"]
@@ -632,7 +632,7 @@ batch_cost = cost_at(iva.fit(X, n_iter=30).W)
 # Check what the text says about the picture.
 assert batch_cost < min(costs) and costs[-1] < costs[0] and np.diff(costs[10:]).max() > 1
 
-# %%
+# %% tags=["wandering"]
 lesson16.plot_wandering(times, costs, batch_cost)
 
 # %% [markdown]

@@ -21,6 +21,23 @@ def _draw_expectation(axes: Axes, power: NDArray) -> Any:
     return draw_spectrogram(axes, lower, SECONDS, 8000, float(decibels(np.quantile(lower, 0.999))))
 
 
+def plot_tangents(frames: Mapping[str, float]) -> Picture:
+    """The spherical Laplace contrast against a frame's total power, with its tangent at each of `frames`."""
+    figure, axes = canvas(height=3.2)
+    powers = np.linspace(0, 10, 200) ** 2
+    axes.plot(powers, np.sqrt(powers), label="contrast G = r")
+    for name, power in frames.items():
+        length = np.sqrt(power)
+        weight = 1 / (2 * length)
+        label = f"tangent at {name}: φ = {weight:g}"
+        (tangent,) = axes.plot(powers, length + weight * (powers - power), label=label)
+        axes.plot(power, length, "o", color=tangent.get_color(), markersize=9)
+    axes.set(xlim=(-2, 100), ylim=(0, 13), xlabel="total power of the frame, r²", ylabel="contrast G")
+    with styled():
+        axes.legend(loc="lower right")
+    return picture(figure, "The square root lies under its tangents. The one at the pause is the steeper.")
+
+
 def plot_spherical_weights(levels: NDArray, weights: Mapping[str, NDArray]) -> Picture:
     """Each prior's weight for frames at `levels` in dB, relative to its weight at 0 dB."""
     figure, axes = canvas(height=3.2)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..experiments.contenders import OUR_START, PAPER_START, STARTS, TANG_METHODS, labels
 from ..experiments.demonstrations import imagined_studies
 from ..experiments.intervals import interval, signed, verdict
-from ..experiments.tables import Row, per_mixture, read_table
+from ..experiments.tables import Row, per_mixture, read_table, select
 from .explorer import Explorer, choice
 from .replication import NAMES
 from .source import show_table
@@ -123,6 +123,22 @@ def plot_component_weights() -> Picture:
         axes.set(title=NAMES[start], xlabel="final mixture coefficient π₁")
     grid[0].set_ylabel("outputs")
     return picture(figure, "Histograms of the first component's final mixture coefficient, from each start.")
+
+
+def plot_verdicts(rows: Sequence[Row]) -> Picture:
+    """The interval of each claim in `rows` that CGGMM beats a rival, in a panel for each start."""
+    figure, grid = canvas(1, 2, 3.8, sharex=True, sharey=True)
+    for axes, start, label in zip(grid, ("paper", "ours"), labels(STARTS)):
+        here = select(rows, start=start)
+        places = np.arange(len(here))
+        mean, low, high = ([row[end] for row in here] for end in ("mean", "low", "high"))
+        colours = [PALE if row["verdict"] == "cannot be told" else INK for row in here]
+        axes.hlines(places, low, high, colours, lw=5)
+        axes.plot(mean, places, "o", color=RED)
+        axes.axvline(0, color=GREY, lw=1)
+        axes.set(title=NAMES[label], xlabel="lead over the rival (dB)", ylim=(len(here) - 0.5, -0.5))
+        axes.set_yticks(places, [row["claim"] for row in here])
+    return picture(figure, "CGGMM's lead over each rival, from each start. A dark interval leaves out zero.")
 
 
 def show_verdicts(rows: Iterable[Row]) -> HTML:
