@@ -74,7 +74,7 @@ pipeline("prior", "weights")
 # | a word | 9, 16 | 5 | 0.1 | 0.08 |
 # | a pause | 0.09, 0.16 | 0.5 | 1 | 8 |
 #
-# Both priors give the pause more weight than the word, one by a factor of 10 and the other by a factor of 100. The row update never sees a prior, only its weights, so this factor is the whole difference between the two methods.
+# Both priors give the pause more weight than the word, one by a factor of 10 and the other by a factor of 100. The row update never sees a prior, only its weights, so this factor is the whole difference between the two methods. The picture shows the spherical Laplace weights as the slopes of two tangents.
 
 # %% jupyter={"source_hidden": true} tags=["tangents"]
 # Draw the contrast function, with its tangents at the word and at the pause.
@@ -111,7 +111,7 @@ def to_the_weighted_covariance(lines):
     phi = np.array([[0.1, 1], [0.1, 1]])
     C = np.mean(G(P_hat) - np.sum(phi * P_hat, axis=0))
     lines.example = (
-        r"$G = r$, with the word and the pause of the table as the current frames. New demixing vectors "
+        r"$G = r$, with our word and our pause as the current frames. New demixing vectors "
         r"change their powers to $(36, 0)$ and $(1.09, 1.16)$."
     )
     lines.start(r"\frac1T \sum_t G(\mathbf{P}_t)", np.mean(G(P)), why="One output's part of the cost.")

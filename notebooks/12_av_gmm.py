@@ -57,9 +57,9 @@ pipeline("prior", "update")
 #
 # In a **Gaussian mixture model** (GMM), a component is a fixed list of variances, one for each bin. (Gu et al. call a component a *state*.) That suits speech, which moves from one sound to another. But fixed variances also fix the loudness.
 #
-# Take two bins, and three frames of the same vowel as it dies away into a pause. For a Gaussian the weight is one over the variance. The table gives the weights under two priors, which we work out below.
+# Take two bins, and three frames of the same vowel as it dies away into a pause. For a Gaussian the weight is one over the variance. The table gives the weights in bin 2 under two priors, which we work out below.
 #
-# | Frame | Powers | Weight in bin 2, with two components | With one component and a gain |
+# | Frame | Powers | Two components | One, with a gain |
 # | :-- | :-: | :-: | :-: |
 # | loud | 400, 100 | 0.01 | 0.01 |
 # | quiet | 4, 1 | 1.98 | 1 |

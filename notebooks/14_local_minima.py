@@ -73,7 +73,7 @@ pipeline("update", "cost")
 #
 # For the first term we take the time-varying Gaussian prior of [lesson 03b](03b_first_separator.ipynb). Its contrast for a frame of one output is $F \log\sigma + E/\sigma$ and a constant, where $\sigma$ is the variance and $E$ is the total power of the bins. The best variance is $\sigma = E/F$, which leaves $F \log E$ and another constant. The cost divides this by $T$, and here $F/T = 1$.
 
-# %% [markdown] tags=["three-costs"]
+# %% [markdown]
 # So, apart from a constant, $J$ is the sum of four logarithms, one for each output in each frame. We leave the low bin alone, and rotate the high one.
 #
 # | High bin | Frame 1: outputs 1, 2 | Frame 2: outputs 1, 2 | Cost |
@@ -300,12 +300,13 @@ identical = iva.fit(X, gamma=2, start="paper", n_iter=100, tol=0)
 
 trials = [("identical components", identical, 0.001)]
 trials += [("swapped block", converged, size) for size in (0.001, 0.001, 0.001, 0.2)]
-by_trial = []
+by_trial, changes = [], {}
 for seed, (name, fit, size) in enumerate(trials):
     again = after_perturbing(fit, size, seed)
     by_trial.append([name, f"{size:.1%}", fit.cost[-1], again.cost[0], again.cost[-1], sir(again.W)])
+    changes.setdefault(name, again.cost - fit.cost[-1])  # the picture has each run's first trial
 header = ["run", "perturbation", "J before", "J just after", "60 iterations later", "mean SIR (dB)"]
-hidden(show_table(header, by_trial, ".2f"))
+hidden(lesson14.plot_perturbed(changes), show_table(header, by_trial, ".2f"))
 
 # %% tags=["prose-check"]
 # Check the ridge, and the answer below.

@@ -130,11 +130,11 @@ assert blind[-1] < max(blind) - 10 and iva.STFT(frames[-1]).forward(x).shape[-1]
 # | Sample $n$ | 0 | 1 | 2 | 3 | 4 |
 # | :-- | --: | --: | --: | --: | --: |
 # | output 2, $y_2$ | 2 | −2 | 2 | 2 | 0 |
-# | the same, one sample late, $d$ | 0 | 2 | −2 | 2 | 2 |
+# | delayed, $d$ | 0 | 2 | −2 | 2 | 2 |
 # | talker 1 | 10 | 0 | 0 | 9 | 9 |
 # | output 1, $y_1$ = talker 1 + $0.5\,d$ | 10 | 1 | −1 | 10 | 10 |
 #
-# We can see only the outputs. Suppose that we have guessed the delay, so that we can form $d$. We shall subtract a multiple $\mu d$ from $y_1$, and we hope to find $\mu = 0.5$.
+# We can see only the outputs. Suppose that we have guessed the delay, so that we can form $d$, which is output 2 one sample late. We shall subtract a multiple $\mu d$ from $y_1$, and we hope to find $\mu = 0.5$.
 
 # %% [markdown] tags=["least-squares"]
 # A first idea is ordinary least squares: make $\sum_n (y_1[n] - \mu\, d[n])^2$ as small as possible. Setting its derivative to zero gives

@@ -88,6 +88,18 @@ def plot_ridge(degrees: NDArray, costs: Sequence[float]) -> Picture:
     return picture(figure, "A ridge of high cost lies between the stuck solution and the lower, mended one.")
 
 
+def plot_perturbed(changes: Mapping[str, NDArray]) -> Picture:
+    """For each run, J in the iterations after a small perturbation, less its value before."""
+    figure, panels = canvas(1, len(changes), 3.2)
+    for axes, (name, change) in zip(panels, changes.items()):
+        axes.axhline(0, color=GREY, linewidth=1)
+        axes.plot(change, color=INK)
+        axes.set(title=name, xlabel="iterations after the perturbation", ylabel="change in J")
+    return picture(
+        figure, "After a small perturbation, one run falls far below its old cost. One returns to it."
+    )
+
+
 def plot_envelopes(envelope: NDArray, seconds: float) -> Picture:
     """One output's envelope (F, T), over time and frequency."""
     figure, axes = canvas(height=3.2)
