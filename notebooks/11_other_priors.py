@@ -64,7 +64,7 @@ pipeline("prior", "weights")
 #
 # Take a frame with two bins, $\mathbf{y} = (3, 4\mathrm{j})$. The powers are 9 and 16, so $G = \sqrt{25} = 5$. Add 1 to either power, and $G$ becomes $\sqrt{26} = 5.099$. So $G$ rises by about 0.1 for each unit of power. Calculus agrees: the derivative of $\sqrt{P_1 + P_2}$ is $1/(2r) = 0.1$. That is the weight, in both bins.
 
-# %% [markdown] tags=["by-hand"]
+# %% [markdown]
 # As in lesson 08, this derivative gives a bound. At the powers $(36, 64)$, which add up to 75 more, the tangent has the height $5 + 0.1 \times 75 = 12.5$. The true contrast there is only 10.
 #
 # Now let the talker pause, so that $r$ falls to a tenth. The table compares the weights with those of lesson 03b, which are one over the frame's mean power.
@@ -140,7 +140,7 @@ def to_the_weighted_covariance(lines):
     )
 
 
-# %% [markdown] tags=["the-rule"]
+# %% [markdown]
 # The last line is the weighted power that the row update knows how to lower. So every concave contrast function gives a separation method that cannot raise its cost. All that we need to work out is
 #
 # $$\varphi_{ft} = \frac{\partial G}{\partial P_{ft}}, \quad \text{at the current powers.}$$
@@ -256,7 +256,7 @@ def spherical_weight(lines):
     )
 
 
-# %% [markdown] tags=["spherical-weight"]
+# %% [markdown]
 # So the weight is
 #
 # $$\varphi_t = \frac{\beta}{2}\, \alpha^{-\beta}\, r_t^{\,\beta - 2} .$$

@@ -322,7 +322,7 @@ for angle in (1, 0.3, -np.pi / 4):
 assert np.isclose(u_1 @ V_1 @ u_1 + u_2 @ V_2 @ u_2, 0.04) and np.isclose(u_1 @ [1, 1], 0)
 assert np.allclose((V_1 - V_2) @ u_1, -1.98 * u_1)
 
-# %% [markdown] tags=["two-facts"]
+# %% [markdown]
 # ## The rotation is an eigenvector
 #
 # The general proof uses two facts. First, a unitary matrix keeps the length of a vector. So in every frame, the powers of the two outputs add up to $\|\tilde{\mathbf{x}}_t\|^2$. Multiply this by the weight $\varphi_t^2$ of output 2 (the 2 is an index, not a square), and average over the frames:
@@ -384,7 +384,7 @@ def best_unitary(lines):
     )
 
 
-# %% [markdown] tags=["eigenvector"]
+# %% [markdown]
 # So the best $\mathbf{u}_1$ is the eigenvector with the *smaller* eigenvalue of
 #
 # $$\mathbf{M} = \frac1T \sum_t (\varphi_t^1 - \varphi_t^2)\, \tilde{\mathbf{x}}_t \tilde{\mathbf{x}}_t^{\mathsf H}, \qquad \text{Gu's (15)}$$
@@ -555,7 +555,7 @@ lesson12.states_explorer(experiment).named(
 #
 # The table puts eight of the settings side by side.
 
-# %% jupyter={"source_hidden": true} tags=["eight-settings"]
+# %% jupyter={"source_hidden": true}
 # Run eight settings.
 settings = [
     (15, False, "none"),

@@ -87,7 +87,7 @@ listen({"microphone 1": pair.mixture[0], **sounds}, pair.fs)
 #
 # We cannot try every mixture. We can try a sample of them, and then ask how far the sample's average may be from the population's.
 
-# %% [markdown] tags=["four-scores"]
+# %% [markdown]
 # ## Four mixtures, by hand
 #
 # Suppose that we run two methods on the same four mixtures, and get these SIRs in decibels.
@@ -180,7 +180,7 @@ def error_of_a_mean(lines):
     )
 
 
-# %% [markdown] tags=["standard-error"]
+# %% [markdown]
 # Taking the square root, the typical error of $\bar d$ is $\sigma/\sqrt n$. To halve it, we need four times as many mixtures. We do not know $\sigma$, so we put the sample's standard deviation $s$ in its place:
 #
 # $$s^2 = \frac{1}{n-1} \sum_m (d_m - \bar d)^2, \qquad \text{standard error} = \frac{s}{\sqrt n} .$$
@@ -284,7 +284,7 @@ class TimeVaryingGaussian:
 # %% [markdown]
 # `iva.random_scenes` draws the talkers, their directions and the room at random. A *scene* is a mixture together with the references that we score against. `iva.compare` then runs each method on every scene. We keep this run small, and `jobs=1` keeps it on one core.
 
-# %% tags=["compare"]
+# %%
 scenes = iva.random_scenes(10, seconds=5, seed=0)
 methods = {"mine": TimeVaryingGaussian(), "laplace": "laplace", "cggmm": "cggmm"}
 table = iva.compare(methods, scenes, n_iter=30, jobs=1, progress=False)

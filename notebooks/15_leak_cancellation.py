@@ -150,7 +150,7 @@ assert blind[-1] < max(blind) - 10 and iva.STFT(frames[-1]).forward(x).shape[-1]
 #
 # Subtracting this leaves $-0.045\,d$ where we had $0.5\,d$, so the leak is 21 dB weaker. The pause is also quieter than before, so new weights will favour it even more. Let us repeat the step in code.
 
-# %% tags=["two-steps"]
+# %%
 y_1 = np.array([10.0, 1, -1, 10, 10])
 d = np.array([0, 2, -2, 2, 2])
 for step in (1, 2):
@@ -407,7 +407,7 @@ def best_mu(lines):
     )
 
 
-# %% [markdown] tags=["best-mu"]
+# %% [markdown]
 # This is the formula that we used by hand, with a conjugate and a real part added:
 #
 # $$\mu = \frac{\sum_c \varphi_c\, \mathrm{Re}(D_c^* S_c)}{\sum_c \varphi_c\, |D_c|^2} .$$

@@ -210,7 +210,7 @@ rng = np.random.default_rng(16)
 z = np.repeat([1.0, 3.0], 200) + rng.normal(0, 0.7, 400)
 lesson16.plot_forgetting(z, running_mean, factors=(0.8, 0.98))
 
-# %% [markdown] tags=["variance"]
+# %% [markdown]
 # At $\alpha = 0.98$ the mean is smooth, but it is slow to reach the new level. For any $\alpha$ near 1 we have $\log \alpha \approx -(1-\alpha)$, so $\alpha^n \approx e^{-n(1-\alpha)}$. A frame's coefficient therefore falls by a factor of $e$ in about $1/(1-\alpha)$ frames. We call that number the **memory**. It is 50 frames here, and 5 frames at $\alpha = 0.8$.
 #
 # At $\alpha = 0.8$ the mean follows the jump quickly, but it is noisy. If the $z_t$ are independent and have variance 1, each adds the square of its coefficient to the variance of $m_t$, which settles at
@@ -309,7 +309,7 @@ assert plain_sir[:, 0].mean() < 15 and plain_sir[:, 1:].mean() > 20
 #
 # $$\pi_t = \beta\, \pi_{t-1} + (1-\beta)\, q_t .$$
 
-# %% [markdown]
+# %% [markdown] tags=["spectrum-by-hand"]
 # ### The spectrum, by hand
 #
 # Fix one bin, and write $L$ for its $\lambda_f^{\gamma/2}$. Divide the top and bottom of (11) by $T$, and it says that $L$ is the mean of $q u$ over the mean of $q$. We make both into running means. The denominator is then $\pi$, which we already keep. Call the numerator $N$.
@@ -362,7 +362,7 @@ def online_spectrum(lines):
     )
 
 
-# %% [markdown] tags=["online-spectrum"]
+# %% [markdown]
 # So the online form of the update of $\lambda$, (11), is
 #
 # $$\lambda_f^{\gamma/2} \leftarrow (1-\eta_t)\, \lambda_f^{\gamma/2} + \eta_t\, u_{ft}, \qquad \eta_t = \frac{(1-\beta)\, q_t}{\pi_t} .$$
@@ -445,7 +445,7 @@ assert np.allclose(np.hstack(pieces), at_once, rtol=0, atol=1e-12), "The cuts ch
 # %% [markdown]
 # The outputs do come late, and their delay is called the **latency**. We cannot transform a frame until its last sample has arrived, so a separator that demixes in frames has a latency of one frame. The memory in seconds is the hop between frames times $1/(1-\alpha)$.
 
-# %% tags=["two-times"]
+# %%
 hop_seconds = online.stft.hop / fs
 memory_seconds = hop_seconds / (1 - online.forgetting)
 print(f"latency: {1000 * online.latency / fs:.0f} ms")
