@@ -255,7 +255,7 @@ def plot_turning_back(phasors: Mapping[str, NDArray]) -> Picture:
             axes.set(title=title, xlim=(-2.3, 2.3), ylim=(-2, 1.5), aspect="equal")
             axes.set_axis_off()
     alt = (
-        "The frames' cross-spectra as arrows laid end to end, with their sum as a bar. With no correction they "
+        "The cross-spectra as arrows laid end to end, with their sum as a bar. With no correction they "
         "close into a square. At half the drift they form an arc, and at the true drift a straight line."
     )
     return picture(figure, alt)
