@@ -22,8 +22,9 @@ LONG = r"""
 def long_way(lines):
     lines.example = "$n = 1$."
     lines.start(r"\sum_{t=1}^{T} \frac{a}{b}", 1, why="The start.")
-    for n in range(12):
-        lines.step(r"= \sum_{t=1}^{T} \frac{a}{b}", 1, ask=f"Ask {n}.", hint="Look.", why=f"Reason {n}.")
+    lines.step(r"\le 2", 2, ask="Bound it.", hint="Look.", why="A bound.")
+    for n in range(11):
+        lines.step(r"= \sum_{t=1}^{T} \frac{a}{b}", 2, ask=f"Ask {n}.", hint="Look.", why=f"Reason {n}.")
 """
 CELLS = [
     *SMALL_LESSON[:6],
@@ -166,13 +167,13 @@ def test_a_vote_marks_its_answer_with_a_tick_at_the_next_click(page):
     assert options.evaluate_all(ticks) == ["hidden", "visible"]
 
 
-def test_a_long_derivation_folds_its_middle_lines(page):
+def test_a_long_derivation_folds_its_middle_lines_and_keeps_its_inequality(page):
     slide = go_to(page, AT_LENGTH)
     for _ in range(11):
         page.keyboard.press("Space")
     shown = slide.locator(".iva-step:visible").evaluate_all("all => all.map(step => +step.dataset.number)")
-    assert shown[0] == 1 and shown[1] > 2 and shown[-3:] == [11, 12, 13]
-    expect(slide.locator(":is(.iva-why, .iva-ask):visible")).to_have_text(["Reason 10.", "Ask 11."])
+    assert shown[:2] == [1, 2] and shown[2] > 3 and shown[-3:] == [11, 12, 13]
+    expect(slide.locator(":is(.iva-why, .iva-ask):visible")).to_have_text(["Reason 9.", "Ask 10."])
 
 
 def test_keys_move_a_slider_and_play_a_sound(page):
@@ -221,7 +222,7 @@ def test_the_handout_has_a_page_for_each_slide_and_no_notes_or_answers(source, t
     assert len(texts) == 6 and "Signals EE5 · Zoë Small" in texts[0]
     assert len(reader.pages[WIDGET].images) == 1 and "a: 2; n: 200; way: rising" in texts[WIDGET]
     assert re.search("♪ ?one ♪ ?two", texts[SOUNDS]) and "A Down B Up" in texts[VOTE]
-    assert all(f"Reason {n}." in texts[AT_LENGTH] for n in range(12))
+    assert all(f"Reason {n}." in texts[AT_LENGTH] for n in range(11))
     assert not re.search("SPOKEN|FEEDBACK|✓|Minute", " ".join(texts))
     assert [fault for page in reader.pages for fault in pages.paper_faults(page)] == []
 
@@ -244,6 +245,12 @@ def test_a_slide_that_is_too_full_is_shrunk_and_loses_nothing(browser, source, s
         expect(go_to(opened.page, 1).get_by_text("Point 29")).to_be_in_viewport(ratio=1)
     _, page = PdfReader(BytesIO(handout(read_course(source), slides))).pages
     assert "Point 29" in page.extract_text() and pages.paper_faults(page) == []
+
+
+def test_a_tall_picture_gives_way_to_the_formula_under_it(browser, source, slides_of, tmp_path):
+    Image.new("RGB", (900, 600)).save(source / "lectures/tall.png")
+    slides = slides_of("## Tall\n\n![Tall](tall.png)\n\nSo $\\sum_{f} \\lambda_{fi}^{\\gamma/2}$ is small.")
+    assert pages.page_faults(browser, write_deck(source, slides, tmp_path / "tall.html")) == []
 
 
 def test_a_bad_deck_fails_every_check(browser, source, slides_of, tmp_path):

@@ -29,7 +29,7 @@ LESSON = [
     text("# Mine\n\nIt gains 12.5 dB."),
     code("1 / 0", tags=["plot"]),
     code(DERIVATION.strip().replace("A square", "Step 1/2: square")),
-    tagged("Two: $$a = 1$$ and $$b = 2$$\n\n> **Lemma.** So.", "maths", "twice"),
+    tagged("Two: $$a = 1,$$ and $$b = 2.5. \\qquad (3)$$\n\n> **Lemma.** So.", "maths", "twice"),
     tagged(ANSWER.format("It rises."), "prediction", "twice"),
     code("assert True", tags=["prose-check", "guard"]),
     HEADING,
@@ -131,7 +131,8 @@ def test_only_the_code_cells_that_are_taken_need_a_run(course):
 def test_the_parts_of_a_cell_are_taken_by_kind_and_number(course):
     taken = "![[01/maths: formula 2]]\n![[01/maths: quote]]\n![[01/prediction]]\n![[01/aside]]"
     _, slide = slides_of(course, f"# T\n\n## S\n\nFirst.\n\n{taken}\n\nLast.", "revision")
-    assert words(slide.blocks) == ["First.", r"\[b = 2\]", "Lemma. So.", "It rises.", "An aside.", "Last."]
+    formula = r"\[b = 2.5 \qquad (3)\]"  # less its sentence's full stop
+    assert words(slide.blocks) == ["First.", formula, "Lemma. So.", "It rises.", "An aside.", "Last."]
 
 
 def test_a_votes_feedback_joins_the_notes(course):

@@ -161,7 +161,7 @@ def seen(request, browser, published):
 
 
 def seen_on_paper(reader):
-    words = "".join(page.extract_text() for page in reader.pages)
+    words = "".join(re.sub(r"\n\d+$", "", page.extract_text()) for page in reader.pages)  # less its number
     widths = [picture.image.width for page in reader.pages for picture in page.images]
     if "drawn" in words:  # an SVG stays a drawing, and its text stays text
         widths.append(506)

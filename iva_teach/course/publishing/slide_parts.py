@@ -7,6 +7,7 @@ from typing import Any
 from bs4 import Tag
 
 from ...views.printed import LINES
+from ...views.unfolding import RELATION
 from ..course_file import Course
 from .markup import FIGURE, element, gather_paragraphs, mark_formulas, take_summary
 from .outline import byline
@@ -14,6 +15,7 @@ from .reading import Cell
 from .tex import Macros
 
 FRAGMENT = "fragment custom"  # reveal.js gives each the class `visible`, one at a click
+INEXACT = {"<": "<", ">": ">", r"\le": "≤", r"\leq": "≤", r"\ge": "≥", r"\geq": "≥", r"\approx": "≈"}
 
 
 @dataclass
@@ -52,7 +54,9 @@ def _step(line: dict[str, str], number: int) -> Tag:
     }
     children = (element("div", text, class_=f"iva-{name}") for name, text in parts.items())
     look = "iva-step" if number == 1 else f"iva-step {FRAGMENT}"
-    return element("div", *children, class_=look, **{"data-number": str(number)})
+    relation = RELATION.match(line["numbers"])  # only a line that goes on from the last begins with one
+    data = {"data-number": str(number), "data-relation": INEXACT.get(relation[1], "") if relation else ""}
+    return element("div", *children, class_=look, **data)
 
 
 def _derivation(written: dict[str, Any]) -> Tag:

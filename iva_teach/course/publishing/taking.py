@@ -13,7 +13,7 @@ from ..lessons import find_lessons, gives_answer_away, is_derivation, is_prose_c
 from ..questions import Question, questions_of
 from ..stripping import is_speakers_note
 from .executed import has_tag
-from .markup import DISPLAYED, FIGURE, code_block, element
+from .markup import DISPLAYED, FIGURE, code_block, element, formula, tex_of
 from .reading import Cell
 from .slide_parts import blocks_of, free_pictures, open_hidden
 
@@ -34,6 +34,13 @@ SHOWN_UNASKED += ", .iva-derivation"
 _VOTE = re.compile(r"vote\s*:\s*(?P<name>.+)")
 _LESSON = re.compile(r"(?P<lesson>[\w.-]+)/(?P<name>.+)")
 _KIND = re.compile(r"(?P<name>.+?)\s*:\s*(?P<kind>[a-z]+)(?:\s+(?P<which>\d+))?")
+
+#: The stop or comma with which a formula ends its sentence. Its number may follow.
+_PUNCTUATION = re.compile(
+    r"(?<!\\)(?<!\\right)[.,;]"
+    r"(?=(?:\s|\\\s|\\q?quad|\\end\{[\w*]+\}|"
+    r"\([\w.]+\)|\\(?:tag|label)\{[^{}]*\}|\\text\{[^{}]*\(\w+\)\})*$)"
+)
 
 
 @dataclass(frozen=True)
@@ -138,7 +145,9 @@ def _as_block(tag: Tag) -> Tag:
         tag["class"] = FIGURE
     if tag.css.match(KINDS["sound"]):
         return element("div", tag, class_="iva-sounds")
-    return element("p", tag) if tag.name == "span" else tag
+    if tag.css.match(KINDS["formula"]):
+        return element("p", formula(_PUNCTUATION.sub("", tex_of(tag)), is_displayed=True))
+    return tag
 
 
 def take(excerpt: Excerpt, cell: Cell) -> list[Tag]:

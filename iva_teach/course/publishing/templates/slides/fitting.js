@@ -47,21 +47,37 @@ function reserveCaption(widget) {
   caption.textContent = opening;
 }
 
-// Shows the first `count` lines, and folds the earliest but the first until they fit. Returns how many stay.
+// A line that follows folded ones is marked, with any inequality among them, lest a chain read as equal.
+function markGaps(steps) {
+  let folded = [];
+  for (const step of steps) {
+    delete step.dataset.gap;
+    if (step.matches(".iva-folded")) {
+      folded.push(step.dataset.relation);
+    } else if (folded.length) {
+      step.dataset.gap = ["•••", ...new Set(folded.filter(Boolean))].join(" ");
+      folded = [];
+    }
+  }
+}
+
+// Shows the first `count` lines, and folds middle ones until they fit. Returns how many stay.
+// The earliest go first, but inequalities and the line before the latest go last.
 function showLines(box, count) {
   const steps = [...box.querySelectorAll(".iva-step")];
   steps.forEach((step, index) => {
     step.classList.toggle("iva-folded", index > count);
     step.classList.toggle("iva-asked", index === count);
     step.classList.toggle("iva-latest", index === count - 1);
-    step.classList.remove("iva-after-gap");
   });
-  let earliest = 1;
-  for (; overflows(box) && earliest < count - 1; earliest++) {
-    steps[earliest].classList.add("iva-folded");
-    steps[earliest + 1].classList.add("iva-after-gap");
+  const worth = step => step === steps[count - 2] ? 2 : step.dataset.relation ? 1 : 0;
+  const middle = steps.slice(1, count - 1).sort((one, other) => worth(one) - worth(other));
+  markGaps(steps);
+  while (overflows(box) && middle.length) {
+    middle.shift().classList.add("iva-folded");
+    markGaps(steps);
   }
-  return count - earliest + 1;
+  return Math.min(count, 2) + middle.length;
 }
 
 // One size serves every click. It is over 28 px if all lines fit, and under it to keep the last two in view.
