@@ -69,7 +69,7 @@ def _refine(excerpt: Excerpt, task: Task, stft: STFT, is_speech: bool, tick: Tic
     first_round, *later_rounds = task.plan.leak_rounds
     filters = cancel_leaks(excerpt, filters, first_round, tick)
     for leak_round in later_rounds:
-        if is_speech:
+        if is_speech:  # in music, it would take a chord for one voice's harmonics
             filters = mend_bass(excerpt, filters)
         filters = cancel_leaks(excerpt, filters, leak_round, tick)
     filters = limit_gains(excerpt.audio, filters, frame=2 * later_rounds[-1].frame)
@@ -84,11 +84,9 @@ def learn_refined(excerpt: Excerpt, task: Task, progress: Progress) -> Learnt:
     n_steps = n_iterations(task.settings, task.warm) + sum(each.sweeps for each in plan.leak_rounds)
     tick = progress.ticker(2 * n_steps if second_stft else n_steps)
 
-    # The stages for hum and for the bass would take notes for hum, and chords for harmonics.
     spectrum = FineSpectrum(excerpt)
     is_speech = not spectrum.is_music()
-    if is_speech:
-        excerpt = remove_tones(excerpt, spectrum)
+    excerpt = remove_tones(excerpt, spectrum)
     excerpt = dither_if_one_source(excerpt, plan.lone_seconds)
     fit, filters = _refine(excerpt, task, plan.stft, is_speech, tick)
     if second_stft:

@@ -56,7 +56,7 @@ KINDS = {
     "drifting recorders": (drifting_recorders, 20),
     "processed channel": (processed_channel, 10),
     "late channel": (late_channel, 10),
-    "one direction": (one_direction, 12),
+    "one direction": (one_direction, 60),
     "three in turns": (three_in_turns, 32),
     "fan, two microphones": (partial(spare_microphones, noise="fan", n_mics=2), 16),
     "heavily compressed": (heavily_compressed, 10),

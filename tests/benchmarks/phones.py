@@ -32,8 +32,7 @@ RATES = (48000, 44100, 48000)
 #: Each kind's number of recordings, and the arguments of `on_a_table`.
 KINDS = {
     "10 s of both at once": (12, {"seconds": 10}),
-    "Five minutes in turns, as AAC by `twoloop`": (4, {"seconds": 300, "aac": {"aac_coder": "twoloop"}}),
-    "Five minutes in turns, as AAC by the default coder": (4, {"seconds": 300, "aac": {}}),
+    "Five minutes in turns, as 64 kbit/s AAC": (4, {"seconds": 300, "aac": {}}),
     "Three phones and three talkers, 20 s at once": (6, {"seconds": 20, "n_phones": 3}),
     "Ten minutes in turns, with a drift that changes by 1 ppm": (2, {"seconds": 600, "change": 1e-6}),
 }
