@@ -7,6 +7,7 @@ import jupytext
 import pytest
 from study_time import study_time
 
+from iva_teach.course.lectures import find_lectures
 from iva_teach.course.lessons import find_lessons
 from iva_teach.course.problems.selection import sheet_problems
 
@@ -26,6 +27,17 @@ def test_links_in_the_docs_lead_to_files():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target in re.findall(r"\]\(([\w./-]+)(?:#[^)]*)?\)", page.read_text(encoding="utf-8")):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_each_week_of_the_plans_names_the_decks_of_its_lessons():
+    guide = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    weeks = re.findall(r"^\| \d+ \| ([\db, ]+)\|[^|]*\| [\d.]+ \|([^|]*)\|", guide, re.MULTILINE)
+    lectures = [path.stem.partition("_")[0] for path in find_lectures()]
+    assert len(weeks) == 6 + 12
+    for lessons, decks in weeks:
+        assert re.findall(r"`(\w+)`", decks) == [
+            name for name in re.findall(r"\w+", lessons) if name in lectures
+        ]
 
 
 def hours_of_study(lessons, sheets):
