@@ -29,6 +29,8 @@ def test_heavy_tailed_prior(seeds):
     def check(v):
         h = sympy.lambdify(list(v["h"].free_symbols), v["h"], "math")
         close(v["C"] * integrate.quad(lambda r: 2 * np.pi * r * np.exp(-h(r**2)), 0, np.inf)[0], 1)
+        integrand = sympy.lambdify(sympy.Symbol("u"), v["integrand"], "math")
+        close(v["integral"], integrate.quad(integrand, v["lowest"], np.inf)[0])
         x = np.array([v["x1"], v["x2"]])
         weights = [derivative(h, power) for power in x[:, 0] ** 2]
         close(v["weights"], weights)
@@ -60,15 +62,15 @@ def test_bands_and_swaps(seeds):
         assert v["free"] == np.isclose(list(totals.values()), right).sum()
 
 
-def test_a_swapped_block_traps_pairs_but_not_one_band():
-    start = np.arange(100) >= 60
+def test_pairs_put_a_lone_bin_right_but_not_a_swapped_block():
+    pairs, bins = [[f, f + 1] for f in range(99)], np.arange(1, 101)
 
-    def changes(bands):
-        after = [total_contrast(bands, start ^ flip, 4) for flip in np.eye(100, dtype=bool)]
-        return np.array(after) - total_contrast(bands, start, 4)
+    def worth_changing(swapped):
+        after = np.array([total_contrast(pairs, swapped ^ (bins == f), 4) for f in bins])
+        return list(bins[after < total_contrast(pairs, swapped, 4) - 1e-9])
 
-    assert changes([[f, f + 1] for f in range(99)]).min() > -1e-9
-    assert np.array_equal(changes([np.arange(100)]) < 0, start)
+    assert worth_changing((bins == 20) | (bins > 60)) == [20]
+    assert worth_changing(bins > 60) == []
 
 
 @SWEEPS

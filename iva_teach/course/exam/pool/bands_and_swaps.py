@@ -43,13 +43,13 @@ def bands_and_swaps(rng: Generator) -> Problem:
             Part(
                 r"Say how a contrast function comes from a prior. Show that it is a sum of one term for "
                 r"each bin if the prior makes the bins independent, and that no swap then has a penalty if "
-                r"both outputs have that prior. Which property of speech does a band's $U_B$ model?",
+                r"both outputs have that prior. For which bands is the $G$ above such a sum?",
                 r"The contrast function is $G = -\log p$. Independent bins have $p = \prod_f p_f(y_f)$, so "
                 r"$G = \sum_f g_f(y_f)$ with $g_f = -\log p_f$. Bin $f$ then contributes "
                 r"$g_f(y_f^1) + g_f(y_f^2)$ to the two contrasts, and a swap only exchanges these terms. "
-                r"$U_B$ is a level that the band's bins share: those of one talker grow loud and quiet "
-                r"together.",
-                {"the definition": 1, "the sum over bins": 2, "no penalty": 2, "the property": 1},
+                r"The $G$ above is such a sum only if every band has a single bin, since the log of a sum of "
+                r"powers does not split.",
+                {"the definition": 1, "the sum over bins": 2, "no penalty": 2, "the bands of one bin": 1},
             ),
             Part(
                 r"Show that a band of $n$ bins, of which $m$ are swapped, adds to the penalty "
@@ -63,45 +63,48 @@ def bands_and_swaps(rng: Generator) -> Problem:
                 {"the two powers": 2, "their product and the ratio": 2, "bin 3 alone": 1, "bins 3 and 4": 2},
             ),
             Part(
-                r"(i) For any bands, find a condition on the set of swapped bins that is necessary and "
-                r"sufficient for a penalty of 0. How many of the 16 sets of swapped bins meet it for the "
-                r"bands of (b)?"
-                "\n\n"
-                r"(ii) There are now 100 bins, and bins 61 to 100 are swapped. A search changes the order "
-                r"of one bin at a time, and only if that strictly lowers the penalty. Find, with proof, "
-                r"where it ends if the bands are the 99 pairs $\{f, f + 1\}$, and where it ends if there "
-                r"is one band of all the bins.",
-                r"(i) No band's term is negative, and it is 0 exactly when $m = 0$ or $m = n$. So each "
+                r"For any bands, find a condition on the set of swapped bins that is necessary and "
+                r"sufficient for a penalty of 0. How many of the 16 sets of swapped bins, counting the empty "
+                r"set, meet it for the bands of (b)?",
+                r"No band's term is negative, and it is 0 exactly when $m = 0$ or $m = n$. So each "
                 r"band must be swapped wholly or not at all. Bands that share a bin must then agree, "
-                r"which leaves one free choice for each of the groups $«groups»$. That gives $«free»$ "
-                r"sets."
-                "\n\n"
-                r"(ii) With pairs, the penalty is a positive constant times the number of neighbours that "
-                r"disagree, which is now 1. Changing bin 60 or 61 only moves the boundary. Changing bin 1 "
-                r"or 100 adds one boundary, and any other bin adds two. So the search never moves. With "
-                r"one band, the penalty grows with $m(100 - m)$. From $m = 40$, it falls exactly when $m$ "
-                r"does, so the search ends with no bin swapped.",
+                r"which leaves one free choice for each group of joined bins: $«groups»$. That gives "
+                r"$«free»$ sets.",
+                {"the condition, with its reason": 2, "the count": 1},
+            ),
+            Part(
+                r"There are now 100 bins, and the bands are the 99 pairs $\{f, f + 1\}$. Bin 20 is swapped, "
+                r"and so are bins 61 to 100. A search changes the order of one bin at a time, for as long as "
+                r"some such change strictly lowers the penalty. Find, with proof, where it ends.",
+                r"By (b), every pair with just one bin swapped adds the same positive amount, and the other "
+                r"pairs add nothing. So the penalty counts the boundaries between swapped and unswapped "
+                r"bins, of which there are 3. Changing a bin removes a boundary for each neighbour that "
+                r"disagreed with it, and adds one for each that agreed. Only bin 20 has more of the first "
+                r"kind, so the search puts it right. After that, changing bin 60 or 61 only moves the last "
+                r"boundary, changing bin 1 or 100 adds one, and any other bin adds two. The search ends with "
+                r"bins 61 to 100 still swapped.",
                 {
-                    "the condition, with its reason": 2,
-                    "the count": 1,
-                    "the pairs: every single change considered": 3,
-                    "the single band": 2,
+                    "the penalty as a count of boundaries": 1,
+                    "the effect of changing one bin": 1,
+                    "putting bin 20 right": 1,
+                    "showing that no further change helps": 2,
                 },
             ),
             Part(
                 r"In real speech, neighbouring bins rise and fall together more closely than distant "
                 r"ones. A colleague therefore proposes to cut 1000 bins into ten bands that do not "
-                r"overlap. Assess the proposal, and recommend a set of bands.",
+                r"overlap. Assess the proposal, say whether overlap would cure any fault that you find, and "
+                r"recommend a set of bands.",
                 r"Narrow bands describe speech better, and keep the bins within each band in order. But "
                 r"nothing ties one band to another: $2^{10}$ orders have no penalty, and only 2 of them "
-                r"are right. Overlap removes that tie of costs, although (c) shows that a search can "
+                r"are right. Overlap removes that tie of costs, although (d) shows that a search can "
                 r"still stop with a whole block swapped. A good choice is narrow bands together with one "
                 r"band of all the bins. Accept also widely overlapping bands, or a start with one band, "
                 r"if the reason is given.",
                 {
                     "what narrow bands gain": 1,
-                    "whole bands can swap freely": 1,
-                    "overlap alone can leave a search stuck": 1,
+                    "seeing that whole bands can swap freely": 1,
+                    "seeing that overlap alone can leave a search stuck": 1,
                     "a reasoned choice": 1,
                 },
             ),

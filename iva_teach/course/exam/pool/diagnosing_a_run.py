@@ -19,9 +19,10 @@ FALL_DB = 24  # of a voice, from the lowest bin to the highest
 SHOWN_DB = 45
 
 SETTING = (
-    "Two microphones record two talkers. Talker 1 speaks for the first two seconds, and talker 2 for the "
-    "last two. They are separated by IVA with the demixing update (15) to (17), in which each output has one "
-    "weight $\\varphi_{kt}$ in each frame, shared by all its bins."
+    "Two microphones record two talkers for four seconds. Talker 1 speaks only in the first two, and talker "
+    "2 only in the last two. IVA separates them, with a prior that gives each output one weight "
+    "$\\varphi_{kt}$ in each frame, shared by all its bins. These weights give the $\\mathbf{V}_k$ of (15), "
+    "and the rows are updated by (16) and (17)."
 )
 BOOKWORK = Part(
     "Explain why ICA in every bin cannot solve the permutation problem, and what IVA changes so that it "
@@ -41,8 +42,8 @@ BOOKWORK = Part(
 DIAGNOSIS = (
     "The figure shows a run on made-up voices. Darker is louder, and each spectrogram is scaled to its own "
     "loudest point. Answer these, each with your evidence. (i) Does the cost curve show a fault in the "
-    "updates? (ii) Is each bin, taken alone, separated? (iii) What is wrong with the outputs' order, and "
-    "from what frequency? (iv) Has projection back been applied?"
+    "updates? (ii) Is each bin, taken alone, separated? (iii) Which talker does output 1 contain at which "
+    "frequencies? (iv) Has projection back been applied?"
 )
 DIAGNOSED = (
     "(i) No: the cost never rises, and it levels off. (ii) Yes: at any one frequency, an output is active "
@@ -58,36 +59,38 @@ RATIOS = Part(
     "2. Every bin is perfectly separated, and is projected back. At microphone 1, talker 1 has the energy "
     "$«low_1»$ in the low band and $«high_1»$ in the high band. Talker 2 has $«low_2»$ and $«high_2»$. For "
     "each output, find the energy of its stronger talker over that of its weaker, in decibels. Why can such "
-    "a score look good when half of the bins are swapped?",
+    "a score look good when a whole band is swapped?",
     r"Output 1 has $10\log_{10}(«low_1»/«high_2») = «decibels_1»$ dB, and output 2 has "
     r"$10\log_{10}(«low_2»/«high_1») = «decibels_2»$ dB. The score counts energy and not bins, and speech "
     r"has little of its energy at high frequencies.",
     {"the two ratios": 2, "the reason": 1},
 )
 BEST_SCALES = Part(
-    r"Take one bin, with the mixing matrix $\mathbf{A}$, and hold the weights fixed. The talkers never speak "
-    r"at once. Let $p_{kl} = \frac1T \sum_t \varphi_{kt}\,|s_{lt}|^2$, where $s_{lt}$ is source $l$. Suppose "
-    r"that the bin is separated in the order $y_1 = g_1 s_1$, $y_2 = g_2 s_2$. Show that the least value of "
-    r"(14) over the gains $g_1$ and $g_2$ is $$\log(p_{11}\,p_{22}) + C,$$ where $C$ does not depend on the "
-    r"weights. Find the least value in the other order, in which $y_1 = g_1 s_2$ and $y_2 = g_2 s_1$.",
+    r"Take one bin, with the mixing matrix $\mathbf{A}$, and hold the weights fixed. Let "
+    r"$p_{kl} = \frac1T \sum_t \varphi_{kt}\,|s_{lt}|^2$, where $s_{lt}$ is source $l$. Suppose that the bin "
+    r"is separated in the order $y_1 = g_1 s_1$, $y_2 = g_2 s_2$. Write down $\mathbf{W}\mathbf{A}$. Show "
+    r"that the least value of (14), without its constant, over the gains $g_1$ and $g_2$ is "
+    r"$$\log(p_{11}\,p_{22}) + C,$$ where $C$ depends only on $\mathbf{A}$. Find the least value in the "
+    r"other order, in which $y_1 = g_1 s_2$ and $y_2 = g_2 s_1$.",
     r"By (15), $\mathbf{w}_k^{\mathsf H}\mathbf{V}_k\mathbf{w}_k = \frac1T \sum_t \varphi_{kt}|y_{kt}|^2 = "
     r"|g_k|^2 p_{kk}$. Since $\mathbf{W}\mathbf{A} = \mathrm{diag}(g_1, g_2)$, we have "
     r"$|\det\mathbf{W}| = |g_1 g_2| / |\det\mathbf{A}|$. With $u_k = |g_k|^2$, and less its constant, (14) "
     r"is $$\sum_k (u_k\,p_{kk} - \log u_k) + 2\log|\det\mathbf{A}|.$$ Each term is convex, and least at "
     r"$u_k = 1/p_{kk}$, where it is $1 + \log p_{kk}$. That gives the result, with "
-    r"$C = 2 + 2\log|\det\mathbf{A}|$ plus the constant of (14). In the other order the determinant has the "
+    r"$C = 2 + 2\log|\det\mathbf{A}|$. In the other order the determinant has the "
     r"same magnitude, and the weighted powers are $u_1 p_{12}$ and $u_2 p_{21}$. So the least value is "
     r"$\log(p_{12}\,p_{21}) + C$, with the same $C$.",
     {
         "the weighted powers": 1,
-        "the determinant": 1,
+        r"$\mathbf{W}\mathbf{A}$ and the determinant": 1,
         "the best gains (1) and the least value (1)": 2,
         "the other order (1), with the same $C$ (1)": 2,
     },
 )
 WHICH_ORDER = Part(
     "In the run of (c), a bin of the high band has these $T = 4$ frames. In frames 2 and 4 a talker makes a "
-    "sound such as “s”, which has no low band. Which order does (14) prefer in this bin, and by how much?\n\n"
+    "sound such as “s”, which has no low band. By (d), which talker does (14) prefer to have in output 1 of "
+    "this bin, and by how much?\n\n"
     "| Frame | 1 | 2 | 3 | 4 |\n| :-- | :-: | :-: | :-: | :-: |\n"
     "| Power of source 1 | 1 | 1 | 0 | 0 |\n| Power of source 2 | 0 | 0 | 1 | 1 |\n"
     "| Weight of output 1 | 1 | «weight» | 1 | 1 |\n| Weight of output 2 | 1 | 1 | 1 | «weight» |\n",

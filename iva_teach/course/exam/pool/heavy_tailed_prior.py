@@ -1,23 +1,37 @@
 """A heavy-tailed prior, from its density to its weights and a proof of descent."""
 
 from numpy.random import Generator
-from sympy import Matrix, Rational, Symbol, factor, limit, log, oo, pi, sqrt
+from sympy import Matrix, Rational, Symbol, exp, factor, limit, log, oo, pi, sqrt
 
 from ...problems.problem import Part, Problem, pick
 from ..question import MINUTES, LongQuestion
 
 
 def heavy_tailed_prior(rng: Generator) -> Problem:
-    P = Symbol("P", positive=True)
+    P, u = Symbol("P", positive=True), Symbol("u")
     n, c = pick(rng, 3, 4, 5), pick(rng, 1, 2)
-    # Each model has a contrast, a substitution, the integral of exp(-h), and two powers with simple weights.
-    h, substitution, integral, powers = pick(
+    # Each model has a contrast, a substitution u, exp(-h) dP/du, its integral, and two powers with simple
+    # weights.
+    h, substitution, integrand, integral, powers = pick(
         rng,
-        (n * log(1 + P / c**2), 1 + P / c**2, Rational(c**2, n - 1), (c**2, 9 * c**2)),
-        (n * log(1 + sqrt(P) / c), 1 + sqrt(P) / c, Rational(2 * c**2, (n - 1) * (n - 2)), (c**2, 9 * c**2)),
+        (
+            sqrt(P) / c - log(1 + sqrt(P) / c),
+            sqrt(P) / c,
+            2 * c**2 * u * (1 + u) * exp(-u),
+            Rational(6 * c**2),
+            (c**2, 9 * c**2),
+        ),
+        (
+            n * log(1 + sqrt(P) / c),
+            1 + sqrt(P) / c,
+            2 * c**2 * (u - 1) / u**n,
+            Rational(2 * c**2, (n - 1) * (n - 2)),
+            (c**2, 9 * c**2),
+        ),
         (
             n * sqrt(c**2 + P) - n * c,
             sqrt(c**2 + P) - c,
+            2 * (u + c) * exp(-n * u),
             Rational(2 * (n * c + 1), n**2),
             (3 * c**2, 8 * c**2),
         ),
@@ -38,13 +52,14 @@ def heavy_tailed_prior(rng: Generator) -> Problem:
             Part(
                 r"Say what it means for a complex density to be circular, and why that suits an STFT "
                 r"coefficient. Show that $1/C = \pi \int_0^\infty e^{-h(P)}\,dP$, and find $C$. The "
-                r"substitution $u = «substitution»$ may help.",
+                r"substitution $u = «substitution»$ may help«reminder».",
                 r"A circular density depends on the magnitude alone, so every phase is equally likely. "
                 r"The phase of a coefficient depends on where the frame happens to start, so none is "
                 r"preferred. A thin ring of radius $r$ has the area $2\pi r\,dr = \pi\,dP$, and the "
                 r"density is constant on it. The total probability is therefore "
                 r"$C\pi \int_0^\infty e^{-h}\,dP = 1$. The substitution gives "
-                r"$\int_0^\infty e^{-h}\,dP = «integral»$, so $C = «C»$.",
+                r"$$\int_0^\infty e^{-h}\,dP = \int_{«lowest»}^\infty «integrand»\,du = «integral»,$$ so "
+                r"$C = «C»$.",
                 {
                     "the definition": 1,
                     "the reason": 1,
@@ -56,7 +71,8 @@ def heavy_tailed_prior(rng: Generator) -> Problem:
                 r"Find the weight $\varphi = h'(P)$, and show that $h$ is concave for $P > 0$. A "
                 r"recording has the two frames $\mathbf{x}_1 = «x1»$ and $\mathbf{x}_2 = «x2»$, and "
                 r"$\hat{\mathbf{W}} = \mathbf{I}$. Find the weights of output 1, and its weighted "
-                r"covariance $\mathbf{V}_1$.",
+                r"covariance "
+                r"$\mathbf{V}_1 = \frac1T \sum_t \varphi_t\,\mathbf{x}_t \mathbf{x}_t^{\mathsf H}$.",
                 r"The weight is $$\varphi = «weight».$$ Its denominator grows with $P$, so $h'$ falls and "
                 r"$h$ is concave. Output 1 is microphone 1, with the powers $«powers»$, so its weights "
                 r"are $«weights»$. The mean of $\varphi_t\,\mathbf{x}_t \mathbf{x}_t^{\mathsf H}$ is "
@@ -91,12 +107,12 @@ def heavy_tailed_prior(rng: Generator) -> Problem:
                 r"$\varphi_t\,\mathbf{x}_t \mathbf{x}_t^{\mathsf H}$ in $\mathbf{V}_1$ as $a \to \infty$? "
                 r"Compare it with a Gaussian prior of fixed variance.",
                 r"Every entry of the term is $P\,h'(P)$, with $P = a^2$. It «growth». A Gaussian prior "
-                r"has a constant weight, so its term grows as $a^2$, and the slam takes over "
-                r"$\mathbf{V}_1$ much sooner.",
+                r"has a constant weight, so its term grows as $a^2$, and the slam has far more influence on "
+                r"$\mathbf{V}_1$.",
                 {"the behaviour for this prior": 1, "the comparison": 1},
             ),
             Part(
-                r"This prior fits the histogram of every bin of speech better than a Gaussian does. A "
+                r"Suppose that this prior fits each bin's histogram of speech better than a Gaussian. A "
                 r"colleague concludes that using it in each bin, as above, will separate a whole "
                 r"recording better than a Gaussian prior with a fitted frame gain. Do you agree? Give "
                 r"your reasons, and say what you would use.",
@@ -107,8 +123,8 @@ def heavy_tailed_prior(rng: Generator) -> Problem:
                 r"the frame gain, or apply a concave $h$ to the total power of the frame. Accept also "
                 r"this prior followed by a step that aligns the bins.",
                 {
-                    "each bin can be separated": 1,
-                    "swaps go unpenalised, unlike with a frame gain": 2,
+                    "granting that each bin can be separated": 1,
+                    "seeing that swaps go unpenalised (1), unlike with a frame gain (1)": 2,
                     "a workable choice": 1,
                 },
             ),
@@ -116,6 +132,9 @@ def heavy_tailed_prior(rng: Generator) -> Problem:
         values={
             "h": h,
             "substitution": substitution,
+            "reminder": r", as may $\int_0^\infty v^m e^{-v}\,dv = m!$" if integrand.has(exp) else "",
+            "lowest": substitution.subs(P, 0),
+            "integrand": integrand,
             "integral": integral,
             "C": 1 / (pi * integral),
             "weight": weight,

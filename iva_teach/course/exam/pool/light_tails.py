@@ -32,7 +32,7 @@ def light_tails(rng: Generator) -> Problem:
         minutes=MINUTES,
         setting=r"A source with light tails has the contrast function $|y|^\gamma$, with "
         r"$\gamma = «gamma»$. In (b) and (c), one microphone records it, and the output is "
-        r"$y_t = w x_t$. In terms of $u = |w|^2$, the level of the recording makes the cost "
+        r"$y_t = w x_t$. The mean of $|x_t|^\gamma$ is $2/\gamma$, so in terms of $u = |w|^2$ the cost is "
         r"$$J(u) = \frac{u^p}{p} - \log u, \qquad p = \frac\gamma2 = «p».$$",
         parts=[
             Part(
@@ -57,25 +57,26 @@ def light_tails(rng: Generator) -> Problem:
                 {"the step": 2, "its value": 1, "the rise": 2},
             ),
             Part(
-                r"Find the $u$ that minimises $J$. By following $\log u$, find what repeated steps do "
-                r"from the start in (b).",
+                r"Find the $u$ that minimises $J$. Find what a step does to $\log u$, and hence what "
+                r"repeated steps do from $u = «start»$.",
                 r"The derivative $u^{p - 1} - 1/u$ changes from negative to positive at $u = 1$. So "
                 r"$\log u$ is the error, and each step multiplies it by $1 - p = «rate»$. «fate»",
                 {"the minimum": 1, "the factor": 1, "the behaviour": 1},
             ),
             Part(
                 r"With two microphones and real values, a frame's output is "
-                r"$y = \hat y + d_1 x_1 + d_2 x_2$, where $d_m$ is the change in entry $m$ of the row. "
-                r"(i) Show that no parabola in $y$ lies above $|y|^\gamma$ everywhere. (ii) Use the "
-                r"convexity of $|y|^\gamma$ to find an upper bound on it of the form "
-                r"$B_1(d_1) + B_2(d_2)$, which touches it at $d_1 = d_2 = 0$. Prove both properties.",
+                r"$y = \hat y + d_1 x_1 + d_2 x_2$, where $d_m$ is the change in entry $m$ of the demixing "
+                r"row, and $\hat y$, $x_1$ and $x_2$ are fixed. (i) Show that no parabola in $y$ lies above "
+                r"$|y|^\gamma$ everywhere. (ii) Use the convexity of $|y|^\gamma$ to find an upper bound on "
+                r"it of the form $B_1(d_1) + B_2(d_2)$, and show that the bound touches it at "
+                r"$d_1 = d_2 = 0$. It may help to write $y$ as the mean of two numbers.",
                 r"(i) Since $\gamma > 2$, $|y|^\gamma / y^2 \to \infty$ as $|y|$ grows, while a parabola "
                 r"divided by $y^2$ tends to a constant. (ii) The output is the mean of "
                 r"$\hat y + 2d_1 x_1$ and $\hat y + 2d_2 x_2$. A convex function of a mean is at most the "
                 r"mean of its values, so $$|y|^\gamma \le \tfrac12\,|\hat y + 2d_1 x_1|^\gamma + "
                 r"\tfrac12\,|\hat y + 2d_2 x_2|^\gamma.$$ At $d_1 = d_2 = 0$, both sides are $|\hat "
                 r"y|^\gamma$. Accept any other positive shares that sum to 1, in place of the halves.",
-                {"no parabola": 2, "the output as a mean": 2, "the inequality": 2, "that it touches": 1},
+                {"no parabola": 2, "the output as a mean": 2, "the inequality": 2, "touching": 1},
             ),
             Part(
                 r"A colleague says: 'Given a valid bound, this prior is safe, so let us try it on "
@@ -90,7 +91,7 @@ def light_tails(rng: Generator) -> Problem:
                 r"magnitude.",
                 {
                     "the weight": 1,
-                    "descent does not mend a prior of the wrong kind": 2,
+                    "why the prior is wrong for speech (1), which descent does not mend (1)": 2,
                     "a suitable source": 1,
                 },
             ),

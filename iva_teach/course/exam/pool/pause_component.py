@@ -38,7 +38,7 @@ def pause_component(rng: Generator) -> Problem:
                 r"bound. With the posterior, every ratio $\pi_i p_i / q_i$ equals $\sum_l \pi_l p_l$, so "
                 r"the sides are equal. The cost has the log of a sum. The bound has the log of each "
                 r"$p_i$ on its own, which undoes its exponential, so a derivative can be solved by hand.",
-                {"the bound": 3, "equality": 2, "why it is easier": 1},
+                {"the bound": 2, "equality": 2, "why it is easier": 1},
             ),
             Part(
                 r"Currently $\sigma = 1$ and $\pi_1 = «pi_1»$. Three frames have "
@@ -62,21 +62,26 @@ def pause_component(rng: Generator) -> Problem:
                 {
                     "the terms in the scale, from both components": 3,
                     "the update": 1,
-                    "that it is a minimum": 1,
-                    "its value": 2,
+                    "showing that it is a minimum": 1,
+                    "its value": 1,
                 },
             ),
             Part(
-                r"Another recording has one frame with $u = 0$, and others with $u > 0$. Hold $\pi_1$ and "
-                r"$\pi_2$ positive. Show that $J$ has no lower bound if $\sigma_1$ and $\sigma_2$ are "
-                r"free, but has one if they are tied.",
-                r"If they are free, hold $\sigma_2$ and let $\sigma_1 \to 0$. The silent frame's density "
+                r"Another recording has $u = 0$ in one frame, and $u > 0$ in the rest. Hold $\pi_1$ and "
+                r"$\pi_2$ fixed and positive. (i) Show that $J$ has no lower bound if $\sigma_1$ and "
+                r"$\sigma_2$ are free. (ii) Show that it has one if they are tied. It may help to find one "
+                r"function of $u$ and $\sigma$ that lies above both densities.",
+                r"(i) Hold $\sigma_2$ and let $\sigma_1 \to 0$. The silent frame's density "
                 r"grows without limit, and every other frame's stays above $\pi_2 p_2$, so "
-                r"$J \to -\infty$. If they are tied, both densities are at most a constant times "
+                r"$J \to -\infty$. (ii) Both densities are at most a constant times "
                 r"$\sigma^{-n} e^{-u/(«kappa»\sigma)}$, with $n = 2/\gamma$. So "
                 r"$J \ge n \log\sigma + \bar u/(«kappa»\sigma) + \text{const}$, where the mean $\bar u$ "
                 r"is positive, and this has a finite minimum.",
-                {"the free scales": 1, "the tied scales": 2},
+                {
+                    "the silent frame (1) and the other frames (1), with free scales": 2,
+                    "a bound on both tied densities": 1,
+                    "the bound on $J$ (1), and its finite minimum (1)": 2,
+                },
             ),
             Part(
                 r"A colleague says: 'Free scales include tied ones, so they can only fit better. I shall "
@@ -90,7 +95,7 @@ def pause_component(rng: Generator) -> Problem:
                 r"the silent frames, or a tie with a better ratio.",
                 {
                     "what is true in the claim": 1,
-                    "the least cost picks a collapsed, useless fit": 2,
+                    "seeing that the least cost picks a collapsed fit (1), which is useless (1)": 2,
                     "a remedy": 1,
                 },
             ),

@@ -8,19 +8,20 @@ from ..question import MINUTES, LongQuestion
 
 SETTING = (
     r"Two microphones record two independent talkers. Talker 1's *reference* is their source image at "
-    r"microphone 1, $r_{ft} = [\mathbf{A}_f]_{11}\,s_{ft}^1$. Its power in bin $f$, the mean of $|r_{ft}|^2$ "
-    r"over the frames, is $P_f$. To score an output $y$, we take the multiple $\alpha r$ that is closest to "
-    r"it, with one $\alpha$ for all bins and frames. As a plain ratio, not in decibels, "
+    r"microphone 1, $r_{ft} = [\mathbf{A}_f]_{11}\,s_{ft}^1$, where $s^1$ is source 1. The power of $r$ in "
+    r"bin $f$, the mean of $|r_{ft}|^2$ over the frames, is $P_f$. To score an output $y$, we take the "
+    r"multiple $\alpha r$ of least squared error, with one $\alpha$ for all bins and frames. As a plain "
+    r"ratio, not in decibels, "
     r"$$\text{SI-SDR} = \frac{\sum_{f,t} |\alpha\,r_{ft}|^2}{\sum_{f,t} |y_{ft} - \alpha\,r_{ft}|^2}.$$"
 )
 BOOKWORK = Part(
-    r"Show that no blind method can recover the scale or the order of the sources in a bin. A bin is "
-    r"separated with $\mathbf{W} = \mathbf{D}\mathbf{A}^{-1}$, where $\mathbf{D}$ is diagonal and "
+    r"(i) Show that no blind method can recover the scale or the order of the sources in a bin. (ii) A bin "
+    r"is separated with $\mathbf{W} = \mathbf{D}\mathbf{A}^{-1}$, where $\mathbf{D}$ is diagonal and "
     r"invertible. Prove that projection back to microphone 1 turns output 1 into the reference.",
-    r"For any invertible diagonal $\mathbf{D}$ and any permutation matrix $\boldsymbol\Pi$, "
+    r"(i) For any invertible diagonal $\mathbf{D}$ and any permutation matrix $\boldsymbol\Pi$, "
     r"$\mathbf{x} = (\mathbf{A}\mathbf{D}^{-1}\boldsymbol\Pi^{-1})(\boldsymbol\Pi\mathbf{D}\mathbf{s})$. The "
     r"scaled and reordered sources are still independent, and give the same recording, so nothing tells the "
-    r"two explanations apart. If $\mathbf{W} = \mathbf{D}\mathbf{A}^{-1}$, then $y_1 = D_{11}s_1$ and "
+    r"two explanations apart. (ii) If $\mathbf{W} = \mathbf{D}\mathbf{A}^{-1}$, then $y_1 = D_{11}s_1$ and "
     r"$\mathbf{W}^{-1} = \mathbf{A}\mathbf{D}^{-1}$. So "
     r"$[\mathbf{W}^{-1}]_{11}\,y_1 = (A_{11}/D_{11})\,D_{11}s_1 = A_{11}s_1$.",
     {
@@ -45,7 +46,7 @@ FOUND = (
     r"times that of the source, so $(P_1, P_2) = «P»$."
 )
 INVERSES = r"The inverses of the mixing matrices are $$«inverse_1» \quad\text{and}\quad «inverse_2».$$ "
-SCHEME = {"the two demixing matrices, 2 each": 4, "$d_1$ and $d_2$": 2, "$P_1$ and $P_2$": 1}
+SCHEME = {"the two demixing matrices, 2 each": 4, "$d_1$ and $d_2$": 1, "$P_1$ and $P_2$": 1}
 UNIT_DIAGONAL = Part(
     TWO_BINS + "the row's entry on the diagonal is 1." + TO_FIND,
     INVERSES + "Divide each row by its entry on the diagonal:" + FOUND,
@@ -75,27 +76,30 @@ FORMULA = Part(
     },
 )
 TWO_SCORES = Part(
-    r"Find the SI-SDR of output 1 in (b). Find it also for a second program, which projects back but has "
-    r"exchanged the outputs of bin 2. Take the talkers to be uncorrelated over the frames.",
-    r"By (c), the first is $«S_1_squared» / («S_0» \cdot «S_2» - «S_1_squared») = «scaled_score»$. "
-    r"The second program's output 1 is the reference in bin 1. "
+    r"(i) Find the SI-SDR of output 1 in (b). (ii) A second program separates the same two bins and projects "
+    r"back to microphone 1, but has exchanged the outputs of bin 2. Say what its output 1 contains in each "
+    r"bin, and find its SI-SDR from the definition. Take the talkers to be uncorrelated over the frames.",
+    r"(i) By (c), it is $«S_1_squared» / («S_0» \cdot «S_2» - «S_1_squared») = «scaled_score»$. "
+    r"(ii) The second program's output 1 is the reference in bin 1. "
     r"In bin 2 it is talker 2's image at microphone 1, whose "
     r"power is $[\mathbf{A}_2]_{12}^2 = «intruder»$. Talker 1's part has $(d_1, d_2) = (1, 0)$, so "
     r"$\alpha = «alpha»$ and the target has the power $«target»$. The error has the rest of the output's "
     r"power, $«output_power» - «target» = «error»$. The SI-SDR is $«swapped_score»$.",
-    {"the first score": 1, "the second program's target (1) and score (1)": 2},
+    {"the first score": 1, "the second program's output (1), target (1) and score (1)": 3},
 )
 JUDGEMENT = Part(
-    "A report on a long recording says: “The SIR is 30 dB, so the order and the scale are both right. We "
-    "therefore left out projection back, which would in any case give each voice as it left the mouth.” "
-    "Which of these claims can you accept? Say what you would measure to check the scale.",
-    "Accept the order, at least in the bins that hold most of the energy: a swapped bin would count as "
-    "interference. Do not accept the scale. A wrong gain in each bin lets in none of the other talker, so "
+    "A report on a long recording says: “The signal-to-interference ratio (SIR) is 30 dB, so the order and "
+    "the scale are both right. We therefore left out projection back, which would in any case give each "
+    "voice as it left the mouth.” Which of these three claims can you accept, and why? Say what you would "
+    "measure to check the scale.",
+    "The order is right in the bins that contain most of the energy, since a swapped bin counts as "
+    "interference. Quiet bins may still be swapped, so credit either verdict with its reason. The scale "
+    "does not follow. A wrong gain in each bin lets in none of the other talker, so "
     "the SIR can stay high while the voice is badly filtered. Nor does projection back give the voice at "
     "the mouth: it gives the source image at a microphone, echoes included. Measure the SI-SDR against that "
     "image, since it forgives only one gain. Accept also the SDR or the SAR, or a comparison of spectra.",
     {
-        "accepting the order, with a reason": 1,
+        "a verdict on the order, with a reason": 1,
         "why the SIR does not show a wrong scale": 1,
         "what projection back gives": 1,
         "a measure that shows a wrong scale": 1,

@@ -26,9 +26,9 @@ def prior_on_the_gain(rng: Generator) -> Problem:
         r"$$G = n \log\sigma + \frac{S}{\sigma}.$$",
         parts=[
             Part(
-                r"Minimise $G$ over $\sigma$, and give the contrast function that remains. Explain why it "
-                r"makes the bins dependent, where a fixed $\sigma$ does not, and why that matters for "
-                r"separation. What goes wrong in a frame of digital silence?",
+                r"Minimise $G$ over $\sigma$, and give the contrast function that remains. Explain why a "
+                r"fitted $\sigma$ makes the bins dependent, where a fixed one does not, and why that matters "
+                r"for separation. What goes wrong in a frame of digital silence, where every $y_f$ is 0?",
                 r"The derivative $n/\sigma - S/\sigma^2$ changes from negative to positive at "
                 r"$\sigma = S/n$, which leaves $G = n\log S + \text{const}$. With a fixed $\sigma$, $G$ "
                 r"is a sum of one term for each bin, so the density is a product. The log of a sum is not "
@@ -45,7 +45,7 @@ def prior_on_the_gain(rng: Generator) -> Problem:
             Part(
                 r"We give the gain a prior density proportional to $\sigma^{-\alpha} e^{-\beta/\sigma}$, "
                 r"with $\alpha > 1$ and $\beta > 0$, and add minus its log to $G$. Find the best "
-                r"$\sigma$, and show that it leaves $$G = (n + \alpha)\log(S + \beta) + \text{const}.$$ "
+                r"$\sigma$, and show that, less a constant, it leaves $$G = (n + \alpha)\log(S + \beta).$$ "
                 r"For $F = 2$, $\alpha = «alpha»$, $\beta = «beta»$ and the magnitudes "
                 r"$|y_f| = «magnitudes»$, find that $\sigma$, and the two weights "
                 r"$\varphi_f = \partial G / \partial |y_f|^2$.",
@@ -61,8 +61,8 @@ def prior_on_the_gain(rng: Generator) -> Problem:
                 r"In a fraction $z$ of the frames, every microphone reads exactly 0. In the others, "
                 r"output 1 has $S > 0$. Row 1 of every $\mathbf{W}_f$ is now multiplied by the same "
                 r"$c > 0$. Show that, as $c \to \infty$, $J = b \log c + \text{const}$ plus terms that "
-                r"vanish, and find $b$. Above which $z$ does $J$ tend to $-\infty$? Evaluate this $z$ for "
-                r"$F = «bins»$ and $\alpha = «alpha»$.",
+                r"vanish, and find $b$. Find the threshold on $z$ above which $J$ tends to $-\infty$, and "
+                r"evaluate it for $F = «bins»$ and $\alpha = «alpha»$.",
                 r"Each of the $F$ determinants is multiplied by $c$, which adds $-2F\log c$ to $J$. Each "
                 r"$S$ of output 1 becomes $c^\gamma S$. A silent frame keeps the contrast "
                 r"$(n + \alpha)\log\beta$. Any other has $(n + \alpha)\log(c^\gamma S + \beta)$, which "
@@ -79,19 +79,20 @@ def prior_on_the_gain(rng: Generator) -> Problem:
             ),
             Part(
                 r"A colleague says: 'With this prior no gain can reach 0, so we can do without diagonal "
-                r"loading.' Assess the claim. Explain whether the loaded power "
-                r"$|y|^2 + \varepsilon\,\mathbf{w}^{\mathsf H} \mathbf{D} \mathbf{w}$ has the weakness "
-                r"that (c) exposes.",
+                r"loading.' Assess the claim. Loading replaces each power $|y|^2$ by "
+                r"$|y|^2 + \varepsilon\,\mathbf{w}^{\mathsf H} \mathbf{D} \mathbf{w}$, where "
+                r"$\varepsilon > 0$ and $\mathbf{D}$ is a fixed diagonal matrix with a positive diagonal. "
+                r"Explain whether loading has the weakness that (c) exposes.",
                 r"The gain is indeed at least $\beta/(n + \alpha)$, so every frame has a finite contrast. "
                 r"But $\beta$ is a fixed level of the output, and a row can escape it by growing. By (c), "
                 r"with many bins, a very little silence then sends the cost to $-\infty$. The loaded "
                 r"power is multiplied by $c^2$ along with the output, even in silence, so every frame "
-                r"pays for the growth and offsets the determinants. Keep the loading. Credit also that "
-                r"loading keeps $\mathbf{V}_k$ invertible, which this prior does not.",
+                r"pays for the growth, as if $z$ were 0, and $b = \gamma\alpha > 0$. Keep the loading. "
+                r"Credit also that loading keeps $\mathbf{V}_k$ invertible, which this prior does not.",
                 {
                     "what the prior does achieve": 1,
-                    "a fixed floor is escaped by rescaling": 1,
-                    "the loading scales with the row, and a verdict": 2,
+                    "seeing that rescaling escapes a fixed floor": 1,
+                    "seeing that the loading scales with the row (1), and a verdict (1)": 2,
                 },
             ),
         ],

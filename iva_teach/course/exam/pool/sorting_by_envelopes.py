@@ -15,7 +15,8 @@ SETTING = (
 )
 BOOKWORK = Part(
     r"State the scale problem and the permutation problem, and say what a listener hears if each is left "
-    r"unsolved. Show that exchanging the rows of one bin's $\mathbf{W}$ leaves ICA's cost unchanged.",
+    r"unsolved. Show that exchanging the rows of one bin's $\mathbf{W}$ leaves ICA's cost unchanged, if both "
+    r"outputs have the same prior.",
     r"Each output in each bin comes with an unknown complex gain. The gains act as a filter, which changes "
     r"the timbre of the voice. Each bin also puts the talkers in an order of its own, so each output has "
     r"some bins of each talker, and both are still heard. A bin's cost is "
@@ -39,7 +40,7 @@ TWO_BINS = Part(
     r"find $D = «before»$ without the projection, so the program rightly keeps the order. With it, "
     r"$D = «after»$, and the program «verdict» the order.",
     {
-        "the inverse": 2,
+        "the inverse": 1,
         "the envelopes after projection back": 2,
         "each $D$ with its verdict, 1 each": 2,
     },
@@ -48,8 +49,9 @@ FOOLED = Part(
     r"In general, let talker $k$'s envelope be a multiple of the unit vector $\mathbf{b}_k$ in every bin, "
     r"with $r = \mathbf{b}_1^{\mathsf T} \mathbf{b}_2 < 1$. Take $\mathbf{u}_1 = a\,\mathbf{b}_1$, "
     r"$\mathbf{v}_1 = c\,\mathbf{b}_1$ and $\mathbf{u}_2 = \mathbf{v}_2 = \mathbf{b}_2$, with $a, c > 0$. "
-    r"Find $D$. Prove that the program can err only if one of $a$ and $c$ is above 1 and the other is "
-    r"below. Change the program so that no scale can make it err.",
+    r"Find $D$. Prove that the program can wrongly exchange these outputs only if one of $a$ and $c$ is "
+    r"above 1 and the other is below. Change the program so that no scale can make it err, and show that "
+    r"your change works.",
     r"Expanding the product gives $D = ac + 1 - r\,(a + c)$. The order is right, so the program errs if "
     r"$D < 0$. Since $r < 1$, we have $D > ac + 1 - (a + c) = (a - 1)(c - 1)$, and so an error needs these "
     r"two factors to have opposite signs. Divide each envelope by its length before comparing. Then "
@@ -57,28 +59,29 @@ FOOLED = Part(
     {"$D$": 1, "the bound on $D$ (1), and the conclusion (1)": 2, "the change (1), and why it works (1)": 2},
 )
 CHAIN = Part(
-    r"Such a program sorts $«talkers»$ talkers, who have $«orders»$ possible orders. It gives each bin the "
-    r"order of the bin below with the probability $«right»$. Otherwise it gives it another order, none of "
-    r"which is more likely than the rest. The decisions are independent. Let $p_n$ be the probability that "
-    r"bin $n$ has the order of bin 0. Express $p_{n+1}$ in terms of $p_n$, and hence find $p_n$.",
+    r"Another program sorts $«talkers»$ talkers, who have $«orders»$ possible orders, also from the lowest "
+    r"bin upwards. Each decision is right with the probability $«right»$, and the bin then ends in the same "
+    r"order as the bin below. Otherwise it ends in a different order, and no wrong order is likelier than "
+    r"another. The decisions are independent. Let $p_n$ be the probability that bin $n$ ends in the order of "
+    r"bin 0. Express $p_{n+1}$ in terms of $p_n$, and hence find $p_n$.",
     r"Bin $n + 1$ has the order of bin 0 if bin $n$ has it and the program is right, or if bin $n$ lacks it "
     r"and an error happens to restore it. So $$p_{n+1} = «right»\,p_n + «restored»\,(1 - p_n).$$ The fixed "
     r"point is $«limit»$, and each step multiplies the distance from it by $«rate»$. Since $p_0 = 1$, "
     r"$$p_n = «limit» + «rest» \left(«rate»\right)^n.$$",
-    {"the two ways to have the order, 1 each": 2, "the fixed point": 1, "$p_n$": 1},
+    {"the two ways to have the order, 1 each": 2, "the fixed point": 1, "$p_n$": 2},
 )
 JUDGEMENT = Part(
-    r"A colleague says: 'My program is right in $«percent»$% of its decisions, so about that share of my "
-    r"1000 bins will be in one order, and IVA has nothing to offer.' Assess the claim. Say how you would "
-    r"make better use of the envelopes, and how IVA uses them.",
+    r"The author of the program in (d) says: 'It is right in $«percent»$% of its decisions, so about that "
+    r"share of my 1000 bins will be in one order, and IVA has nothing to offer.' Assess the claim. Say how "
+    r"you would make better use of the envelopes, and how IVA uses them.",
     r"The claim is false. One wrong decision is handed on to the bins above it, so the errors come in whole "
     r"bands. By (d), $p_n$ tends to $«limit»$, which is no better than chance, and 1000 bins are many times "
     r"the $«run»$ that lie between errors on average. It is better to compare each bin with the mean "
     r"envelope of many sorted bins, so that one error is outvoted. IVA does much the same while it "
     r"separates: the weight of a frame comes from the output's level over all its bins.",
     {
-        "errors are handed on": 1,
-        "far bins are at chance, so the claim fails": 1,
+        "seeing that errors are handed on": 1,
+        "rejecting the claim, since far bins are at chance": 1,
         "a comparison with many bins": 1,
         "how IVA uses the level of all the bins": 1,
     },
