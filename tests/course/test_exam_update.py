@@ -91,6 +91,10 @@ def test_three_step_rules(seeds):
         close(v["gradient_loud"], 1 - eta * louder * derivative(cost(louder * x), 1 / louder))
         close(v["mm"], mm_step(1))
         close(v["mm_rate"], derivative(mm_step, least(cost(x)), 1e-2), 1e-3)
+        close(v["overshoot"], 1 - derivative(cost(x), 1) / (2 * gamma))
+        best = least(cost(x))
+        curvature = derivative(lambda w: w**2 * derivative(cost(x), w, 1e-3), best, 1e-3)
+        close([1 - curvature / 4, v["longest"] * curvature - 1], [v["mm_rate"]] * 2, 1e-3)
         quiet, loud = (
             derivative(lambda w, J=J: derivative(J, w, 1e-3), least(J), 1e-3)
             for J in (cost(x), cost(louder * x))
@@ -109,9 +113,11 @@ def test_steered_row(seeds):
             return w @ v["V"] @ w - np.log(w[0] ** 2) + v["mu"] * np.sum(miss**2)
 
         close(v["unsteered"], updated(np.eye(2), v["V"], 0)[0])
+        assert not np.allclose(v["best"], v["unsteered"])
         found = [minimum(g, [side, 0]) for side in (1, -1)]
         close(v["best"], min(found, key=lambda result: result.fun).x, 1e-4)
-        close(v["roots"], np.sort(np.roots([1, -v["s"], -v["r"]]))[::-1])
+        close(v["roots"], [result.x[0] for result in found], 1e-4)
+        close([float(v["quadratic"].subs("h", root)) for root in v["roots"]], [0, 0])
 
     for v in versions(steered_row, seeds):
         check(v)

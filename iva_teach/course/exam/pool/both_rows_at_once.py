@@ -22,38 +22,38 @@ def both_rows_at_once(rng: Generator) -> Problem:
         "long",
         minutes=MINUTES,
         setting=r"One bin has two outputs, whose weighted covariances $\mathbf{V}_1$ and $\mathbf{V}_2$ are "
-        r"Hermitian and positive definite. We hold them fixed, and seek the least value of the "
-        r"bound $$Q_W = \mathbf{w}_1^{\mathsf H} \mathbf{V}_1 \mathbf{w}_1 + \mathbf{w}_2^{\mathsf "
-        r"H} \mathbf{V}_2 \mathbf{w}_2 - 2\log|\det "
-        r"\mathbf{W}|$$ over both rows at once. You may assume that a minimum exists, and that at a "
-        r"minimum $\mathbf{w}_l^{\mathsf H} \mathbf{V}_k \mathbf{w}_k$ is 1 for $l = k$ and 0 "
-        r"otherwise.",
+        r"Hermitian and positive definite. We hold them fixed, and seek the least value of the bound "
+        r"$$Q_W = \mathbf{w}_1^{\mathsf H} \mathbf{V}_1 \mathbf{w}_1 + \mathbf{w}_2^{\mathsf H} "
+        r"\mathbf{V}_2 \mathbf{w}_2 - 2\log|\det \mathbf{W}|$$ over both rows at once. You may "
+        r"assume that a minimum exists, and that every minimum meets the four conditions "
+        r"$$\mathbf{w}_1^{\mathsf H} \mathbf{V}_1 \mathbf{w}_1 = \mathbf{w}_2^{\mathsf H} "
+        r"\mathbf{V}_2 \mathbf{w}_2 = 1, \qquad \mathbf{w}_2^{\mathsf H} \mathbf{V}_1 \mathbf{w}_1 = "
+        r"\mathbf{w}_1^{\mathsf H} \mathbf{V}_2 \mathbf{w}_2 = 0.$$",
         parts=[
             Part(
-                r"Suppose first that every weight is 1, so that "
-                r"$\mathbf{V}_1 = \mathbf{V}_2 = \mathbf{C}$, the covariance of the microphone signals. "
-                r"What do the conditions above then say about the outputs? Show that $Q_W$ is the same at "
-                r"$\mathbf{U}\mathbf{W}$ as at $\mathbf{W}$, for every unitary $\mathbf{U}$. What must "
-                r"the weights do if the talkers are to be separated, and which property of speech lets "
-                r"them?",
+                r"Suppose first that every weight is 1, so that $\mathbf{V}_1 = \mathbf{V}_2 = \mathbf{C}$, "
+                r"the covariance of the microphone signals. What do the four conditions then say about the "
+                r"outputs? Show that $Q_W$ is the same at $\mathbf{U}\mathbf{W}$ as at $\mathbf{W}$, for "
+                r"every unitary $\mathbf{U}$. What must the weights therefore do, if the talkers are to be "
+                r"separated?",
                 r"The conditions say that $\mathbf{W}\mathbf{C}\mathbf{W}^{\mathsf H} = \mathbf{I}$: the "
-                r"outputs are uncorrelated and have the power 1, so they are white. The first two terms "
-                r"of $Q_W$ are the trace of $\mathbf{W}\mathbf{C}\mathbf{W}^{\mathsf H}$, which "
-                r"$\mathbf{U}$ does not change, and $|\det \mathbf{U}| = 1$. So the bound cannot choose "
-                r"among the rotations of white outputs. The weights must vary from frame to frame, and "
-                r"differently for the two outputs. They can, because talkers grow loud and pause at "
-                r"different times.",
+                r"outputs are uncorrelated and have the power 1, so they are white. The first two terms of "
+                r"$Q_W$ are the trace of $\mathbf{W}\mathbf{C}\mathbf{W}^{\mathsf H}$, which $\mathbf{U}$ "
+                r"does not change, and $|\det \mathbf{U}| = 1$. So the bound cannot choose among the "
+                r"rotations of white outputs. The weights must vary from frame to frame, and differently for "
+                r"the two outputs.",
                 {
                     "white outputs": 2,
                     "the trace and the determinant": 2,
-                    "the weights, and the property of speech": 2,
+                    "weights that vary, and differ between the outputs": 1,
                 },
             ),
             Part(
-                r"Now let $$\mathbf{V}_1 = «V1», \qquad \mathbf{V}_2 = «V2».$$ Find the two numbers "
-                r"$\kappa$ for which $\mathbf{V}_1 \mathbf{u} = \kappa\,\mathbf{V}_2 \mathbf{u}$ has a "
-                r"solution $\mathbf{u} \ne \mathbf{0}$, and a solution for each. Check that your two "
-                r"vectors satisfy $\mathbf{u}_2^{\mathsf H} \mathbf{V}_2 \mathbf{u}_1 = 0$.",
+                r"Now let $$\mathbf{V}_1 = «V1», \qquad \mathbf{V}_2 = «V2».$$ Find the two numbers $\kappa$ "
+                r"for which $\mathbf{V}_1 \mathbf{u} = \kappa\,\mathbf{V}_2 \mathbf{u}$ has a solution "
+                r"$\mathbf{u} \ne \mathbf{0}$, and a solution for each: $\mathbf{u}_1$ for the smaller "
+                r"number, and $\mathbf{u}_2$ for the larger. Check that $\mathbf{u}_2^{\mathsf H} "
+                r"\mathbf{V}_2 \mathbf{u}_1 = 0$.",
                 r"We need $\det(\mathbf{V}_1 - \kappa \mathbf{V}_2) = «polynomial» = 0$, so $\kappa$ is "
                 r"$«small»$ or $«large»$. The first has $\mathbf{u}_1 = «u1»$, and the second has "
                 r"$\mathbf{u}_2 = «u2»$, or any multiples of these. Then "
@@ -62,34 +62,44 @@ def both_rows_at_once(rng: Generator) -> Problem:
                 {"the polynomial": 2, "its roots": 1, "the two vectors": 3, "the check": 1},
             ),
             Part(
-                r"For any $\mathbf{V}_1$ and $\mathbf{V}_2$, prove that at a minimum each $\mathbf{w}_k$ "
-                r"satisfies $\mathbf{V}_1 \mathbf{w}_k = \kappa_k \mathbf{V}_2 \mathbf{w}_k$ for some "
-                r"$\kappa_k$. By considering $\mathbf{W}\mathbf{V}_2\mathbf{W}^{\mathsf H}$, show that "
-                r"there $Q_W = 2 + \log\det \mathbf{V}_2 + \log\kappa_1$. Hence find the best "
-                r"$\mathbf{w}_1$ and $\mathbf{w}_2$ for (b), with their lengths.",
-                r"The conditions give $\mathbf{w}_2^{\mathsf H} \mathbf{V}_1 \mathbf{w}_1 = 0$ and, on "
-                r"conjugating, $\mathbf{w}_2^{\mathsf H} \mathbf{V}_2 \mathbf{w}_1 = 0$. So "
-                r"$\mathbf{V}_1 \mathbf{w}_1$ and $\mathbf{V}_2 \mathbf{w}_1$ are both orthogonal to "
-                r"$\mathbf{w}_2$. In two dimensions they must be parallel, and neither is zero. The same "
-                r"argument holds for $\mathbf{w}_2$. Next, "
-                r"$1 = \mathbf{w}_1^{\mathsf H} \mathbf{V}_1 \mathbf{w}_1 = \kappa_1 "
-                r"\mathbf{w}_1^{\mathsf H} \mathbf{V}_2 \mathbf{w}_1$, so "
-                r"$\mathbf{W}\mathbf{V}_2\mathbf{W}^{\mathsf H} = \mathrm{diag}(1/\kappa_1, 1)$. Its "
-                r"determinant gives $|\det \mathbf{W}|^2 \det \mathbf{V}_2 = 1/\kappa_1$. Both weighted "
-                r"powers are 1, and the formula follows. So row 1 takes the smaller $\kappa$, and row 2 "
-                r"the other. Scaling each to a weighted power of 1 gives $\mathbf{w}_1 = «w1»$ and "
-                r"$\mathbf{w}_2 = «w2»$, up to their phases.",
+                r"For any $\mathbf{V}_1$ and $\mathbf{V}_2$, show that at a minimum $\mathbf{V}_1 "
+                r"\mathbf{w}_1$ and $\mathbf{V}_2 \mathbf{w}_1$ are both orthogonal to $\mathbf{w}_2$. "
+                r"Deduce that $\mathbf{V}_1 \mathbf{w}_1 = \kappa_1 \mathbf{V}_2 \mathbf{w}_1$ for some "
+                r"number $\kappa_1$. You may then assume that $\mathbf{V}_1 \mathbf{w}_2 = \kappa_2 "
+                r"\mathbf{V}_2 \mathbf{w}_2$ too.",
+                r"One condition is $\mathbf{w}_2^{\mathsf H} \mathbf{V}_1 \mathbf{w}_1 = 0$. Since "
+                r"$\mathbf{V}_2$ is Hermitian, the conjugate of another is $\mathbf{w}_2^{\mathsf H} "
+                r"\mathbf{V}_2 \mathbf{w}_1 = 0$. At a minimum $\mathbf{W}$ is invertible, so $\mathbf{w}_2$ "
+                r"and $\mathbf{V}_2 \mathbf{w}_1$ are not zero. In two dimensions, the vectors orthogonal "
+                r"to $\mathbf{w}_2$ are therefore the multiples of $\mathbf{V}_2 \mathbf{w}_1$.",
                 {
-                    "the two vectors are parallel": 3,
-                    "the value of the bound": 3,
-                    "the smaller root for row 1": 1,
-                    "the lengths": 1,
+                    "the orthogonality, using that the matrix is Hermitian": 2,
+                    "the argument from two dimensions": 1,
                 },
             ),
             Part(
-                r"A colleague says: 'This is the global minimum, so with two talkers one such step "
-                r"separates them, and we need not iterate.' Assess the claim. What would you conclude "
-                r"about a bin whose two values of $\kappa$ are nearly equal?",
+                r"By finding $\mathbf{W}\mathbf{V}_2\mathbf{W}^{\mathsf H}$, show that at a minimum $Q_W = 2 "
+                r"+ \log\det \mathbf{V}_2 + \log\kappa_1$. Hence find a pair $\mathbf{w}_1$, $\mathbf{w}_2$ "
+                r"that minimises $Q_W$ for the matrices of (b).",
+                r"We have $1 = \mathbf{w}_1^{\mathsf H} \mathbf{V}_1 \mathbf{w}_1 = \kappa_1 "
+                r"\mathbf{w}_1^{\mathsf H} \mathbf{V}_2 \mathbf{w}_1$, so "
+                r"$\mathbf{W}\mathbf{V}_2\mathbf{W}^{\mathsf H} = \mathrm{diag}(1/\kappa_1, 1)$. Its "
+                r"determinant gives $|\det \mathbf{W}|^2 \det \mathbf{V}_2 = 1/\kappa_1$. Both weighted "
+                r"powers are 1, and the formula follows. So row 1 takes the smaller $\kappa$, and row 2, "
+                r"which cannot be parallel to it, takes the other. Scaling each to a weighted power of 1 "
+                r"gives $\mathbf{w}_1 = «w1»$ and $\mathbf{w}_2 = «w2»$, up to their phases.",
+                {
+                    "the diagonal matrix": 2,
+                    "the value of the bound": 2,
+                    "the smaller root for row 1": 1,
+                    "the scaled vectors": 1,
+                },
+            ),
+            Part(
+                r"A colleague says: 'This is the global minimum, so with two talkers one such step separates "
+                r"them, and we need not iterate.' Assess the claim, and say what the step does gain over "
+                r"the row updates (16), (17). What would you conclude about a bin whose two values of "
+                r"$\kappa$ are nearly equal?",
                 r"It is the global minimum of the bound, and not of the cost. The weights came from the "
                 r"old outputs, which were still mixed, so we must compute them again and repeat. The step "
                 r"lowers the bound at least as far as a sweep of row updates, so fewer iterations are "
@@ -97,9 +107,10 @@ def both_rows_at_once(rng: Generator) -> Problem:
                 r"equal, $\mathbf{V}_1$ is nearly a multiple of $\mathbf{V}_2$, as in (a). The weights "
                 r"hardly tell the talkers apart, and small errors can turn the rows or swap them.",
                 {
-                    "the bound is not the cost, and the weights change": 2,
+                    "telling the bound from the cost": 1,
+                    "seeing that the weights change": 1,
                     "what the step does gain": 1,
-                    "nearly equal roots leave the rows ill determined": 1,
+                    "the ill-determined rows when the roots are nearly equal": 1,
                 },
             ),
         ],

@@ -47,7 +47,7 @@ def _table(fault: str, rng: Generator) -> str:
 
 def faulty_row_update(rng: Generator) -> Problem:
     fault = pick(rng, *EFFECTS)
-    unit, (first, last) = pick(rng, I, -I), pick(rng, (2, 1), (1, 2), (3, 1), (2, 2))
+    unit, (first, last) = pick(rng, I, -I), pick(rng, (3, 2), (1, 2), (3, 1), (2, 2))
     V = Matrix([[first, unit], [-unit, last]])
     direction = expand(V.inv()[:, 0])
     W = Matrix([list(expand(direction.H / sqrt(direction[0]))), [0, 1]])
@@ -55,25 +55,31 @@ def faulty_row_update(rng: Generator) -> Problem:
         "Diagnosing a colleague's program",
         "long",
         minutes=MINUTES,
-        setting=r"A colleague has written CGGMM-IVA for two talkers. To test its row update, you compute "
-        r"the *test vector* $$\mathbf{t}_k = \mathbf{W}\,\mathbf{V}_k\,\mathbf{w}_k$$ just after "
-        r"row $k$ has been stored in $\mathbf{W}$. You use the program's $\mathbf{W}$ and "
-        r"$\mathbf{w}_k$, but your own, correct $\mathbf{V}_k$. Row 1 is updated before row 2.",
+        setting=r"A colleague has programmed the algorithm of the formula sheet, CGGMM-IVA, for two talkers. "
+        r"To test its row update, you compute the *test vector* $$\mathbf{t}_k = "
+        r"\mathbf{W}\,\mathbf{V}_k\,\mathbf{w}_k$$ just after row $k$ has been stored in "
+        r"$\mathbf{W}$. You use the program's $\mathbf{W}$ and $\mathbf{w}_k$, but your own, correct "
+        r"$\mathbf{V}_k$. Row 1 is updated before row 2, and there is no diagonal loading.",
         parts=[
             Part(
-                r"List the five steps of one iteration, in a valid order. Prove that an iteration cannot "
-                r"raise the cost $J$, given that no step raises the auxiliary function $Q$. State the two "
-                r"facts about $Q$ and $J$ that you use.",
+                r"An iteration has five steps. Name what each one updates, in a valid order. Which step can "
+                r"change the outputs? Which can never change the cost $J$, and why? What does that step do "
+                r"to $Q - J$?",
                 r"The steps update the responsibilities, the mixture coefficients, the spectra, the frame "
-                r"gains, and the rows of the demixing matrices. Accept any order with the E-step first. "
-                r"We use that $Q \ge J$ always, and that $Q = J$ just after the E-step. So the new $J$ is "
-                r"at most the new $Q$, which is at most $Q$ after the E-step, which is the old $J$.",
-                {"the five steps": 2, "the two facts": 2, "the chain": 2},
+                r"gains, and the rows of the demixing matrices. Accept any order with the E-step first. Only "
+                r"the update of the rows changes the outputs. The E-step cannot change $J$, in which the "
+                r"responsibilities do not appear. It lowers $Q$ until $Q - J = 0$.",
+                {
+                    "the five steps, or 1 for four of them": 2,
+                    "the step that changes the outputs": 1,
+                    "the E-step, with the reason": 1,
+                    "the closing of the gap": 1,
+                },
             ),
             Part(
-                r"Let $\hat{\mathbf{W}} = \mathbf{I}$ and $$\mathbf{V}_1 = «V».$$ Find $\mathbf{W}$ after "
-                r"a correct update of row 1. Then prove that, for any data, a correct update of row $k$ "
-                r"gives $\mathbf{t}_k = \mathbf{e}_k$.",
+                r"Let $\hat{\mathbf{W}} = \mathbf{I}$ and $$\mathbf{V}_1 = «V».$$ Find $\mathbf{W}$ after a "
+                r"correct update of row 1 by (16) and (17). Then prove that, for any data, a correct update "
+                r"of row $k$ gives $\mathbf{t}_k = \mathbf{e}_k$.",
                 r"Column 1 of $\mathbf{V}_1^{-1}$ is $«direction»$, and its weighted power is its first "
                 r"entry. We divide by the square root of that, and store the conjugate transpose: "
                 r"$$\mathbf{W} = «W».$$ In general, entry $l$ of $\mathbf{t}_k$ is "
@@ -83,18 +89,27 @@ def faulty_row_update(rng: Generator) -> Problem:
                 {
                     "the direction and the length": 2,
                     "the conjugate": 1,
+                    "the entries as products of rows": 1,
                     "the entries that are 0": 2,
-                    "the entry that is 1": 2,
+                    "the entry that is 1": 1,
                 },
             ),
             Part(
-                r"The program has exactly one of these faults. **A:** it leaves out (17). **B:** it forms "
-                r"each $\mathbf{V}_k$ as a sum over the $T = «frames»$ frames, and not a mean. **C:** in "
-                r"(16), it uses for both rows the $\mathbf{W}$ from before row 1 was updated. **D:** it "
-                r"uses $\mathbf{V}_1$ for both rows. For each fault, say which entries of $\mathbf{t}_1$ "
-                r"and $\mathbf{t}_2$ are sure to be right, with a reason, and give the value of any wrong "
-                r"entry that does not depend on the data. Then identify the fault from this table of the "
-                r"entries' magnitudes."
+                r"The program has exactly one of these faults."
+                "\n\n"
+                r"- **A:** it leaves out (17)."
+                "\n"
+                r"- **B:** it forms each $\mathbf{V}_k$ as a sum over the $T = «frames»$ frames, and not as "
+                r"a mean."
+                "\n"
+                r"- **C:** in (16), both rows use the $\mathbf{W}$ from before row 1 was updated."
+                "\n"
+                r"- **D:** in (16) and (17), both rows use $\mathbf{V}_1$."
+                "\n\n"
+                r"For each fault, say which of the four entries of $\mathbf{t}_1$ and $\mathbf{t}_2$ are "
+                r"sure to be as in $\mathbf{t}_k = \mathbf{e}_k$, with a brief reason. If a wrong entry does "
+                r"not depend on the data, give its value. Then identify the fault from this table of the "
+                r"magnitudes of the entries, in the first iteration."
                 "\n\n"
                 r"«table»",
                 r"The zeros test the direction, and the ones test the length. **A:** the directions are "
@@ -106,20 +121,20 @@ def faulty_row_update(rng: Generator) -> Problem:
                 r"in $\mathbf{t}_2$ is lost. **D:** $\mathbf{t}_1$ is right, but row 2 meets both "
                 r"conditions for $\mathbf{V}_1$, so neither entry of $\mathbf{t}_2$ need be right. Only "
                 r"fault **«fault»** fits the table.",
-                {"fault A": 1, "fault B": 2, "fault C": 2, "fault D": 2, "the diagnosis": 1},
+                {"fault A": 2, "fault B": 2, "fault C": 2, "fault D": 2, "the diagnosis": 1},
             ),
             Part(
                 r"The colleague replies: 'On my recording the cost fell and the outputs sounded clean, so "
-                r"the program is right.' Assess this argument. Say what harm you expect from the fault "
-                r"that you identified, after projection back.",
-                r"The argument is unsound. Many wrong updates still lower the cost on an easy recording, "
-                r"and the ear cannot hear a wrong scale or a slower run. The test vector checks an "
-                r"equality that every correct update must meet, and one failure is enough. For fault "
-                r"«fault»: «effect» Give full credit for a sound account of whichever fault was named in "
-                r"(c).",
+                r"the program is right.' Assess this argument. What would the fault that you identified do "
+                r"to the guarantee of descent, and to the sound after projection back?",
+                r"The argument is unsound. Many wrong updates still lower the cost on an easy recording, and "
+                r"the ear cannot hear a wrong scale or a slower run. The test vector checks an equality "
+                r"that every correct update must meet, and one failure is enough. Take fault «fault». "
+                r"«effect» Give full credit for a sound account of whichever fault was named in (c).",
                 {
-                    "a falling cost and a good sound are weaker than an equality": 2,
-                    "the effect of the fault": 2,
+                    "why a falling cost and a good sound prove little": 2,
+                    "the effect on descent": 1,
+                    "the effect on the sound": 1,
                 },
             ),
         ],
@@ -139,5 +154,5 @@ QUESTION = LongQuestion(
     faulty_row_update,
     "update",
     lessons=("03", "07", "09", "10", "10b"),
-    aims=(("09", 2), ("09", 3), ("10", 1), ("10", 2), ("10b", 3)),
+    aims=(("09", 2), ("09", 3), ("10", 1), ("10", 4), ("10b", 3)),
 )

@@ -13,7 +13,8 @@ def hidden_from_kurtosis(rng: Generator) -> Problem:
     levels, chances, n = pick(
         rng, ((-1, 0, 2), skewed, 3), ((1, 0, -2), skewed, 3), ((-sqrt(3), 0, sqrt(3)), symmetric, 6)
     )
-    second_is_gaussian = pick(rng, True, False)
+    # Beside a Gaussian, the third moment would leave too little to do in (c).
+    second_is_gaussian = n == 6 and pick(rng, True, False)
     moments = [sum(p * s**power for s, p in zip(levels, chances)) for power in range(7)]
     gaussian = [0 if power % 2 else factorial2(power - 1) for power in range(7)]
     second = gaussian if second_is_gaussian else moments
@@ -25,10 +26,10 @@ def hidden_from_kurtosis(rng: Generator) -> Problem:
         "long",
         minutes=MINUTES,
         setting=r"Two independent real sources have i.i.d. samples. Source 1 takes the values $«levels»$ "
-        r"with the probabilities $«chances»$. Source 2 «second». They are mixed by an unknown "
-        r"invertible matrix, $\mathbf{x} = \mathbf{A}\mathbf{s}$. A Gaussian $g$ of mean 0 and "
-        r"variance 1 has $\mathrm{E}[g^4] = 3$ and $\mathrm{E}[g^6] = 15$, and its odd moments are "
-        r"0.",
+        r"with the probabilities $«chances»$. Source 2 «second». The sources are mixed by an unknown "
+        r"invertible $2 \times 2$ matrix, $\mathbf{x} = \mathbf{A}\mathbf{s}$. A Gaussian $g$ of "
+        r"mean 0 and variance 1 has $\mathrm{E}[g^4] = 3$ and $\mathrm{E}[g^6] = 15$, and its odd "
+        r"moments are 0.",
         parts=[
             Part(
                 r"For any independent sources of mean 0 and variance 1, say how to whiten $\mathbf{x}$, "
@@ -47,14 +48,18 @@ def hidden_from_kurtosis(rng: Generator) -> Problem:
             ),
             Part(
                 r"Find the mean, the variance, $\mathrm{E}[s_1^3]$ and $\mathrm{E}[s_1^4]$ of source 1. "
-                r"After whitening and a rotation, an output is $y = b_1 s_1 + b_2 s_2$, with "
-                r"$b_1^2 + b_2^2 = 1$. By expanding $y^4$, show that its kurtosis is 0 at every angle.",
-                r"The four moments are $«moments»$. By independence, the mean of a product of powers of "
-                r"$s_1$ and $s_2$ is the product of their means, so the terms in $s_1^3 s_2$ and "
-                r"$s_1 s_2^3$ vanish. Both sources have the fourth moment 3, which leaves "
-                r"$\mathrm{E}[y^4] = 3b_1^4 + 6b_1^2 b_2^2 + 3b_2^4 = 3(b_1^2 + b_2^2)^2 = 3$. The "
-                r"kurtosis, $\mathrm{E}[y^4] - 3$, is 0.",
-                {"the moments": 3, "the expansion, using independence": 2, "the result": 2},
+                r"After whitening and a rotation, an output is $y = b_1 s_1 + b_2 s_2$, with $b_1^2 + b_2^2 "
+                r"= 1$. By expanding $y^4$, show that its kurtosis, $\mathrm{E}[y^4] - 3$, is 0 at every "
+                r"angle.",
+                r"In the order asked, the moments are $«moments»$. By independence, the mean of a product of "
+                r"powers of $s_1$ and $s_2$ is the product of their means, so the terms in $s_1^3 s_2$ and "
+                r"$s_1 s_2^3$ vanish. Both sources have the fourth moment 3, which leaves $\mathrm{E}[y^4] = "
+                r"3b_1^4 + 6b_1^2 b_2^2 + 3b_2^4 = 3(b_1^2 + b_2^2)^2 = 3$. So the kurtosis is 0.",
+                {
+                    "the moments, less 1 for each that is wrong": 3,
+                    "the expansion, using independence": 2,
+                    "the result": 2,
+                },
             ),
             Part(
                 r"Let $D = \mathrm{E}[y^«n»] - \mathrm{E}[g^«n»]$. Show that $D = «excess»$. Find, with "
@@ -78,16 +83,19 @@ def hidden_from_kurtosis(rng: Generator) -> Problem:
             ),
             Part(
                 r"One colleague says: 'The kurtosis is 0 at every angle, so no blind method can separate "
-                r"this mixture.' Another says: 'The moment of (c) works here, so we should use it for "
-                r"speech too.' Assess both claims.",
-                r"The first is wrong. Separation needs at most one Gaussian source, and source 1 is not "
-                r"Gaussian. It is this contrast function that fails, as (c) shows. The second does not "
-                r"follow, since a contrast function must suit the sources. «speech» A slowly growing "
-                r"contrast function, such as $|y|$, suits the heavy tails of speech. Accept any other "
-                r"that is argued to be robust.",
+                r"this mixture.' Another says: 'The moment of (c) works here, so we should use it for speech "
+                r"too.' Assess both claims. Say what separation does require of the sources, and which "
+                r"contrast function you would use for speech.",
+                r"The first is wrong. Independent sources can be separated if no more than one of them is "
+                r"Gaussian, and source 1 is not Gaussian. It is this contrast function that fails, as (c) "
+                r"shows. The second does not follow, since a contrast function must suit the sources. "
+                r"«speech» A slowly growing contrast function, such as $|y|$, suits the heavy tails of "
+                r"speech. Accept any other that is argued to be robust.",
                 {
-                    "identifiability does not rest on one contrast function": 2,
-                    "why this moment is poor for speech, and a better choice": 2,
+                    "the condition on the sources": 1,
+                    "seeing that only this contrast function fails": 1,
+                    "why this moment is poor for speech": 1,
+                    "a better choice": 1,
                 },
             ),
         ],

@@ -20,43 +20,40 @@ def spare_microphone(rng: Generator) -> Problem:
         "A spare microphone",
         "long",
         minutes=MINUTES,
-        setting=r"In one bin, three microphones record two talkers: "
-        r"$\mathbf{x}_t = \mathbf{a}_1 s_{1t} + \mathbf{a}_2 s_{2t}$, with $\mathbf{a}_1 = «a1»$ "
-        r"and $\mathbf{a}_2 = «a2»$. Take all demixing vectors to be real. Until (c), there is no "
-        r"noise and no loading.",
+        setting=r"In one bin, three microphones record two talkers: $\mathbf{x}_t = \mathbf{a}_1 s_{1t} + "
+        r"\mathbf{a}_2 s_{2t}$, with $\mathbf{a}_1 = «a1»$ and $\mathbf{a}_2 = «a2»$. The signals "
+        r"are complex, but you may take every demixing vector to be real.",
         parts=[
             Part(
                 r"Explain where the term $-2\log|\det \mathbf{W}|$ of the cost comes from, including its "
-                r"factor 2, and what would go wrong without it. Say what diagonal loading is, and what it "
-                r"prevents.",
-                r"The prior is a density of the outputs, and the likelihood is one of the microphone "
-                r"signals. The change of variables $\mathbf{y} = \mathbf{W}\mathbf{x}$ multiplies the "
-                r"density by the factor by which $\mathbf{W}$ scales volumes. A complex value has two "
-                r"real coordinates, so the factor is $|\det \mathbf{W}|^2$. Without it, the cost would be "
-                r"lowered by shrinking $\mathbf{W}$ to 0, and nothing would keep the rows apart. Loading "
-                r"adds a small positive diagonal matrix to each $\mathbf{x}_t \mathbf{x}_t^{\mathsf H}$. "
-                r"No row can then give a power of 0, so the weights stay finite, $\mathbf{V}_k$ is "
+                r"factor 2. Say what diagonal loading is, and what it prevents.",
+                r"The prior is a density of the outputs, but the likelihood needs the density of the "
+                r"microphone signals. The change of variables $\mathbf{y} = \mathbf{W}\mathbf{x}$ multiplies "
+                r"the density by the factor by which $\mathbf{W}$ scales volumes. A complex value has two "
+                r"real coordinates, so the factor is $|\det \mathbf{W}|^2$. The cost has minus its log. "
+                r"Loading adds a small positive diagonal matrix to each $\mathbf{x}_t \mathbf{x}_t^{\mathsf "
+                r"H}$. No row can then give a power of 0, so the weights stay finite, $\mathbf{V}_k$ is "
                 r"invertible, and the cost cannot fall without limit by silencing a frame.",
                 {
                     "the change of variables": 2,
                     "the factor 2": 1,
-                    "the collapse without it": 1,
-                    "loading and its purpose": 2,
+                    "what loading is": 1,
+                    "one thing that it prevents": 1,
                 },
             ),
             Part(
-                r"We run the algorithm with three outputs, from $\hat{\mathbf{W}} = \mathbf{I}$. Find the "
-                r"vector $\mathbf{n}$ with $n_3 = 1$ for which $\mathbf{n}^{\mathsf T} \mathbf{x}_t = 0$ "
-                r"in every frame. Show that $\mathbf{V}_1$ is singular, whatever the weights are. By "
-                r"considering $\mathbf{w}_1 = \mathbf{e}_1 + c\,\mathbf{n}$, show that the bound (14) has "
-                r"no minimum.",
+                r"We run the algorithm with three outputs, from $\hat{\mathbf{W}} = \mathbf{I}$, with no "
+                r"noise and no loading. Find the vector $\mathbf{n}$ with $n_3 = 1$ for which "
+                r"$\mathbf{n}^{\mathsf T} \mathbf{x}_t = 0$ in every frame. Show that $\mathbf{V}_1$ is "
+                r"singular, whatever the weights are. By considering $\mathbf{w}_1 = \mathbf{e}_1 + "
+                r"c\,\mathbf{n}$ for real $c$, with the other rows fixed, show that the bound (14) has no "
+                r"minimum.",
                 r"Solving $\mathbf{n}^{\mathsf T} \mathbf{a}_1 = \mathbf{n}^{\mathsf T} \mathbf{a}_2 = 0$ "
                 r"gives $\mathbf{n} = «n»$. Then $\mathbf{V}_1 \mathbf{n} = \frac1T \sum_t "
-                r"\varphi_t\,\mathbf{x}_t\,(\mathbf{x}_t^{\mathsf H} \mathbf{n}) = "
-                r"\mathbf{0}$, so $\mathbf{V}_1$ is singular and (16) cannot be computed. Adding "
-                r"$c\,\mathbf{n}$ to $\mathbf{w}_1$ leaves its weighted power unchanged. But the "
-                r"determinant becomes $1 + c\,n_1$, and $n_1 \ne 0$. So the bound tends to $-\infty$ as "
-                r"$|c|$ grows.",
+                r"\varphi_{1t}\,\mathbf{x}_t\,(\mathbf{x}_t^{\mathsf H} \mathbf{n}) = \mathbf{0}$, so "
+                r"$\mathbf{V}_1$ is singular and (16) cannot be computed. Adding $c\,\mathbf{n}$ to "
+                r"$\mathbf{w}_1$ leaves its weighted power unchanged. But the determinant becomes $1 + "
+                r"c\,n_1$, and $n_1 \ne 0$. So the bound tends to $-\infty$ as $|c|$ grows.",
                 {
                     "the vector": 2,
                     "the singular matrix": 2,
@@ -65,11 +62,12 @@ def spare_microphone(rng: Generator) -> Problem:
                 },
             ),
             Part(
-                r"Each microphone now adds its own independent hiss, with the variances $«variances»$. We "
-                r"want an output $\mathbf{w}^{\mathsf T} \mathbf{x}$ with the gain 1 on talker 1 and 0 on "
-                r"talker 2. Find the $\mathbf{w}_0$ that does this without microphone 3, and the power of "
-                r"its hiss. Then find every $\mathbf{w}$ that does it, the one with the least hiss, and "
-                r"that least power.",
+                r"Each microphone now adds its own independent hiss, of mean 0. The three variances are "
+                r"$«variances»$. Knowing $\mathbf{a}_1$ and $\mathbf{a}_2$, we want an output "
+                r"$\mathbf{w}^{\mathsf T} \mathbf{x}$ with the gain 1 on talker 1 and 0 on talker 2. Find "
+                r"the vector $\mathbf{w}_0$ that does this without microphone 3, and the power of the hiss "
+                r"in its output. Then, using all three microphones, find every $\mathbf{w}$ that does it. "
+                r"Which has the least hiss, and of what power?",
                 r"With $w_3 = 0$, the conditions are $w_1 + w_2 = 1$ and $w_1 - w_2 = 0$. So "
                 r"$\mathbf{w}_0 = (\frac12, \frac12, 0)$, and its hiss has the power $\frac12$. Two "
                 r"solutions differ by a vector orthogonal to both steering vectors, so every solution is "
@@ -84,7 +82,8 @@ def spare_microphone(rng: Generator) -> Problem:
                     "the row without microphone 3, and its hiss": 2,
                     "all the solutions": 2,
                     "the hiss as a quadratic": 2,
-                    "the best row and its hiss": 2,
+                    "the best row": 2,
+                    "its hiss": 1,
                 },
             ),
             Part(
