@@ -16,12 +16,15 @@ CHOICE = (
 )
 MARKING = """## How to mark
 
+- **Part marks.** Give whole marks. An item of several marks earns some of them for work that is partly
+  right.
 - **Errors carried forward.** A slip loses its mark once, where it is made. Later work that uses the wrong
   result correctly earns its full marks, unless the slip made that work easier or its result impossible,
   such as a negative variance. Then give the marks for the method alone. Write ECF beside such work.
 - **"Show that".** The printed result earns nothing without the working, and no error is carried into it.
   A candidate may use it in later parts without having shown it.
-- **Other routes.** Any correct method, or equivalent form of an answer, earns the same marks.
+- **Other routes.** Any correct method, or equivalent form of an answer, earns the same marks. Where
+  a sign, a phase or a scale is free, accept any.
 - **Judgements.** The marks are for the reasons. Accept any that are sound and bear on the case.
 """
 
@@ -48,8 +51,9 @@ def _cover(paper: Paper, layout: Layout) -> list[str]:
         "## Instructions",
         "- Do not turn this page until you are told to.\n"
         "- Write your number above and on each answer book. Begin each question on a new page.\n"
+        "- Cross out any work that you do not want marked.\n"
         "- No calculators, computers, notes or books are allowed.\n"
-        "- You may use the result of any part in a later one, even if you have not shown it.\n"
+        "- You may use a result printed in one part in any later part, even if you have not shown it.\n"
         f"- {RUBRIC}",
         "## For the examiner",
         layout.boxes(grid),
