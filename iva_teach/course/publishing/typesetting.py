@@ -125,7 +125,8 @@ def _pandoc(text: str, reader: str, writer: str, *options: str) -> str:
 
 def as_typst(markdown: str) -> str:
     """pandoc would leave a formula that it cannot read as raw TeX, so that is an error."""
-    return _pandoc(markdown, MARKDOWN, "typst", "--fail-if-warnings", FOR_TYPST)
+    writer = "typst-smart"  # it keeps curly quotes. Typst would set the straight one of "1's" as a prime
+    return _pandoc(markdown, MARKDOWN, writer, "--fail-if-warnings", FOR_TYPST)
 
 
 def as_docx(markdown: str, folder: Path) -> bytes:

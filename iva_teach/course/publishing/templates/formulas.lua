@@ -11,6 +11,7 @@ local AFTER = {
   {"stretch%(\\|, (size: #%d+%%)%)", 'class("normal", stretch(bar.v, %1))'},
   {"\\|", 'class("normal", bar.v)'},  -- a modulus, with no space inside it
   {"%f[%w]parallel%f[%W]", 'class("normal", bar.v.double)'},
+  {"\1%) (\\?[.,])", "\1)%1"},  -- no space between a word, which `mend` has marked, and its stop
 }
 
 local function replace(text, pairs)
