@@ -25,7 +25,8 @@ def test_examples_run(page, capsys):
 def test_links_in_the_docs_lead_to_files():
     """The site shows a link to a file that it lacks as plain text, which would hide a misspelt one."""
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\(([\w./-]+)(?:#[^)]*)?\)", page.read_text(encoding="utf-8")):
+        prose = re.sub(r"`[^`\n]+`", "", page.read_text(encoding="utf-8"))
+        for target in re.findall(r"\]\(([\w./-]+)(?:#[^)]*)?\)", prose):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
 
 

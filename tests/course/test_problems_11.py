@@ -290,7 +290,9 @@ def test_a_slip_in_the_backward_pass():
             *zip([v["written_h"], v["written_a"], v["written_M"]], found[4:]),
         )
         assert first_false(*lines) == v["slip"] and v["written_M"] != pytest.approx(found[6])
-        close(found, [*v["delta"], *v["slope_N"], v["slope_h"], v["slope_a"], v["slope_M"]])
+        close(
+            found, [*v["delta"], *v["derivative_N"], v["derivative_h"], v["derivative_a"], v["derivative_M"]]
+        )
         variances = v["P"].mean() * np.array([[1, 1], [2, 0.5]])
         before, after = np.sum(np.log(variances) + v["P"] / variances, axis=1)
         close(after - before, v["change"])
