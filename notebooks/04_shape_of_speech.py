@@ -395,7 +395,10 @@ for name, power in {"in order": in_order, "swapped": swapped}.items():
     U = np.sum(power ** (gamma / 2), axis=1)  # (K, T)
     fixed[name] = U.sum(axis=0).mean()  # add the outputs, and average the frames
     fitted[name] = (2 * F / gamma * np.log(U)).sum(axis=0).mean()
-    print(f"{name}: {fixed[name]:.0f} with the gain fixed, {fitted[name]:.0f} with the gain fitted")
+
+show_table(
+    ["bins", "gain fixed", "gain fitted"], [(name, fixed[name], fitted[name]) for name in fixed], ".0f"
+)
 
 # %% tags=["prose-check"]
 # What the swap costs.
