@@ -33,7 +33,7 @@ ONE = [
     new_markdown_cell("Press here.", metadata={"tags": ["on-screen"]}),
     code("total = 1\n# Press the point.\nassert total"),
     text("We define **demixing matrices** and the **lead**, and say that this **really matters**."),
-    text("> **Lemma 1.1 (the bound).** It holds."),
+    text("> **Lemma 1.1 (the upper bound).** It holds."),
 ]
 TWO = [
     text("# 02 · Two\n\n## In passing\n\nOne demixing matrix. These lead, and lead, and lead to a **lead**."),
@@ -46,6 +46,7 @@ GLOSSARY = """# A1 · Glossary
 - **Never used.** A term. ([Lesson 01](01_one.ipynb))
 - **Unmixing matrix.** See *demixing matrix*.
 - **Unused.** See *never used*.
+- **Upper bound.** It lies above. ([Lesson 01](01_one.ipynb))
 """
 
 
@@ -89,9 +90,28 @@ def test_what_is_only_for_a_screen_is_left_out(pages):
     assert "Kept. Kept too. • An item total = 1 We define" in pages[2] and "Press" not in pages[2]
 
 
+def pages_of(folder, cells):
+    """Those of a lone lesson, after the title and the contents."""
+    path = save(folder / "01_one.ipynb", [text("# 01 · One"), *cells])
+    pdf = book(read_course(folder), [Run(path, read_for_publishing(path))])
+    return [page.extract_text().split("\n") for page in PdfReader(BytesIO(pdf)).pages[2:]]
+
+
+def test_a_long_line_of_code_is_not_broken(tmp_path):
+    line = "total = 1  # " + "word " * 19 + "ok"
+    assert len(line) == 110 and line in pages_of(tmp_path, [code(line)])[0]
+
+
+@pytest.mark.parametrize("following", [r"$$\sum_a^b \frac{c}{d}$$", "<details>It does.</details>"])
+def test_no_page_ends_before_a_paragraphs_formula_or_its_pointer_to_an_answer(tmp_path, following):
+    cells = [text(f"{'Filler.<br>' * (count % 5)}Lead in.\n\n{following}") for count in range(60)]
+    assert not any("Lead in." in "".join(lines[-2:]) for lines in pages_of(tmp_path, cells))
+
+
 def test_the_index_has_definitions_main_uses_and_results_and_nothing_else(pages):
     assert pages[-1].partition("mainly used. ")[2] == (
-        "Demixing matrix (DM), 3, 5 Lead, 3 Lemma 1.1 (the bound), 3 Unmixing matrix, see demixing matrix 7"
+        "Demixing matrix (DM), 3, 5 Lead, 3 Lemma 1.1 (the upper bound), 3 "
+        "Unmixing matrix, see demixing matrix Upper bound, 3 7"
     )
 
 

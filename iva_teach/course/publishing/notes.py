@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from importlib.metadata import version
+from itertools import pairwise
 from os.path import normpath
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,11 +12,11 @@ from bs4 import Tag
 from ..course_file import Course, read_course
 from ..lessons import find_lessons, lesson_number
 from .executed import Run, naming, read_for_publishing, run_lessons
-from .markup import code_block, element
+from .markup import DISPLAYED, classes, code_block, element
 from .media import local_file
 from .outline import byline, parts_of
-from .paper import Paper
-from .printed_answers import with_answers_at_end
+from .paper import WITH_NEXT, Paper
+from .printed_answers import POINTER, with_answers_at_end
 from .printed_formulas import translate_formulas
 from .printed_index import make_index
 from .printed_questions import set_feedback_apart
@@ -93,6 +94,19 @@ def _index(course: Course, lessons: Lessons) -> str:
     return make_index(terms, {path: cells for path, cells in lessons.items() if path.stem not in LOOK_UP})
 
 
+def _opens_with_formula(block: Tag) -> bool:
+    first = next((child for child in block.children if str(child).strip()), None)
+    return isinstance(first, Tag) and DISPLAYED in classes(first)
+
+
+def _keep_together(cells: list[Cell]) -> None:
+    """No page ends between a paragraph and its displayed formula, or the pointer to its answer."""
+    blocks = [block for root in _roots(cells) for block in root.find_all(True, recursive=False)]
+    for block, following in pairwise(blocks):
+        if block.name == "p" and (POINTER in classes(following) or _opens_with_formula(following)):
+            block[WITH_NEXT] = ""
+
+
 def _cell_typst(cell: Cell, paper: Paper) -> str:
     code = "\n".join(line for line in cell.teaching_code.split("\n") if line.strip() not in MARKERS)
     listing = [element("div", code_block(code, "python"))] if code else []
@@ -103,7 +117,9 @@ def _cell_typst(cell: Cell, paper: Paper) -> str:
 def _chapter(path: Path, cells: list[Cell], name: str, part: str, paper: Paper) -> str:
     """`part` names the part of the course that begins with this chapter, if one does."""
     translate_formulas(cells)
-    body = "".join(_cell_typst(cell, paper) for cell in with_answers_at_end(cells, name, path))
+    cells = with_answers_at_end(cells, name, path)
+    _keep_together(cells)
+    body = "".join(_cell_typst(cell, paper) for cell in cells)
     return f"#chapter({literal(lesson_number(path))}, {literal(part)})[#metadata(none)<{name}>{body}]\n"
 
 

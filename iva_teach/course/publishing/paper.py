@@ -24,6 +24,7 @@ FUNCTIONS = {
 PARAGRAPHS = {"p", "div", "section", "article", "aside", "details", "summary", "dt", "figure", "figcaption"}
 ALERTS = {"alert-info": "#0072B2", "alert-success": "#009E73", "alert-warning": "#E69F00"}
 ALERTS |= {"alert-danger": "#D55E00", "alert": "#767676"}
+WITH_NEXT = "iva-with-next"  # on a paragraph that must share a page with what follows it
 ALIGNMENTS = ("left", "center", "right")
 UNSEEN = "style, script, template, audio, a[download], [hidden]"
 NEEDS_A_BROWSER = "canvas, object, embed, math"
@@ -120,6 +121,8 @@ class Paper:
                 typst = f"#align({alignment})[{typst}]"
             if colour := next((ALERTS[name] for name in ALERTS if name in classes(tag)), None):
                 typst = f"#alert(rgb({literal(colour)}))[{typst}]"
+        if tag.has_attr(WITH_NEXT):
+            typst = f"#with-next[{typst}]"
         if tag.has_attr("iva-label"):
             typst = f"#metadata(none)<{tag['iva-label']}>{typst}"
         return _paragraph(typst) if tag.name in PARAGRAPHS else typst

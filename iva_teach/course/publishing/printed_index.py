@@ -90,7 +90,8 @@ def _mentions(entries: list[Entry], lessons: dict[Path, list[Cell]]) -> dict[Ent
     forms = "|".join(map(re.escape, sorted(by_form, key=len, reverse=True)))
     pattern = re.compile(rf"(?<![\w-])(?:{forms})(?![\w-])")
     for text, lesson, section in _prose(lessons):
-        plain = BRACKETED.sub("", text) if text.find_parent(["strong", "b"]) else str(text)
+        is_term = text.find_parent(["strong", "b"]) and not RESULT.fullmatch(text)
+        plain = BRACKETED.sub("", text) if is_term else str(text)
         for match in pattern.finditer(plain.lower()):
             entry, written = by_form[match[0]], plain[match.start() : match.end()]
             is_unmistakable = not written.isalpha() or not written[1:].islower()

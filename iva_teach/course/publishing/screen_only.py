@@ -6,7 +6,7 @@ from dataclasses import replace
 from bs4 import Tag
 
 from ..lessons import is_check
-from .executed import has_tag
+from .executed import NEEDS_KERNEL, has_tag
 from .markup import opens_with
 from .reading import Cell
 
@@ -54,7 +54,8 @@ def without_asserts(code: str) -> str:
 
 def _remove_marked(root: Tag) -> None:
     for paragraph in root.select("p"):
-        if opens_with(paragraph, PAUSE):
+        is_above_still = paragraph.get_text() == NEEDS_KERNEL and paragraph.find_next_sibling()
+        if opens_with(paragraph, PAUSE) or is_above_still:
             paragraph.extract()
     for marked in root.select(f".{ON_SCREEN}"):
         holders = marked.find_parents(["p", "li"])

@@ -14,6 +14,12 @@
   block(breakable: measure(body, width: place.width).height > 6cm, body)
 })
 
+// A paragraph that is never the last thing on its page.
+#let with-next(body) = block(sticky: true, width: 100%, body)
+
+// TeX's \mathsf is upright, and Typst's own `sans` is not.
+#let sans(body) = math.upright(math.sans(body))
+
 #let displayed(formula) = align(center, block(spacing: 1.1em, fitted(formula)))
 
 // `formula` takes the function that sets its numbers, which are its last column. They stand against the right margin.
@@ -60,7 +66,9 @@
   show raw: set text(font: ("DejaVu Sans Mono", "DejaVu Sans"))
   show raw.where(block: true): code => whole-if-short(block(width: 100%, fill: luma(246), inset: 6pt, {
     set par(justify: false)
-    text(size: 7.8pt, code)
+    // A line of up to 110 characters shrinks its listing, and is not broken.
+    let longest = calc.max(1, ..code.text.split("\n").map(line => line.clusters().len()))
+    text(size: calc.clamp(765 / longest, 6.9, 7.8) * 1pt, code)
   }))
   show figure: set block(breakable: true)
   show figure.caption: set text(size: 9.5pt)
@@ -126,9 +134,12 @@
         [, #link(target, if is-bold { strong[#number] } else [#number])]
       }
     }
-    par(entry.name + if entry.see == "" { pages } else [, _see_ #entry.see])
+    par(entry.name.replace("'", "’") + if entry.see == "" { pages } else [, _see_ #entry.see])
   })
 }
+
+// A caption comes as a string, whose apostrophes Typst leaves straight.
+#let curled(words) = words.replace(regex("\\w'\\w|s' "), found => found.text.replace("'", "’"))
 
 // A picture takes its share of the text's width, as far as its place and the page's height allow.
 #let sized(file, alt, share) = layout(place => {
@@ -139,7 +150,7 @@
 
 #let picture(file, caption, share) = block(breakable: false, width: 100%, {
   let drawn = sized(file, caption, share)
-  if caption == "" { align(center, drawn) } else { figure(drawn, kind: image, caption: caption) }
+  if caption == "" { align(center, drawn) } else { figure(drawn, kind: image, caption: curled(caption)) }
 })
 
 #let inset-picture(file, alt, share) = box(sized(file, alt, share))
@@ -161,11 +172,11 @@
 #let coloured(colour, formula) = text(fill: rgb(if type(colour) == str { colour } else { colour.text }), formula)
 
 // A widget: a panel for each setting that the prose discusses. Side by side, they would be too small to read.
-#let settings(caption, ..panels) = figure(kind: image, caption: caption, {
+#let settings(caption, ..panels) = figure(kind: image, caption: curled(caption), {
   for (place, (file, setting, remark)) in panels.pos().enumerate() {
     let is-last = place + 1 == panels.pos().len()
-    block(breakable: false, sticky: is-last, align(left, text(size: 9.5pt)[
-      *#numbering("(a)", place + 1) #setting.* #remark
+    block(breakable: false, width: 100%, sticky: is-last, align(left, text(size: 9.5pt)[
+      *#numbering("(a)", place + 1) #curled(setting).* #curled(remark)
       #v(-0.5em)
       #align(center, image(file, width: 88%, alt: setting))
     ]))
