@@ -88,7 +88,7 @@ listen({"the talker": speech, "a draw from the fitted prior": stft.inverse(drawn
 rng = np.random.default_rng(7)
 slice_q = rng.dirichlet([6, 3], 12).T  # (I, T)
 slice_parameters = np.array([0.5, 0.5]), rng.uniform(0.5, 2, (2, 8)), rng.uniform(0.5, 2, (2, 12))  # π, λ, ρ
-lesson07.explore_slices(slice_q, *slice_parameters).named({"click": 20}, {"click": 20, "owned": 0.01})
+lesson07.explore_slices(slice_q, *slice_parameters).named({}, {"click": 20}, {"click": 20, "owned": 0.01})
 
 # %% [markdown]
 # <details><summary><b>Show the answer</b></summary>
@@ -511,7 +511,7 @@ def em_iteration(powers, pi, lam, rho, gamma):
 # %% [markdown]
 # We run it on the loaded power of the talker from the start of the lesson. We choose $\gamma = 1.5$, because at $\gamma = 2$ a forgotten $\gamma/2$ or $2/\gamma$ would go unnoticed.
 #
-# The components must start out different, or they would receive the same updates for ever. We borrow the library's start, which fits one to the quieter half of the frames and the other to the louder half, and compare our parameters with the library's at each iteration.
+# The components must start out different, or they would receive the same updates for ever. We borrow the library's start, which fits one to the quieter half of the frames and the other to the louder half<span class="on-screen">, and compare our parameters with the library's at each iteration</span>.
 
 # %% tags=["descent"]
 gamma = 1.5

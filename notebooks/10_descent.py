@@ -325,7 +325,7 @@ def one_iteration(lines):
 lesson10.plot_staircase(trace[:21])
 
 # %% [markdown]
-# Lemma 6.1 and the theorem hold on all the snapshots. Rounding errors grow with the size of the problem, so our test forgives $10^{-9} KF$. <span class="on-screen">The slice `[::5]` picks the E-steps, and `[4::5]` the ends of the iterations.</span>
+# Lemma 6.1 and the theorem hold on all the snapshots. <span class="on-screen">Rounding errors grow with the size of the problem, so our test forgives $10^{-9} KF$. The slice `[::5]` picks the E-steps, and `[4::5]` the ends of the iterations.</span>
 
 # %% tags=["on-screen"]
 Q = np.array([step.bound for step in trace])
@@ -354,7 +354,7 @@ for step in trace[4::5]:
 sirs = [iva.score(scene.references, audio).sir.mean() for audio in sounds]
 
 # %% [markdown]
-# <span class="on-screen">Each press of **Next** takes one step.</span> The two left panels show what a step changed, with the old values in grey, and for $q$, $\lambda$ and $\rho$ they show component 1 only. The bars show the gap $Q - J$ after each step, beginning with what the previous iteration left.
+# <span class="on-screen">Each press of **Next** takes one step.</span> The figure's left panels show what a step changed, with the old values in grey, and for $q$, $\lambda$ and $\rho$ they show component 1 only. The bars show the gap $Q - J$ after each step, beginning with what the previous iteration left.
 #
 # A row of $\mathbf{W}$ is pictured by one number in each bin. Apart from its scale, an output is its own microphone plus $c$ times the other, and we plot the real part of $c$.
 #

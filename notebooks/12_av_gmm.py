@@ -528,7 +528,7 @@ def experiment(n_states, gain, training):
 
 
 # %% [markdown]
-# Under each output we draw the level that the prior expects, which should dip in that talker's pauses, and count the components that have won a frame. The first setting is plain GMM-IVA as Gu et al. tested it, with 15 components and no training.
+# Under each output the figure draws the level that the prior expects, which should dip in that talker's pauses, and counts the components that have won a frame. The first setting is plain GMM-IVA as Gu et al. tested it, with 15 components and no training.
 #
 # **Predict.** Which will help most: another number of components, the gain, or pre-training? With the gain on, how few components are enough?
 

@@ -183,7 +183,7 @@ fits = {name: iva.fit(X, start=start, n_iter=40) for name, start in starts.items
 sirs = {name: sir(fit.W) for name, fit in fits.items()}
 
 # %% [markdown]
-# The left panel has a dot for each run, and a ring around the chosen one. The right panel is blue in the bins where output 1 favours talker 1, and orange where it favours talker 2. A good separation is all one colour. Ignore the lowest bins, in which one of the voices is silent.
+# The figure's left panel has a dot for each run, and a ring around the chosen one. The right panel is blue in the bins where output 1 favours talker 1, and orange where it favours talker 2. A good separation is all one colour. Ignore the lowest bins, in which one of the voices is silent.
 #
 # **Predict.** Will the runs with lower costs always have higher SIRs? Will the oracle's run end lowest?
 

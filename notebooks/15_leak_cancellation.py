@@ -611,7 +611,7 @@ assert np.allclose([4 / 3 * first, 5 / 4 * second], np.eye(2))
 #
 # The library's `LeakCanceller` is the same method, with a more refined choice of $e$ that also draws on the previous step's filter. We run it, and then send a click from each talker's place through the room and all the filters. The click is given the average spectrum of that talker's voice.
 #
-# Black is what comes out of the talker's own output. Grey is the leak into the other output before any sweep, and the coloured line is that leak afterwards. The caption measures the leak with speech. <span class="on-screen">**Listen** plays it before and after.</span>
+# In the figure, black is what comes out of the talker's own output. Grey is the leak into the other output before any sweep, and the coloured line is that leak afterwards. The caption measures the leak with speech. <span class="on-screen">**Listen** plays it before and after.</span>
 #
 # **Predict.** Which will do more harm: a filter as short as the short frames ($L = N = 1024$), or frames as long as the filter ($L = N = 8192$)?
 

@@ -431,7 +431,7 @@ show_source(iva.OnlineSeparator.learn)
 # %% [markdown]
 # ### Blocks and latency
 #
-# A sound card delivers samples in blocks, of whatever length suits it. The method `process` gathers them into frames, learns from each frame, demixes it, and returns as many samples as it was given. How the sound was cut into blocks must make no difference. We check that with a hundred random cuts.
+# A sound card delivers samples in blocks, of whatever length suits it. The method `process` gathers them into frames, learns from each frame, demixes it, and returns as many samples as it was given. How the sound was cut into blocks must make no difference. Here a hundred random cuts leave the outputs as they were.
 
 # %%
 clip = mixture[:, : 3 * fs]
@@ -600,9 +600,9 @@ assert (largest[0] / largest[1]).max() > 10  # the weights of one output's pause
 # 3. The row update still lowers the bound (14), $\sum_k \mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k - 2 \log|\det \mathbf{W}|$, for whatever $\mathbf{V}_k$ it is given.
 
 # %% [markdown]
-# We check the third claim on our own `learn`, in every bin of twenty more frames.
+# <span class="on-screen">We check the third claim on our own `learn`, in every bin of twenty more frames.</span>
 
-# %%
+# %% tags=["on-screen"]
 new_W, new_V = W.copy(), V.copy()
 for t in range(20):
     old_W = new_W.copy()

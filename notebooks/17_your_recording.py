@@ -307,7 +307,7 @@ assert np.mean(apart > 1) > 0.6 and close.max() < 1 and np.allclose(opposite, 0)
 # %% [markdown]
 # ## Two clocks
 #
-# A recorder counts its samples by a quartz crystal. Suppose that phone 2's runs fast by a fraction $\delta$, the **drift**, of 50 parts in a million (ppm). For every million samples of phone 1 it takes 50 more, so each sound lies a little further into its file. We read both files at the rate that they claim, so phone 2 seems to hear everything late, and ever later: after $u$ seconds the delay is $\delta u$. In 5 s that is 250 microseconds (µs), the time in which sound travels 8.6 cm, as if the phone were sliding across the table.
+# A recorder counts its samples by a quartz crystal. Suppose that phone 2's runs fast by a fraction $\delta$, the **clock drift**, of 50 parts in a million (ppm). For every million samples of phone 1 it takes 50 more, so each sound lies a little further into its file. We read both files at the rate that they claim, so phone 2 seems to hear everything late, and ever later: after $u$ seconds the delay is $\delta u$. In 5 s that is 250 microseconds (µs), the time in which sound travels 8.6 cm, as if the phone were sliding across the table.
 #
 # The delay comes off the talker's lead, which becomes $\tau - \delta u$. Take a single talker with no echoes, and let $x_1$ and $x_2$ be the phones' values in the bin at $\nu$ hertz, in the frame at $u$ seconds. By the formula for the steering vector,
 #

@@ -393,7 +393,7 @@ class LearntPrior:
 
 
 # %% [markdown]
-# We can test this class before we trust the training. An untrained network returns zeros, so it must give the same costs as the library's `gauss`. Our usual recording, the demo scene, is of the two held-out voices.
+# We can test this class before we trust the training. An untrained network returns zeros, so it must give the same costs as the library's `gauss`, and it does. Our usual recording, the demo scene, is of the two held-out voices.
 
 # %%
 demo = iva.demo_scene(seconds=6)

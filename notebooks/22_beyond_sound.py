@@ -418,7 +418,7 @@ def iva_g(X, n_iter=100):
 # %% [markdown]
 # It passes the tests of lesson 09: the cost falls, and no small change to the row that was updated last lowers it further. Then we look at the outputs.
 
-# %%
+# %% tags=["on-screen"]
 costs = [cost(iva_g(X, n_iter), X) for n_iter in range(10)]
 assert np.all(np.diff(costs) < 1e-9), "J rose, so a step does not minimise it over its row."
 

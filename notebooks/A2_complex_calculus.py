@@ -344,7 +344,7 @@ assert np.allclose(gradient(log_jacobian, W), np.linalg.inv(W).conj().T), "The g
 #
 # $$\mathbf{w}_k \leftarrow (\mathbf{W}\mathbf{V}_k)^{-1}\mathbf{e}_k . \qquad (16)$$
 #
-# The equation for row $k$ itself, $\mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k = 1$, fixes the length, and the normalisation (17) meets it. So a row that has just been updated should have no gradient. We write the gradient of each row, and check it against the library's (14).
+# The equation for row $k$ itself, $\mathbf{w}_k^{\mathsf H} \mathbf{V}_k \mathbf{w}_k = 1$, fixes the length, and the normalisation (17) meets it. So a row that has just been updated should have no gradient. We write the gradient of each row<span class="on-screen">, and check it against the library's (14)</span>.
 
 # %%
 B = random_complex(np.random.default_rng(3), K, 1, K, 2 * K)

@@ -224,7 +224,7 @@ assert np.allclose(R[f], columns), "Our columns and the library's differ. Its ε
 print(f"X has the shape {X.shape} and is {X.dtype}. R has the shape {R.shape} and is {R.dtype}.")
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# Multiply that matrix on the left by the packed $\mathbf{w} \mathbf{w}^{\mathsf H}$, and you have the loaded power in every frame. Multiply it on the right by the weights and divide by $T$, and you have the packed $\mathbf{V}$, because the packed form of a weighted sum is the weighted sum of the packed forms. We try both with a random demixing matrix and random weights, against the formulas as written.
+# Multiply that matrix on the left by the packed $\mathbf{w} \mathbf{w}^{\mathsf H}$, and you have the loaded power in every frame. Multiply it on the right by the weights and divide by $T$, and you have the packed $\mathbf{V}$, because the packed form of a weighted sum is the weighted sum of the packed forms. We try both with a random demixing matrix and random weights, and they agree with the formulas as written.
 
 # %%
 rng = np.random.default_rng(2)

@@ -330,7 +330,7 @@ print(f"Dividing δ by 10 lowers J by {fall:.0f}. We predicted {predicted:.0f}."
 # This is **diagonal loading**, a standard remedy in array processing, as in [Carlson (1988)](A6_bibliography.ipynb#Carlson-(1988)). The floor $\varepsilon$ is $10^{-6}$ unless you set the option `floor`. The diagonal matrix $\mathbf{D}_f$ contains each microphone's mean power in bin $f$, plus $10^{-4}$ of its mean over all bins, in case the bin is empty.
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
-# We build the loaded power from this definition, check it against the library's, and compute the cost of the same rows again.
+# We build the loaded power from this definition<span class="on-screen">, check it against the library's,</span> and compute the cost of the same rows again.
 
 # %%
 bin_power = np.mean(abs(X) ** 2, axis=2)  # (K, F)
