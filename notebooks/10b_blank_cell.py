@@ -36,7 +36,7 @@ from iva_teach.derivation import covariance, demixing, jensen, m_step, scale
 from iva_teach.experiments import two_starts
 from iva_teach.experiments.intervals import interval
 from iva_teach.experiments.tables import read_table
-from iva_teach.views import hidden, lesson10b, listen, pipeline, plot_costs, show_source, unfold
+from iva_teach.views import hidden, lesson10b, listen, pipeline, plot_costs, show_source, show_table, unfold
 
 # %% [markdown]
 # ## Recap
@@ -74,7 +74,7 @@ scene = iva.demo_scene()
 X = stft.forward(scene.mixture)  # (K, F, T)
 shapes = np.array([1.8, 2])
 target = iva.fit(X, "cggmm", gamma=shapes, n_iter=20)
-print("The first costs:", target.cost[:4].round(1))
+print("The first costs:", ", ".join(f"{cost:.1f}" for cost in target.cost[:4]))
 plot_costs({"the library": target.cost})
 
 # %% [markdown]
@@ -687,11 +687,11 @@ for talkers, swapped in zip(parts.values(), (True, False)):
 # %% tags=["three-talkers"]
 trio = iva.demo_scene(angles=(30, 90, 150))
 trio_outputs = outputs(two_starts.fit_after_gauss(stft.forward(trio.mixture), "cggmm", 30).W, trio)
-print(
-    "SIR of each talker, in dB, at microphone 1:",
-    iva.score(trio.references, trio.mixture[[0, 0, 0]]).sir.round(),
-)
-print("and in the outputs:", iva.score(trio.references, trio_outputs).sir.round())
+trio_sirs = [
+    ("at microphone 1", *iva.score(trio.references, trio.mixture[[0, 0, 0]]).sir),
+    ("in the outputs", *iva.score(trio.references, trio_outputs).sir),
+]
+display(show_table(["SIR in dB", "talker 1", "talker 2", "talker 3"], trio_sirs))
 listen({"microphone 1": trio.mixture[0]} | {f"output {k + 1}": y for k, y in enumerate(trio_outputs)})
 
 # %% tags=["prose-check"]

@@ -393,7 +393,7 @@ for _ in range(4):
 mended = stuck.W.copy()
 mended[sign < 0] = mended[sign < 0, ::-1]
 by_library = align(stuck.W, R)
-print(f"SIR: {sir(stuck.W):.1f} dB before, {sir(mended):.1f} by our rule, {sir(by_library):.1f} by `align`.")
+print(f"SIR: {sir(stuck.W):.1f} dB before, {sir(mended):.1f} by our rule, {sir(by_library):.1f} by align().")
 
 # %% [markdown]
 # The block is mended, without a single iteration. The library's `align` begins with the same rule, giving faint bins less influence. It then applies the rule with centroids of nearby bins only, since neighbours are more alike than distant bins. Last, it looks for a frequency at which the bands on either side disagree, and swaps everything above it. <span class="on-screen">Listen for each voice having its own "s" sounds again.</span>

@@ -522,7 +522,8 @@ def cancel(y, weights, n_sweeps=10):
 # %% tags=["descent"]
 y, steps, costs = cancel(y_start, weights)
 assert np.all(np.diff(costs) < 1e-6), "A step raised the cost C."
-print("SIR and SDR in dB:", scores(y_start).round(1), "before, and", scores(y).round(1), "after.")
+for measure, before, after in zip(["SIR", "SDR"], scores(y_start), scores(y), strict=True):
+    print(f"{measure}: {before:.1f} dB before, and {after:.1f} dB after")
 lesson15.plot_descent(costs)
 
 # %% [markdown]

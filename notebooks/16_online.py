@@ -286,7 +286,8 @@ for t in range(T):
     Y[:, :, t] = (np.linalg.inv(W)[:, 0, :] * y).T  # projection back
 
 plain_sir = track(stft.inverse(Y, first_half.shape[1]))
-print("SIR in each two seconds (dB):", plain_sir.round(), sep="\n")
+stretches = [f"{2 * n}–{2 * n + 2} s" for n in range(plain_sir.shape[1])]
+show_table(["SIR in dB", *stretches], [("talker 1", *plain_sir[0]), ("talker 2", *plain_sir[1])], ".0f")
 
 # %% tags=["prose-check"]
 # Check the SIRs quoted below.

@@ -76,7 +76,7 @@ STAGES = {
     "The first round": Stage("separation.refinement._rounds", lambda settings: [settings.n_iter], "office"),
     "Aligning with all bins": Stage("methods.alignment._against_all", no_bins, "RT60 0.6 s"),
     "Aligning with neighbours": Stage("methods.alignment._against_neighbours", no_bins, "five seconds"),
-    "Swapping above a seam": Stage("methods.alignment._above_a_seam", no_bins, "three talkers"),
+    "Swapping above a boundary": Stage("methods.alignment._above_a_boundary", no_bins, "three talkers"),
     "Outputs at one level, for `ssl`": Stage(
         "separation.refinement.at_one_level", unchanged, "unequal gains", "ssl"
     ),

@@ -8,9 +8,9 @@ from stages import STAGES, with_and_without
 
 WITNESSES = {
     "Dropping silence": 4,
-    "Typical pieces first": 0,
+    "Typical pieces first": 4,
     "Then pieces from every direction": 1,
-    "Leaving out applause": 0,
+    "Leaving out applause": 1,
     "Dropping frames at a cut": 9,
     "Shorter frames for a short clip": 19,
     "Two fits for a short clip": 31,
@@ -22,7 +22,7 @@ WITNESSES = {
     "The first round": 8,
     "Aligning with all bins": 8,
     "Aligning with neighbours": 38,
-    "Swapping above a seam": 3,
+    "Swapping above a boundary": 3,
     "Outputs at one level, for `ssl`": 0,
     "A last alignment, for `gauss`": 3,
     "Leak cancellation in 128 ms": 6,
