@@ -23,7 +23,7 @@ def _only_asserts(statement: ast.stmt) -> bool:
 
 def _asserts_in(module: ast.Module) -> list[ast.stmt]:
     """Those that can go without leaving a block empty, and the loops that hold nothing else."""
-    found = []
+    found: list[ast.stmt] = []
     for node in ast.walk(module):
         for body in (getattr(node, "body", None), getattr(node, "orelse", None)):
             if isinstance(body, list) and (node is module or not all(map(_only_asserts, body))):
