@@ -226,8 +226,8 @@ standard_error = s / np.sqrt(n)
 t_star = stats.t.ppf(0.975, n - 1)
 margin = t_star * standard_error
 print(f"lead {mean:.1f} ± {margin:.1f} dB, from {mean - margin:.1f} to {mean + margin:.1f}")
-by_scipy = stats.ttest_rel(bands, gauss).confidence_interval()
-print(f"by SciPy: from {by_scipy.low:.1f} to {by_scipy.high:.1f}")
+limits = stats.ttest_rel(bands, gauss).confidence_interval()
+print(f"by SciPy: from {limits.low:.1f} to {limits.high:.1f}")
 
 # %% [markdown]
 # The lead is 1.1 ± 5.4 dB, and SciPy agrees. On this evidence the bands might be 6.5 dB better or 4.3 dB worse, so their win on the demo scene told us almost nothing. Even this interval may be too narrow, since each voice appears in four of the pairs and the pairs are therefore not independent.
