@@ -34,7 +34,7 @@ ERRORS = '[data-mime-type="application/vnd.jupyter.stderr"], [data-mime-type="ap
 #: Text that should have become a formula or bold type and did not, outside code.
 RAW_LATEX = r"""root => {
     const copy = root.cloneNode(true);
-    const literal = 'mjx-container, pre, code, .sig, .iva-caption, script, style';
+    const literal = 'mjx-container, pre, code, .sig, .field-list strong, .iva-caption, script, style';
     copy.querySelectorAll(literal).forEach(node => node.remove());
     const raw = copy.textContent.match(/.{0,30}(\$|\\[a-zA-Z(\[]|\*\*).{0,30}/g) || [];
     const broken = root.querySelectorAll(

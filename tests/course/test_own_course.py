@@ -36,7 +36,7 @@ def test_the_notes(my_course, tmp_path):
     command("notes", "--source", my_course, "--out", tmp_path / "notes.pdf")
     reader = PdfReader(tmp_path / "notes.pdf")
     chapters = [entry for entry in reader.outline if not isinstance(entry, list)]
-    assert [chapter.title.split()[0] for chapter in chapters] == ["00", "09b", "A1", "A6"]
+    assert [chapter.title.split()[0] for chapter in chapters] == ["00", "09b", "A1", "A6", "Index"]
     assert (
         "A quarter is left." in reader.pages[reader.get_destination_page_number(chapters[1])].extract_text()
     )

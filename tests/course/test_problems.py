@@ -87,5 +87,5 @@ def test_a_paper_bears_the_courses_names_as_text(tmp_path, paper):
     own_course(tmp_path, CORE, "\n".join(f"{key} = '{name}'" for key, name in names.items()))
     command(*paper, "--seed", 1, "--source", tmp_path, "--out", tmp_path / "paper.pdf")
     first_page = " ".join(PdfReader(tmp_path / "paper.pdf").pages[0].extract_text().split())
-    assert all(name in first_page for name in names.values())
+    assert all(name.replace('"Z"', "“Z”") in first_page for name in names.values())  # quotes curl
     assert "Independent vector analysis" not in first_page

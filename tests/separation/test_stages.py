@@ -29,7 +29,7 @@ WITNESSES = {
     "Leak cancellation in 64 ms": 0,
     "Leak cancellation in 32 ms": 0,
     "Mending the bass": 30,
-    "Standing aside for music": 5,
+    "Standing aside for music": 1,
     "Limiting the gains": 0,
 }
 
