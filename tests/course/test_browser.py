@@ -71,15 +71,17 @@ def address(folder):
         yield address
 
 
-@each_lesson(every_commit=["04", "17"])
+@each_lesson(every_commit=["04"])
 def test_lesson_in_jupyterlab(browser, address, lesson):
     assert driver.lesson_faults(browser, address(lesson.name)) == []
 
 
+@pytest.mark.weekly
 def test_a_good_notebook_with_a_slow_widget_passes(browser, address):
     assert driver.lesson_faults(browser, address("good.ipynb")) == []
 
 
+@pytest.mark.weekly
 def test_a_bad_notebook_fails_every_check(browser, address):
     faults = "\n".join(driver.lesson_faults(browser, address("bad.ipynb")))
     for expected in (

@@ -56,7 +56,7 @@ def test_the_run_says_which_speech_it_uses(shared_data, speech, tmp_path, monkey
         assert words in capsys.readouterr().out.partition("Speech:")[2]
 
 
-@pytest.mark.slow
+@pytest.mark.weekly
 def test_quick_run_replaces_an_earlier_one_without_the_recordings(speech, tmp_path, monkeypatch, capsys):
     def out_of_reach(case):
         raise OutOfReach
