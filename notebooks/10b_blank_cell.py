@@ -687,16 +687,15 @@ for talkers, swapped in zip(parts.values(), (True, False)):
 # %% tags=["three-talkers"]
 trio = iva.demo_scene(angles=(30, 90, 150))
 trio_outputs = outputs(two_starts.fit_after_gauss(stft.forward(trio.mixture), "cggmm", 30).W, trio)
-trio_sirs = [
-    ("at microphone 1", *iva.score(trio.references, trio.mixture[[0, 0, 0]]).sir),
-    ("in the outputs", *iva.score(trio.references, trio_outputs).sir),
-]
+trio_before = iva.score(trio.references, trio.mixture[[0, 0, 0]]).sir
+trio_after = iva.score(trio.references, trio_outputs).sir
+trio_sirs = [("at microphone 1", *trio_before), ("in the outputs", *trio_after)]
 display(show_table(["SIR in dB", "talker 1", "talker 2", "talker 3"], trio_sirs))
 listen({"microphone 1": trio.mixture[0]} | {f"output {k + 1}": y for k, y in enumerate(trio_outputs)})
 
 # %% tags=["prose-check"]
 # All three talkers come apart, and less well than two did.
-assert iva.score(trio.references, trio_outputs).sir.min() > 8
+assert trio_after.min() > 8
 assert sir(trio_outputs, trio) < sir(separated, scene) and sir(separated, scene) > 25
 
 # %% [markdown]

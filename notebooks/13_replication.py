@@ -256,8 +256,7 @@ print(f"ahead on {np.sum(real_d > 0)} mixtures, and more than 10 dB behind on {n
 # Check what the text says about the four bands.
 assert round(d[0], 1) == 4.5 and np.sum(d > 0) == 8 and np.sum(d < -8) == 2
 assert (round(d.mean(), 1), round(margin, 1)) == (1.1, 5.4)
-by_scipy = stats.ttest_rel(bands, gauss).confidence_interval()
-assert np.allclose([d.mean() - margin, d.mean() + margin], by_scipy)
+assert np.allclose([d.mean() - margin, d.mean() + margin], limits)
 real_mean, real_low, _ = claims.interval(real_d)
 assert real_low > 0 and round(real_mean) == 2 and real_mean < d[0] / 2 and 8 <= np.sum(real_d < -10) <= 12
 

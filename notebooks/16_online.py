@@ -286,9 +286,9 @@ for t in range(T):
     Y[:, :, t] = (np.linalg.inv(W)[:, 0, :] * y).T  # projection back
 
 plain_sir = track(stft.inverse(Y, first_half.shape[1]))
-stretches = [f"{2 * n}–{2 * n + 2}" for n in range(plain_sir.shape[1])]
+start_times = 2 * np.arange(plain_sir.shape[1])
 sir_rows = [("talker 1", *plain_sir[0]), ("talker 2", *plain_sir[1])]
-show_table(["SIR in dB, during seconds", *stretches], sir_rows, ".0f")
+show_table(["SIR in dB, from second", *start_times], sir_rows, ".0f")
 
 # %% tags=["prose-check"]
 # Check the SIRs quoted below.
