@@ -47,6 +47,15 @@ def browser():
 
 
 @pytest.fixture(scope="session")
+def pyodide(tmp_path_factory):
+    """A server of Pyodide on this computer, whose `url` a site takes in place of its makers'."""
+    from pyodide_copy import serve, write_pyodide
+
+    with serve(write_pyodide(tmp_path_factory.mktemp("served") / "pyodide")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
 def edition(tmp_path_factory):
     """The student edition of our course, which no test may change."""
     from handouts import command

@@ -4,8 +4,6 @@ from pathlib import Path
 
 from numpy.typing import NDArray
 
-from .files import read_audio
-
 FS = 16000
 #: Female and male voices alternate. Each speaks for 28 s.
 VOICES = ("ljspeech", "john", "kristin", "norman", "cori")
@@ -37,6 +35,8 @@ def voice(name: str, seconds: float | None = None, start: float = 0) -> NDArray:
     """
     if name not in VOICES:
         raise ValueError(f"Unknown voice {name!r}. Choose from {', '.join(VOICES)}.")
+    from .files import read_audio  # it needs PyAV, which a browser lacks
+
     speech = read_audio(Path(__file__).with_name("voices") / f"{name}.flac")[0][0]
     first = round(start * FS)
     last = speech.size if seconds is None else first + round(seconds * FS)

@@ -76,10 +76,13 @@ def site(
     source: Source = None,
     lesson: Lessons = None,
     solutions: Solutions = False,
+    pyodide: Annotated[
+        str | None, Option(metavar="URL", help="Where the pages get Python, if not from Pyodide's makers.")
+    ] = None,
 ) -> None:
     """Build a site that works offline: the executed lessons and, without --source, our guides."""
     require_extra("site")
     from ..course.publishing.website import build_site
 
-    build_site(folder, source, lesson or (), solutions)
+    build_site(folder, source, lesson or (), solutions, pyodide)
     print(f"Open {folder / 'index.html'} in a browser.")

@@ -5,33 +5,18 @@ import builtins
 import os
 import random
 import sys
-import unittest
-from enum import Enum
-from numbers import Real
-from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 from IPython import get_ipython
 from IPython.display import publish_display_data
 
 from ..cell_code import as_python, names_bound
+from ..check_cells import points_from, require_success, unittest_reports
 from ..checking import check
 from .renaming import PREFIX, rename, spell_out_stars
 
 #: The kind of output that carries a check's result to the marker.
 RESULT = "application/vnd.iva-teach.result+json"
-
-
-def points_from(value: Any, most: float) -> float | None:
-    """The points for a check that ended in `value` without an error, or None if that can't be told."""
-    if isinstance(value, np.generic | np.ndarray) and value.ndim == 0:
-        value = value.item()
-    if value is None or value is True:
-        return most
-    if isinstance(value, Real) and not isinstance(value, Enum) and 0 <= float(value) <= most * (1 + 1e-9):
-        return min(float(value), most)
-    return None
 
 
 class Checks:
@@ -69,19 +54,12 @@ class Checks:
         if name in self.passed:
             return
         self.is_running, self.shell.ast_node_interactivity = True, "last_expr"
-        start = unittest.TextTestResult.startTest
-        with patch.object(unittest.TextTestResult, "startTest", autospec=True, side_effect=start) as started:
+        with unittest_reports() as reports:
             python = self.shell.transform_cell(source)
             outcome = await self.shell.run_cell_async(source, store_history=True, transformed_cell=python)
         self.is_running = False
-        reports = {call.args[0] for call in started.call_args_list}
-        for report in reports:  # unittest's runner only prints its failures
-            endings = [trace.strip().split("\n")[-1] for _, trace in report.errors + report.failures]
-            if set(endings) == {"NotImplementedError"}:
-                raise NotImplementedError
-            assert report.wasSuccessful(), f"a test failed under unittest: {''.join(endings[:1])}"
-        is_report = bool(reports) and isinstance(outcome.result, unittest.TestProgram | unittest.TestResult)
-        points = points_from(None if is_report else outcome.result, most) if outcome.success else 0
+        require_success(reports)
+        points = points_from(outcome.result, most, reports) if outcome.success else 0
         publish_display_data({RESULT: {"points": points, "value": repr(outcome.result)[:80]}})
         if points == most and outcome.success:
             self.passed.add(name)

@@ -10,6 +10,7 @@ from ..stripping import public_data
 from .executed import KEY_FIGURE, Run, has_tag, is_key_figure, naming
 from .markup import code_block, element
 from .media import local_file, with_media_in_files
+from .page_exercises import mark_exercises
 from .reading import Cell, read_lesson
 
 
@@ -54,7 +55,7 @@ def _code_cell(cell: Cell) -> Tag:
     return whole
 
 
-def _cell_html(cell: Cell) -> str:
+def _cell_html(cell: Cell) -> Tag:
     if cell.written.cell_type == "code":
         holder = element("div", _code_cell(cell))
     else:
@@ -63,16 +64,21 @@ def _cell_html(cell: Cell) -> str:
             table["class"] = "table"
             table.wrap(element("div", class_="pst-scrollable-table-container", tabindex="-1"))
     if has_tag(cell.written, "hide-cell"):
-        return str(_folded(holder, "Show this cell"))
-    return holder.decode_contents()
+        return element("div", _folded(holder, "Show this cell"))
+    return holder
 
 
-def write_lesson_page(run: Run, pages: Path) -> None:
+def write_lesson_page(run: Run, pages: Path, can_be_answered: bool) -> None:
     """The page takes the notebook's own name, so that the guides' links to the notebook find it."""
-    html = ""
-    for cell in read_lesson(run):
+    cells, holders, html = read_lesson(run), [], ""
+    for cell in cells:
         with naming(cell.place):
             for link in (link for root in cell.content for link in root.select("a[href]")):
                 _relink(link, run.path.parent, pages)
-            html += with_media_in_files(_cell_html(cell), pages / "extra/media", "../media")
+            holders.append(_cell_html(cell))
+    if can_be_answered:
+        mark_exercises([cell.written for cell in cells], holders, run.path)
+    for cell, holder in zip(cells, holders):
+        with naming(cell.place):
+            html += with_media_in_files(holder.decode_contents(), pages / "extra/media", "../media")
     (pages / "notebooks" / run.path.name).write_text(html, encoding="utf-8")

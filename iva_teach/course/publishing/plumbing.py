@@ -4,10 +4,9 @@ import ast
 
 from nbformat import NotebookNode
 
+from ..in_page.statements import DISPLAYING
 from ..lessons import is_collapsed
 from .executed import is_key_figure
-
-DISPLAYING = ("iva_teach.views", "IPython.display")
 
 
 def _statements(cell: NotebookNode) -> list[ast.stmt]:

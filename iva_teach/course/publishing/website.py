@@ -19,6 +19,7 @@ from .assets import TEMPLATES, mathjax
 from .executed import KEY_FIGURE, Run, run_lessons
 from .lesson_page import write_lesson_page
 from .outline import byline, parts_of
+from .page_python import PYODIDE, pyodide_address, write_python
 
 #: Marks a folder as a site of ours, and lists the files that the next build may remove.
 MANIFEST = ".iva-teach-site"
@@ -99,7 +100,9 @@ def _write_our_pages(course: Course, runs: list[Run], pages: Path, solutions: bo
         page.write_text(text, encoding="utf-8")
 
 
-def _write_pages(pages: Path, course: Course, runs: list[Run], solutions: bool, guides: bool) -> None:
+def _write_pages(
+    pages: Path, course: Course, runs: list[Run], solutions: bool, guides: bool, pyodide: str
+) -> None:
     """Lay out Sphinx's input as the repository is laid out, so that relative links hold."""
     shutil.copytree(TEMPLATES / "site", pages)
     shutil.copytree(TEMPLATES / "shared", pages / "static", dirs_exist_ok=True)
@@ -109,7 +112,8 @@ def _write_pages(pages: Path, course: Course, runs: list[Run], solutions: bool, 
     (pages / "notebooks").mkdir()
     for run in runs:
         (pages / "notebooks" / run.path.name).touch()  # so that links to it are kept
-    in_parallel(lambda run: write_lesson_page(run, pages), runs)
+    write_python(pages / "static", course, [] if solutions else [run.path for run in runs], pyodide)
+    in_parallel(lambda run: write_lesson_page(run, pages, can_be_answered=not solutions), runs)
     if guides:
         _write_our_pages(course, runs, pages, solutions)
     else:
@@ -131,7 +135,12 @@ def _claim_site(folder: Path) -> None:
 
 
 def write_site(
-    folder: Path, course: Course, runs: list[Run], solutions: bool = False, guides: bool = False
+    folder: Path,
+    course: Course,
+    runs: list[Run],
+    solutions: bool = False,
+    guides: bool = False,
+    pyodide: str = PYODIDE,
 ) -> None:
     """Set lessons that were run for the screen. An earlier build is replaced, and others' files stay.
 
@@ -140,7 +149,7 @@ def write_site(
     manifest = folder / MANIFEST
     with TemporaryDirectory() as scratch:
         pages, html = Path(scratch, "pages"), Path(scratch, "html")
-        _write_pages(pages, course, runs, solutions, guides)
+        _write_pages(pages, course, runs, solutions, guides, pyodide)
         print("Setting the pages…", flush=True)
         command = [sys.executable, "-m", "sphinx", "--quiet", "-d", Path(scratch, "trees"), pages, html]
         sphinx = subprocess.run(list(map(str, command)), capture_output=True, text=True, errors="replace")
@@ -156,10 +165,15 @@ def write_site(
 
 
 def build_site(
-    folder: Path, source: Path | None = None, names: Sequence[str] = (), solutions: bool = False
+    folder: Path,
+    source: Path | None = None,
+    names: Sequence[str] = (),
+    solutions: bool = False,
+    pyodide: str | None = None,
 ) -> None:
     """Run the lessons, and write their site in `folder`."""
+    address = pyodide_address(pyodide)
     _claim_site(folder)
     course = read_course(source)
     runs = run_lessons(find_lessons(source, names), solutions, screen=True)
-    write_site(folder, course, runs, solutions, guides=source is None)
+    write_site(folder, course, runs, solutions, guides=source is None, pyodide=address)
