@@ -27,7 +27,14 @@ Arguments = tuple[Any, ...]
 
 
 class WrongAnswer(AssertionError):
-    """A failed check. A notebook shows its message alone, with no traceback."""
+    """A failed check. A notebook shows its message with no traceback.
+
+    `example` is a failing input, as preformatted text, and `hints` are those of the exercise.
+    """
+
+    def __init__(self, *message: object, example: str = "", hints: Sequence[str] = ()) -> None:
+        super().__init__(*message)
+        self.example, self.hints = example, tuple(hints)
 
     def _render_traceback_(self) -> list[str]:
         return [f"✗ {self}"]
@@ -41,6 +48,7 @@ class Exercise:
     Where several answers are right, `canonical` maps them all to one, for instance by removing a phase.
     `special_cases` are arguments that are always tried, since random ones might miss them.
     `tolerance` is relative. An answer that misses it only by its own rounding is told so.
+    `hints` are offered one at a time until the answer is right: plain text, with `code` in backticks.
     """
 
     inputs: Callable[[np.random.Generator], Arguments]
@@ -50,6 +58,7 @@ class Exercise:
     canonical: Callable[[Any], Any] = lambda answer: answer
     tolerance: float = 1e-6
     special_cases: Sequence[Arguments] = ()
+    hints: Sequence[str] = ()
 
     def agree(self, answer: Any, expected: Any, equal_nan: bool = False, slack: Any = 0) -> bool:
         if not _is_numeric(answer) or _shape(answer) != _shape(expected):
@@ -183,12 +192,12 @@ def check(exercise: str | Exercise, function: Callable[..., Any]) -> None:
         fault = exercise.fault(function, np.random.default_rng(SEED))
     except NotImplementedError:
         if "NBGRADER_EXECUTION" in os.environ:
-            raise WrongAnswer("Not attempted.") from None
+            raise WrongAnswer("Not attempted.", hints=exercise.hints) from None
         print("Not attempted yet: replace `raise NotImplementedError` above, and run both cells again.")
         return
     except Exception as error:
         error.__traceback__ = _without_our_frames(error.__traceback__)
         raise  # a bare raise adds no frame of its own
     if fault:
-        raise WrongAnswer(fault)
+        raise WrongAnswer(fault, hints=exercise.hints)
     print("✓ Correct.")
