@@ -4,9 +4,10 @@ from functools import cached_property
 from math import ceil
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import fft
+
+from .framing import frames_of
 
 
 def even_length(seconds: float, fs: float) -> int:
@@ -142,7 +143,7 @@ class STFT:
         n, dtype = audio.shape[-1], np.result_type(audio, np.float32)
         padded = np.zeros((*audio.shape[:-1], self.n_frames(n) * self.hop + self.frame), dtype)
         padded[..., self.lead : self.lead + n] = audio
-        frames = sliding_window_view(padded, self.frame, axis=-1)[..., : -1 : self.hop, :]
+        frames = frames_of(padded[..., :-1], self.frame, self.hop)
         return fft.rfft(frames * self.window.astype(dtype)).mT
 
     def inverse(self, X: NDArray, n_samples: int) -> NDArray:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from math import ceil
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import fft
 
+from ..acoustics.framing import frames_of
 from ..acoustics.stft import STFT
 from ..derivation.scale import demix
 
@@ -47,7 +47,7 @@ class Blocks:
         self.hop = self.n_fft - n_taps
         padded = np.zeros((*signal.shape[:-1], count * self.hop + n_taps), signal.dtype)
         padded[..., n_taps // 2 : n_taps // 2 + self.n] = signal
-        self.spectra = fft.rfft(sliding_window_view(padded, self.n_fft, axis=-1)[..., :: self.hop, :])
+        self.spectra = fft.rfft(frames_of(padded, self.n_fft, self.hop))
 
     def convolve(self, taps: NDArray) -> NDArray:
         """taps ∗ signal, summed over the signal's channels if it has any → (samples,)."""

@@ -3,10 +3,10 @@
 from itertools import pairwise
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import fft
 
+from ..acoustics.framing import frames_of
 from .excerpt import Excerpt
 
 FRAME_SECONDS, TOP_HERTZ = 1.5, 2000
@@ -28,7 +28,7 @@ class FineSpectrum:
         self.bin_hertz = excerpt.fs / frame
         self.power, self.steady = np.empty((0, 0)), np.empty(0)
         framed = [
-            sliding_window_view(excerpt.audio[:, first:end], frame, axis=1)[:, :: frame // 2]
+            frames_of(excerpt.audio[:, first:end], frame, frame // 2)
             for first, end in pairwise(excerpt.cuts)
             if end - first >= frame
         ]
