@@ -2,10 +2,11 @@
 
 from importlib.util import find_spec
 
+PDF = ["html5lib", "mdit_py_plugins", "pypandoc", "typst"]
 EXTRAS = {
-    "pdf": ["html5lib", "mdit_py_plugins", "pypandoc", "typst"],
+    "pdf": PDF,
     "mark": ["jinja2", "latex2mathml", "yaml"],
-    "site": ["html5lib", "myst_parser", "sphinx_book_theme", "sphinx_revealjs"],
+    "site": [*PDF, "myst_parser", "sphinx_book_theme", "sphinx_revealjs"],
 }
 
 

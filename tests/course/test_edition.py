@@ -13,6 +13,7 @@ from handouts import cells_of, code, command, save, snapshot
 from iva_teach.course.edition import RECORD
 from iva_teach.course.lessons import LESSONS, find_lessons, is_prose_check
 from iva_teach.course.question_cells import QUESTION
+from iva_teach.course.sheet_pointer import SHEET
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def test_the_course_is_handed_out_valid_unpaired_and_unsolved(edition):
         nbformat.validate(notebook)
         assert "jupytext" not in notebook.metadata
         masters = [cell for cell in cells_of(LESSONS / path.name) if not is_prose_check(cell)]
-        cells = [cell for cell in notebook.cells if QUESTION not in cell.metadata]
+        cells = [cell for cell in notebook.cells if not {QUESTION, SHEET} & cell.metadata.keys()]
         for cell, master in zip(cells, masters, strict=True):
             assert "SOLUTION" not in cell.source
             if "SOLUTION" in master.source:

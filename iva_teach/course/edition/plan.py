@@ -10,6 +10,7 @@ from nbformat import NotebookNode
 from ..colab import for_colab
 from ..lessons import find_lessons, grading, read_whole, read_with_derivations
 from ..question_cells import with_questions
+from ..sheet_pointer import with_sheet_pointer
 from ..stamps import STAMP
 from ..stripping import without_prose_checks
 from .issuing import for_students, issue_of, issued
@@ -146,8 +147,8 @@ def lessons_to_issue(source: Source, edition: Record) -> dict[Path, NotebookNode
                 cell for cell in notebook.cells if cell.source.strip() or STAMP in cell.metadata
             ]
         else:
-            if not edition.solutions:  # a lecturer gets questions/ itself
-                notebook = with_questions(notebook, path)
+            if not edition.solutions:  # a lecturer gets questions/ and problems/ themselves
+                notebook = with_sheet_pointer(with_questions(notebook, path), path)
             try:
                 notebook = without_prose_checks(notebook) if edition.solutions else for_students(notebook)
             except ValueError as error:

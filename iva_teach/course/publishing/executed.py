@@ -17,6 +17,7 @@ from ..lessons import grading, read_notebook
 from ..question_cells import QUESTION, with_questions
 from ..questions import QUESTIONS
 from ..running import BUNDLED_SPEECH_ONLY, describe, execute, in_parallel
+from ..sheet_pointer import with_sheet_pointer
 from ..stripping import without_lecturers_notes, without_solutions
 
 KEY_FIGURE = "key-figure"
@@ -54,7 +55,7 @@ def naming(place: str) -> Iterator[None]:
 def read_for_publishing(path: Path, solutions: bool = False) -> NotebookNode:
     """A lesson with its questions, less all that is private. Each cell that is left knows its number."""
     strip = without_lecturers_notes if solutions else without_solutions
-    notebook, kept = with_questions(read_notebook(path), path), []
+    notebook, kept = with_sheet_pointer(with_questions(read_notebook(path), path), path), []
     for number, cell in enumerate(notebook.cells, start=1):
         cell.metadata["number"] = number
         with naming(place_of(cell, path)):

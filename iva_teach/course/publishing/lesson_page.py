@@ -6,11 +6,13 @@ from urllib.parse import quote, urlsplit
 
 from bs4 import Tag
 
+from ..sheet_pointer import SHEET
 from ..stripping import public_data
 from .executed import KEY_FIGURE, Run, has_tag, is_key_figure, naming
 from .markup import code_block, element
 from .media import local_file, with_media_in_files
 from .page_exercises import mark_exercises
+from .page_sheets import link_to_sheet, sheet_file
 from .reading import Cell, read_lesson
 
 
@@ -75,6 +77,8 @@ def write_lesson_page(run: Run, pages: Path, can_be_answered: bool) -> None:
         with naming(cell.place):
             for link in (link for root in cell.content for link in root.select("a[href]")):
                 _relink(link, run.path.parent, pages)
+            if SHEET in cell.written.metadata and sheet_file(run.path):
+                cell.content[:] = [link_to_sheet(run.path)]
             holders.append(_cell_html(cell))
     if can_be_answered:
         mark_exercises([cell.written for cell in cells], holders, run.path)

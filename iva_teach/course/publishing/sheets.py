@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
 from .. import problems
-from ..course_file import read_course
+from ..course_file import Course, read_course
 from ..lessons import find_lessons, lesson_number, read_notebook
 from ..problems import Part, Problem
 from ..problems.own import own_sheet_problems
@@ -60,10 +60,10 @@ def _title_of(lesson: Path) -> str:
     return titles[0].removeprefix("# ") if titles else lesson.stem
 
 
-def _problems_of(path: Path, seed: int, source: Path | None) -> list[Problem]:
+def _problems_of(path: Path, seed: int) -> list[Problem]:
     number = lesson_number(path)
     ours = sheet_problems(number, seed) if is_ours(path) and number in lessons_with_problems() else []
-    chosen = ours + own_sheet_problems(path, source)
+    chosen = ours + own_sheet_problems(path, path.parent)
     if not chosen:
         raise ValueError(
             f"{path.name} has no problems. Ours go with lessons {', '.join(lessons_with_problems())}, under "
@@ -72,14 +72,8 @@ def _problems_of(path: Path, seed: int, source: Path | None) -> list[Problem]:
     return chosen
 
 
-def sheet(
-    lesson: str, seed: int, solutions: bool = False, source: Path | None = None, suffix: str = ".pdf"
-) -> bytes:
-    course = read_course(source)
-    path, *others = find_lessons(source, [lesson])
-    if others:
-        raise ValueError(f"Several lessons start with {lesson!r}. Name one, such as {path.stem}.")
-    chosen = _problems_of(path, seed, source)
+def sheet_of(course: Course, path: Path, seed: int, solutions: bool = False, suffix: str = ".pdf") -> bytes:
+    chosen = _problems_of(path, seed)
     title = f"{'Solutions' if solutions else 'Problems'} {_title_of(path)}"
     marks, minutes = sum(problem.marks for problem in chosen), sum(problem.minutes for problem in chosen)
     opening = [
@@ -91,3 +85,14 @@ def sheet(
         layout = LAYOUTS[suffix](Path(folder))
         body = [problem_text(n, problem, solutions, layout) for n, problem in enumerate(chosen, start=1)]
         return layout.document(title, "\n\n".join([*opening, *body, formula_sheet(layout)]))
+
+
+def sheet(
+    lesson: str, seed: int, solutions: bool = False, source: Path | None = None, suffix: str = ".pdf"
+) -> bytes:
+    """`sheet_of` the lesson that has this number or name."""
+    course = read_course(source)
+    path, *others = find_lessons(source, [lesson])
+    if others:
+        raise ValueError(f"Several lessons start with {lesson!r}. Name one, such as {path.stem}.")
+    return sheet_of(course, path, seed, solutions, suffix)

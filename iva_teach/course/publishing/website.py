@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,6 +21,7 @@ from .executed import KEY_FIGURE, Run, run_lessons
 from .lesson_page import write_lesson_page
 from .outline import byline, parts_of
 from .page_python import PYODIDE, pyodide_address, write_python
+from .page_sheets import write_sheets
 
 #: Marks a folder as a site of ours, and lists the files that the next build may remove.
 MANIFEST = ".iva-teach-site"
@@ -122,6 +124,14 @@ def _write_pages(
         (pages / "index.md").write_text("\n\n".join(front), encoding="utf-8")
 
 
+def _run_sphinx(pages: Path, html: Path, trees: Path) -> None:
+    command = [sys.executable, "-m", "sphinx", "--quiet", "-d", trees, pages, html]
+    sphinx = subprocess.run(list(map(str, command)), capture_output=True, text=True, errors="replace")
+    print(sphinx.stderr, end="", file=sys.stderr)
+    if sphinx.returncode:
+        raise ValueError("Sphinx could not build the site: see its message above.")
+
+
 def _files(folder: Path) -> set[str]:
     return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
 
@@ -151,11 +161,10 @@ def write_site(
         pages, html = Path(scratch, "pages"), Path(scratch, "html")
         _write_pages(pages, course, runs, solutions, guides, pyodide)
         print("Setting the pages…", flush=True)
-        command = [sys.executable, "-m", "sphinx", "--quiet", "-d", Path(scratch, "trees"), pages, html]
-        sphinx = subprocess.run(list(map(str, command)), capture_output=True, text=True, errors="replace")
-        print(sphinx.stderr, end="", file=sys.stderr)
-        if sphinx.returncode:
-            raise ValueError("Sphinx could not build the site: see its message above.")
+        with ThreadPoolExecutor() as pool:  # Sphinx keeps one core busy, and the sheets another
+            sphinx = pool.submit(_run_sphinx, pages, html, Path(scratch, "trees"))
+            write_sheets(html, course, [run.path for run in runs])
+            sphinx.result()
         folder.mkdir(parents=True, exist_ok=True)
         earlier = manifest.read_text(encoding="utf-8").splitlines() if manifest.exists() else []
         for name in _files(folder).intersection(earlier):
