@@ -4,6 +4,8 @@ pytest puts this file's folder on the path, so a test in any folder can import t
 """
 
 import os
+import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -44,6 +46,21 @@ def browser():
 
     with chromium() as browser:
         yield browser
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    if not program or sys.platform != "linux" or sys.version_info >= (3, 13):
+        pytest.skip("needs Firefox, on Linux, and a Python that still has telnetlib")
+    from browser import free_port
+    from marionette_driver.marionette import Marionette
+
+    log = str(tmp_path_factory.mktemp("firefox") / "gecko.log")
+    browser = Marionette(bin=program, headless=True, port=free_port(), gecko_log=log)
+    browser.start_session()
+    yield browser
+    browser.quit(in_app=False, clean=True)
 
 
 @pytest.fixture(scope="session")

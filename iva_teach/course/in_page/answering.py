@@ -32,11 +32,13 @@ def _place_of(name: str, cells: list[Cell]) -> int:
 
 
 def _failure(error: BaseException, session: Session) -> Verdict:
-    cause = error.__context__ if isinstance(error, WrongAnswer) else error
-    if isinstance(cause, NotImplementedError):
-        return {**session.describe(cause), "state": "blank"}
+    cause, hints = error, []
     if isinstance(error, WrongAnswer):
-        return {"state": "wrong", "message": str(error), "example": getattr(error, "example", "")}
+        cause, hints = error.__context__ or error, list(error.hints)
+    if isinstance(cause, NotImplementedError):
+        return {**session.describe(cause), "state": "blank", "hints": hints}
+    if isinstance(error, WrongAnswer):
+        return {"state": "wrong", "message": str(error), "example": error.example, "hints": hints}
     if reason := why_not_here(error):
         return {**session.describe(error), "state": "unable", "message": reason}
     return {**session.describe(error), "state": "wrong"}

@@ -80,10 +80,8 @@ class Session:
     async def _execute(self, statement: Statement) -> Any:
         if statement in self.unreadable:
             raise self.unreadable[statement]
-        earlier, sys.modules["__main__"] = (
-            sys.modules["__main__"],
-            self.main,
-        )  # unittest and pickle look there
+        earlier = sys.modules["__main__"]
+        sys.modules["__main__"] = self.main  # unittest and pickle look there
         try:
             value = eval(statement.code, vars(self.main))
             return await value if statement.code.co_flags & CO_COROUTINE else value

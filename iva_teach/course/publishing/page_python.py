@@ -19,7 +19,7 @@ from nbformat import NotebookNode
 
 from ...acoustics.rooms import demo_scene
 from ..cell_code import as_python, without_wrapper
-from ..course_file import Course, read_course
+from ..course_file import Course
 from ..edition.issuing import as_saved
 from ..edition.plan import lessons_to_issue
 from ..edition.record import Record, digest, our_course
@@ -125,15 +125,6 @@ def _editions(lessons: list[Path]) -> dict[Path, NotebookNode]:
     return {path: edition for path, edition in editions.items() if any(map(is_answer, edition.cells))}
 
 
-def _identity(course: Course) -> str:
-    """What a browser files this course's answers under. One with no heading of its own goes by its folder."""
-    ours, folder = read_course(), course.lessons[0].parent.resolve()
-    heading = [course.title, course.code, course.lecturer]
-    if folder != our_course() and heading == [ours.title, ours.code, ours.lecturer]:
-        heading.append(folder.name)
-    return digest(heading)
-
-
 def write_python(static: Path, course: Course, lessons: list[Path], pyodide: str) -> None:
     """Write python/ and course.js, which lists it. `lessons` are those that can be answered in the page."""
     worker = (TEMPLATES / "worker.js").read_text(encoding="utf-8")
@@ -146,5 +137,6 @@ def write_python(static: Path, course: Course, lessons: list[Path], pyodide: str
         script = f"document.currentScript.deliver({json.dumps(content)});\n"
         (static / "python" / f"{name}.js").write_text(script, encoding="utf-8")
     versions = {name: digest(content) for name, content in contents.items()}
-    about = {"id": _identity(course), "pyodide": pyodide, "versions": versions}
+    heading = digest([course.title, course.code, course.lecturer])
+    about = {"heading": heading, "pyodide": pyodide, "versions": versions}
     (static / "course.js").write_text(f"window.ivaCourse = {json.dumps(about)};\n", encoding="utf-8")

@@ -1,9 +1,9 @@
-// The student's answers and their verdicts, kept in the browser under the name of this course.
+// The student's answers and their verdicts, kept in the browser under the address of this site.
 // Each has a key of its own, so that tabs which work on different exercises never write over each other.
 window.ivaAnswers = (() => {
-  const ROOT = new URL("..", document.currentScript.src).href;
+  const ROOT = new URL("..", document.currentScript.src).pathname;
   const unsaved = new Map();  // what the browser refused, which lasts only as long as this page
-  const keyOf = (kind, lesson, name, course = ivaCourse.id) => `iva-teach/${course}/${lesson}/${kind}/${name}`;
+  const keyOf = (kind, lesson, name, site = ROOT) => `iva-teach ${kind} ${site} ${lesson}/${name}`;
   const announce = () => window.dispatchEvent(new Event("iva-answers"));
 
   function read(key) {
@@ -22,7 +22,7 @@ window.ivaAnswers = (() => {
     for (const [waiting, content] of unsaved) {
       try {
         const stored = JSON.parse(localStorage.getItem(waiting));
-        const isRival = waiting !== key && waiting.includes("/text/") && stored !== null;
+        const isRival = waiting !== key && waiting.startsWith("iva-teach text ") && stored !== null;
         if (isRival) continue;  // another tab may have saved it since. It waits for its own next edit
         localStorage.setItem(waiting, JSON.stringify(content));
         unsaved.delete(waiting);
@@ -40,7 +40,7 @@ window.ivaAnswers = (() => {
     }
   }
 
-  const text = (lesson, name, course) => read(keyOf("text", lesson, name, course));
+  const text = (lesson, name) => read(keyOf("text", lesson, name));
   const earlier = (lesson, name) => read(keyOf("earlier", lesson, name)) ?? [];
 
   // The verdict holds while every answer that went into it is as it was.
@@ -57,13 +57,14 @@ window.ivaAnswers = (() => {
     text,
     earlier,
     verdict,
-    // `name` is the grade_id of an answer or of its check.
+    // "done", "wrong", "partial" if more tests are hidden, "written" if it has no such verdict, or "untried".
     state(lesson, name) {
       const state = verdict(lesson, name)?.state;
-      return state === "done" || state === "wrong" ? state : "untried";
+      if (["done", "wrong", "partial"].includes(state)) return state;
+      return text(lesson, name)?.trim() ? "written" : "untried";
     },
-    all(lesson, course) {
-      const start = keyOf("text", lesson, "", course);
+    all(lesson, site) {
+      const start = keyOf("text", lesson, "", site);
       const names = [...storedKeys(), ...unsaved.keys()].filter(key => key.startsWith(start));
       return new Map(names.map(key => [key.slice(start.length), read(key)]).filter(([, content]) => content));
     },
@@ -75,17 +76,17 @@ window.ivaAnswers = (() => {
       if (earlier(lesson, name).includes(content)) return;
       write(keyOf("earlier", lesson, name), [...earlier(lesson, name), content]);
     },
-    record(lesson, names, texts, verdict) {
-      for (const name of names) write(keyOf("verdict", lesson, name), {texts, verdict});
+    record(lesson, name, texts, verdict) {
+      write(keyOf("verdict", lesson, name), {texts, verdict});
       announce();
     },
-    // The other courses that have been at this address: perhaps this one, before its title was changed.
-    formerCourses() {
-      const key = `iva-teach-site/${ROOT}`, known = read(key) ?? [];
-      if (!known.includes(ivaCourse.id)) write(key, [...known, ivaCourse.id]);
-      return known.filter(course => course !== ivaCourse.id);
+    // The other sites on this host with this course's heading: perhaps this one, before it was moved.
+    namesakes() {
+      const key = `iva-teach sites ${ivaCourse.heading}`, known = read(key) ?? [];
+      if (!known.includes(ROOT)) write(key, [...known, ROOT]);
+      return known.filter(site => site !== ROOT);
     },
     isRefused: () => unsaved.size > 0,
-    hasUnsavedWork: () => [...unsaved.keys()].some(key => /\/(text|earlier)\//.test(key)),
+    hasUnsavedWork: () => [...unsaved.keys()].some(key => /^iva-teach (text|earlier) /.test(key)),
   };
 })();

@@ -71,11 +71,11 @@ window.ivaNotebook = (() => {
       make("p", {}, make("strong", {}, "Your answers"), " are kept in this browser alone, and nothing is uploaded. "
         + "Download them to hand them in, to keep a copy, or to carry on elsewhere."), buttons, status);
 
-    for (const course of ivaAnswers.formerCourses()) {
+    for (const site of ivaAnswers.namesakes()) {
       const isNew = ([name, text]) => exercises.has(name) && !exercises.get(name).hasHad(text);
-      const answers = [...ivaAnswers.all(lesson, course)].filter(isNew);
+      const answers = [...ivaAnswers.all(lesson, site)].filter(isNew);
       if (!answers.length) continue;
-      buttons.append(button(`Bring in ${counted(answers.length, "answer")} saved here under another course title`,
+      buttons.append(button(`Bring in ${counted(answers.length, "answer")} from the site at ${decodeURI(site)}`,
         () => bringIn(answers, exercises)));
     }
     for (const [name, text] of ivaAnswers.all(lesson)) {

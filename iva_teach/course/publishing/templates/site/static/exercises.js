@@ -104,7 +104,18 @@ document.addEventListener("DOMContentLoaded", () => {
       const help = this.isCode ? make("span", {className: "iva-aside iva-keys"}, KEYS)
         : make("span", {className: "iva-aside"}, "Write in Markdown. A person marks this answer.");
       this.runner.buttons.append(this.startAgain, make("a", {href: "#your-answers"}, "Download…"), help);
-      box.replaceChildren(this.editor.element, this.warning, ...this.runner.parts, this.versions);
+      this.help = make("div", {className: "iva-hints"});
+      this.offer(this.hints);
+      box.replaceChildren(this.editor.element, this.warning, ...this.runner.parts, this.help, this.versions);
+    }
+
+    // Each hint is folded, and holds the next.
+    offer(hints) {
+      let holder = this.help;
+      hints.forEach((hint, place) => {
+        const summary = make("summary", {}, `Hint ${place + 1} of ${hints.length}`);
+        holder = holder.appendChild(make("details", {}, summary, make("p", {}, ...withCode(hint))));
+      });
     }
 
     isAnAttempt(text) {
@@ -141,14 +152,15 @@ document.addEventListener("DOMContentLoaded", () => {
       if (this.runner.running) return;
       const {lesson, name, checks} = this, answers = texts();
       const saved = new Map([...exercises].map(([each, exercise]) => [each, exercise.seen]));
-      const {used = [], ...verdict} = await this.runner.call("check_answer", {name, checks, answers});
+      const {used = [], hints = [], ...verdict} = await this.runner.call("check_answer", {name, checks, answers});
       // The check says this itself, and the verdict is about to.
       this.runner.output.textContent = this.runner.output.textContent.replace(/^✓ Correct\.\n/gm, "");
       if (verdict.state !== "halted") {
         const judged = Object.fromEntries([name, ...used].map(each => [each, saved.get(each) ?? null]));
-        ivaAnswers.record(lesson, [name, ...checks], judged, verdict);
+        ivaAnswers.record(lesson, name, judged, verdict);
       }
       this.runner.show(verdict);
+      if (!this.help.children.length) this.offer(hints);  // those of a lecturer's own exercise, which only Python knows
       this.editor.markLine(verdict.lines?.findLast(line => line.answer === name)?.line);
       this.refresh();
     }
