@@ -10,17 +10,21 @@ from typing import Any
 import numpy as np
 
 Reports = set[unittest.TestResult]
+START_TEST = unittest.TextTestResult.startTest
 
 
 @contextmanager
 def unittest_reports() -> Iterator[Reports]:
-    """The report of each run of unittest within, whose runner only prints its failures."""
+    """The report of each run of unittest within, whose runner only prints its failures.
+
+    Where these are nested, only the innermost gets a report.
+    """
     reports: Reports = set()
     start = unittest.TextTestResult.startTest
 
     def note_and_start(report: unittest.TextTestResult, test: unittest.TestCase) -> None:
         reports.add(report)
-        start(report, test)
+        START_TEST(report, test)
 
     setattr(unittest.TextTestResult, "startTest", note_and_start)  # noqa: B010 (mypy forbids assigning it)
     try:

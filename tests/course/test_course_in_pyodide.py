@@ -38,9 +38,13 @@ def context(browser):
         yield context
 
 
+def number_of(name):
+    return name.removesuffix("_answer").replace("_", ".")
+
+
 def wrong_answer(name, model):
     """An answer with one of the mistakes that the check knows, and words that it should earn."""
-    number = name.removesuffix("_answer").replace("_", ".")
+    number = number_of(name)
     if number == "10b.1":
         return model.replace("W[:, k] = w.conj()", "W[:, k] = w"), "conj"
     function = [line for line in model.split("\n") if line.startswith("def ")][-1][4:].partition("(")[0]
@@ -80,8 +84,8 @@ def test_each_exercise_is_answered_wrongly_and_rightly_and_the_download_is_marke
             assert box.check(wrong) == "wrong"
             assert hint in box.verdict.inner_text()
             assert box.check(model) == "done", box.verdict.inner_text()
-            if lesson_number(lesson) in CORE:
-                assert box.whole.locator(".iva-hints details").count() == 2
+            offered = box.whole.locator(".iva-hints p").all_text_contents()
+            assert offered == [hint.replace("`", "") for hint in find_exercise(number_of(name)).hints]
         if lesson_number(lesson) in ("03b", "10b"):
             assert heard_sir(page) > 15
         saved = download(page, tmp_path / "ana")
@@ -121,7 +125,9 @@ def test_a_lesson_is_answered_in_firefox(firefox, site, tmp_path):
 
     firefox.refresh()
     assert {name: part(name, "textarea").get_property("value") for name in answers} == answers
-    with firefox.using_prefs({"browser.download.folderList": 2, "browser.download.dir": str(tmp_path / "ana")}):
+    with firefox.using_prefs(
+        {"browser.download.folderList": 2, "browser.download.dir": str(tmp_path / "ana")}
+    ):
         (tmp_path / "ana").mkdir()
         firefox.find_element("css selector", "#your-answers button").send_keys("\ue007")
         saved = tmp_path / "ana" / lesson.name

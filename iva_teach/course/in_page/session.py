@@ -12,6 +12,7 @@ from traceback import extract_tb, format_exception_only
 from types import ModuleType
 from typing import Any
 
+from ..check_cells import unittest_reports
 from .fetching import Needed, NeedsNotebook
 from .needs import Step, steps_to_run
 from .statements import Statement, statements_of
@@ -91,7 +92,7 @@ class Session:
     async def _prepare(self, step: Step, must_succeed: bool) -> None:
         """Run a step of an earlier cell, unseen. Nothing is fetched for one that is merely tried."""
         cell = self.cells[step.cell]
-        with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+        with redirect_stdout(StringIO()), redirect_stderr(StringIO()), unittest_reports():
             if not must_succeed:
                 with suppress(Exception, Needed, SystemExit):
                     await self._execute(step.statement)

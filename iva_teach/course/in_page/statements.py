@@ -17,7 +17,7 @@ DEFINITIONS = (*IMPORTS, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 class Statement:
     """`reads` are looked up as it runs, and `reads_later` when a function that it makes is called.
 
-    `changes` are the names into which it assigns, as `W[k] = w` does.
+    `changes` are the names into which it assigns, as `W[k] = w` does, or which a function declares global.
     """
 
     node: ast.stmt
@@ -29,7 +29,7 @@ class Statement:
 
     @property
     def is_definition(self) -> bool:
-        return isinstance(self.node, DEFINITIONS)
+        return isinstance(self.node, DEFINITIONS) and not self.changes
 
     @property
     def always_binds(self) -> bool:
@@ -74,8 +74,11 @@ def _statement(node: ast.stmt, file: str) -> Statement:
             binds.add(name)
         elif instruction.opname in ("LOAD_NAME", "LOAD_GLOBAL", "DELETE_NAME") and name not in binds:
             reads.add(name)
-    later = {each.argval for each in _inner_instructions(code) if each.opname in ("LOAD_NAME", "LOAD_GLOBAL")}
-    changes = set() if isinstance(node, DEFINITIONS) else set(_changed(node))
+    inner = list(_inner_instructions(code))
+    later = {each.argval for each in inner if each.opname in ("LOAD_NAME", "LOAD_GLOBAL")}
+    changes = {each.argval for each in inner if each.opname == "STORE_GLOBAL"}
+    if not isinstance(node, DEFINITIONS):
+        changes.update(_changed(node))
     return Statement(node, code, binds, changes, reads, later)
 
 

@@ -52,7 +52,8 @@ def pyodide_address(given: str | None) -> str:
             f"--pyodide is {given!r}. Give the web address of the folder that holds pyodide.mjs, such as "
             "https://example.org/pyodide/, or its path from the site's front page, such as pyodide/."
         )
-    return re.sub(r"(^|/)pyodide\.m?js$", r"\1.", given).rstrip("/") + "/"
+    folder = re.sub(r"pyodide\.m?js$", "", given) or "."
+    return folder.rstrip("/") + "/"
 
 
 def _zipped(files: Mapping[str, bytes]) -> str:

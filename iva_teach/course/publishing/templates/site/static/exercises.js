@@ -32,6 +32,7 @@ document.addEventListener("DOMContentLoaded", () => {
       this.verdict = make("div", {className: "iva-verdict", role: "status"});
       this.parts = [this.buttons, this.progress, this.output, this.verdict];
       this.setRunning(null);
+      this.show(null);
     }
 
     setRunning(running) {
