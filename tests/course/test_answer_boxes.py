@@ -204,7 +204,7 @@ def test_answers_survive_a_new_build_and_stay_out_of_another_course(context, sit
 @pytest.mark.parametrize(
     "refusal",
     [
-        "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException('', 'SecurityError'); }})",
+        "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException(); }})",
         "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError'); }",
     ],
     ids=["blocked", "full"],

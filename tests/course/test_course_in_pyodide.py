@@ -1,4 +1,4 @@
-"""Our exercises, answered on the site in real Pyodide. IVA_TEACH_LESSONS="04 10" narrows it to some lessons."""
+"""Our exercises, answered on the site in real Pyodide. IVA_TEACH_LESSONS="04 10" narrows them."""
 
 import csv
 import os
@@ -24,6 +24,10 @@ AS_DATA = """async player => {
     await new Promise(resolve => reader.onload = resolve);
     return reader.result.split(",")[1];
 }"""
+PASTE = """const [field, text] = arguments;
+field.focus();
+field.select();
+document.execCommand("insertText", false, text);"""
 
 
 @pytest.fixture(scope="module")
@@ -109,8 +113,7 @@ def test_a_lesson_is_answered_in_firefox(firefox, site, tmp_path):
         return firefox.find_element("css selector", f'[id="{name}"] {selector}')
 
     def check(name, answer):
-        paste = "arguments[0].select(); arguments[0].focus(); document.execCommand('insertText', false, arguments[1])"
-        firefox.execute_script(paste, [part(name, "textarea"), answer])
+        firefox.execute_script(PASTE, [part(name, "textarea"), answer])
         part(name, ".iva-main").send_keys("\ue007")
         return wait(lambda _: part(name, ".iva-verdict").get_attribute("data-state"))
 

@@ -32,7 +32,7 @@ def _sources_of(name: str, steps: Sequence[Step], before: int) -> Iterator[int]:
 
 
 def _companions(place: int, steps: Sequence[Step], displays: set[str]) -> Iterator[int]:
-    """The steps of a variable's own cell that may bear on it: those before, and those that act on it after."""
+    """The steps of a variable's own cell that may bear on it: those before, and any that act on it later."""
     step = steps[place]
     if step.statement.is_definition or step.is_unvouched:
         return

@@ -64,7 +64,7 @@ class Session:
         return self.answers.get(cell.name, cell.source) if cell.kind == "answer" else cell.source
 
     def _statements(self, place: int, is_own: bool) -> list[Statement]:
-        """An earlier answer with a syntax error is a fault only if one of the names that it owes is needed."""
+        """An earlier answer with a syntax error is a fault only if a name that it owes is needed."""
         file, source = f"<cell {place}>", self._source(place)
         linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
         try:

@@ -59,7 +59,7 @@ def _mark_answer(place: int, cells: list[NotebookNode], holder: Tag, lesson: Pat
 
 
 def mark_exercises(cells: list[NotebookNode], holders: list[Tag], lesson: Path) -> None:
-    """`holders` have the HTML of the `cells`. An answer is saved by its grade_id, so it needs one of its own."""
+    """`holders` have the HTML of the `cells`. An answer needs a grade_id of its own to be saved."""
     counts = Counter(map(grade_id, cells))
     answered_by: dict[str, str] = {}
     unheard = set(HEARD)
