@@ -1,49 +1,20 @@
 """Every check tells right from wrong, whatever inputs it draws."""
 
-import itertools
 import re
-from functools import cache
-from pathlib import Path
 
 import nbformat
 import numpy as np
 import pytest
 from handouts import lesson_code
+from model_answers import ANSWER_CELLS, IMPORTED, each_exercise, notebook_answer
 from nbclient import NotebookClient
 from other_answers import OTHER_ANSWERS
-from scipy import special, stats
 from single_precision import WAYS, cast_back, rounding_every_result
 
 from iva_teach.course import Exercise, WrongAnswer, check
 from iva_teach.course.checking import COMPLEX_HINT, NAN_HINT, SEED, find_exercise
 from iva_teach.course.precision import PRECISION_HINT
 from iva_teach.course.running import execute
-from iva_teach.derivation.gu import whitening
-
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
-CHECK = re.compile(r'^check\("(\d\d[a-z]?\.\d+)", (\w+)\)', re.MULTILINE)
-#: What the answers take from their lessons' cells of imports.
-IMPORTED = {
-    "np": np,
-    "special": special,
-    "stats": stats,
-    "itertools": itertools,
-    "permutations": itertools.permutations,
-    "whitening": whitening,
-}
-
-
-def answer_cells():
-    """For each exercise, its answer's source, and the name of the function that is checked."""
-    for path in sorted(NOTEBOOKS.glob("*.ipynb")):
-        cells = nbformat.read(path, 4).cells
-        for answer, following in itertools.pairwise(cells):
-            for name, function in CHECK.findall(following.source):
-                yield name, (answer.source, function)
-
-
-ANSWER_CELLS = dict(answer_cells())
-each_exercise = pytest.mark.parametrize("name", ANSWER_CELLS)
 
 
 @pytest.fixture(params=["few", pytest.param("many", marks=pytest.mark.weekly)])
@@ -52,18 +23,9 @@ def seeds(request):
     return range(SEED, SEED + {"few": 2, "many": 60}[request.param])
 
 
-@cache
-def notebook_answer(name, right="", wrong=""):
-    """The lesson's own solution, with `wrong` written in place of `right`."""
-    source, function = ANSWER_CELLS[name]
-    assert right in source
-    names = dict(IMPORTED)
-    exec(source.replace(right, wrong), names)
-    return names[function]
-
-
 def verdicts(name, function, seeds):
-    return {find_exercise(name).fault(function, np.random.default_rng(seed)) for seed in seeds}
+    faults = [find_exercise(name).fault(function, np.random.default_rng(seed)) for seed in seeds]
+    return {str(fault) if fault else None for fault in faults}
 
 
 def assert_always_fails(name, function, seeds, hint=""):
@@ -343,7 +305,7 @@ def test_an_exception_shows_the_students_line_and_none_of_the_checker(tmp_path):
     for error in (misspelt, too_few_arguments):
         assert "checking.py" not in shown(error)
         assert "hidden" not in shown(error)
-    assert shown(wrong) == "✗ ρλ is the power only at γ = 2. Use the moment with n = 2."
+    assert shown(wrong).startswith("✗ ρλ is the power only at γ = 2. Use the moment with n = 2.\n\nFor ")
 
 
 def test_a_prior_whose_cost_ignores_its_argument_does_not_pass():

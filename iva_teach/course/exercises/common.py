@@ -1,10 +1,22 @@
 """What the lessons' checks share. Sizes vary from case to case, so that an answer cannot assume one."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
 from ...derivation.density import log_density
+
+
+def case(*arguments: Any) -> tuple[Any, ...]:
+    """Arguments that are written out. A list becomes an array, and its whole numbers become floats."""
+
+    def as_array(entries: list[Any]) -> NDArray:
+        array = np.array(entries)
+        return array.astype(float) if array.dtype.kind == "i" else array
+
+    return tuple(as_array(each) if isinstance(each, list) else each for each in arguments)
 
 
 def few(rng: Generator) -> int:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ...derivation.gu import whitening
 from ..checking import Exercise
-from .common import decibels, few
+from .common import case, decibels, few
 
 
 def _two_covariances(rng: Generator) -> tuple[NDArray, NDArray]:
@@ -83,6 +83,19 @@ EXERCISES = {
             "That whitens, but it is not triangular. Start from C = LLᵀ.": _whitener,
         },
         "Put C = LLᵀ into MCMᵀ = I.",
+        small_cases=[case([[4, 2], [2, 5]])],
+        hints=[
+            (
+                "Write C as LLᵀ, and put that into MCMᵀ = I. The left side falls into two halves, one the "
+                "transpose of the other. What would you like each half to be?"
+            ),
+            (
+                "Get L from `np.linalg.cholesky`. It turns white signals into ones of covariance C, and you "
+                "need the matrix that goes the other way. That is lower triangular too, so nothing needs "
+                "transposing. Test it on the C of “Whitening”: `M @ C @ M.T` should be the identity, and "
+                "`M[0, 1]` should be 0."
+            ),
+        ],
     ),
     "01.2": Exercise(
         _demixing_and_mixing,
@@ -98,6 +111,20 @@ EXERCISES = {
             "A ratio of powers takes 10 log₁₀, not 20.": lambda W, A: 2 * _separation_db(W @ A),
         },
         "Source l brings the power (WA)[k, l]² to output k, and independent sources add their powers.",
+        small_cases=[case([[1, 2], [0, 1]], [[1, 4], [2, 1]])],
+        hints=[
+            (
+                "Put x = As into y = Wx. One matrix then leads from the sources straight to the outputs, as "
+                "in “A mixture worked by hand”. If a source of variance 1 is multiplied by a gain, what "
+                "power does it bring?"
+            ),
+            (
+                "Make a (K, K) table of the power that each source brings to each output, with a row for "
+                "each output. The largest entry of a row is the wanted power, and need not be on the "
+                "diagonal. Independent sources add their powers, so the rest of that row is the unwanted "
+                "power. Divide, and convert to decibels."
+            ),
+        ],
     ),
     "01.3": Exercise(
         _two_covariances,
@@ -113,6 +140,23 @@ EXERCISES = {
         },
         "Both W C1 Wᵀ and W C2 Wᵀ must be diagonal. Whiten C1, and see what that does to C2.",
         canonical=_up_to_order_and_scale,
+        small_cases=[
+            case([[5, 2], [2, 8]], [[17, 14], [14, 20]]),
+            case([[2, 1, 0], [1, 2, 1], [0, 1, 1]], [[5, 4, 0], [4, 13, 9], [0, 9, 9]]),
+        ],
+        hints=[
+            (
+                "“Whitening leaves a rotation” shows that B = MA is orthogonal. The whitened second minute "
+                "has the covariance MC₂Mᵀ. Put C₂ = ADAᵀ into that, and group the factors so that B appears. "
+                "Which decomposition has that form?"
+            ),
+            (
+                "First get M from `C1`. The lesson's `whitening` takes a stack of matrices, so give it "
+                "`C1[None]`, and take entry 0 of the result. Then find the eigenvectors of the whitened `C2` "
+                "with `np.linalg.eigh`, which returns them as columns. W must do two things to x in turn: "
+                "whiten it, and undo the rotation. What undoes an orthogonal matrix?"
+            ),
+        ],
     ),
     "01.4": Exercise(
         _coloured_mixture,
@@ -134,5 +178,19 @@ EXERCISES = {
         },
         "Pair z[:, lag:] with z[:, :-lag]. The eigenvectors of their covariance are the columns of B.",
         canonical=_up_to_order_and_scale,
+        small_cases=[case([[0, 0, 1, -2, 3, -2, 0, 0], [0, 0, 2, 1, -1, -2, 0, 0]], 2)],
+        hints=[
+            (
+                "This is exercise 01.3 with another second matrix, so do that one first. Put z = Bs into the "
+                "lagged covariance, and take B outside the mean. What is left in the middle, and what are "
+                "the eigenvectors of the whole?"
+            ),
+            (
+                "Whiten x with its own covariance, `np.cov(x)`. Cut two slices of z, one without its first "
+                "`lag` samples and one without its last, so that their columns are `lag` apart. One matrix "
+                "product of the slices sums over all the pairs. Make that symmetric, find its eigenvectors, "
+                "and build W as in 01.3: it acts on x, so it must include the whitening."
+            ),
+        ],
     ),
 }

@@ -5,7 +5,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ..checking import Exercise
-from .common import complex_normal, few, sizes
+from .common import case, complex_normal, few, sizes
 
 
 def _hertz_and_distances(rng: Generator) -> tuple[NDArray, NDArray]:
@@ -68,6 +68,20 @@ EXERCISES = {
             ),
         },
         "A delay of r/343 seconds turns a tone of ν hertz back by 2πνr/343 radians.",
+        small_cases=[case([85.75], [[1, 2], [0.5, 4]])],
+        hints=[
+            (
+                "Take one path and one frequency. In “What a room does to a tone”, a(ω) has a term for each "
+                "echo, and here there is only the direct sound. What do a delay and a gain do to a tone, as "
+                "one complex number?"
+            ),
+            (
+                "Turn each distance into a delay in seconds. A tone of ν hertz makes ν turns in a second, "
+                "each of 2π radians, and a delay turns it backwards. That gives the phase, and the distance "
+                "gives the magnitude. To get all the bins at once, give `hertz` two more axes of length 1, "
+                "so that it broadcasts against the (K, K) array."
+            ),
+        ],
     ),
     "02.2": Exercise(
         _frames_window_and_hop,
@@ -82,6 +96,20 @@ EXERCISES = {
             ),
         },
         "Keep two arrays of the output's length. Add g × frame into one and g² into the other, then divide.",
+        small_cases=[case([[4, 0], [2 - 2j, 4j], [0, 4]], [0.25, 1, 0.75, 0.5], 3)],
+        hints=[
+            (
+                "Take a sample x that just two frames cover, at places where the window is g₁ and g₂. Its "
+                "terms are (u₁ − g₁x)² + (u₂ − g₂x)². Differentiate by x, and solve. What would a third "
+                "frame add to the top of your fraction, and to the bottom?"
+            ),
+            (
+                "Make two arrays of zeros, as long as the sound: one for the top of your fraction, and one "
+                "for the bottom. Go through the columns of `X`. Turn each into a frame with `np.fft.irfft`, "
+                "and add its share to both arrays, in the N samples from `t * hop`. Divide only once, after "
+                "the loop."
+            ),
+        ],
     ),
     "02.3": Exercise(
         _microphones_and_sources,
@@ -98,5 +126,19 @@ EXERCISES = {
             ),
         },
         "At the minimum the residual is orthogonal to the sources: Σ_t (x − A s) sᴴ = 0.",
+        small_cases=[case([[[1, 2j, 0]], [[1j, 1, 2]]], [[[1, 1j, 0]], [[0, 1, 1j]]])],
+        hints=[
+            (
+                "Work in one bin. Multiply out the condition in the task, and take A outside the sum, since "
+                "it is the same in every frame. You are left with an equation between three (K, K) matrices, "
+                "two of which you can compute from the data."
+            ),
+            (
+                "In bin f, `X[:, f]` and `S[:, f]` are (K, T), with a frame in each column. For such "
+                "matrices, `a @ b.conj().T` is the sum over the frames of a bᴴ. Form the two sums in your "
+                "equation, and solve it for A. Matrices do not commute, so mind the side on which the "
+                "inverse goes. Then stack the bins."
+            ),
+        ],
     ),
 }

@@ -6,7 +6,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ..checking import Exercise
-from .common import complex_normal, decibels, few, index_below, sizes
+from .common import case, complex_normal, decibels, few, index_below, sizes
 
 
 def _demixing_and_outputs(rng: Generator) -> tuple[NDArray, NDArray, int]:
@@ -57,6 +57,19 @@ EXERCISES = {
             ),
         },
         "Write x = W⁻¹y as a sum over the outputs, and keep term k.",
+        small_cases=[case([[[1, 1j], [2, 1 + 2j]]], [[[1, 2j, 3]], [[2, -1, 1j]]], 0)],
+        hints=[
+            (
+                "Look at “One bin by hand”. There x = W⁻¹y is a sum with one term for each output, and "
+                "projection back keeps one entry of one term. How much of that term do you need now?"
+            ),
+            (
+                "Invert every W: `np.linalg.inv` takes the whole stack. Pick out the K gains that lead from "
+                "output k to the microphones, and ask whether they are a row or a column. They make an (F, "
+                "K) array, but your answer has the microphone first. So reorder its axes, and add one for "
+                "the frames, before you multiply by output k."
+            ),
+        ],
     ),
     "03.2": Exercise(
         _output_and_references,
@@ -72,6 +85,20 @@ EXERCISES = {
             "Return them in the order SIR, SAR, SDR.": lambda y, s: _scores(y, s)[[2, 0, 1]],
         },
         "Project y on s[0], then on all the rows of s at once: they are correlated, so use np.linalg.lstsq.",
+        small_cases=[case([10, 1, 2], [[1, 0, 0], [1, 1, 0]])],
+        hints=[
+            (
+                "“Scoring a separation” splits an output into three parts, and gives each score as a ratio "
+                "of their energies. You need two projections of y: one on `s[0]` alone, and one on all the "
+                "references together. All three parts follow from those by subtraction."
+            ),
+            (
+                "Find the target first, as `si_sdr` does. Then let `np.linalg.lstsq` find the weights of the "
+                "best combination. It wants a reference in each column, and the weights are the first thing "
+                "that it returns. Build the combination, and subtract to get the two errors. An energy is a "
+                "sum of squares. Look up what each ratio has on top: it is not always the target alone."
+            ),
+        ],
     ),
     "03.3": Exercise(
         _demixing_and_hertz,
@@ -86,5 +113,19 @@ EXERCISES = {
             ),
         },
         "Take the angle of the ratio of a column's entries (not a difference of angles), and divide by 2πν.",
+        small_cases=[case([[[1, 1j], [2, 1 - 1j]]], [250])],
+        hints=[
+            (
+                "In a separated bin, column k of W⁻¹ is talker k's steering vector times an unknown complex "
+                "number: see “The general rule”. What can you do with the two entries of a column, so that "
+                "this number cancels?"
+            ),
+            (
+                "Invert every W. In each column, compare microphone 2 with microphone 1 by dividing, and "
+                "only then take the angle: a difference of two angles can leave the range from −π to π. The "
+                "task says what that angle is in terms of δ, so solve for δ. Your angles are (F, 2), so "
+                "`hertz` needs a second axis."
+            ),
+        ],
     ),
 }

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...derivation.scale import demix
 from ..checking import Exercise
-from .common import complex_covariance, complex_normal, few, index_below, sizes, without_phase
+from .common import case, complex_covariance, complex_normal, few, index_below, sizes, without_phase
 
 TINY = 1e-10
 WITH_A_SILENT_FRAME = complex_normal(np.random.default_rng(3), 2, 6, 20) * (np.arange(20) != 4)
@@ -133,6 +133,23 @@ EXERCISES = {
         },
         "Average |y|² over the bins, which are axis 1. Then add 1e-10, and take the reciprocal.",
         special_cases=[(WITH_A_SILENT_FRAME,)],
+        small_cases=[
+            case([[[1, 2j, 1], [1j, 2, 3]], [[2, 1, 0], [0, 3j, 1]]]),
+            case([[[1, 0, 1], [1j, 0, 3]], [[2, 0, 1j], [1, 0, 1]]]),
+        ],
+        hints=[
+            (
+                "“Piece 1: the weights” has two formulas, for the variance σ and for the weight φ. `Y` has "
+                "the axes (output, bin, frame), and your answer has (output, frame). Which axis must the "
+                "mean remove?"
+            ),
+            (
+                "Go in three steps, and print the shape after each. Find the power of every entry: `Y` is "
+                "complex, so take the magnitude before you square. Average over the bins, with the `axis` "
+                "argument of `np.mean`. Then turn each variance into a weight, with the small constant "
+                "inside the denominator."
+            ),
+        ],
     ),
     "03b.2": Exercise(
         _bin_and_weights,
@@ -154,6 +171,20 @@ EXERCISES = {
             ),
         },
         "Entry (m, n) of V is the mean over the frames of phi * x[m] * x[n].conj().",
+        small_cases=[case([[1, 1j, 2], [1 - 1j, 2, -1j]], [3, 6, 1.5])],
+        hints=[
+            (
+                "Write (15) as a loop first. One frame is the column `x[:, t]`, and its x xᴴ is a (K, K) "
+                "matrix, which `np.outer` gives if you conjugate the second vector yourself. Each frame's "
+                "matrix counts `phi[t]` times."
+            ),
+            (
+                "The task gives two pieces: a product that sums x xᴴ over the frames, and a way to weight "
+                "the columns. That product contains x twice, and the weight must go in only once. (15) is a "
+                "mean, so finish with the number of frames, which you take from the shape of `x`. Your "
+                "result should equal its own conjugate transpose."
+            ),
+        ],
     ),
     "03b.3": Exercise(
         _matrices_and_row,
@@ -161,6 +192,20 @@ EXERCISES = {
         {hint: partial(_updated, slip=slip) for slip, hint in (ROW_SLIPS | CONJUGATE_SLIPS).items()},
         "Solve (W V) w = e_k, divide w by √(wᴴVw), store its conjugate in row k, and return the whole of W.",
         canonical=without_phase,
+        small_cases=[case([[1, 1j], [2, 1 - 1j]], [[4, 1 + 1j], [1 - 1j, 3]], 1)],
+        hints=[
+            (
+                "Read (16) as a system of linear equations: some matrix times w equals e_k. Which matrix? "
+                "Its solution has the right direction, and (17) only sets the length. “By hand” has numbers "
+                "on which to test both steps."
+            ),
+            (
+                "There are four steps. Solve for w, with the matrix product `@` and not `*`. Work out the "
+                "number wᴴVw, with the left w conjugated, and keep its real part. Scale w as (17) says. Then "
+                "copy W, put the conjugate of w in row k, and return the whole matrix. For the new row r, `r "
+                "@ V @ r.conj()` should be 1."
+            ),
+        ],
     ),
     "03b.4": Exercise(
         _mixture_and_count,
@@ -172,6 +217,25 @@ EXERCISES = {
         "Go through the recipe line by line. The weights come from Y, each V from X, and X must never "
         "change (Y = X is not a copy). Projection back comes once, after the last iteration.",
         special_cases=[(WITH_A_SILENT_FRAME, 2)],
+        small_cases=[
+            case([[[1, 1j, 2], [2, -1, 1j]], [[1 - 1j, 2, -1j], [1j, 3, 1]]], 1),
+            case([[[1, 1j, 2], [2, -1, 1j]], [[1 - 1j, 2, -1j], [1j, 3, 1]]], 2),
+            case([[[1, 1j, 2, 0], [2, -1, 1j, 0]], [[1 - 1j, 2, -1j, 0], [1j, 3, 1, 0]]], 1),
+        ],
+        hints=[
+            (
+                "Get exercises 03b.1 to 03b.3 to pass first, since they do nearly all the work. Then copy "
+                "the recipe of “Write the whole separator” into your function as comments, and put a line or "
+                "two of code under each. You keep two arrays: W, (F, K, K), and Y, (K, F, T)."
+            ),
+            (
+                "Nest three loops: over the iterations, the bins and the rows. Find the weights once in each "
+                "iteration, before the loop over the bins. Innermost, make V from that bin of `X` and the "
+                "weights of output k, and store the updated matrix back in `W[f]`. When a bin's rows are "
+                "done, compute its outputs from `X` again. Projection back is a separate loop over the bins, "
+                "at the very end."
+            ),
+        ],
     ),
     "03b.5": Exercise(
         _bin_and_pauses,
@@ -195,5 +259,19 @@ EXERCISES = {
         },
         "With weights of 1 and 0 the power is a multiple of wᴴVw. What is that for an eigenvector of V?",
         canonical=without_phase,
+        small_cases=[case([[1, 1j, 2, 3, 1], [1 - 1j, 2, -1j, 1, 2j]], [True, True, True, False, False])],
+        hints=[
+            (
+                "“Piece 2: the weighted covariance” shows that an output's weighted power is wᴴVw, whatever "
+                "the weights are. Which weights count the marked frames, and ignore the others? Then suppose "
+                "that Vw = λw and wᴴw = 1, and simplify wᴴVw."
+            ),
+            (
+                "Form V as in exercise 03b.2, with your new weights. Any w of length 1 is a blend of V's "
+                "eigenvectors, and its power is a weighted mean of their eigenvalues, so one of the "
+                "eigenvectors is best. `np.linalg.eigh` returns the eigenvalues in rising order, and then "
+                "the eigenvectors as columns, each of length 1."
+            ),
+        ],
     ),
 }

@@ -7,7 +7,7 @@ from scipy.special import gammaincc
 
 from ...derivation.density import log_density, moment
 from ..checking import Exercise
-from .common import complex_normal, sizes
+from .common import case, complex_normal, sizes
 
 
 def _radii_scale_and_shape(rng: Generator) -> tuple[NDArray, float, float]:
@@ -53,6 +53,19 @@ EXERCISES = {
             "The ratio of Γs is upside down.": lambda power, rho, gamma: power / rho * moment(2, 1, 1, gamma),
             "That is the product ρλ. Divide by ρ.": lambda power, rho, gamma: power / moment(2, 1, 1, gamma),
         },
+        small_cases=[case(3.0, 2.0, 1.0)],
+        hints=[
+            (
+                "You need no integral. “Drawing samples, and the mean power” gives E|s|² for a density with "
+                "the scale λ. What takes the place of that λ in (3)?"
+            ),
+            (
+                "Write the lesson's formula for the mean power with the scale ρλ, set it equal to `power`, "
+                "and solve for λ. Test it at γ = 2, where both Γs are 1 and the scale is the power itself. "
+                "That test cannot show whether your ratio of Γs is upside down, so check that by putting "
+                "your λ back into the formula."
+            ),
+        ],
     ),
     "04.2": Exercise(
         _radii_scale_and_shape,
@@ -66,6 +79,20 @@ EXERCISES = {
                 lambda r, scale, gamma: _tail(r, scale, gamma, dimensions=1)
             ),
         },
+        small_cases=[case([1, 2, 6], 4.0, 1.0)],
+        hints=[
+            (
+                "u grows with |s|, so |s| exceeds r just when u exceeds some threshold. You need two things: "
+                "that threshold, and the parameter of u's Gamma distribution, which is in “Drawing samples, "
+                "and the mean power”."
+            ),
+            (
+                "Put |s| = r into the task's definition of u, and note that `scale` stands under a square "
+                "root. Give `special.gammaincc` the parameter first, and the threshold second. It takes "
+                "arrays, so you need no loop. At γ = 2 the power is exponential, and you should get "
+                "exp(−r²/scale)."
+            ),
+        ],
     ),
     "04.3": Exercise(
         _frames_and_model,
@@ -80,6 +107,20 @@ EXERCISES = {
             ),
         },
         "Form the scales as lam[:, None] * rho, which is (F, T), and sum over the bins last.",
+        small_cases=[case([[1, 2j, -1], [1 + 1j, 1, 3j]], [1, 2, 4], [1, 3], 1.0)],
+        hints=[
+            (
+                "Take the log of (3) on paper. The product over the bins becomes a sum, and each bin gives "
+                "two terms: one from the fraction in front, and one from the exponent. Both contain that "
+                "value's scale, ρλ."
+            ),
+            (
+                "Make an (F, T) array of scales, with λ running down the bins and ρ along the frames: "
+                "`np.outer` does that. Work out both terms for every value, with `special.gamma` for Γ and "
+                "`np.abs` for the magnitude. Both have a minus sign. Sum over the bins last, so that the "
+                "constants count once in every bin."
+            ),
+        ],
     ),
     "04.4": Exercise(
         _points_and_power_law,
@@ -96,5 +137,19 @@ EXERCISES = {
             ),
         },
         "Return the pair (p, phi). With v = |s|², a ring has area π dv.",
+        small_cases=[case([[1, 2j, 1 + 1j]], 2.0, 3.0)],
+        hints=[
+            (
+                "Follow “The normaliser”. A ring of radius r has the area 2πr dr, which is π dv for v = r². "
+                "So the total probability is an ordinary integral over v, from 0 to ∞. The substitution u = "
+                "1 + v/λ turns it into the integral of a power of u."
+            ),
+            (
+                "Do the integral, remembering that dv = λ du, and choose C to make the total 1. For the "
+                "weight, write −log p as a function of v. C becomes a constant that drops out, and the chain "
+                "rule does the rest. Differentiate by v, and not by |s|. In code, compute v once with "
+                "`np.abs`, and use it in both results."
+            ),
+        ],
     ),
 }

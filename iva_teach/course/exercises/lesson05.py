@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from ...derivation.mixture import contrast, cost, log_jacobian, log_mixture
 from ...derivation.scale import demix
 from ..checking import Exercise
-from .common import complex_normal, gaussian_log_density, shares, sizes
+from .common import case, complex_normal, gaussian_log_density, shares, sizes
 
 
 def _demixing_data_and_spectra(rng: Generator) -> tuple[NDArray, NDArray, NDArray]:
@@ -52,6 +52,20 @@ EXERCISES = {
             "Keep the π of the normaliser.": lambda W, X, lam: _cost(W, X, lam) - lam.size * np.log(np.pi),
         },
         "Sum over sources and bins, but average over frames. Each bin costs log(πλ) + |y|²/λ.",
+        small_cases=[case([[[1, 1j], [2, 1 - 1j]]], [[[1, 1j, 2]], [[0, 2, -1j]]], [[2], [4]])],
+        hints=[
+            (
+                "With one component, the sum over i in (6) has a single term, and the log meets the "
+                "exponential. Write −log of the task's Gaussian prior on paper. That is what one value of "
+                "one output costs, and the rest of (6) says how to add these up."
+            ),
+            (
+                "First demix: in bin f the outputs are `W[f] @ X[:, f]`. Find the cost of every value, "
+                "giving `lam` an axis for the frames. Sum over the outputs and the bins, but average over "
+                "the frames. Then bring in the determinant's term of (6), with its sign and its factor. "
+                "`np.linalg.det` takes the whole stack, and its results are complex."
+            ),
+        ],
     ),
     "05.2": Exercise(
         _vector_data_and_floor,
@@ -66,6 +80,20 @@ EXERCISES = {
             ),
         },
         "Expand wᴴ(x xᴴ + εD)w into two terms. Both are real.",
+        small_cases=[case([1, 2j], [[1, 1j, 2], [1 - 1j, 2, -1j]], [1, 3], 0.5)],
+        hints=[
+            (
+                "Multiply out the bracket, to get two terms. In the first, wᴴx is a number that you know by "
+                "another name, and xᴴw is its conjugate. For the second, write out wᴴDw with K = 2 and a "
+                "diagonal D."
+            ),
+            (
+                "One product of a vector with `x` gives the output in all T frames: mind the conjugate in "
+                "wᴴ. The first term is that output's power. The second is a single real number, the same in "
+                "every frame, and is a sum over the microphones that needs only `d`, `eps` and the "
+                "magnitudes of `w`. Add the two."
+            ),
+        ],
     ),
     "05.3": Exercise(
         _coefficients_and_densities,
@@ -79,5 +107,19 @@ EXERCISES = {
                 np.ones_like(pi), log_p
             ),
         },
+        small_cases=[case([0.25, 0.75], [[[-1, 0, -2], [-3, -1, 0]], [[0, -2, -1], [-1, -1, -4]]])],
+        hints=[
+            (
+                "In (4), a component's density is a product over the bins, and the sum over the components "
+                "comes last. Now every bin is a small mixture of its own, and the bins are independent. "
+                "Write the frame's density with its Σ and its Π. Which is outside?"
+            ),
+            (
+                "Stay in logs, where multiplying by a coefficient is adding its log. `pi` needs two more "
+                "axes to line up with `log_p`. Mix the components with `special.logsumexp`, which leaves the "
+                "log-density of every bin, (F, T). Then combine the bins: what does their product become in "
+                "logs?"
+            ),
+        ],
     ),
 }

@@ -7,7 +7,7 @@ from scipy.special import softmax
 
 from ...derivation.jensen import e_step
 from ..checking import Exercise
-from .common import complex_normal, few, gaussian_log_density, shares, sizes
+from .common import case, complex_normal, few, gaussian_log_density, shares, sizes
 
 
 def _long_frames(rng: Generator) -> tuple[NDArray, NDArray, NDArray]:
@@ -62,6 +62,20 @@ EXERCISES = {
             ),
         },
         "Each column of q must sum to 1.",
+        small_cases=[case([[1, 2j, -1], [1 + 1j, 1, 3j]], [0.25, 0.75], [[1, 2], [4, 3]])],
+        hints=[
+            (
+                "Split the job in two. First find log p, (I, T), for every component and frame, from the "
+                "task's formula. Then turn it into q by (8). “The E-step in code” does the second half, and "
+                "shows why the densities themselves cannot be used."
+            ),
+            (
+                "For each component, add up the log-densities of the bins, and keep the term in log λ, since "
+                "it differs between components. Add the log of `pi`, which is not `np.pi`. In each frame, "
+                "subtract the largest of the I values, and only then exponentiate. Last, scale each frame's "
+                "column to sum to 1."
+            ),
+        ],
     ),
     "06.2": Exercise(
         _short_frames,
@@ -77,6 +91,19 @@ EXERCISES = {
             ),
         },
         "Put a q of zeros and a single 1 into the KL divergence, with 0 log 0 = 0.",
+        small_cases=[case(np.log([0.2, 0.8]), [[-1, 0, -2], [-2, -3, -1]])],
+        hints=[
+            (
+                "“Closing the gap” shows that the gap is KL(q ‖ r), where r is the posterior. Write out that "
+                "sum for a q with a single 1. A term with q = 0 counts as 0, so how many terms are left?"
+            ),
+            (
+                "You need the log of the posterior, by (8). Add `log_pi` to each column of `log_p`, and "
+                "normalise each column by subtracting its `special.logsumexp`. The chosen component is the "
+                "one whose posterior is largest, so take a maximum in each frame. Put that into your one "
+                "term. As a test, two equally probable components should leave a gap of log 2."
+            ),
+        ],
     ),
     "06.3": Exercise(
         lambda rng: (*_short_frames(rng), rng.uniform(1.2, 5)),
@@ -91,5 +118,19 @@ EXERCISES = {
             ),
         },
         "Divide the expression by τ, and compare it with the bound that (8) minimises.",
+        small_cases=[case(np.log([0.2, 0.8]), [[-1, 0, -2], [-2, -3, -1]], 2.0)],
+        hints=[
+            (
+                "Dividing by τ does not move the minimum, and it makes the last sum that of the ordinary "
+                "bound, in “A bound on the cost of one frame”. Now take the factor 1/τ inside the log of the "
+                "first sum. What stands where π_i p_i used to?"
+            ),
+            (
+                "By (8), the best q of the ordinary bound is proportional to whatever is inside that log, "
+                "and the same goes here. So form the log of your new quantity, (I, T), from both `log_pi` "
+                "and `log_p`. Then exponentiate and normalise over the components, as in “The E-step in "
+                "code”. τ = 1 should give the posterior, and a huge τ should give equal shares."
+            ),
+        ],
     ),
 }

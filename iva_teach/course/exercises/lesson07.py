@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ...derivation.m_step import update_lam, update_rho
 from ..checking import Exercise
-from .common import complex_normal, shares, sizes
+from .common import case, complex_normal, shares, sizes
 
 
 def _outputs_spectra_and_shapes(rng: Generator) -> tuple[NDArray, NDArray, NDArray]:
@@ -66,6 +66,20 @@ EXERCISES = {
             ),
         },
         "Take np.abs(y) first, use each component's own γ, and average over the bins.",
+        small_cases=[case([[1, 2j, -1], [1 + 1j, 1, 3j]], [[1, 4], [2, 0.5]], [1, 2])],
+        hints=[
+            (
+                "Start from `new_gains`, in “The frame gains”, which is (12) for one component. Two things "
+                "differ here: you are given the complex outputs and not their powers, and each component has "
+                "its own row of `lam` and its own entry of `gamma`."
+            ),
+            (
+                "Loop over the components. For each, work through (12) from the inside: an (F, T) array of "
+                "terms, for which the spectrum needs an axis for the frames; the mean over the bins; the "
+                "factor in front; and the outer exponent. Stack the I results. At γ = 2 you should get the "
+                "mean of |y|²/λ over the bins."
+            ),
+        ],
     ),
     "07.2": Exercise(
         _spectra_and_gains,
@@ -82,6 +96,19 @@ EXERCISES = {
             ),
         },
         "Divide λ by c and multiply ρ by c. Which c makes the sum of log(λ/c) zero?",
+        small_cases=[case([[1, 2, 4], [1, 3, 9]], [[1, 2], [4, 0.5]])],
+        hints=[
+            (
+                "Take one component, and divide its spectrum by an unknown c. Write out the sum over the F "
+                "bins of log(λ/c), set it to zero, and solve for log c."
+            ),
+            (
+                "Find one c for each component, from that component's row of `lam`. With `keepdims=True` it "
+                "has the shape (I, 1), and broadcasts against both arrays. Rescale the spectrum by c, and "
+                "the gains in the opposite way, so that their products stay the same. Test that the logs of "
+                "each new row of `lam` sum to 0."
+            ),
+        ],
     ),
     "07.3": Exercise(
         _posteriors_and_prior,
@@ -98,6 +125,19 @@ EXERCISES = {
             ),
         },
         "Collect what multiplies log π_i, and normalise it over the components.",
+        small_cases=[case([[0.5, 0.25, 0.9], [0.5, 0.75, 0.1]], 2.0)],
+        hints=[
+            (
+                "In “The mixture coefficients”, h is −Σ N_i log π_i. The penalty is a sum of log π_i too, so "
+                "the new h has the same form with other counts. Q and the penalty both have a factor 1/T. "
+                "What multiplies log π_i now?"
+            ),
+            (
+                "“Lagrange multipliers” makes each π_i proportional to its count, and that step holds for "
+                "any positive counts. So sum `q` over the frames, and make the new counts. The multiplier is "
+                "whatever makes π sum to 1, and it is no longer T. With α = 0 you should get (10) back."
+            ),
+        ],
     ),
     "07.4": Exercise(
         _outputs_and_model,
@@ -117,5 +157,26 @@ EXERCISES = {
             ),
         },
         "Both A and B of (11) now sum over the components as well as the frames.",
+        small_cases=[
+            case(
+                [[1, 2j, -1], [1 + 1j, 1, 3j]],
+                [[0.5, 0.25, 0.9], [0.5, 0.75, 0.1]],
+                [[1, 2, 4], [3, 1, 0.5]],
+                1.0,
+            )
+        ],
+        hints=[
+            (
+                "“The best value of one scale” minimises A log v + B v^(−γ/2) once and for all, so you need "
+                "only A and B. Take Q from the “Recap”, and put the same λ_f in every component. What "
+                "multiplies log λ_f, and what multiplies λ_f^(−γ/2)?"
+            ),
+            (
+                "A and B are those of “The spectrum”, each with one more sum, over the components. A is one "
+                "number, and B has an entry for each bin. For B, make an (I, F, T) array of its terms, from "
+                "`q`, `rho` and the magnitudes of `y`, and sum over two axes. Use the formula for the best "
+                "scale once, after the sums. With one component you should get (11)."
+            ),
+        ],
     ),
 }

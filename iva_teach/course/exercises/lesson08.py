@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ...derivation.tangent import tangent_bound
 from ..checking import Exercise
-from .common import complex_normal, sizes
+from .common import case, complex_normal, sizes
 
 
 def _points(rng: Generator) -> NDArray:
@@ -53,6 +53,19 @@ EXERCISES = {
             ),
         },
         "a multiplies |y|² in (13), and b is what is left at y = 0.",
+        small_cases=[case([2, 4j, 3 + 4j], 1.0), case([2, 4j, 3 + 4j], 1.5)],
+        hints=[
+            (
+                "In (13), ŷ is fixed and only y varies. Multiply out the bracket on the right, and sort the "
+                "three terms into those that contain |y|² and those that do not."
+            ),
+            (
+                "a is whatever multiplies |y|². Two terms are left for b, and they have the same power of "
+                "|ŷ| once you add the exponents, so they merge. In code, take the magnitude of `y_hat` "
+                "before you raise it to any power. Try the task's numbers, and check that a|ŷ|² + b is "
+                "|ŷ|^γ, since the bound touches there."
+            ),
+        ],
     ),
     "08.2": Exercise(
         lambda rng: (_points(rng), complex_normal(rng, 1)[0], rng.uniform(0.5, 1.9)),
@@ -69,6 +82,20 @@ EXERCISES = {
             ),
         },
         "The bound is Σ φ|z − m|² plus a constant. Which m minimises a weighted sum of squares?",
+        small_cases=[case([2, 1 + 2j, 5], 1 + 0j, 1.0)],
+        hints=[
+            (
+                "Apply (13) to one term, with z_n − m for y, and so z_n − m̂ for ŷ. Drop all that does not "
+                "contain m. What is left is |z_n − m|² times a weight, as in “The slope is the weight”, and "
+                "that weight stays fixed while m moves."
+            ),
+            (
+                "Add up the bounds, to get a weighted sum of squares. Treat m as real for a moment, set the "
+                "derivative to zero, and solve. The imaginary part obeys the same equation, so the result "
+                "holds for complex m. In code, find the N weights from the distances to `m_hat`, and then "
+                "use your formula. At γ = 2 it should give the plain mean."
+            ),
+        ],
     ),
     "08.3": Exercise(
         _points_and_guesses,
@@ -85,5 +112,18 @@ EXERCISES = {
             ),
         },
         "Let h(P) = log cosh √P, and write its tangent at P = |ŷ|².",
+        small_cases=[case([2, 1j], [1j, 3 + 4j])],
+        hints=[
+            (
+                "Follow “The proof for a general shape”, with another h. Since |y| = √P, the function is "
+                "h(P) = log cosh √P. A tangent is the value at the touching point, plus the derivative there "
+                "times the step from that point, all in terms of P."
+            ),
+            (
+                "Find h′(P) by the chain rule: the outer function is log cosh, and the inner one is √P. "
+                "Evaluate h and h′ at P = |ŷ|², and write the tangent with the step |y|² − |ŷ|². Test two "
+                "things: at y = ŷ your bound should equal log cosh|y|, and elsewhere it should be larger."
+            ),
+        ],
     ),
 }

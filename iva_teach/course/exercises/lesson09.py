@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ...derivation.demixing import demixing_bound, normalise_row, solve_row, weights
 from ..checking import Exercise
-from .common import complex_covariance, complex_normal, few, index_below, shares, sizes, without_phase
+from .common import case, complex_covariance, complex_normal, few, index_below, shares, sizes, without_phase
 
 
 def _frames_and_model(rng: Generator) -> tuple[NDArray, ...]:
@@ -105,6 +105,29 @@ EXERCISES = {
             ),
         },
         "Form φ (T,) first, summing over the components, and then average φ x xᴴ.",
+        small_cases=[
+            case(
+                [[1, 1j, 2], [1 - 1j, 2, -1j]],
+                [1, 2j, -4],
+                [[0.5, 0.25, 0.9], [0.5, 0.75, 0.1]],
+                [[1, 2, 4], [3, 1, 0.5]],
+                [1, 4],
+                [1, 2],
+            )
+        ],
+        hints=[
+            (
+                "(15), in “From Q to the weighted covariance”, is two formulas. The first gives one real "
+                "weight φ for each frame, and uses everything but `x`. The second is the weighted covariance "
+                "of exercise 03b.2. Write them one at a time."
+            ),
+            (
+                "Make an (I, T) array of the terms of φ. For that, `gamma` and `lam` each need an axis for "
+                "the frames, and `y_hat` goes in by its magnitude. Sum over the components, to get φ, (T,). "
+                "Then weight the columns of `x`, multiply by the conjugate transpose of the unweighted `x`, "
+                "and turn that sum over the frames into a mean."
+            ),
+        ],
     ),
     "09.2": Exercise(
         _one_bin,
@@ -126,6 +149,19 @@ EXERCISES = {
         },
         "Solve (W V) w = e_k, divide by √(wᴴVw), and store the conjugate in row k.",
         canonical=without_phase,
+        small_cases=[case([[1, 1j], [2, 1 - 1j]], [[4, 1 + 1j], [1 - 1j, 3]], 1)],
+        hints=[
+            (
+                "Lemma 9.1 has both steps: (16) gives the direction of w, and (17) its length. Read (16) as "
+                "a system of linear equations whose right side is e_k, a column of the identity. Remember "
+                "that W stores wᴴ, and not w."
+            ),
+            (
+                "Solve the system with `np.linalg.solve`. Work out wᴴVw, with the left w conjugated, and "
+                "keep its real part. Scale w by (17), and put its conjugate in row k of a copy of W. As a "
+                "test, the new W times `V_k` times w should be e_k."
+            ),
+        ],
     ),
     "09.3": Exercise(
         _one_bin,
@@ -143,6 +179,20 @@ EXERCISES = {
             ),
         },
         "The current w, W[k].conj(), has wᴴb = 1. The new one has wᴴVw = 1: what is its wᴴb?",
+        small_cases=[case([[1, 1j], [2, 1 - 1j]], [[4, 1 + 1j], [1 - 1j, 3]], 1)],
+        hints=[
+            (
+                "g has two terms and you have two vectors, so make a table of four entries: wᴴVw and wᴴb, "
+                "before and after. Two of them are just 1. One follows from row k of Wb = e_k, and the other "
+                "from what (17) is for."
+            ),
+            (
+                "By “The direction”, the new vector is z = V⁻¹b, scaled by (17). Put that into wᴴb, and "
+                "simplify with Vz = b. Then subtract the new g from the current one. In code, b is column k "
+                "of W⁻¹, and the current w is the conjugate of row k of W. As a test, a row that has just "
+                "been updated should have nothing left to gain."
+            ),
+        ],
     ),
     "09.4": Exercise(
         _one_bin_and_fan,
@@ -160,5 +210,19 @@ EXERCISES = {
         },
         "Write the penalty as a quadratic form in w, and merge it with wᴴVw. np.outer does not conjugate.",
         canonical=without_phase,
+        small_cases=[case([[1, 1j], [2, 1 - 1j]], [[4, 1 + 1j], [1 - 1j, 3]], 1, [1, 1j], 2.0)],
+        hints=[
+            (
+                "A squared magnitude is a number times its conjugate, and the conjugate of wᴴa is aᴴw. So "
+                "write the penalty as wᴴ(…)w. What is the matrix in the middle, and what can you merge it "
+                "with in g?"
+            ),
+            (
+                "With the two quadratic terms merged, you have g with another matrix in place of V, and "
+                "Lemma 9.1 minimises that. Build the matrix, noting that `np.outer` conjugates nothing by "
+                "itself. Use it in both (16) and (17), and return w with no conjugate. A large `mu` should "
+                "make wᴴa nearly 0."
+            ),
+        ],
     ),
 }

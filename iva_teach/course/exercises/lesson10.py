@@ -5,7 +5,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ..checking import Exercise
-from .common import complex_normal, few, sizes
+from .common import case, complex_normal, few, sizes
 
 ROUNDING = 1e-9  # the rise that is allowed, for each source and bin
 
@@ -70,6 +70,24 @@ EXERCISES = {
             (np.array([3.0, 2, 2, 1]), 2, 513),
             (np.array([np.nan, 3, 2, 1, np.nan, np.nan]), 2, 513),
         ],
+        small_cases=[
+            case([5, 3, 4, 4], 2, 500),
+            case([5, np.nan, 3, 2], 2, 500),
+            case([0, 9e-7, 2e-6, -1], 2, 500),
+        ],
+        hints=[
+            (
+                "`np.diff` gives all N − 1 moves at once, and a NaN at either end of a move makes it NaN. "
+                "Now try `np.nan > 1` and `np.nan <= 1`. What would a plain test for a rise say of a run "
+                "that has blown up?"
+            ),
+            (
+                "Work out the allowance from K and F. Then there are two routes. Mark the moves that rise by "
+                "more than the allowance, mark those that are NaN, and join the two with `|`. Or mark the "
+                "moves that are certainly good, which no NaN is, and negate that array. A standstill is no "
+                "fault."
+            ),
+        ],
     ),
     "10.2": Exercise(
         lambda rng: (2 ** rng.uniform(-2, 2), rng.uniform(0.2, 4), few(rng), int(rng.integers(100, 999))),
@@ -86,6 +104,20 @@ EXERCISES = {
             ),
         },
         "Find the factor c by which (17) scales W. The program's cost is J + (2 − b) Σ_f log|det W_f|.",
+        small_cases=[case(4.0, 1.0, 2, 3)],
+        hints=[
+            (
+                "There are two separate questions. If V is multiplied by a, what happens to the divisor in "
+                "(17), and so to w? That gives c. And how does the program's cost differ from the true J? "
+                "Write it as J plus a multiple of Σ log|det W|."
+            ),
+            (
+                "The true J does not change, so only that extra term moves. Multiplying a K × K matrix by c "
+                "multiplies each of its K rows by c: find what that adds to log|det W|, and count all F "
+                "bins. Then put in your c. Your formula should give 0 if either mistake is absent, and a "
+                "fall for a = 2 and b = 1."
+            ),
+        ],
     ),
     "10.3": Exercise(
         _outputs_and_weights,
@@ -102,6 +134,18 @@ EXERCISES = {
             ),
         },
         "Put the sum for V_k between w_lᴴ and w_k, and recognise y = wᴴx on each side.",
+        small_cases=[case([[1, 1j, 2], [1 - 1j, 2, -1j]], [[1, 2, 4], [3, 1, 0.5]])],
+        hints=[
+            (
+                "Put the sum for V_k between w_lᴴ and w_k, and take both vectors inside the sum. Each frame "
+                "then has the factors w_lᴴx and xᴴw_k. The first is an output. What is the second?"
+            ),
+            (
+                "Write entry [l, k] as a mean over the frames of three factors. Note which output is "
+                "conjugated, and whose weight it is: the weight came with V_k. Two loops, over l and k, will "
+                "do, and so will one matrix product. Subtract the identity at the end."
+            ),
+        ],
     ),
     "10.4": Exercise(
         _three_costs,
@@ -115,5 +159,17 @@ EXERCISES = {
             ),
         },
         "r is the ratio of the two falls, not of two costs, and r + r² + … = r / (1 − r).",
+        small_cases=[case(10.0, 6.0, 5.0)],
+        hints=[
+            (
+                "Three costs give you two falls, and r is the ratio of those falls. Write down the next "
+                "three falls, in terms of r and the latest one. What kind of series do they begin?"
+            ),
+            (
+                "Sum that series to infinity, to get all that is left to fall. It starts with the next fall, "
+                "since the latest one is already in `J2`. Take the sum away from the latest cost. As a test, "
+                "the costs 8, 4 and 2 are heading for 0."
+            ),
+        ],
     ),
 }

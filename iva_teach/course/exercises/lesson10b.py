@@ -13,7 +13,7 @@ from ..whole_loop.faults import slipped
 from ..whole_loop.formulas import arguments_of, first_guess, update_lam, update_rho
 from ..whole_loop.running import N_ITER, SIZES, problem
 from ..whole_loop.slips import SLIPS, Slip, formula_of
-from .common import shares, sizes
+from .common import case, shares, sizes
 
 
 def _cggmm(X: NDArray, gamma: NDArray, n_iter: int, slip: Slip | None = None) -> dict[str, Any]:
@@ -77,6 +77,21 @@ EXERCISES = {
         lambda rng: (*problem(rng, *SIZES[0]), N_ITER),
         _cggmm,
         {slipped(*slip).message: partial(_cggmm, slip=slip) for slip in _SLIPS},
+        hints=[
+            (
+                "Do not start with the loop. Write part A of “The algorithm box”, and then one small "
+                "function for each of P, log p, the cost and the three M-steps. Part C only calls those. "
+                "After each line, compare the shape with the box's table. “From the box to NumPy” has every "
+                "`np.einsum` pattern that you need."
+            ),
+            (
+                "Run the check once the start is written, and mend what it names until it says that the "
+                "E-step is missing. Then add the loop, ending each iteration with P, log p and the cost. In "
+                "front of those put (8), the M-steps, and a loop over k with (15), (16) and (17), and check "
+                "after each. Three things often go wrong: W and V must be complex from the start, a row of W "
+                "is wᴴ, and (12) needs the new λ."
+            ),
+        ],
     ),
     "10b.2": Exercise(
         _one_component,
@@ -91,6 +106,20 @@ EXERCISES = {
             ),
         },
         "Raise both sides of (11) to the power γ/2, and then divide both by λ^(γ/2).",
+        small_cases=[case([[1, 4, 2], [9, 1, 3]], [0.5, 0.25, 1], [1, 4], [1, 2, 4], 1.0)],
+        hints=[
+            (
+                "Write out (11), from part D of “The algorithm box”, for one bin. It says that λ equals "
+                "something. Can you rearrange it to say that 1 equals something? The test for ρ came from "
+                "(12) in the same way."
+            ),
+            (
+                "Undo the outer exponent of (11) by raising both sides to a power, and then divide by the "
+                "left side. λ is the same in every frame, so it can move inside the sum. In code, make the "
+                "(F, T) array of the task's terms, and average it over the frames as (11) does, which is not "
+                "a plain mean. Keep the factor in front."
+            ),
+        ],
     ),
     "10b.3": Exercise(
         _spoilt_frames,
@@ -107,5 +136,27 @@ EXERCISES = {
             ),
         },
         "In Q, the trust appears only in the product m_t q_ti. Return π, then λ, then the ρ of the new λ.",
+        small_cases=[
+            case(
+                [[1, 4, 2], [9, 1, 3]],
+                [[0.5, 0.25, 0.9], [0.5, 0.75, 0.1]],
+                [[1, 2, 4], [3, 1, 0.5]],
+                [1, 2],
+                [1, 0, 0.5],
+            )
+        ],
+        hints=[
+            (
+                "In this Q, the trust appears inside the sum only as a factor of q. So their product plays "
+                "the part that q usually does. Go through (10), (11) and (12) in part D of “The algorithm "
+                "box”, and ask of each: where did q come in, and where did T?"
+            ),
+            (
+                "Form that product once, (I, T). For π, share it out so that the coefficients sum to 1. For "
+                "λ, look at both sums over the frames in (11), and use the old ρ. For ρ, ask whether a "
+                "factor that multiplies all the terms of one frame can move their minimum, and use the new "
+                "λ. With every trust at 1 you should get the usual M-steps."
+            ),
+        ],
     ),
 }

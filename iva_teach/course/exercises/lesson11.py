@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ...methods.loop import fit
 from ..checking import Exercise
-from .common import complex_normal, few, shares, sizes
+from .common import case, complex_normal, few, shares, sizes
 
 
 def _outputs_and_knee(rng: Generator) -> tuple[NDArray, float]:
@@ -85,6 +85,19 @@ EXERCISES = {
             ),
         },
         "Write r² = Σ_f |y_ft|², a sum over axis 0, and differentiate G with respect to r².",
+        small_cases=[case([[1, 2j, -1], [1 + 1j, 1, 3j]], 2.0)],
+        hints=[
+            (
+                "In “From any prior to its weights”, a weight is the derivative of the contrast function by "
+                "a power. So write G in terms of the frame's total power, which is r², and not in terms of "
+                "r."
+            ),
+            (
+                "Differentiate by that total with the chain rule, and keep the factor that the square root "
+                "brings. In code, find each frame's total from the magnitudes of `y`, by summing over the "
+                "bins, and put it into your derivative. A silent frame should get a finite weight."
+            ),
+        ],
     ),
     "11.2": Exercise(
         _outputs_and_factors,
@@ -99,6 +112,19 @@ EXERCISES = {
             "P is |y|², not |y|.": lambda y, b, a: _activations(np.abs(y) ** 0.5, b, a),
         },
         "Form v = b @ a. Both sums run over the bins, with b where the update of the spectra has a.",
+        small_cases=[case([[1, 2j, -1], [1 + 1j, 1, 3j]], [[1, 2], [3, 1]], [[1, 2, 4], [3, 1, 0.5]])],
+        hints=[
+            (
+                "Find the update of the spectra in “ILRMA: spectra that add”. Copy it out, and exchange b "
+                "with a, and f with t. Which index do its two sums run over now?"
+            ),
+            (
+                "Form the variances, (F, T), from the current factors. The update has two sums over the "
+                "bins, each weighted by a spectrum, so each is a matrix product that gives (N, T). Combine "
+                "them with the old activations as the lesson does, root and all. If the powers equal the "
+                "variances, nothing should change."
+            ),
+        ],
     ),
     "11.3": Exercise(
         _bands_and_power,
@@ -115,5 +141,19 @@ EXERCISES = {
             ),
         },
         "B @ power is (K, C, T). Set ∂G/∂σ to 0, count log πσ Σ_f B_cf times, and take φ = ∂G/∂P.",
+        small_cases=[case([[0.5, 0.25, 0.9], [0.5, 0.75, 0.1]], [[[1, 4], [2, 1], [3, 5]]])],
+        hints=[
+            (
+                "Take one band in one frame, and gather the terms of G that contain its σ. They are a "
+                "multiple of log σ, and a multiple of 1/σ. The first multiple is not 1: how many bins does "
+                "the band have, counting the fractions?"
+            ),
+            (
+                "In `update`, set the derivative by σ to zero, and store the result, (K, C, T). In `cost`, "
+                "use that stored σ with the powers that you are given: average over the frames, and sum over "
+                "the rest. In `weights`, differentiate G by the power of one bin, which appears in every "
+                "band, so you get a sum over the bands."
+            ),
+        ],
     ),
 }

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ...derivation.gu import whitening
 from ..checking import Exercise
-from .common import complex_normal, shares, sizes, without_phase
+from .common import case, complex_normal, shares, sizes, without_phase
 
 
 def _outputs_posteriors_and_gains(rng: Generator) -> tuple[NDArray, NDArray, NDArray]:
@@ -58,6 +58,19 @@ EXERCISES = {
             ),
         },
         "Divide by Σ_t q in Gu's (16), and put the new ν, not 1/ν, into Gu's (17).",
+        small_cases=[case([[1, 2j, -1], [1 + 1j, 1, 3j]], [[0.5, 0.25, 0.9], [0.5, 0.75, 0.1]], [1, 2, 0.5])],
+        hints=[
+            (
+                "Both formulas are in “The M-steps”. Write the shape beside each symbol, and note which "
+                "index each sum removes. Gu's parameters are inverses, so the powers stand in the "
+                "denominators."
+            ),
+            (
+                "Find the powers once. For the precisions, the sum over the frames is a product of an (F, T) "
+                "array with a (T, D) one, and uses the old `h`. For the new `h`, first blend the new "
+                "precisions by the responsibilities, which gives (F, T), and then sum over the bins."
+            ),
+        ],
     ),
     "12.2": Exercise(
         _microphones_and_weights,
@@ -79,6 +92,19 @@ EXERCISES = {
         },
         "Check that y yᴴ / T is the identity, and that M is made from the whitened signals.",
         canonical=without_phase,
+        small_cases=[case([[1, 1j, 2], [1 - 1j, 2, -1j]], [[1, 2, 4], [3, 1, 0.5]])],
+        hints=[
+            (
+                "There are two eigenproblems. The first whitens x, as in “Whitening leaves a rotation”. The "
+                "second is that of “The rotation is an eigenvector”, and is posed on the white signals."
+            ),
+            (
+                "Find the covariance of `x`, and build its inverse square root from the eigenvalues and "
+                "eigenvectors. Whiten. Form both weighted covariances of the white signals, and find the "
+                "eigenvectors of their difference. Decide which of these output 1 should get, if it is to "
+                "have the least weighted power. The rows of U are their conjugates."
+            ),
+        ],
     ),
     "12.3": Exercise(
         _outputs_model_and_prior,
@@ -90,5 +116,25 @@ EXERCISES = {
             "That is 1/h. Return h.": lambda y, q, nu, a, b: 1 / _gain(y, q, nu, a, b),
         },
         "Collect one frame's terms as A h − B log h, the prior's included. The minimum is at B/A.",
+        small_cases=[
+            case(
+                [[1, 2j, -1], [1 + 1j, 1, 3j]],
+                [[0.5, 0.25, 0.9], [0.5, 0.75, 0.1]],
+                [[1, 2], [3, 0.5]],
+                3.0,
+                0.5,
+            )
+        ],
+        hints=[
+            (
+                "Take one frame. Its terms of Q that contain h are a multiple of h and a multiple of log h, "
+                "as in “The M-steps”. Write out −log p(h), and you will find one more term of each kind."
+            ),
+            (
+                "Merge the terms of each kind, differentiate by h, and solve. The sum over the bins and "
+                "states is the one in Gu's (17), which you had in exercise 12.1. As a test, a = 1 and b = 0 "
+                "should give his update back."
+            ),
+        ],
     ),
 }

@@ -8,7 +8,7 @@ from scipy.special import gammaln, stdtrit
 from ...derivation.density import log_density
 from ...derivation.m_step import update_rho
 from ..checking import Exercise
-from .common import complex_normal, few, sizes
+from .common import case, complex_normal, few, sizes
 
 
 def _paired_scores(rng: Generator) -> tuple[NDArray, NDArray]:
@@ -83,6 +83,18 @@ EXERCISES = {
             ),
         },
         "Return (low, high) for a − b, with stats.t.ppf(0.975, n - 1).",
+        small_cases=[case([[10, 12], [20, 24], [15, 15]], [[9, 9], [18, 20], [16, 12]])],
+        hints=[
+            (
+                "Read “More seeds are not more mixtures”. The runs on one mixture share its room and its "
+                "talkers, so they are not independent. How many independent differences do you have?"
+            ),
+            (
+                "Subtract the scores, and reduce them to one number for each mixture. Then follow “The "
+                "paired interval”: the mean, the standard error, and the factor from Student's t. Use "
+                "`ddof=1` for the standard deviation. An interval of 95% leaves 2.5% in each tail."
+            ),
+        ],
     ),
     "13.2": Exercise(
         _frames_and_shapes,
@@ -100,6 +112,21 @@ EXERCISES = {
             "That is log(q₂/q₁). Turn it over.": lambda y, gamma: -_log_odds(y, gamma),
         },
         "Put the update of ρ, (12), into the log of the density (3), with λ = 1.",
+        small_cases=[
+            case([[1, 2j, -1], [1 + 1j, 1, 3j]], [1, 2]),
+            case([[1, 2j], [1 + 1j, 1], [3, 1j]], [1.8, 1.2]),
+        ],
+        hints=[
+            (
+                "Raise (12) to the power γ/2, and compare it with the last term of log p. The same sum over "
+                "the bins stands in both. What is left when you divide one by the other?"
+            ),
+            (
+                "Write a small function that takes one shape, finds ρ of every frame by (12), and returns "
+                "log p, with your simpler last term. Call it for each of the two shapes. The log of a ratio "
+                "is a difference, with component 1 first. The last term depends on γ, so it does not cancel."
+            ),
+        ],
     ),
     "13.3": Exercise(
         lambda rng: _exact(rng.integers(-9, 10, size=rng.integers(4, 10))),
@@ -126,6 +153,18 @@ EXERCISES = {
             _exact([4, 1, 7, 2, 9, 5]),  # the least p-value of six mixtures
             _exact([-6, 2, -7, -3, 0, -2, 1]),  # a negative sum, with a zero and ties
             _exact([5, -2, -4, 3, -2]),  # a sum of zero
+        ],
+        small_cases=[case([1, 2, 3]), case([-4, 1, 1, -2]), case([1, -1, 2, -2])],
+        hints=[
+            (
+                "List the eight patterns of the task's example by hand, with their sums. Which two count, "
+                "and why does the pattern that you observed count too?"
+            ),
+            (
+                "Let `itertools.product` list every choice of n signs, with `repeat=n`, and make an array of "
+                "them. Find the sum of each pattern. Compare its magnitude with that of the observed sum, "
+                "and let a tie count. The fraction is the mean of those comparisons."
+            ),
         ],
     ),
 }

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ...derivation.pairs import update_ip2
 from ..checking import Exercise
-from .common import complex_covariance, complex_normal, few, index_below, sizes, without_phase
+from .common import case, complex_covariance, complex_normal, few, index_below, sizes, without_phase
 
 ORDERS = [list(order) for order in permutations(range(3))]
 
@@ -92,6 +92,8 @@ def _add_to_column(A: NDArray, column: NDArray, k: int) -> NDArray:
     return A + np.outer(column, np.eye(len(A))[k])
 
 
+THREE_ENVELOPES = [[0.5, 0.5, -0.5, -0.5], [0.5, -0.5, 0.5, -0.5], [0.5, -0.5, -0.5, 0.5]]
+
 EXERCISES = {
     "14.1": Exercise(
         _envelopes_and_guides,
@@ -115,6 +117,21 @@ EXERCISES = {
         },
         "Try every order, and keep the one with the largest sum of inner products.",
         special_cases=_traps_for_greed(),
+        small_cases=[
+            case(THREE_ENVELOPES, [[1, -1, 1, -1], [2, -2, -2, 2], [1, 1, -1, -1]]),
+            case(THREE_ENVELOPES, [[9, 1, -1, -9], [5, 3, -3, -5], [1, -1, -1, 1]]),
+        ],
+        hints=[
+            (
+                "Do not choose for one place at a time: the best match for the first place may be the only "
+                "good match for the second. There are just six orders, so you can score them all."
+            ),
+            (
+                "Write the score of one order: reorder the rows of `v`, multiply by `guide` entry by entry, "
+                "and add everything up. `permutations` gives tuples, and NumPy reorders rows only by a list "
+                "or an array. Keep the order with the largest score."
+            ),
+        ],
     ),
     "14.2": Exercise(
         lambda rng: (complex_covariance(rng, 2), complex_covariance(rng, 2)),
@@ -128,6 +145,19 @@ EXERCISES = {
         },
         "The w are the eigenvectors of V₂⁻¹V₁, which is not Hermitian: use `eig`, and sort its eigenvalues.",
         canonical=without_phase,
+        small_cases=[case([[4, 1 + 1j], [1 - 1j, 3]], [[1, 1j], [-1j, 5]])],
+        hints=[
+            (
+                "Lemma 14.1 says which eigenproblem gives both directions, and which eigenvector goes to "
+                "which output. The lengths then come from (17), as they always do."
+            ),
+            (
+                "Move V₂ to the other side, to get an ordinary eigenproblem. Its matrix is not Hermitian, so "
+                "use `np.linalg.eig`. It returns the eigenvectors as columns, and in no fixed order, so sort "
+                "them by the real parts of their eigenvalues. Scale each with its own output's V, and stack "
+                "the conjugates as rows."
+            ),
+        ],
     ),
     "14.3": Exercise(
         _outputs_and_weights,
@@ -140,6 +170,19 @@ EXERCISES = {
             ),
         },
         "Write out V_m in w_mᴴ V_m w_k, and recognise the outputs. Remember its 1/T.",
+        small_cases=[case([[1, 1j, 2], [1 - 1j, 2, -1j]], [[1, 2, 4], [3, 1, 0.5]], 1)],
+        hints=[
+            (
+                "Take c and d from “ISS: subtract one output from all”. Put in the sum for V, and move the "
+                "demixing vectors inside it. Each wᴴx is an output, and each xᴴw is the conjugate of one."
+            ),
+            (
+                "Find c and d for every m at once, as means over the frames, each with the weights of output "
+                "m. Form v from them, and then overwrite entry k, which has a formula of its own. "
+                "Multiplying the step for W by x gives the step for the outputs. Use the old output k "
+                "throughout."
+            ),
+        ],
     ),
     "14.4": Exercise(
         _mixing_and_step,
@@ -153,5 +196,18 @@ EXERCISES = {
             ),
         },
         "Try I + c v e_kᵀ as the inverse of I − v e_kᵀ, and solve for the number c.",
+        small_cases=[case([[1, 1j], [2, 1 - 1j]], [0.5j, 0.5], 1)],
+        hints=[
+            (
+                "The inverse of a product is the product of the inverses, in reverse order. So you need the "
+                "inverse of I − v e_kᵀ. Guess that it is I plus some multiple of v e_kᵀ, and multiply the "
+                "two together."
+            ),
+            (
+                "In that product, e_kᵀv is just entry k of v, so you can solve for the multiple. Then "
+                "multiply A by your inverse, on the right. A matrix that ends in e_kᵀ is zero outside one "
+                "column. Test your result once against `np.linalg.inv`."
+            ),
+        ],
     ),
 }

@@ -5,7 +5,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ..checking import Exercise
-from .common import complex_normal, few, sizes
+from .common import case, complex_normal, few, sizes
 
 
 def _cells_blur_and_floor(rng: Generator) -> tuple[NDArray, NDArray, NDArray]:
@@ -57,6 +57,19 @@ EXERCISES = {
             "That weights the blurred power. Collect the terms in each |S_c|².": _blurred_weights,
         },
         "The weight of point c is the derivative of C with respect to |S_c|².",
+        small_cases=[case([1, 2j, 1 + 1j], [[1, 0, 0], [0.5, 0.5, 0], [0, 0.25, 0.75]], [1, 0.5, 0.5])],
+        hints=[
+            (
+                "Follow “The weights”, but never exchange the two indices of B. The cost is a sum of logs of "
+                "blurred powers. In which of those logs does the power of one point appear, and with what "
+                "factor?"
+            ),
+            (
+                "Blur the powers, and add `delta`. The derivative of each log is then known, and the chain "
+                "rule sums these over all the points that one power feeds. Is that a sum along a row of B, "
+                "or down a column?"
+            ),
+        ],
     ),
     "15.2": Exercise(
         lambda rng: _weights_and_spectrograms(rng, directions=2),
@@ -69,6 +82,25 @@ EXERCISES = {
             "The steps are subtracted from S: check the sign.": lambda *given: -_two_steps(*given),
         },
         "Set both derivatives to zero. The μ are real, so each inner product keeps only its real part.",
+        small_cases=[
+            case(
+                [[1, 2, 4], [3, 1, 0.5]],
+                [[1, 2j, -1], [1 + 1j, 1, 3j]],
+                [[1, 1j, 2], [1 - 1j, 2, -1j]],
+                [[1j, 1, 0], [2, -1, 1 + 1j]],
+            )
+        ],
+        hints=[
+            (
+                "Multiply out the square, as in “How much to subtract”. There is now a cross term between D₁ "
+                "and D₂, so the two steps cannot be found one at a time. The weights φ are the argument `u`."
+            ),
+            (
+                "Set the derivative by each μ to zero. That gives two linear equations, whose coefficients "
+                "are weighted inner products among D₁, D₂ and S. The unknowns are real, so only the real "
+                "part of each product counts. Fill a 2 × 2 matrix and a right side, and solve."
+            ),
+        ],
     ),
     "15.3": Exercise(
         _product_of_steps,
@@ -81,6 +113,18 @@ EXERCISES = {
             "The microphone is the sum of all the old outputs, not the first.": lambda G: np.linalg.inv(G)[0],
         },
         "Ask that aᵀ G y⁰ be the sum of the entries of y⁰, for every y⁰.",
+        small_cases=[case([[1, 1j], [2, 1 - 1j]])],
+        hints=[
+            (
+                "Write the sum of a_k y_k as aᵀy, and put in y = Gy⁰. The microphone is the plain sum of the "
+                "entries of y⁰, which is also some row vector times y⁰. Which?"
+            ),
+            (
+                "Two row vectors that give the same result for every y⁰ are equal. Transpose that equation, "
+                "to get a system for `np.linalg.solve`. No inner product is taken here, so nothing is "
+                "conjugated."
+            ),
+        ],
     ),
     "15.4": Exercise(
         _step_and_penalty,
@@ -97,5 +141,26 @@ EXERCISES = {
             ),
         },
         "Both terms are parabolas in μ. Add them, and set the derivative to zero.",
+        small_cases=[
+            case(
+                [[1, 2, 4], [3, 1, 0.5]],
+                [[1, 2j, -1], [1 + 1j, 1, 3j]],
+                [[1, 1j, 2], [1 - 1j, 2, -1j]],
+                [1, -2],
+                [2, 0.5],
+                3.0,
+            )
+        ],
+        hints=[
+            (
+                "Without the penalty, the bound is a parabola in μ: see “How much to subtract”. Multiply out "
+                "the penalty, and you have a second parabola. The weights φ are the argument `u`."
+            ),
+            (
+                "Collect what multiplies μ² in the two together, and then what multiplies μ. Watch the "
+                "signs, since the bound has a minus before μ, and the penalty a plus. Set the derivative to "
+                "zero. With η = 0 you should get the lesson's step."
+            ),
+        ],
     ),
 }

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ...derivation.m_step import update_rho
 from ..checking import Exercise
-from .common import complex_covariance, complex_normal, few, sizes
+from .common import case, complex_covariance, complex_normal, few, sizes
 
 
 def _half_life_hop_and_rate(rng: Generator) -> tuple[float, int, int]:
@@ -69,6 +69,17 @@ EXERCISES = {
             ),
         },
         "Count the frames n in a half-life, and solve αⁿ = 1/2.",
+        small_cases=[case(0.5, 1000, 8000)],
+        hints=[
+            (
+                "In “A mean that forgets”, a coefficient is multiplied by α with every frame. How many "
+                "frames come in `half_life` seconds? It need not be a whole number."
+            ),
+            (
+                "After that many frames, the factors α must multiply to one half. Write that as an equation, "
+                "and solve it with a power. As a test, a half-life of exactly one frame should give 0.5."
+            ),
+        ],
     ),
     "16.2": Exercise(
         _values_and_forgetting,
@@ -83,6 +94,18 @@ EXERCISES = {
             ),
         },
         "After t frames the coefficients add up to 1 − αᵗ, where z[0] is frame t = 1.",
+        small_cases=[case([16, 20, 12], 0.75)],
+        hints=[
+            (
+                "Write out the coefficients of the first t frames, as in “Three frames, by hand”, and add "
+                "them up. They make a geometric series, whose sum is less than 1."
+            ),
+            (
+                "Run the ordinary recursion from 0, and record each mean divided by the sum of its "
+                "coefficients. Carry the uncorrected mean on to the next frame. If you use a formula for the "
+                "sum, count the frames from 1. Your first mean should be the first value itself."
+            ),
+        ],
     ),
     "16.3": Exercise(
         _spectrum_and_frame,
@@ -101,6 +124,18 @@ EXERCISES = {
             ),
         },
         "Find ρ by (12) with the old λ, then the new π, then the step η.",
+        small_cases=[case([1, 4], [2j, 3 + 4j], 0.25, 0.5, 0.8, 1.0)],
+        hints=[
+            (
+                "“The spectrum, by hand” goes through these very steps with numbers. The quantity that is "
+                "averaged over time is λ to the power γ/2, and not λ."
+            ),
+            (
+                "Take a line for each step. Find the gain, one number, from the old spectrum. Find u in "
+                "every bin, with that gain. Update π, and use the new π in the step η. Move the old power of "
+                "λ towards u by that step, and undo the power last."
+            ),
+        ],
     ),
     "16.4": Exercise(
         _inverse_and_frame,
@@ -117,5 +152,17 @@ EXERCISES = {
             ),
         },
         "Take B⁻¹ = U/α and c = (1 − α) φ. Note that np.outer does not conjugate.",
+        small_cases=[case([[4, 1 + 1j], [1 - 1j, 3]], [1, 1j], 2.0, 0.8)],
+        hints=[
+            (
+                "Match the update of V with the left side of the identity. What are B and c? B is not quite "
+                "the old V, so what is its inverse, in terms of `U`?"
+            ),
+            (
+                "Find the inverse of B by scaling, and multiply it by `x` once, since that vector appears "
+                "three times. The top of the fraction is an outer product, whose second vector you must "
+                "conjugate yourself. The bottom is a number. Test your result once against `np.linalg.inv`."
+            ),
+        ],
     ),
 }

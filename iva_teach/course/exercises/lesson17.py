@@ -5,7 +5,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
 from ..checking import Exercise
-from .common import complex_normal, decibels, few
+from .common import case, complex_normal, decibels, few
 
 SPEED_OF_SOUND = 343
 
@@ -117,6 +117,18 @@ EXERCISES = {
             (np.array([-50.0, 10, 120, 50]), 0.1),  # mirror images, with no gap at all
             (np.array([30.0, 110]), 0.1),
         ],
+        small_cases=[case([60, 180, 90], 0.1), case([60, 0, -70], 0.1)],
+        hints=[
+            (
+                "“One talker, by hand” gives the lead of a seat from its angle. Find the leads of all the "
+                "seats first. Two seats that are far apart in the room can have nearly the same lead."
+            ),
+            (
+                "Turn the degrees into radians, and the leads into microseconds. Then compare every pair of "
+                "different seats, or sort the leads, after which the closest pair are neighbours. A gap of 0 "
+                "is a possible answer."
+            ),
+        ],
     ),
     "17.2": Exercise(
         _signal_and_bits,
@@ -136,6 +148,18 @@ EXERCISES = {
         canonical=_power_ratio,
         tolerance=0.01,  # 0.04 dB at any level: enough for the textbooks' 6.02 b + 4.77
         special_cases=[(np.array([0.5, -0.25, 0.75]), 4)],  # few bits tell 2ᵇ steps from 2ᵇ − 1
+        small_cases=[case([0.5, -0.25, 0.25, 0.5], 8)],
+        hints=[
+            (
+                "Find Δ first: the range has a width of 2. The error has the density 1/Δ over its interval, "
+                "so its mean square is the integral of e²/Δ there."
+            ),
+            (
+                "Do the integral, which gives a multiple of Δ². The signal's power is the mean of its "
+                "squares, with no mean taken off. Divide, and convert a ratio of powers to decibels. Each "
+                "extra bit should add about 6 dB."
+            ),
+        ],
     ),
     "17.3": Exercise(
         _outputs_and_turns,
@@ -150,6 +174,24 @@ EXERCISES = {
             "A ratio of powers takes 10 log₁₀, not 20.": lambda y, alone: 2 * _sir(y, alone),
         },
         "For output k, take the mean of y² where alone[k] is true, over its mean where alone[1 − k] is.",
+        small_cases=[
+            case(
+                [[4, 1, -2, 0.5, 1, 3], [1, 3, -1, -6, 2, 2]],
+                [[True, False, True, False, False, False], [False, True, False, True, True, False]],
+            )
+        ],
+        hints=[
+            (
+                "Take output 1. While talker 1 speaks alone, all that it contains is wanted. While talker 2 "
+                "speaks alone, all that it contains is leak. Which row of `alone` picks out each of these "
+                "times?"
+            ),
+            (
+                "For each output, index its samples with one row of `alone`, and then with the other. "
+                "Negating a row is not the same, since at times both talkers speak. The turns differ in "
+                "length, so take means of the squares, and not sums. Convert each ratio to decibels."
+            ),
+        ],
     ),
     "17.4": Exercise(
         _column_frequency_and_spacing,
@@ -170,6 +212,19 @@ EXERCISES = {
         },
         "The phase of a[1] / a[0] is 2πντ. Find τ from it, and then θ from τ = d cos θ / c.",
         special_cases=[(np.exp([3j, 4j]), 1000.0, 0.1)],  # the two phases lie either side of π
+        small_cases=[case([-1 + 1j, -1 - 1j], 1000.0, 0.1715)],
+        hints=[
+            (
+                "In “Any direction, any frequency”, a direction gives a lead, and the lead gives a phase "
+                "between the two entries of the steering vector. Go back along that chain. What removes the "
+                "unknown factor?"
+            ),
+            (
+                "Divide one entry by the other before you take the angle. Turn that phase into a lead in "
+                "seconds, and the lead into cos θ. `np.arccos` answers in radians. As a test, two equal "
+                "entries should give 90°."
+            ),
+        ],
     ),
     "17.5": Exercise(
         _turning_cross_spectrum,
@@ -195,5 +250,17 @@ EXERCISES = {
             ),
         },
         "From one frame to the next, the phase turns by 2πνδ · hop.",
+        small_cases=[case([1, 2j, -1, -3j, 1, 2j], 2500.0, 0.5)],
+        hints=[
+            (
+                "“Two clocks” says how far the phase of the cross-spectrum turns in a given time, and which "
+                "way. Write down its turn in one hop, and solve for δ."
+            ),
+            (
+                "The phase itself wraps round, but the turn between neighbouring frames does not. So divide "
+                "each frame by the one before, and take the angles of those ratios. Average them, put the "
+                "result into your formula, and convert to parts in a million."
+            ),
+        ],
     ),
 }

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ...derivation.scale import minimal_distortion
 from ..checking import Exercise
-from .common import complex_covariance, complex_normal, decibels, few, sizes
+from .common import case, complex_covariance, complex_normal, decibels, few, sizes
 
 SPEED = 343
 
@@ -87,6 +87,18 @@ EXERCISES = {
             ),
         },
         "Form the leads (M, D), turn each into exp(+j 2π ν lead), and take the modulus of wᴴa.",
+        small_cases=[case([1, 1j], [[0, 0.05], [0.1, 0]], 1000.0, [0, 60, 90])],
+        hints=[
+            (
+                "“The gain in every direction” builds a steering vector from each microphone's lead. Only "
+                "the leads are new here. A sound that arrives early has a positive phase."
+            ),
+            (
+                "Make a (2, D) array of unit vectors, from the angles in radians. One matrix product with "
+                "`positions` then gives all the leads, (M, D). Turn those into steering vectors, one in each "
+                "column. Apply wᴴ, and take the magnitudes."
+            ),
+        ],
     ),
     "18.2": Exercise(
         _random_column,
@@ -107,6 +119,19 @@ EXERCISES = {
         },
         "Add each whole number of turns from −5 to 5 to the phase, and keep the cosines from −1 to 1.",
         special_cases=[_column(10, 8000, 0.21, 1j), _column(170, 8000, 0.21, -2), _column(60, 500, 0.1, 1j)],
+        small_cases=[case([1 + 1j, -1 + 1j], 3430.0, 0.1)],
+        hints=[
+            (
+                "As in “False nulls”, the phase between the two entries is known only up to whole turns. "
+                "Write cos θ in terms of that phase plus n turns. Which whole numbers n give a possible "
+                "cosine?"
+            ),
+            (
+                "Find the phase from the ratio of the entries. Try every n that five wavelengths allow, both "
+                "negative and positive, and keep the cosines from −1 to 1. Convert them to degrees, and sort "
+                "last, since a larger cosine is a smaller angle."
+            ),
+        ],
     ),
     "18.3": Exercise(
         _demixing_matrix,
@@ -122,6 +147,18 @@ EXERCISES = {
             "A power in decibels takes 10 log₁₀, not 20.": lambda W: 2 * _hiss(_projected(W)),
         },
         "Scale each row, add the squared moduli of its entries, and take 10 log₁₀.",
+        small_cases=[case([[1, 1j], [2, 1 - 1j]])],
+        hints=[
+            (
+                "An output is a weighted sum of the microphones, and independent hisses add their powers. "
+                "How much power does one microphone's hiss bring through one entry of a row?"
+            ),
+            (
+                "Scale the rows first: your K factors must run down the rows, so they need a second axis. "
+                "Then add up each row's powers, and convert to decibels. Multiplying a row of `W` by any "
+                "number should not change your answer."
+            ),
+        ],
     ),
     "18.4": Exercise(
         _conditions,
@@ -139,5 +176,19 @@ EXERCISES = {
             ),
         },
         "Let U w = A c, put that w into Aᴴw = g, and solve for the L numbers c.",
+        small_cases=[case([[1, 1j], [1j, 2], [1, -1]], [1, 0.5], [[2, 1j, 0], [-1j, 3, 1], [0, 1, 4]])],
+        hints=[
+            (
+                "Follow “The best beamformer”. Any other allowed vector differs from the best one by a d "
+                "with dᴴa = 0 for every steering vector. For which vectors Uw is the cross term dᴴUw then "
+                "sure to vanish?"
+            ),
+            (
+                "Write Uw as a combination of the columns of A, with L unknown coefficients, and solve that "
+                "for w. Write all L conditions as one matrix equation, and put your w into it. That is an L "
+                "× L system for the coefficients. With one steering vector and a gain of 1, you should get "
+                "MVDR."
+            ),
+        ],
     ),
 }

@@ -5,7 +5,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ..checking import Exercise
-from .common import few, sizes
+from .common import case, few, sizes
 
 
 def _powers_and_factors(rng: Generator) -> tuple[NDArray, NDArray, NDArray]:
@@ -86,6 +86,18 @@ EXERCISES = {
             "The −1 is missing: an exact fit has a divergence of 0.": lambda P, v: _at_best_gain(P, v) + 1,
         },
         "Apart from a constant, the mean of d(P, g v) is mean(P/v)/g + log g. Set its derivative to zero.",
+        small_cases=[case([[1, 4, 2], [9, 1, 3]], [[1, 2, 4], [3, 1, 0.5]])],
+        hints=[
+            (
+                "Put gv into the divergence of “How to measure the fit”, and split the log. Only two terms "
+                "contain g: one in 1/g, and one in log g."
+            ),
+            (
+                "Take the mean of those terms over all the entries, differentiate by g, and solve. Then put "
+                "that gain back into the whole divergence, constant and all, and return its mean. If `P` is "
+                "a multiple of `v`, you should get 0."
+            ),
+        ],
     ),
     "19.2": Exercise(
         _factors_of_outputs,
@@ -102,6 +114,18 @@ EXERCISES = {
             ),
         },
         "Sum B over the bins, which is axis 1. That gives one number for each output and spectrum, (K, N).",
+        small_cases=[case([[[1, 2], [3, 1], [4, 2]]], [[[1, 3], [2, 0.5]]])],
+        hints=[
+            (
+                "Spectrum n of output k is `B[k, :, n]`, and its activations are `A[k, n]`. If you divide "
+                "the first by a number, what must you do to the second?"
+            ),
+            (
+                "Sum `B` over the bins, to get one total for each output and spectrum, (K, N). The index n "
+                "is last in `B` but in the middle in `A`, so the totals need their new axis in a different "
+                "place for each. Check that `B @ A` has not changed."
+            ),
+        ],
     ),
     "19.3": Exercise(
         _with_gaps,
@@ -119,6 +143,27 @@ EXERCISES = {
             "The square root is missing.": lambda P, B, A, is_known: A * _ratio(P, B, A, is_known),
         },
         "Each entry adds one term to the upper sum and one to the lower sum. A damaged entry adds neither.",
+        small_cases=[
+            case(
+                [[1, 4, 2], [9, 1, 3]],
+                [[1, 2], [3, 1]],
+                [[1, 2, 4], [3, 1, 0.5]],
+                [[True, False, True], [True, True, False]],
+            )
+        ],
+        hints=[
+            (
+                "Leaving an entry out is multiplying its term of the cost by 0, and the others by 1. That "
+                "factor passes through both bounds of “Fitting the factors by MM” unchanged. Where does it "
+                "end up?"
+            ),
+            (
+                "Start from the ordinary update of the activations, in “NMF in code”, which has two sums "
+                "over the bins. Both come from terms of the cost, so ask what a damaged entry should add to "
+                "each. Setting its power to 0 is not enough. With nothing damaged, you should get the "
+                "ordinary update."
+            ),
+        ],
     ),
     "19.4": Exercise(
         _with_penalty,
@@ -136,5 +181,18 @@ EXERCISES = {
             ),
         },
         "Each activation's part of the bound is α a + β / a. Which of the two terms does μ a join?",
+        small_cases=[case([[1, 4, 2], [9, 1, 3]], [[1, 2], [3, 1]], [[1, 2, 4], [3, 1, 0.5]], 2.0)],
+        hints=[
+            (
+                "In “Fitting the factors by MM”, the bound for one activation a has a term in a and a term "
+                "in 1/a. Write down what multiplies each. Which of them does the penalty join?"
+            ),
+            (
+                "Differentiate the new bound by a, and solve. In code, each of the two coefficients is a sum "
+                "over the bins, (N, T), made with the current variances, and one contains the current "
+                "activation too. With μ = 0 you should get the ordinary update, and a larger μ should give "
+                "smaller activations."
+            ),
+        ],
     ),
 }

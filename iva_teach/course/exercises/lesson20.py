@@ -8,7 +8,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ..checking import Exercise
-from .common import complex_covariance, complex_normal, few
+from .common import case, complex_covariance, complex_normal, few
 
 
 def _targets(rng: Generator) -> tuple[NDArray, NDArray]:
@@ -79,6 +79,22 @@ EXERCISES = {
             ),
         },
         "[P, I] C Wᴴ must be zero. That is P times the first K rows of C Wᴴ, plus its other rows.",
+        small_cases=[
+            case([[1, 2j]], [[4, 1 + 1j], [1 - 1j, 3]]),
+            case([[1, 2j, 0], [1, 1, -1j]], [[2, 1j, 0], [-1j, 3, 1], [0, 1, 4]]),
+        ],
+        hints=[
+            (
+                "The targets are Wx, and the background is [P, I]x. Their correlation is one matrix times C "
+                "times the conjugate transpose of the other, and it must be zero. Multiply that out in "
+                "blocks."
+            ),
+            (
+                "Form CWᴴ, which is (M, K), and slice it into a square top and the rest. Your equation has P "
+                "times the one, plus the other. Solve it for P, minding the sign and the side on which the "
+                "inverse goes. Then put the identity beside it with `np.hstack`."
+            ),
+        ],
     ),
     "20.2": Exercise(
         _longer_covariance,
@@ -92,6 +108,19 @@ EXERCISES = {
             "Rescale w so that its first entry is 1.": lambda V: -np.linalg.inv(V)[1:, 0],
         },
         "Without its first row and column, V is the weighted covariance of the stacked past.",
+        small_cases=[case([[4, 1j, 1], [-1j, 3, 1], [1, 1, 2]])],
+        hints=[
+            (
+                "Write the outer product of the longer column in four blocks: its first entry, the rest of "
+                "its first row, the rest of its first column, and the remainder. Which two blocks are in the "
+                "equation for g, in “Weighted prediction error”?"
+            ),
+            (
+                "Slice those two blocks out of `V`, and solve. The first row and the first column are "
+                "conjugates, so take care which you use. For the second way, find the direction by (16), "
+                "scale it so that its first entry is 1, and read g off the other entries, with their sign."
+            ),
+        ],
     ),
     "20.3": Exercise(
         _call,
@@ -111,5 +140,18 @@ EXERCISES = {
             ),
         },
         "Follow the lesson's wpe, with a stack of u in place of the stacked past. Always predict x, not y.",
+        small_cases=[case([1, 2j, -1, 1 + 1j], [1, 1j, 2, -1], 2, 2)],
+        hints=[
+            (
+                "This is the loop of “Weighted prediction error”, with another stack: the delayed copies of "
+                "`u`, starting with `u` itself. Write down the two weighted sums that give the best filter."
+            ),
+            (
+                "Build the stack once, (taps, T), with row d equal to `u` moved d frames later, behind "
+                "zeros. In each iteration, find the weights from the output, form the weighted covariance of "
+                "the stack and its weighted correlation with `x`, and solve. Subtract the prediction from "
+                "`x`, and not from the last output. The filter acts as gᴴ."
+            ),
+        ],
     ),
 }

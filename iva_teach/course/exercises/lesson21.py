@@ -5,7 +5,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ..checking import Exercise
-from .common import sizes
+from .common import case, sizes
 
 
 def _network_and_examples(rng: Generator) -> tuple[NDArray, ...]:
@@ -86,6 +86,29 @@ EXERCISES = {
             ),
         },
         "Go forwards to z, form δ, and go back through the transpose of N and the rectifier's derivative.",
+        small_cases=[
+            case(
+                [[1, -1], [0.5, 2]],
+                [[0.5], [-1]],
+                [[1, 0.5], [-1, 0.25]],
+                [[0], [0.5]],
+                [[1, 0, -1], [0.5, 1, 0.25]],
+                [[1, 4, 2], [3, 1, 0.5]],
+            )
+        ],
+        hints=[
+            (
+                "Go through “Backpropagation” line by line. The tanh appears twice: once on the way forward, "
+                "and once, as its derivative, on the way back. What is the derivative of max(a, 0), on each "
+                "side of 0?"
+            ),
+            (
+                "Run forward, and keep a. Find the gradient by z as the lesson does, remembering that the "
+                "loss is a mean over the examples. Pass it back through N, and then through the rectifier. "
+                "The gradient by M pairs that with the inputs. At each step, a gradient has the shape of its "
+                "array."
+            ),
+        ],
     ),
     "21.2": Exercise(
         _powers_and_answers,
@@ -105,6 +128,18 @@ EXERCISES = {
             ),
         },
         "The terms with ρ are F log ρ + Σ P exp(−z) / ρ. Set their derivative to zero, and return ρ exp(z).",
+        small_cases=[case([[1, 4, 2], [9, 1, 3]], [[0, 1, -1], [1, 0.5, 0]])],
+        hints=[
+            (
+                "Take one frame, put v = ρ exp(z) into its cost, and split the log. The terms in ρ are those "
+                "of a Gaussian with one unknown scale, as in lesson 07."
+            ),
+            (
+                "Differentiate by ρ, counting log ρ once for each bin, and solve. That gives one gain for "
+                "each frame, from a mean over the bins. Return the variances, and not the gains. Adding a "
+                "constant to `z` should not change your answer."
+            ),
+        ],
     ),
     "21.3": Exercise(
         _leads_and_pairs,
@@ -121,6 +156,18 @@ EXERCISES = {
             ),
         },
         "For each talker, keep the scenes in which both entries of pairs differ from that talker.",
+        small_cases=[case([1, 2, 4, 9], np.array([[0, 1], [1, 2], [2, 3], [3, 0]]), 4)],
+        hints=[
+            (
+                "Take one talker. You need a Boolean array, (n,), that is true for the scenes in which "
+                "neither entry of the pair is that talker."
+            ),
+            (
+                "Compare `pairs` with the talker's number, which gives (n, 2), and combine the two columns: "
+                "must both differ, or only one? Index `leads` with the result, and take the mean. Do that "
+                "for each talker in turn."
+            ),
+        ],
     ),
     "21.4": Exercise(
         _contrast_network,
@@ -136,5 +183,17 @@ EXERCISES = {
             ),
         },
         "Form a, (H, T), and the derivative of G for it. Then go back through the transpose of M.",
+        small_cases=[case([[1, 2], [3, 0.5]], [1, 2], [2, 0.5], [[1, 4, 2], [9, 1, 3]])],
+        hints=[
+            (
+                "The power of one bin reaches G through every a_j. So the chain rule gives a sum over j, of "
+                "the derivative of G by a_j times that of a_j by the power. Write down each."
+            ),
+            (
+                "Run forward to get a, (H, T), giving `b` an axis for the frames. The gradient by a has the "
+                "same shape. Then go back through M with one matrix product, which must remove the axis H "
+                "and leave (F, T)."
+            ),
+        ],
     ),
 }

@@ -5,7 +5,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
 from ..checking import Exercise
-from .common import few, sizes
+from .common import case, few, sizes
 
 
 def _covariance(rng: Generator, size: int) -> NDArray:
@@ -98,6 +98,23 @@ EXERCISES = {
             ),
         },
         "Entry (d, e) of Σ_k is W[d, k] @ C[d, e] @ W[e, k]. A determinant of W may be negative.",
+        small_cases=[
+            case(
+                [[[[4, 1], [1, 3]], [[2, 0], [1, 1]]], [[[2, 1], [0, 1]], [[5, 1], [1, 2]]]],
+                [[[1, 2], [0, 3]], [[2, 1], [1, -1]]],
+            )
+        ],
+        hints=[
+            (
+                "Entry [d, e] of Σ_k is the mean product of output k in data set d and output k in data set "
+                "e. Write each output as a row of its own W times x, and take the rows outside the mean."
+            ),
+            (
+                "For each k, fill a (D, D) matrix with two loops. Then take J from “A prior that expects "
+                "correlation”, with one term for each Σ_k and one for each W. The data are real, so look at "
+                "the factors with care. A determinant of W may be negative."
+            ),
+        ],
     ),
     "22.2": Exercise(
         _one_sigma,
@@ -114,6 +131,18 @@ EXERCISES = {
             ),
         },
         "For each d, Σ′ is Σ without row d and without column d. np.delete can remove them.",
+        small_cases=[case([[4, 2, -1], [2, 9, 3], [-1, 3, 16]])],
+        hints=[
+            (
+                "The fact is in “The same step, from the cost”. It splits the determinant of Σ into two "
+                "factors, of which one is the variance that you want. What is the other?"
+            ),
+            (
+                "For each subject, make the covariance of the others, by removing a row and a column with "
+                "`np.delete`. Then rearrange the fact. As a test, uncorrelated subjects should keep their "
+                "whole variances."
+            ),
+        ],
     ),
     "22.3": Exercise(
         _one_sigma,
@@ -130,6 +159,18 @@ EXERCISES = {
             ),
         },
         "Multiplying the source in data set d by g[d] multiplies entry (d, e) by g[d] g[e]. Find each g[d].",
+        small_cases=[case([[4, 2, -1], [2, 9, 3], [-1, 3, 16]])],
+        hints=[
+            (
+                "Entry [d, e] of the product is that of Σ times δ_d δ_e. The diagonal fixes the size of each "
+                "δ, and leaves its sign free. Which entries fix the signs?"
+            ),
+            (
+                "Find the sizes from the diagonal of `Sigma`. Take the first δ to be positive, and choose "
+                "each other sign so that its entry in the first row comes out positive. Apply Δ on both "
+                "sides. The result should still be symmetric."
+            ),
+        ],
     ),
     "22.4": Exercise(
         _two_data_sets,
@@ -145,5 +186,17 @@ EXERCISES = {
         },
         "If z1 z2ᵀ = U diag(r) Vᵀ, which rotations make it diagonal? np.linalg.svd returns U, r and Vᵀ.",
         canonical=_without_signs,
+        small_cases=[case([[1, -1, 2, 0, -2], [0, 1, 1, -3, 1]], [[2, 0, 1, -1, -2], [1, -2, 0, -1, 2]])],
+        hints=[
+            (
+                "A rotation keeps white signals white. If you rotate the two sets by Uᵀ and Vᵀ, their "
+                "covariance C becomes UᵀCV. Which decomposition of C makes that diagonal?"
+            ),
+            (
+                "Whiten each set with its own covariance, dividing by T. Form the covariance between the "
+                "white sets, and decompose it. `np.linalg.svd` sorts from the largest value down, and "
+                "returns its second matrix already transposed. Apply each rotation to its own white signals."
+            ),
+        ],
     ),
 }

@@ -7,6 +7,7 @@ Sources meet only in (16), so each is judged apart, and may have an order of its
 
 `running` collects the arrays, and `history` tries the `formulas` and their `slips` on them. `steps`, `rows`,
 `order` and `costs` each look for one kind of fault, and `verdict` calls them in the order of the box.
+`evidence` then finds the first entry that shows the fault.
 """
 
 from .verdict import WholeLoop, first_fault

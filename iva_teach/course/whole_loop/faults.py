@@ -38,11 +38,15 @@ NEWEST_VALUES = "Work out P again after W moves, and log p after P, λ or ρ doe
 
 
 class Fault(NamedTuple):
-    """`blamed` names a part that is surely wrong or missing, and `suspected` one that may be right."""
+    """`blamed` names a part that is surely wrong or missing, and `suspected` one that may be right.
+
+    `example` gives the first entry that is wrong, where there is one.
+    """
 
     message: str
     blamed: str | None = None
     suspected: str | None = None
+    example: str = ""
 
 
 STALE = Fault(

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..checking import NAN_HINT, Exercise
+from ..checking import NAN_HINT, Exercise, WrongAnswer
 from ..precision import PRECISION_HINT, is_coarse
 from . import steps
 from .costs import cost_fault
+from .evidence import evidence
 from .faults import Fault, slipped
 from .history import History
 from .order import order_fault
@@ -59,18 +60,18 @@ def _breakdown(history: History) -> Fault | None:
     return Fault(message)
 
 
-def _faults(history: History) -> Iterator[Fault | None]:
-    """In the order of the box. Each test may assume that those before it found nothing."""
-    yield steps.data_fault(history)
-    yield _count_fault(history)
-    yield from (steps.start_fault(history, name) for name in steps.START)
-    yield from (steps.loop_fault(history, name) for name in steps.START)
-    yield steps.covariance_fault(history)
-    yield row_fault(history)
-    yield _breakdown(history)
+def _faults(history: History) -> Iterator[tuple[str, Fault | None]]:
+    """In the order of the box, each with the array that shows it. Each assumes that none came before."""
+    yield "R", steps.data_fault(history)
+    yield "", _count_fault(history)
+    yield from ((name, steps.start_fault(history, name)) for name in steps.START)
+    yield from ((name, steps.loop_fault(history, name)) for name in steps.START)
+    yield "V", steps.covariance_fault(history)
+    yield "W", row_fault(history)
+    yield "", _breakdown(history)
     if len(history.iterations) == N_ITER:
-        yield from (order_fault(history, n) for n in reversed(history.iterations))
-        yield cost_fault(history)
+        yield from (("", order_fault(history, n)) for n in reversed(history.iterations))
+        yield "costs", cost_fault(history)
 
 
 def _fault_on(program: Program, X: NDArray, gamma: NDArray, tolerance: float) -> Fault | None:
@@ -90,8 +91,9 @@ def _fault_on(program: Program, X: NDArray, gamma: NDArray, tolerance: float) ->
         history = History(X, gamma, states, tolerance)
         if not stopped_by and not history.are_same(repeated, states[-1]):
             return UNREPEATABLE
-        if fault := next(filter(None, _faults(history)), None):
-            return fault
+        for name, fault in _faults(history):
+            if fault:
+                return fault._replace(example=evidence(history, name))
     if isinstance(stopped_by, Unreadable):
         return Fault(str(stopped_by))
     if stopped_by:
@@ -130,6 +132,9 @@ def first_fault(program: Program, rng: np.random.Generator) -> Fault | None:
 class WholeLoop(Exercise):
     """An exercise whose answer is a whole CGGMM-IVA. Any valid order of its steps passes."""
 
-    def fault(self, function: Callable[..., Any], rng: np.random.Generator) -> str | None:
-        fault = first_fault(function, rng)
-        return fault.message if fault else None
+    def fault(
+        self, function: Callable[..., Any], rng: np.random.Generator, with_example: bool = False
+    ) -> WrongAnswer | None:
+        if not (fault := first_fault(function, rng)):
+            return None
+        return WrongAnswer(fault.message, example=fault.example if with_example else "", hints=self.hints)
