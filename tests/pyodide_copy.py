@@ -1,7 +1,7 @@
 """A copy of Pyodide for the tests, served from this computer.
 
-Python is npm's copy of the release that users get. NumPy is PyPI's build for it, and SciPy is a stand-in.
-Pyodide's other packages are listed, but fail to arrive.
+Python is npm's copy of the release that users get. NumPy is PyPI's build for it, and SciPy and soxr,
+of which PyPI has none, are stand-ins. Pyodide's other packages are listed, but fail to arrive.
 """
 
 import json
@@ -16,6 +16,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
+from zipfile import ZipFile
 
 import pooch
 
@@ -43,16 +44,18 @@ def _downloaded():
     return cache
 
 
+def _write_stand_in(name, folder):
+    with ZipFile(folder / f"{name}-0-py3-none-any.whl", "w") as wheel:
+        for path in (STAND_IN / name).glob("*.py"):
+            wheel.write(path, f"{name}/{path.name}")
+        wheel.writestr(f"{name}-0.dist-info/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: 0\n")
+
+
 def write_pyodide(folder):
     """Pyodide's own list of packages stays, with these wheels in place of its own."""
     shutil.copytree(_downloaded(), folder)
-    with TemporaryDirectory() as scratch:
-        shutil.copytree(STAND_IN, scratch, dirs_exist_ok=True, ignore=shutil.ignore_patterns("__pycache__"))
-        (about := Path(scratch, "scipy-0.dist-info")).mkdir()
-        (about / "METADATA").write_text("Metadata-Version: 2.1\nName: scipy\nVersion: 0\n", encoding="utf-8")
-        Path(shutil.make_archive(folder / "scipy", "zip", scratch)).rename(
-            folder / "scipy-0-py3-none-any.whl"
-        )
+    for name in ("scipy", "soxr"):
+        _write_stand_in(name, folder)
     lock = json.loads((folder / "pyodide-lock.json").read_bytes())
     for wheel in folder.glob("*.whl"):
         entry = lock["packages"][wheel.name.partition("-")[0].replace("_", "-")]

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+#: Seconds by which a header's length may be wrong without remark.
+HEADER_SLACK = 0.25
 #: Formats whose first bytes give the size of the whole file.
 SIZED_FORMATS = ("wav", "w64", "aiff")
 MP4, MATROSKA = "mov,mp4,m4a,3gp,3g2,mj2", "matroska,webm"

@@ -13,11 +13,10 @@ from av.container import InputContainer
 from numpy.typing import NDArray
 
 from . import containers
+from .containers import HEADER_SLACK
 
 #: Seconds by which a frame may start late before sound counts as lost. Lossy codecs keep rough time.
 LOSSLESS_GAP, LOSSY_GAP = 0.02, 0.1
-#: Seconds by which a header's length may be wrong without remark.
-HEADER_SLACK = 0.25
 #: The order in which Vorbis and Opus store surround channels.
 VORBIS_ORDER = ("FL", "FC", "FR", "SL", "SR", "BL", "BC", "BR", "LFE")
 #: For each number of channels, where FFmpeg puts each one that ALAC stores.

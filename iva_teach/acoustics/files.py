@@ -2,7 +2,6 @@
 
 import errno
 import os
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,28 +11,9 @@ from numpy.typing import DTypeLike, NDArray
 
 from ..saving import whole_file
 from .decoding import Header, decode, read_header, surely_longer, to_float
-from .lining_up import LinedUpWarning, line_up
+from .limit import most_per_channel, too_long
+from .lining_up import line_up
 from .offsets import MOST_OFFSET
-
-#: Samples over all channels: 72 minutes of 48 kHz stereo. They and their sources take 6.6 GB as floats.
-MAX_SIZE = 415_000_000
-
-
-def _most_samples(n_channels: int) -> int:
-    return MAX_SIZE // n_channels
-
-
-def _too_long(name: str, n_channels: int) -> ValueError:
-    return ValueError(
-        f"{name} is too long: with {n_channels} channels the limit is {_most_samples(n_channels):,} samples. "
-        "Cut it into parts, or lower its sample rate."
-    )
-
-
-def require_within_limit(name: str, n_channels: int, n_samples: int) -> None:
-    """Refuse audio past `MAX_SIZE`."""
-    if n_samples > _most_samples(n_channels):
-        raise _too_long(name, n_channels)
 
 
 def _floats(samples: NDArray, dtype: DTypeLike) -> NDArray:
@@ -59,10 +39,7 @@ def _read(headers: list[Header], most_samples: int) -> NDArray:
     recordings = _decode_together(headers, most_samples / headers[0].fs)
     rates, names = [header.fs for header in headers], [str(header.path) for header in headers]
     lined_up = line_up(recordings, rates, names, most_samples)
-    for doubt in lined_up.doubts:
-        warnings.warn(doubt, stacklevel=3)
-    for note in lined_up.notes:
-        warnings.warn(note, LinedUpWarning, stacklevel=3)
+    lined_up.warn(stacklevel=4)
     return lined_up.audio
 
 
@@ -113,13 +90,13 @@ def read_audio(*paths: str | os.PathLike[str]) -> tuple[NDArray, int]:
     headers = [read_header(Path(path)) for path in paths]
     name = " + ".join(str(header.path) for header in headers)
     n_channels, fs = sum(header.n_channels for header in headers), headers[0].fs
-    limit, highest_rate = _most_samples(n_channels), max(header.fs for header in headers)
+    limit, highest_rate = most_per_channel(n_channels), max(header.fs for header in headers)
     if all(surely_longer(header, limit * header.fs // highest_rate) for header in headers):
-        raise _too_long(name, n_channels)
+        raise too_long(name, n_channels)
     most_samples = limit * fs // highest_rate
     audio = _read(headers, most_samples + 1)
     if audio.shape[1] > most_samples:
-        raise _too_long(name, n_channels)
+        raise too_long(name, n_channels)
     return audio, fs
 
 

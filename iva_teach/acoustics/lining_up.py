@@ -1,5 +1,6 @@
 """Recordings from separate recorders, put on the first one's clock. Arrays in, arrays out."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -38,6 +39,13 @@ class LinedUp:
     drifts: list[float]
     notes: list[str]
     doubts: list[str]
+
+    def warn(self, stacklevel: int = 2) -> None:
+        """Give each doubt as a warning, and each note as a `LinedUpWarning`."""
+        for doubt in self.doubts:
+            warnings.warn(doubt, stacklevel=stacklevel)
+        for note in self.notes:
+            warnings.warn(note, LinedUpWarning, stacklevel=stacklevel)
 
 
 def _timings(

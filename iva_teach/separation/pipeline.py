@@ -1,7 +1,7 @@
 """`separate`, which reads from top to bottom as its stages."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from .failures import STILL_MIXED
 from .learning import Learnt, Task, learn_plainly, learn_refined
 from .pieces import Pieces
 from .plan import Size, plain_plan, refined_plan
-from .progress import Progress
+from .progress import Progress, showing_progress
 from .result import Separation, levels_db, put_in_order
 from .screening import Recording, screen
 from .verdict import Verdict, judge
@@ -70,7 +70,7 @@ def separate(
     reference_mic: int = 0,
     frame_seconds: float | None = None,
     overlap: float | None = None,
-    progress: bool | None = None,
+    progress: bool | Callable[[float], Any] | None = None,
     **options: Any,
 ) -> Separation:
     """Separate the talkers in `audio` (channel, sample), recorded at `fs` hertz.
@@ -95,8 +95,9 @@ def separate(
         The STFT's frame. By default 0.256, or less when refining a clip of under nine seconds.
     overlap : float, optional
         The share of a frame that the next one repeats. By default 0.75, or 0.5 without `refine`.
-    progress : bool, optional
-        Whether to show a bar. By default one appears once the work has taken three seconds.
+    progress : bool or callable, optional
+        Whether to show a bar. By default one appears once the work has taken three seconds. A function
+        takes the bar's place, and is called with the share of the work that is done, from 0 to 1.
     **options
         Those of `fit`. With `refine`, their defaults are tuned and `n_iter` is for the last round.
 
@@ -144,7 +145,7 @@ def separate(
     )
 
     # Learn from an excerpt, judge the outputs on it, and filter the whole.
-    with Progress(progress) as bar:
+    with showing_progress(progress) as bar:
         (fit, demixer, _), verdict = _learn_and_judge(recording, sound, task, n_sources, bar)
         sources = demixer.only(verdict.kept).apply(recording, bar.applied)
 

@@ -1,5 +1,6 @@
 """Every length that `separate` uses, worked out in one place from how much sound there is."""
 
+import sys
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,8 +19,8 @@ LEAK_ROUNDS = ((0.128, 1.024, 4), (0.064, 0.768, 4), (0.032, 0.768, 4))
 AMPLE_SECONDS = 9
 #: Less sound than this is learnt twice, the second time in frames this much longer.
 SCANT_SECONDS, SECOND_FRAME = 6, 1.35
-#: All the arrays together, the recording and the sources among them.
-MOST_BYTES = 9e9
+#: All the arrays together, the recording and the sources among them. A browser's Python has 32 bits.
+MOST_BYTES = 9e9 if sys.maxsize > 2**32 else 1.5e9
 
 
 class LeakRound(NamedTuple):

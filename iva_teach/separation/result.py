@@ -110,3 +110,13 @@ class Separation:
         if len(audio) != self._n_channels:
             raise ValueError(f"The filters are for {self._n_channels} channels; this audio has {len(audio)}.")
         return self._demixer.apply(Recording(audio, self.fs, self.channels))
+
+
+def summarise(result: Separation, method: str) -> str:
+    """What was separated and how, in words."""
+    seconds, frame_ms = result.sources.shape[1] / result.fs, 1000 * result.stft.frame / result.fs
+    refined = "not refined" if result.filters is None else "refined"
+    return (
+        f"{result._n_channels} channels, {seconds:.1f} s at {round(result.fs)} Hz. "
+        f"Separated by {method}, {refined}, in frames of {frame_ms:.0f} ms."
+    )

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..acoustics.files import require_within_limit
+from ..acoustics.limit import require_within_limit
 from ..methods.options import RecordingWarning, require_count, require_number
 
 MAX_CHANNELS = 16

@@ -1,5 +1,6 @@
 """Lesson 17: a panel that separates the student's own files, two clocks, and ways to fail."""
 
+import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
@@ -15,7 +16,7 @@ from matplotlib.patches import Rectangle
 from numpy.typing import NDArray
 
 from ..experiments.own_recording import METHOD_NAMES, named_files, separate_own
-from ..separation.result import Separation
+from ..separation.result import Separation, summarise
 from .explorer import Explorer, choice, slider
 from .live import show_live
 from .player import audio_url, listen
@@ -62,10 +63,7 @@ def _results(names: Sequence[str], audio: NDArray, result: Separation, options: 
         f'style="text-decoration:underline;margin-right:2em">Download output {k}</a>'
         for k, output in enumerate(0.9 * outputs / np.abs(outputs).max(), start=1)
     )
-    facts = (
-        f"{len(audio)} channels, {len(heard) / fs:.1f} s at {fs} Hz. Separated by {options['method']}, "
-        f"{'' if options['refine'] else 'not '}refined, in frames of {1000 * result.stft.frame / fs:.0f} ms."
-    )
+    facts = summarise(result, options["method"])
     levels = " ".join(f"Output {k + 1}: {result.describe(k)}." for k in range(len(outputs)))
     return (
         f'<p style="margin:0.4em 0"><b>{escape(", ".join(names))}</b>: {facts}<br>{levels}</p>'
@@ -98,7 +96,10 @@ class RecordingPanel:
         self.widget = widgets.VBox([*boxes, self.output])
         self.widget.add_class("iva-recording")
         self.run()
-        self.still = re.sub(r"<a download.*?</a>", "", self.output.value)  # each link holds a whole WAV
+        example = re.sub(r"<a download.*?</a>", "", self.output.value)  # each link holds a whole WAV
+        # The site's recording.js finds this, and sets a panel of its own above it, with the same choices.
+        choices = json.dumps({"methods": METHOD_NAMES, "frames": FRAMES})
+        self.still = f'<div data-recording="{escape(choices)}">{example}</div>'
 
     def _uploaded(self, _: Any) -> None:
         files = self.upload.value

@@ -9,7 +9,7 @@ import soundfile
 from media import encoded
 
 import iva_teach as iva
-from iva_teach.acoustics import files
+from iva_teach.acoustics import limit
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 FS = 16000
@@ -98,7 +98,7 @@ def as_arecord_writes_s24_le(words):
 
 def test_24_bits_padded_to_32(read, monkeypatch):
     words = np.random.default_rng(0).integers(-(2**23), 2**23, (3, FS))
-    monkeypatch.setattr(files, "MAX_SIZE", words.size)  # FFmpeg overstates such a file's length by a third
+    monkeypatch.setattr(limit, "MAX_SIZE", words.size)  # FFmpeg overstates such a file's length by a third
     for padded in (words, words & 0xFFFFFF):
         np.testing.assert_array_equal(read(as_arecord_writes_s24_le(padded))[0], words / 2**23)
     with pytest.raises(ValueError, match="24 bits, but they fill 32"):

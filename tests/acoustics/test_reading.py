@@ -16,7 +16,7 @@ from PIL import Image
 from scipy.signal import correlate, resample_poly
 
 import iva_teach as iva
-from iva_teach.acoustics import files
+from iva_teach.acoustics import files, limit
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 FS = 48000
@@ -267,7 +267,7 @@ def test_a_name_is_never_an_address(name):
 
 @pytest.fixture
 def limit_of_two_seconds(monkeypatch):
-    monkeypatch.setattr(files, "MAX_SIZE", 2 * 2 * FS)
+    monkeypatch.setattr(limit, "MAX_SIZE", 2 * 2 * FS)
 
 
 @pytest.mark.parametrize("ending", CODECS)

@@ -14,7 +14,7 @@ from bs4 import BeautifulSoup
 from media import as_a_phone_records, encoded
 
 import iva_teach as iva
-from iva_teach.acoustics.files import MAX_SIZE
+from iva_teach.acoustics.limit import MAX_SIZE
 from iva_teach.acoustics.recordings import RECORDINGS, recording
 from iva_teach.commands import main
 from iva_teach.separation import folder as results_folder

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import iva_teach as iva
-from iva_teach.acoustics.files import MAX_SIZE
+from iva_teach.acoustics.limit import MAX_SIZE
 
 UNDER_A_CAP = """
 import resource

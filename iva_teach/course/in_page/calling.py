@@ -2,15 +2,24 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from inspect import isawaitable
 from pkgutil import resolve_name
 from typing import Any
 
 from .fetching import MissingPackages, Needed
 
+_listeners: list[Callable[[str], Any]] = []
 
-def start(packages: Mapping[str, str]) -> None:
+
+def tell_progress(words: str) -> None:
+    """Have the page show `words` while a call goes on."""
+    for listener in _listeners:
+        listener(words)
+
+
+def start(packages: Mapping[str, str], on_progress: Callable[[str], Any]) -> None:
+    _listeners.append(on_progress)
     sys.meta_path.append(MissingPackages(packages))
     os.environ["MPLBACKEND"] = "agg"  # a worker has no page to draw on
 

@@ -84,7 +84,7 @@ async function start() {
   const packages = Object.values(pyodide.lockfile.packages);
   const holders = Object.fromEntries(packages.flatMap(({name, imports}) => imports.map(module => [module, name])));
   calling = pyodide.pyimport("iva_teach.course.in_page.calling");
-  calling.start(pyodide.toPy(holders));
+  calling.start(pyodide.toPy(holders), words => tell("progress", words));
 }
 
 async function attempt(name, values) {
