@@ -1,5 +1,7 @@
 """Lesson 17's panel on a site of its own, driven as a student would."""
 
+import re
+
 import nbformat
 import soundfile
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
@@ -25,15 +27,13 @@ def write_panel_site(folder, pyodide):
 
 
 class Panel:
-    """`requests` has the method and address of all that the page asks of a network. Only `pyodide` answers."""
+    """`requests` has the method and address of all that it asks of a network. Only `pyodide` answers."""
 
     def __init__(self, browser, path, pyodide, **options):
         self.page = browser.new_page(**{"viewport": LAPTOP, **options})
         self.requests, self.errors = [], []
         self.page.set_default_timeout(120_000)
-        self.page.route(
-            lambda url: url.startswith("http") and not url.startswith(pyodide), lambda route: route.abort()
-        )
+        self.page.route(re.compile(f"^(?!{re.escape(pyodide)})https?:"), lambda route: route.abort())
         self.page.on("request", self._asked)
         self.page.on("pageerror", self.errors.append)
         self.page.goto(path.as_uri())
