@@ -25,10 +25,10 @@ def methods_for(protocol: Protocol) -> tuple[Contender, ...]:
 LABELS = labels(methods_for(TANG))
 
 
-def swapped_share(references: NDArray, sources: NDArray, fs: int, above: float = 2000) -> float:
-    """The share of the bins over `above` hertz where two outputs match the references better crosswise."""
+def swapped_share(references: NDArray, sources: NDArray, fs: int) -> float:
+    """The share of the bins over 2 kHz where two outputs match the references better crosswise."""
     stft = STFT()
-    S, Y = (stft.forward(audio)[:, stft.frequencies(fs) > above] for audio in (references, sources))
+    S, Y = (stft.forward(audio)[:, stft.frequencies(fs) > 2000] for audio in (references, sources))
     S, Y = (Z / np.maximum(np.linalg.norm(Z, axis=-1, keepdims=True), 1e-30) for Z in (S, Y))
     straight, crossed = ((np.abs(np.vecdot(S, Z)) ** 2).sum(0) for Z in (Y, Y[::-1]))
     return float(np.mean(crossed > straight))
