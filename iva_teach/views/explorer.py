@@ -23,8 +23,9 @@ class Explorer:
     Set up `figure` first: limits, labels, and whatever never changes. That is rendered once. `draw` then
     plots as on empty axes, and may set titles and return a caption; what it added last time is gone. It is
     several times slower if it changes an axis's limits. With `button`, it runs only when that is pressed.
-    `sounds(**values)` gives the labelled audio for a Listen button. `stepped` adds Next, Back and Reset,
-    which move the first control. A page with no kernel offers about `most_frames` of the settings.
+    `sounds(**values)` gives the labelled audio for a button, "Listen to" and then `plays`. `stepped` adds
+    Next, Back and Reset, which move the first control. A page with no kernel offers about `most_frames` of
+    the settings.
     """
 
     def __init__(
@@ -38,9 +39,11 @@ class Explorer:
         fs: int = 16000,
         stepped: bool = False,
         most_frames: int | None = None,
+        plays: str = "the outputs",
     ) -> None:
         self.figure, self.draw, self.controls, self.alt = figure, draw, controls, alt
         self.sounds, self.fs, self.stepped = sounds, fs, stepped
+        self.listen_label = f"Listen to {plays}"
         self.most_frames = most_frames or (24 if button else 120)
         self.named_settings = [self.values]
         self.image = widgets.HTML()
@@ -145,7 +148,7 @@ class Explorer:
         if self._button_label:
             buttons.append(_button(self._button_label, self._slowly(self.refresh)))
         if self.sounds:
-            buttons.append(_button("Listen", self._slowly(self._listen)))
+            buttons.append(_button(self.listen_label, self._slowly(self._listen)))
         return buttons
 
     def _slowly(self, action: Callable[[], None]) -> Callable[[widgets.Button], None]:

@@ -104,10 +104,10 @@ def page_html(explorer: Explorer) -> str:
     pixels, caption = explorer.render(opening)
     height, width, _ = pixels.shape
     controls = [_control_html(explorer.controls[name], stops[name], opening[name]) for name in stops]
-    labels = ["Next", "Back", "Reset"] if explorer.stepped else []
+    labels = {"next": "Next", "back": "Back", "reset": "Reset"} if explorer.stepped else {}
     if explorer.sounds:
-        labels.append("Listen")
-    buttons = [f'<button type="button" name="{label.lower()}">{label}</button>' for label in labels]
+        labels["listen"] = explorer.listen_label
+    buttons = [f'<button type="button" name="{name}">{escape(labels[name])}</button>' for name in labels]
     return (
         f'<div class="{CLASSES}">'
         f'<div class="iva-controls">{"".join(controls + buttons)}</div>'

@@ -100,7 +100,7 @@ def explore_whitening(s: NDArray, whitener: Callable[[NDArray], NDArray], fs: in
     controls = {"first": slider("column a₁ (degrees)", 0, 80, 0, 5)}
     controls["second"] = slider("column a₂ (degrees)", 90, 170, 90, 5)
     alt = "Two crosses of samples, before and after whitening, with an arrow along each talker's arm."
-    return Explorer(figure, draw, controls, alt, sounds=sounds, fs=fs)
+    return Explorer(figure, draw, controls, alt, sounds=sounds, fs=fs, plays="the whitened pair")
 
 
 def explore_rotation(

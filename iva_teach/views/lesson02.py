@@ -265,4 +265,4 @@ def explore_error(
 
     controls = {"rt60": choice("RT60 (s)", list(errors), 0.3), "N": choice("frame N (samples)", frames)}
     alt = "A room's decay against one frame, and an error that falls with frame length and rises with RT60."
-    return Explorer(figure, draw, controls, alt, sounds=sounds, fs=fs)
+    return Explorer(figure, draw, controls, alt, sounds=sounds, fs=fs, plays="the two parts")

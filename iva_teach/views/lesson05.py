@@ -113,7 +113,7 @@ def explore_swap(
 
     control = choice("swapped above (kHz)", {f"{f:.1f}": n for n, f in enumerate(khz)}, len(cuts) // 4)
     alt = "A spectrogram that changes talker at the cut. Only dependent bins make a swap raise the cost."
-    return Explorer(figure, draw, {"n": control}, alt, sounds=lambda n: sounds(cuts[n]))
+    return Explorer(figure, draw, {"n": control}, alt, sounds=lambda n: sounds(cuts[n]), plays="output 1")
 
 
 def plot_against(x: NDArray, curves: Mapping[str, ArrayLike], xlabel: str, alt: str) -> Picture:

@@ -125,4 +125,4 @@ def explore_leak(filters: NDArray, alone: Sequence[NDArray], responses: Sequence
         "sweeps": choice("sweeps", [0, 1, 2, 5, 10, 20], 10),
     }
     alt = "Each talker's impulse response to its own output and to the other. The sweeps lower the second."
-    return Explorer(figure, draw, controls, alt, "Run", sounds)
+    return Explorer(figure, draw, controls, alt, "Run", sounds, plays="the leak")

@@ -105,7 +105,7 @@ def explore_factors(
     counts = list(next(iter(fits.values())))
     controls = {"N": choice("spectra N", counts), "sound": choice("sound", list(fits))}
     alt = "The spectra and activations that NMF finds, their product, and the powers that it was fitted to."
-    return Explorer(figure, draw, controls, alt, sounds=sounds, fs=fs)
+    return Explorer(figure, draw, controls, alt, sounds=sounds, fs=fs, plays="the parts")
 
 
 def plot_divergence(divergence: Callable) -> Picture:

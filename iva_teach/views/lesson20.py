@@ -151,4 +151,6 @@ def explore_echoes(
         "weighted": choice("weights", {"1 / variance": True, "all equal": False}),
     }
     alt = "The decay of a room's impulse response before and after WPE, and the output's spectrogram."
-    return Explorer(figure, draw, controls, alt, button="Run WPE", sounds=sounds)
+    return Explorer(
+        figure, draw, controls, alt, button="Run WPE", sounds=sounds, plays="the input and output"
+    )

@@ -41,13 +41,13 @@ def test_numbers_get_a_slider_and_names_a_list():
 
 def test_listen_never_plays_over_a_stale_picture():
     explorer = explorer_of(
-        {"a": slider("a", 1, 9, 2)}, button="Run", sounds=lambda a: {f"at {a}": np.ones(9)}
+        {"a": slider("a", 1, 9, 2)}, button="Run", sounds=lambda a: {f"at {a}": np.ones(9)}, plays="the hum"
     )
-    press(explorer, "Listen")
+    press(explorer, "Listen to the hum")
     explorer.controls["a"].value = 5
     assert is_stale(explorer) and "Press Run" in explorer.notice.value
     assert (explorer.caption.value, explorer.players.value) == ("[2]", "")
-    press(explorer, "Listen")
+    press(explorer, "Listen to the hum")
     assert not is_stale(explorer) and explorer.notice.value == ""
     assert explorer.caption.value == "[5]" and "at 5" in explorer.players.value
 

@@ -54,9 +54,12 @@
       return both;
     }
 
+    // The button names each control that it would move, with its new setting.
     function shortcutTo(frame) {
-      const target = placesOf(frames.indexOf(frame));
-      const button = element("button", {textContent: target.map((place, n) => labels[n][place]).join(", ")});
+      const target = placesOf(frames.indexOf(frame)), now = places();
+      const moves = fields.map((field, n) => `${field.previousElementSibling.textContent}: ${labels[n][target[n]]}`);
+      const setting = moves.filter((_, n) => target[n] !== now[n]).join("; ");
+      const button = element("button", {textContent: setting});
       button.onclick = () => {
         moveTo(target);
         listen();
@@ -68,7 +71,7 @@
     function listen() {
       const sounds = frameAt(places()).sounds;
       if (sounds) return players.replaceChildren(...sounds.map(player));
-      const note = element("span", {textContent: "This page has sound for these settings only:"});
+      const note = element("span", {textContent: "This page has no sound for this setting. Listen with:"});
       players.replaceChildren(note, ...frames.filter(frame => frame.sounds).map(shortcutTo));
     }
 
