@@ -3,6 +3,7 @@
 import re
 
 from iva_teach.course.lessons import grading, is_collapsed, is_derivation, is_prose_check
+from iva_teach.course.publishing.executed import is_spoiler
 
 WORDS_A_MINUTE, CODE_LINES_A_MINUTE = 100, 4
 MINUTES_A_FORMULA, MINUTES_A_PREDICTION = 1.5, 5
@@ -18,7 +19,8 @@ def _reading_minutes(cell):
     if is_derivation(cell):
         return MINUTES_A_FORMULA * len(re.findall(r"\.(start|step|claim)\(", cell.source))
     if cell.cell_type == "code":
-        unread = grading(cell) or is_collapsed(cell) or is_prose_check(cell)
+        is_plumbing = is_collapsed(cell) and not is_spoiler(cell)
+        unread = grading(cell) or is_plumbing or is_prose_check(cell)
         return 0 if unread else _count_code(cell.source) / CODE_LINES_A_MINUTE
     prose, formulas = re.subn(r"\$\$.*?\$\$", "", TIME.sub("", cell.source), flags=re.DOTALL)
     words = len(re.sub(r"\$.*?\$", "x", prose).split())

@@ -631,12 +631,13 @@ show_table(
 # %% [markdown]
 # ## The whole program
 #
-# *This section contains the answer to exercise 03b.4. If you mean to try that exercise, do so before you read on.*
+# *The program answers exercises 03b.1 to 03b.4. If you mean to try them, do so before you read it.* <span class="on-screen">It is closed until you click it.</span>
 #
 # Here is everything in one place, from a WAV file to a WAV file for each talker. The only thing that it takes from our library is the STFT.
 
 
-# %%
+# %% jupyter={"source_hidden": true} tags=["spoiler"]
+# The whole program, `separate_file`. Try the exercises before you open this.
 def separate_file(path, n_iter=20):
     audio, fs = soundfile.read(path)
     stft = iva.STFT(4096)

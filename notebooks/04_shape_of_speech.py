@@ -443,11 +443,11 @@ def best_gamma(s):
 print(f"γ = {best_gamma(draws):.2f}")
 
 # %% [markdown]
-# Next we fit speech, raw and with the gain, the spectrum or both divided out. We also try another talker, a person from the paper's recordings, if they can be fetched. As a control we add an impostor, Gaussian noise multiplied by our talker's $\sqrt{\rho_t\lambda_f}$. It has the stripes of speech, but every value is Gaussian.
+# Next we fit speech, raw and with the gain, the spectrum or both divided out. We also try another talker: a second synthetic voice or, in a notebook that can fetch one, a person from the paper's recordings. As a control we add an impostor, Gaussian noise multiplied by our talker's $\sqrt{\rho_t\lambda_f}$. It has the stripes of speech, but every value is Gaussian.
 #
 # **Predict.** Which $\gamma$ will best fit the impostor's raw values: 2, a little less than 2, or much less?
 
-# %% jupyter={"source_hidden": true} tags=["impostor"]
+# %% jupyter={"source_hidden": true} tags=["impostor", "remove-stdout"]
 # Fit γ to three signals, each with four choices of what is divided out.
 impostor = noise * np.sqrt(speech_scale)
 human = recording_or("real 1", fallback=iva.demo_scene()).references[0]

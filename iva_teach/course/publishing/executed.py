@@ -36,6 +36,11 @@ def is_key_figure(cell: NotebookNode) -> bool:
     return has_tag(cell, KEY_FIGURE)
 
 
+def is_spoiler(cell: NotebookNode) -> bool:
+    """Whether its code teaches, though a screen keeps it closed until it is asked for."""
+    return has_tag(cell, "spoiler")
+
+
 def place_of(cell: NotebookNode, lesson: Path) -> str:
     """Where the lecturer finds a cell: all the cells of their own file count, from 1."""
     if QUESTION in cell.metadata:

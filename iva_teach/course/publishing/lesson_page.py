@@ -1,5 +1,6 @@
 """A lesson's page of the site, as HTML. The templates' lesson_parser.py cuts it into sections for Sphinx."""
 
+import re
 import shutil
 from pathlib import Path
 from urllib.parse import quote, urlsplit
@@ -8,7 +9,7 @@ from bs4 import Tag
 
 from ..sheet_pointer import SHEET
 from ..stripping import public_data
-from .executed import KEY_FIGURE, Run, has_tag, is_key_figure, naming
+from .executed import KEY_FIGURE, Run, has_tag, is_key_figure, is_spoiler, naming
 from .markup import code_block, element
 from .media import local_file, with_media_in_files
 from .page_exercises import mark_exercises
@@ -18,6 +19,16 @@ from .reading import Cell, read_lesson
 
 def _folded(content: Tag, label: str) -> Tag:
     return element("details", element("summary", label), content, class_="iva-folded-cell")
+
+
+def _named_fold(content: Tag, code: str) -> Tag:
+    """Code with no output is behind nothing. Like a collapsed cell, it goes by its opening comment."""
+    if comment := re.match(r"(#.*\n?)+", code):
+        name = " ".join(line.lstrip("# ") for line in comment[0].splitlines())
+    else:
+        name = "Imports" if code.startswith(("import ", "from ")) else "Supporting code"
+    pieces = [element("code", piece) if place % 2 else piece for place, piece in enumerate(name.split("`"))]
+    return element("details", element("summary", *pieces), content, class_="iva-named-code")
 
 
 def _relink(link: Tag, folder: Path, pages: Path) -> None:
@@ -47,8 +58,12 @@ def _code_cell(cell: Cell) -> Tag:
     whole = element("div", class_="iva-cell")
     if cell.code:
         code = element("div", code_block(cell.code), class_="iva-code")
-        is_shown = cell.teaching_code and not has_tag(cell.written, "hide-input")
-        whole.append(code if is_shown else _folded(code, "Show the code behind this"))
+        if cell.teaching_code and not has_tag(cell.written, "hide-input") and not is_spoiler(cell.written):
+            whole.append(code)
+        elif cell.content:
+            whole.append(_folded(code, "Show the code behind this"))
+        else:
+            whole.append(_named_fold(code, cell.code))
     for root in cell.content:
         root["class"] = "iva-output"
         whole.append(_folded(root, "Show the output") if has_tag(cell.written, "hide-output") else root)

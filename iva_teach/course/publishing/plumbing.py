@@ -6,7 +6,7 @@ from nbformat import NotebookNode
 
 from ..in_page.statements import DISPLAYING
 from ..lessons import is_collapsed
-from .executed import is_key_figure
+from .executed import is_key_figure, is_spoiler
 
 
 def _statements(cell: NotebookNode) -> list[ast.stmt]:
@@ -40,7 +40,7 @@ def without_plumbing(notebook: NotebookNode) -> list[str]:
 
 
 def _teaching_code(cell: NotebookNode, views: set[str]) -> str:
-    if cell.cell_type != "code" or is_collapsed(cell) or is_key_figure(cell):
+    if cell.cell_type != "code" or is_key_figure(cell) or (is_collapsed(cell) and not is_spoiler(cell)):
         return ""
     left_out: set[int] = set()
     needed: set[int] = set()  # a line may hold a statement of each kind
