@@ -43,6 +43,11 @@ CUT_UNMARKED = """() => [...document.querySelectorAll('main mjx-container > svg'
     return formula.checkVisibility({visibilityProperty: true}) && !formula.closest('.iva-cut')
         && formula.getBoundingClientRect().right > edge + 3;
 }).length"""
+BARS_OVER_NOTHING = """() => [...document.querySelectorAll('.iva-cell')].filter(cell => {
+    const [bar, ...outputs] = cell.children;
+    const isSeen = output => output.textContent.trim() || output.querySelector('img, svg, audio, video');
+    return bar?.textContent.startsWith('Show the code') && !outputs.some(isSeen);
+}).length"""
 
 
 class Opened:
@@ -83,6 +88,12 @@ def text_faults(opened):
     return faults + ["a docstring is misread"] * opened.page.locator(".problematic").count()
 
 
+def lesson_faults(page):
+    faults = ["a Show the code bar is over nothing"] * page.evaluate(BARS_OVER_NOTHING)
+    outputs = page.locator(".iva-output", has_text="out of reach")
+    return faults + ["it says that something is out of reach"] * outputs.count()
+
+
 def sound_faults(page):
     players = page.locator("audio").all()
     return ["a player has no sound" for player in players if not player.evaluate(HAS_SOUND)]
@@ -105,6 +116,8 @@ def widget_faults(page):
                 )
             field.fill(home) if label.locator("input").count() else field.select_option(home)
         if (listen := box.locator("button[name=listen]")).count():
+            if not listen.inner_text().startswith("Listen to "):
+                faults.append(f"widget {number}: Listen does not say what it plays")
             listen.click()
             players = box.locator("audio").all()
             if not players or not all(player.evaluate(HAS_SOUND) for player in players):
@@ -130,7 +143,7 @@ def page_faults(browser, path, pictures=None, plays=True):
             faults.append(f"it loads {opened.own_bytes() / 1e6:.1f} MB")
         if opened.is_deck and path.stat().st_size > 25e6:
             faults.append(f"it is {path.stat().st_size / 1e6:.0f} MB")
-        faults += text_faults(opened)
+        faults += text_faults(opened) + lesson_faults(opened.page)
         if plays:
             faults += sound_faults(opened.page) + widget_faults(opened.page)
         faults += deck_faults(opened.page, pictures) if opened.is_deck else phone_faults(opened.page)

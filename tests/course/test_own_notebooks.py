@@ -250,7 +250,8 @@ def test_so_does_the_site(two_lessons, tmp_path):
     write_site(tmp_path, *two_lessons)
     front = BeautifulSoup((tmp_path / "index.html").read_bytes(), "html.parser")
     order = plain(f"{PART} First Later a_last")
-    assert plain(front.article.text) == plain(f"{TITLE}#{CODE} · {LECTURER}") + order
+    opening = plain(f"{TITLE}#{CODE} · {LECTURER} Start the course See the map The course#")
+    assert plain(front.article.text) == opening + order + plain("No title.")
     assert order in plain(front.select_one("nav.bd-links").text)
     assert front.select_one(".logo__title").text == TITLE and front.title.text.count(TITLE) == 2
     assert list(pages.dead_links(tmp_path)) == []

@@ -55,9 +55,9 @@ def test_a_widget_shows_what_its_controls_say_and_plays_the_named_settings(page)
     box.get_by_role("button", name="Back").tap()
     expect(box.locator(".iva-caption")).to_contain_text("a = 1, n = 400, falling")
     expect(box.locator("output")).to_have_text(["1", "400"])
-    box.get_by_role("button", name="Listen").click()
+    box.get_by_role("button", name="Listen to the outputs").click()
     expect(box.locator("audio")).to_have_count(0)
-    box.get_by_role("button", name="8, 200, rising").click()
+    box.get_by_role("button", name="a: 8; n: 200; way: rising").click()
     expect(box.locator(".iva-caption")).to_contain_text("a = 8, n = 200, rising")
     expect(box.locator("audio")).to_have_count(2)
     box.get_by_role("button", name="Reset").click()
@@ -130,6 +130,34 @@ def test_tables_are_readable(page, theme):
         assert pages.contrast(page.get_by_text(words, exact=True)) > 4.5
 
 
+def test_a_tap_enlarges_a_widgets_picture_at_that_place(browser, small):
+    with pages.Opened(browser, small["site"], viewport=pages.PHONE, has_touch=True) as opened:
+        box, dialog = opened.page.locator(".iva-frames"), opened.page.get_by_role("dialog")
+        expect(box.get_by_role("button", name="Enlarge")).to_have_css("opacity", "1")
+        box.locator("input").first.press("End")
+        shown, size = box.evaluate(pages.PICTURE), box.locator("img").bounding_box()
+        box.locator("img").tap(position={"x": size["width"] - 5, "y": 5})
+        assert dialog.evaluate(pages.PICTURE) == shown
+        enlarged = dialog.locator("img").bounding_box()
+        assert size["width"] < 390 and enlarged["width"] == 900
+        assert enlarged["x"] + enlarged["width"] == pytest.approx(390, abs=1)
+        dialog.get_by_role("button", name="Close").tap()
+        expect(dialog).to_have_count(0)
+        assert opened.faults == []
+
+
+@on_the_site
+def test_a_figure_is_enlarged_panned_and_closed_by_keyboard(page):
+    page.set_viewport_size(pages.PHONE)
+    button = page.get_by_role("button", name="Enlarge").first
+    button.press("Enter")
+    page.keyboard.press("ArrowRight")
+    page.wait_for_function("document.querySelector('.iva-view').scrollLeft > 0", timeout=5000)
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(button).to_be_focused()
+
+
 def test_search_shows_no_tex(browser, small):
     """Only a served site quotes its pages: a file may not read another."""
     handler = partial(SimpleHTTPRequestHandler, directory=small["site"].parents[1])
@@ -158,6 +186,7 @@ Explorer(canvas(height=1)[0], lambda a: "", {"a": slider("a", 1, 3, 2)}, "Nothin
 def test_a_bad_lesson_fails_every_check(browser, tmp_path):
     cells = [text(source) for source in ("# Bad", "An open $\\alpha", "$\\nosuchcommand$", "$\\frac{1}{2$")]
     cells += [text(BAD_HTML), text("$$" + "x + " * 70 + "x$$"), code(DEAF)]
+    cells += [code("print('They are out of reach.')"), code("print()", jupyter={"source_hidden": True})]
     pages.publish(save(tmp_path / "source/bad.ipynb", cells), tmp_path)
     on_site = [
         *pages.dead_links(tmp_path / "site"),
@@ -166,7 +195,7 @@ def test_a_bad_lesson_fails_every_check(browser, tmp_path):
     in_deck = pages.page_faults(browser, tmp_path / "deck.html")
     both = ["no sound", "far.png", "alpha", "unknown command", "brace|frac", "one picture at both ends"]
     for faults, more in (
-        (on_site, ["#gone", "scrolls sideways"]),
+        (on_site, ["#gone", "scrolls sideways", "out of reach", "over nothing"]),
         (in_deck, ["text of 9 px", r"a formula of \d+ px", "does not fit"]),
     ):
         for expected in both + more:

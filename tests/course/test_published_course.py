@@ -6,10 +6,12 @@ IVA_TEACH_LESSONS="04 10" narrows it to some lessons.
 """
 
 import os
+import re
 import shutil
 import sys
 from contextlib import redirect_stderr
 from io import BytesIO, StringIO
+from pathlib import Path
 
 import browser as driver
 import decks
@@ -23,13 +25,25 @@ from pypdf import PdfReader
 
 from iva_teach.course.course_file import read_course
 from iva_teach.course.lectures import find_lectures, read_lecture
-from iva_teach.course.lessons import HOME, find_lessons, is_derivation
+from iva_teach.course.lessons import (
+    HOME,
+    find_lessons,
+    grade_id,
+    is_answer,
+    is_collapsed,
+    is_derivation,
+    lesson_number,
+    read_notebook,
+)
+from iva_teach.course.problems.selection import lessons_with_problems
 from iva_teach.course.publishing.executed import Run, run_lessons
 from iva_teach.course.publishing.handout import handout
 from iva_teach.course.publishing.lecture_slides import lecture_slides
 from iva_teach.course.publishing.markup import element
 from iva_teach.course.publishing.notebook_slides import notebook_slides
 from iva_teach.course.publishing.notes import book
+from iva_teach.course.publishing.outline import parts_of
+from iva_teach.course.publishing.plumbing import without_plumbing
 from iva_teach.course.publishing.reading import read_lesson
 from iva_teach.course.publishing.slide_parts import Slide, fit_for_slides
 from iva_teach.course.publishing.slides import deck
@@ -46,6 +60,15 @@ LOADED_PICTURE = """box => new Promise(resolve => {
     setTimeout(look, 200);
 })"""
 all_lessons = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+
+
+def needs(*names):
+    is_run = set(find_lessons(names=names)) <= set(LESSONS)
+    return pytest.mark.skipif(not is_run, reason="needs a lesson that was not run")
+
+
+def soup_of(path):
+    return BeautifulSoup(path.read_bytes(), "html.parser")
 
 
 @pytest.fixture(scope="module")
@@ -121,7 +144,7 @@ def test_the_site_is_whole_and_small_and_holds_no_solution(site):
 
 
 def test_our_site_has_the_guides_less_their_solutions_and_the_reference(site):
-    guide = BeautifulSoup((site / "docs/marking.html").read_bytes(), "html.parser").text
+    guide = soup_of(site / "docs/marking.html").text
     assert "def weight(r)" in guide and "1 / (1 + r**2)" not in guide and "np.log1p" not in guide
     assert b"minimal_distortion" in (site / "reference/derivation.html").read_bytes()
 
@@ -138,12 +161,87 @@ def test_the_other_pages_of_the_site(browser, site):
     assert [fault for path in others for fault in pages.page_faults(browser, path)] == []
 
 
-@pytest.mark.skipif(bool(NAMES), reason="needs the whole site")
-def test_the_front_page_leads_to_lesson_00_and_to_the_gamma_widget(browser, site):
+@needs("00", "04")
+def test_the_front_page_opens_on_three_sounds_the_gamma_slider_and_a_way_in(browser, site):
     with pages.Opened(browser, site / "index.html") as opened:
-        expect(opened.page.get_by_role("link", name="Start with lesson 00")).to_be_in_viewport()
-        opened.page.get_by_role("link", name="Move γ").click()
-        expect(opened.page.locator("#key-figure + .iva-frames").get_by_label("shape γ")).to_be_in_viewport()
+        page, players = opened.page, opened.page.locator("audio").all()
+        start = page.get_by_role("link", name="Start the course")
+        for thing in (*players, page.get_by_label("shape γ"), start):
+            expect(thing).to_be_in_viewport()
+        assert len({player.get_attribute("src") for player in players}) == 3
+        assert not [url for url in opened.loaded if url.endswith(".wav") or "/python/" in url]
+        assert start.get_attribute("href") == "notebooks/00_start_here.html"
+
+
+def test_the_map_and_the_sidebar_have_each_part_with_its_lessons(site, runs):
+    front = soup_of(site / "index.html")
+    parts = [(name, [run.path.stem for run in members]) for name, members in parts_of(read_course(), runs)]
+
+    def listed(headings):
+        links = ((each.text, each.find_next_sibling("ul").select(":scope > li > a")) for each in headings)
+        return [(name, [Path(link["href"]).stem for link in each]) for name, each in links]
+
+    assert listed(front.select("#the-course > h3")) == parts
+    assert listed(front.select("nav.bd-links .caption"))[: len(parts)] == parts
+    for card, lesson in zip(front.select(".iva-map > li"), LESSONS, strict=True):
+        assert card.p.text.endswith("?") or lesson.name[:2] in ("A1", "A6")
+        answers = [grade_id(cell) for cell in read_notebook(lesson).cells if is_answer(cell)]
+        assert [link["href"].partition("#")[2] for link in card.select(".iva-chip")] == answers
+    assert front.select("article a[href='README.html']") and front.select("article a[href^='reference/']")
+
+
+@needs("04")
+def test_the_map_follows_the_answers_in_another_tab(browser, site):
+    with browser.new_context() as context:
+        context.route(re.compile("^https?:"), lambda route: route.abort())
+        front, lesson = context.new_page(), context.new_page()
+        front.goto((site / "index.html").as_uri())
+        chips = front.locator("a[data-lesson='04_shape_of_speech']")
+        expect(chips).to_have_text(["○ 1", "○ 2", "○ 3", "○ 4"])
+        lesson.goto(chips.nth(2).evaluate("link => link.href"))
+        lesson.locator(":target textarea").fill("x = 1")
+        record = "([name, state]) => ivaAnswers.record('04_shape_of_speech', [name], {}, {state})"
+        for verdict in (["04_1_answer", "done"], ["04_2_answer", "wrong"], ["04_4_answer", "partial"]):
+            lesson.evaluate(record, verdict)
+        expect(chips).to_have_text(["✓ 1", "✗ 2", "✎ 3", "◐ 4"])
+        expect(chips.nth(1)).to_have_accessible_name(re.compile("Exercise 04.2 · .*: wrong"))
+        expect(front.locator(".iva-key")).to_contain_text("✓ 1 done ✗ 1 wrong")
+
+
+@needs("02", "03", "06", "19")
+def test_a_search_finds_the_lesson_on_a_topic_first(browser, site):
+    expected = {
+        "Jensen": "notebooks/06",
+        "permutation": "notebooks/03_",
+        "STFT": "notebooks/02",
+        "NMF": "notebooks/19",
+        "E-step": "notebooks/06",
+        "minimal_distortion": "reference/",
+    }
+    with pages.Opened(browser, site / "search.html") as opened:
+        for query, page in expected.items():
+            opened.page.goto(f"{(site / 'search.html').as_uri()}?q={query}")
+            expect(opened.page.locator("ul.search a").first).to_have_attribute("href", re.compile(f"^{page}"))
+
+
+def test_each_page_with_a_sheet_ends_with_a_link_to_it(site):
+    for lesson in LESSONS:
+        name = f"sheets/{lesson.stem}.pdf"
+        page = (site / f"notebooks/{lesson.stem}.html").read_text("utf-8")
+        assert (f'href="../{name}"' in page) == (lesson_number(lesson) in lessons_with_problems())
+        assert "iva-teach sheet" not in page
+    for path in site.glob("sheets/*.pdf"):
+        assert PdfReader(path).pages[0].extract_text().startswith(f"Problems {lesson_number(path)}")
+
+
+@needs("03b")
+def test_the_whole_program_is_closed_on_a_screen_and_printed_on_paper(site, runs):
+    section = soup_of(site / "notebooks/03b_first_separator.html").select_one("#the-whole-program")
+    (closed,) = section.select("details:not([open])")
+    assert closed.summary.text.startswith("The whole program") and "def separate_file" in closed.text
+    (run,) = [run for run in runs if lesson_number(run.path) == "03b"]
+    assert [is_collapsed(cell) for cell in run.notebook.cells if "def separate_file" in cell.source] == [True]
+    assert any("def separate_file" in code for code in without_plumbing(run.notebook))
 
 
 @pytest.fixture(scope="module")

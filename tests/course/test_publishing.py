@@ -7,6 +7,7 @@ import pytest
 from handouts import code, command, exercise, save, snapshot, text
 from nbformat.v4 import new_notebook
 from PIL import Image
+from pypdf import PdfReader
 
 from iva_teach.course.publishing.executed import NEEDS_KERNEL, run_lesson
 from iva_teach.course.publishing.plumbing import without_plumbing
@@ -121,9 +122,18 @@ def test_rebuilding_the_site_removes_its_old_pages_and_solutions_and_nothing_els
     page = (site / "notebooks/tiny.html").read_text(encoding="utf-8")
     assert "424242" in page and "got 848484" in page
     assert Image.open(site / re.search(r'src="../(media/[^"]+)', page)[1]).size == (900, 100)
+    assert b"iva-chip" not in (site / "index.html").read_bytes()  # with no editors, there is no progress
     (site / "CNAME").write_bytes(b"mine")
     extra.unlink()
+    (source / "problems").mkdir()
+    (source / "problems/tiny.md").write_text(
+        "# Mine\nMinutes: 5\n## Part (1 mark)\nHalve it.\n## Solution\nConfidential.", encoding="utf-8"
+    )
     command("site", site, "--source", source)
     files = snapshot(site)
     assert files["CNAME"] == b"mine" and "notebooks/extra.html" not in files
     assert not [name for name, content in files.items() if b"424242" in content or b"848484" in content]
+    assert b'href="notebooks/tiny.html#f_answer"' in files["index.html"]
+    assert b'href="../sheets/tiny.pdf"' in files["notebooks/tiny.html"]
+    sheet = PdfReader(site / "sheets/tiny.pdf").pages[0].extract_text()
+    assert "Halve it." in sheet and "Confidential" not in sheet

@@ -1,6 +1,5 @@
 """The static site, built by Sphinx: the executed lessons and, for our course, the docs and a reference."""
 
-import json
 import re
 import shutil
 import subprocess
@@ -17,9 +16,9 @@ from ..lessons import HOME, find_lessons
 from ..running import in_parallel
 from ..stripping import without_solution_regions
 from .assets import TEMPLATES, mathjax
-from .executed import KEY_FIGURE, Run, run_lessons
+from .executed import Run, run_lessons
+from .front_page import write_front_page
 from .lesson_page import write_lesson_page
-from .outline import byline, parts_of
 from .page_python import PYODIDE, pyodide_address, write_python
 from .page_sheets import write_sheets
 
@@ -28,11 +27,6 @@ MANIFEST = ".iva-teach-site"
 DOCUMENTED = ("derivation", "methods", "separation", "acoustics", "experiments")
 PYTHON_BLOCK = re.compile(r"```python\n.*?```", re.DOTALL)
 LEFT_OUT = "...  # the solution is left out of this site"
-#: The links at the top of the front page: each lesson's file, the place in it, and the link's words.
-DOORS = (
-    ("00_start_here.ipynb", "", "Start with lesson 00"),
-    ("04_shape_of_speech.ipynb", f"#{KEY_FIGURE}", "Move γ, and watch the prior change"),
-)
 
 
 def _unlink_absent(text: str, folder: Path) -> str:
@@ -53,48 +47,12 @@ def _write_reference(folder: Path) -> None:
         (folder / f"{package}.rst").write_text(text, encoding="utf-8")
 
 
-def _as_text(words: str) -> str:
-    """Markdown in which `words` can only be text."""
-    return re.sub(r"[!-/:-@\[-`{-~]", lambda sign: f"&#{ord(sign[0])};", " ".join(words.split()))
-
-
-def _contents(caption: str, entries: list[str], is_hidden: bool) -> str:
-    """A group of pages in the sidebar, and unless `is_hidden`, in the text too."""
-    options = [f":caption: {json.dumps(caption, ensure_ascii=False)}"] if caption else []
-    options += [":hidden:"] if is_hidden else [":maxdepth: 1"]
-    return "\n".join(["~~~{toctree}", *options, "", *entries, "~~~\n"])
-
-
-def _lesson_contents(course: Course, runs: list[Run], is_hidden: bool) -> list[str]:
-    return [
-        _contents(name, [f"notebooks/{run.path.name}" for run in members], is_hidden)
-        for name, members in parts_of(course, runs)
-    ]
-
-
-def _our_front_page(course: Course, runs: list[Run], pages: Path) -> list[str]:
-    """The README, with links to where a reader should begin under its first paragraph."""
+def _write_guides(pages: Path, solutions: bool) -> None:
     readme = HOME / "README.md"
     text = readme.read_text(encoding="utf-8") if readme.exists() else metadata("iva_teach")["Description"]
-    title, opening, rest = text.split("\n\n", 2)
-    present = {run.path.name for run in runs}
-    doors = "".join(
-        f'<a href="notebooks/{Path(name).stem}.html{place}">{words}</a>'
-        for name, place, words in DOORS
-        if name in present
-    )
-    parts = [title, opening, f'<p class="iva-doors">{doors}</p>', rest]
-    parts += _lesson_contents(course, runs, is_hidden=True)
-    guides = [f"docs/{path.name}" for path in sorted(pages.glob("docs/*.md"))]
-    reference = [f"reference/{package}.rst" for package in ("iva_teach", *DOCUMENTED)]
-    parts += [_contents("Guides", guides, is_hidden=True), _contents("Reference", reference, is_hidden=True)]
-    return parts
-
-
-def _write_our_pages(course: Course, runs: list[Run], pages: Path, solutions: bool) -> None:
+    (pages / "README.md").write_text(text, encoding="utf-8")
     shutil.copytree(HOME / "docs", pages / "docs")
     _write_reference(pages / "reference")
-    (pages / "index.md").write_text("\n\n".join(_our_front_page(course, runs, pages)), encoding="utf-8")
     for page in pages.rglob("*.md"):
         text = _unlink_absent(page.read_text(encoding="utf-8"), page.parent)
         if not solutions:  # the guide to marking has an assignment that a lecturer may set as it stands
@@ -117,11 +75,8 @@ def _write_pages(
     write_python(pages / "static", course, [] if solutions else [run.path for run in runs], pyodide)
     in_parallel(lambda run: write_lesson_page(run, pages, can_be_answered=not solutions), runs)
     if guides:
-        _write_our_pages(course, runs, pages, solutions)
-    else:
-        front = [f"# {_as_text(course.title)}", _as_text(byline(course))]
-        front += _lesson_contents(course, runs, is_hidden=False)
-        (pages / "index.md").write_text("\n\n".join(front), encoding="utf-8")
+        _write_guides(pages, solutions)
+    write_front_page(pages, course, runs, guides)
 
 
 def _run_sphinx(pages: Path, html: Path, trees: Path) -> None:

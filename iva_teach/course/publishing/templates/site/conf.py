@@ -43,8 +43,9 @@ html_theme_options = {
     "back_to_top_button": False,
 }
 html_static_path = ["static"]
-html_css_files = ["widgets.css", "site.css", "exercises.css", "recording.css"]
+html_css_files = ["widgets.css", "site.css", "front.css", "enlarge.css", "exercises.css", "recording.css"]
 html_js_files = ["course.js", "answers.js", "python.js", "widgets.js", "site.js"]
+html_js_files += ["search.js", "enlarge.js", "progress.js"]
 html_js_files += ["exercises-editor.js", "exercises-notebook.js", "exercises.js", "recording.js"]
 html_extra_path = ["extra"]
 html_copy_source = html_show_copyright = html_use_index = html_domain_indices = False

@@ -19,15 +19,3 @@ window.addEventListener("load", async () => {
   setLongFormulasApart();
   window.addEventListener("resize", setLongFormulasApart);
 });
-
-// The search page quotes a page's text as it was before MathJax set it. Leave the TeX out of the quotes.
-document.addEventListener("DOMContentLoaded", () => {
-  if (typeof Search === "undefined") return;
-  const htmlToText = Search.htmlToText;
-  Search.htmlToText = (html, anchor) => {
-    const page = new DOMParser().parseFromString(html, "text/html");
-    page.querySelectorAll(".math").forEach(formula => formula.replaceWith("…"));
-    page.querySelectorAll(".iva-derivation, .iva-code, pre").forEach(block => block.remove());
-    return htmlToText(page.documentElement.outerHTML, anchor);
-  };
-}, {capture: true});
