@@ -35,7 +35,7 @@ def leak_floor(S: NDArray) -> NDArray:
     S (…, F, T) → (…, F, 1).
     """
     power, tenth = blur(np.abs(S) ** 2), S.shape[-1] // 10
-    delta = 1e-4 * power.mean(-1, keepdims=True) + 0.5 * np.sort(power)[..., [tenth]]
+    delta = 1e-4 * power.mean(-1, keepdims=True) + 0.5 * np.partition(power, tenth)[..., [tenth]]
     return delta + 0.01 * delta.mean(-2, keepdims=True) + 1e-20  # so that empty bins get no weight
 
 

@@ -49,7 +49,8 @@ async function unpack(name) {
     deliver = resolve;
     tell("wants", name);
   });
-  const bytes = Uint8Array.from(atob(content), character => character.charCodeAt(0));
+  const text = atob(content), bytes = new Uint8Array(text.length);
+  for (let place = 0; place < text.length; place++) bytes[place] = text.charCodeAt(place);
   pyodide.unpackArchive(bytes, "zip", {extractDir: `/site/${name}`});
 }
 
