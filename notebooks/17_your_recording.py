@@ -61,9 +61,9 @@ pipeline("room")
 # %% [markdown]
 # ## Separate a file
 #
-# You need at least as many microphones as talkers, as the channels of one file or as a file for each. They may be WAV, FLAC, M4A, MP3 or Ogg, or videos such as MP4 or WebM. This lesson's notebook has a panel that separates them. <span class="on-screen">Either upload them all at once, or type their names with commas between and press Enter. Until you do, the panel shows an example.</span>
+# You need at least as many microphones as talkers, as the channels of one file or as a file for each. They may be WAV, FLAC, M4A, MP3 or Ogg, or videos such as MP4 or WebM. This lesson has a panel that separates them, both in its notebook and on the course's website.
 #
-# <span class="on-screen">*The panel does not work on the course's website or in the slides.* To separate files of your own, open this lesson in JupyterLab and run the cells.</span>
+# <span class="on-screen">On the website, choose your files or drop them on the panel. Your browser separates them, so they stay on your device. In a notebook, either upload them all at once, or type their names with commas between and press Enter. Until then, the panel shows an example.</span>
 
 # %% tags=["panel"]
 lesson17.RecordingPanel()
@@ -71,10 +71,10 @@ lesson17.RecordingPanel()
 # %% [markdown]
 # The outputs come loudest first. Each is one talker as the first microphone recorded them, echoes included. If the result is poor, try a longer frame for an echoing room, or a shorter one for a short clip. <span class="on-screen">Then press **Separate**. Untick **refine** to hear a method by itself. The panel changes none of your files.</span>
 #
-# <span class="on-screen">If an upload does nothing, the file may be too large: Jupyter drops large uploads without a message, unless it was started by `iva-teach lab`. Run the cell again, drag the file into the file browser beside this notebook, and type its name.</span>
+# <span class="on-screen">If an upload to the notebook does nothing, the file may be too large: Jupyter drops large uploads without a message, unless it was started by `iva-teach lab`. Run the cell again, drag the file into the file browser beside this notebook, and type its name.</span>
 
 # %% [markdown]
-# Of a long file the panel takes only the start, and says so. To separate all of it, use a terminal:
+# The notebook's panel takes only the start of a long file, and the website's refuses one of over five minutes. To separate all of it, use a terminal:
 #
 # ```sh
 # iva-teach separate friends.wav --out separated --report
@@ -146,7 +146,7 @@ print("SIR (dB):", iva.score(scene.references, outputs).sir.round())
 listen({"microphone 1": scene.mixture[0], "output 1": outputs[0], "output 2": outputs[1]})
 
 # %% [markdown]
-# To try other methods on this mixture, save it with `iva.write_audio("mixed.wav", scene.mixture, fs)`, and name that file in the panel.
+# To try other methods on this mixture, save it with `iva.write_audio("mixed.wav", scene.mixture, fs)`, and give that file to the panel.
 
 # %% [markdown]
 # ## How to record well

@@ -7,7 +7,7 @@ import pytest
 import soundfile
 from media import encoded
 
-from iva_teach.course.in_page.file_headers import is_cut_short, rate_to_decode_at
+from iva_teach.course.in_page.file_headers import is_cut_short, own_rate
 
 NOISE = np.random.default_rng(0).uniform(-0.5, 0.5, (2, 32000))
 
@@ -19,18 +19,18 @@ def saved(rate, kind):
 
 @pytest.mark.parametrize("kind", ["WAV", "WAVEX", "RF64", "FLAC"])
 def test_a_lossless_file_keeps_its_rate_if_every_browser_has_it(kind):
-    rates = [rate_to_decode_at(saved(rate, kind)) for rate in (4000, 8000, 22050, 96000, 192000)]
-    assert rates == [48000, 8000, 22050, 96000, 48000]
+    rates = [own_rate(saved(rate, kind)) for rate in (4000, 8000, 22050, 96000, 192000)]
+    assert rates == [0, 8000, 22050, 96000, 0]
 
 
 def test_a_wavs_format_is_found_after_a_chunk_of_odd_length():
     wav = saved(16000, "WAV")
-    assert rate_to_decode_at(wav[:12] + b"JUNK\x05\0\0\0fmt x\0" + wav[12:]) == 16000
+    assert own_rate(wav[:12] + b"JUNK\x05\0\0\0fmt x\0" + wav[12:]) == 16000
 
 
 @pytest.mark.parametrize("content", [saved(16000, "MP3"), b"RIFF\0\0\0\0WAVE", b"fLaC", b"words"], ids=len)
-def test_any_other_file_is_decoded_at_48_khz(content):
-    assert rate_to_decode_at(content) == 48000
+def test_any_other_file_has_no_rate_that_is_read(content):
+    assert own_rate(content) == 0
 
 
 @pytest.mark.parametrize(

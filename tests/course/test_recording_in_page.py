@@ -101,6 +101,7 @@ def test_two_phones_are_lined_up_and_separated(panel, saved, scene, mixture):
     )
     states, words = panel.outcome()
     assert states == ["done"] and "the first 1.25 s of anna.flac" in words
+    assert "decodes ben.m4a at 48000 Hz" in words and "decodes anna.flac" not in words
     assert float(re.search(r"ben.m4a is resampled .* ([\d.]+) ppm fast", words)[1]) == pytest.approx(
         80, abs=5
     )
@@ -183,7 +184,6 @@ def test_each_format_separates_as_well_as_with_the_command(
     assert panel.outcome()[0] == ["done"]
     native = soxr.resample(iva.separate(*iva.read_audio(file)).sources.T, fs, FS).T
     native_sir = iva.score(scene.references, native[:, : mixture.shape[1]]).sir.min()
-    print(name, fs, native_sir, least_sir(scene, panel))
     assert least_sir(scene, panel) > native_sir - 3
 
 
@@ -203,3 +203,10 @@ def test_the_settings_reach_separate(panel):
     panel.box.get_by_label("refine").uncheck()
     panel.press("Separate")
     assert "Separated by gauss, not refined, in frames of 128 ms" in panel.outcome()[1]
+
+
+@pytest.mark.weekly
+def test_settings_that_would_not_fit_in_32_bits_are_refused(panel, saved, mixture):
+    panel.box.get_by_label("refine").uncheck()
+    panel.choose(saved("long.wav", written(np.tile(mixture, 120), 48000)))
+    assert "too long for these settings" in panel.outcome()[1]

@@ -18,8 +18,6 @@ OPENINGS = {
 }
 #: Every browser decodes at these rates.
 LEAST_RATE, MOST_RATE = 8000, 96000
-#: A phone's compressed file has this rate or a little less, so none of its sound is lost.
-USUAL_RATE = 48000
 
 
 def _format_of(content: bytes) -> str:
@@ -36,8 +34,8 @@ def _rate_of_wav(content: bytes) -> int:
     return 0
 
 
-def rate_to_decode_at(file: memoryview) -> int:
-    """A browser resamples to the rate that it is given, so WAV and FLAC are given their own."""
+def own_rate(file: memoryview) -> int:
+    """That of a WAV or FLAC file, if every browser can decode at it, and otherwise 0."""
     content = bytes(file)
     match _format_of(content):
         case "wav":
@@ -45,8 +43,8 @@ def rate_to_decode_at(file: memoryview) -> int:
         case "flac":
             rate = int.from_bytes(content[18:21]) >> 4
         case _:
-            rate = USUAL_RATE
-    return rate if LEAST_RATE <= rate <= MOST_RATE else USUAL_RATE
+            rate = 0
+    return rate if LEAST_RATE <= rate <= MOST_RATE else 0
 
 
 def is_cut_short(file: memoryview, stated_seconds: float, decoded_seconds: float) -> bool:

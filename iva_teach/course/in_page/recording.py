@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 import iva_teach as iva
 
-from ...acoustics.lining_up import line_up, notes_and_doubts
+from ...acoustics.lining_up import LinedUpWarning, line_up, notes_and_doubts
 from ...separation.pipeline import separate
 from ...separation.result import Separation, summarise
 from .calling import tell_progress
@@ -67,6 +67,9 @@ def _lined_up(files: Sequence[Mapping[str, Any]]) -> tuple[NDArray, int]:
     for file in files:
         if file["isCut"]:
             warnings.warn(f"{file['name']} may be cut short: it has less sound than it says.", stacklevel=1)
+        if not file["isOwnRate"]:
+            note = f"The browser decodes {file['name']} at {file['rate']} Hz, whatever its own rate."
+            warnings.warn(note, LinedUpWarning, stacklevel=1)
     if len(files) == 1:
         return recordings[0].astype(float), rates[0]
     tell_progress("Lining up the files…")
@@ -76,7 +79,7 @@ def _lined_up(files: Sequence[Mapping[str, Any]]) -> tuple[NDArray, int]:
 
 
 def separate_files(files: Sequence[Mapping[str, Any]], options: Mapping[str, Any]) -> Outcome:
-    """Each of `files` has a `name`, the samples of its `channels`, their `rate`, and whether it `isCut`."""
+    """Each file has its `name`, the samples of its `channels`, their `rate`, `isOwnRate` and `isCut`."""
     return _separated(lambda: _lined_up(files), options)
 
 

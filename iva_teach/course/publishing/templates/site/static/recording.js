@@ -4,10 +4,12 @@ document.addEventListener("DOMContentLoaded", () => {
   const HEADERS = "iva_teach.course.in_page.file_headers", RECORDING = "iva_teach.course.in_page.recording";
   // The first two guard the browser's decoder, and the others Python's 32 bits of memory.
   const MOST_MINUTES = 5, MOST_MEGABYTES = 100, MOST_CHANNELS = 6, MOST_MILLIONS = 30;
-  const LIMITS = `A file may have up to ${MOST_MINUTES} minutes and ${MOST_MEGABYTES} MB. Together they may have `
-    + `${MOST_CHANNELS} channels and ${MOST_MILLIONS} million samples, as ${MOST_MINUTES} minutes of 48 kHz stereo do.`;
+  const LIMITS = `A file may have up to ${MOST_MINUTES} minutes and ${MOST_MEGABYTES} MB. In all there may be `
+    + `${MOST_CHANNELS} channels and ${MOST_MILLIONS} million samples, enough for ${MOST_MINUTES} minutes of 48 kHz stereo.`;
   const COMMAND = "use iva-teach separate in a terminal";
   const HEADER_PATIENCE_MS = 3000;
+  // A browser resamples to the rate that it is given. A phone's file has this one, or a little less.
+  const USUAL_RATE = 48000;
 
   const tooMuch = (fact, limit) => new Error(`${fact}, and this page takes up to ${limit}. Cut it down, or ${COMMAND}.`);
   const button = (words, onclick, className = "") => make("button", {type: "button", onclick, className}, words);
@@ -73,14 +75,14 @@ document.addEventListener("DOMContentLoaded", () => {
     for (const file of files) lengths.push(await screen(file));
     for (const [place, file] of files.entries()) {
       const content = new Uint8Array(await contentOf(file));
-      const rate = await call(`${HEADERS}:rate_to_decode_at`, {file: content});
+      const ownRate = await call(`${HEADERS}:own_rate`, {file: content}), rate = ownRate || USUAL_RATE;
       tell(`Decoding ${file.name}…`);
       const sound = await decode(file, rate);
       requireShort(file, sound.duration);
       const seconds = {stated_seconds: lengths[place], decoded_seconds: sound.duration};
       const isCut = await call(`${HEADERS}:is_cut_short`, {file: content, ...seconds});
       const channels = Array.from({length: sound.numberOfChannels}, (_, channel) => sound.getChannelData(channel));
-      recordings.push({name: file.name, rate, channels, isCut});
+      recordings.push({name: file.name, rate, isOwnRate: Boolean(ownRate), channels, isCut});
       requireRoom(recordings);
     }
     return recordings;
@@ -104,8 +106,9 @@ document.addEventListener("DOMContentLoaded", () => {
   function player({label, caption, wav}, place, stem) {
     const src = URL.createObjectURL(new Blob([wav], {type: "audio/wav"}));
     const download = `${stem}_${place ? `source_${place}` : "microphone"}.wav`;
+    const link = make("a", {href: src, download, ariaLabel: `Download ${label}`}, "Download");
     return make("div", {},
-      make("div", {}, make("b", {}, label), " ", make("a", {href: src, download, ariaLabel: `Download ${label}`}, "Download")),
+      make("div", {}, make("b", {}, label), " ", link),
       make("audio", {controls: true, src, ariaLabel: label}),
       make("div", {className: "iva-aside"}, caption));
   }
@@ -163,7 +166,8 @@ document.addEventListener("DOMContentLoaded", () => {
       const refine = make("input", {type: "checkbox", checked: true});
       this.options = () => ({method: method.value, refine: refine.checked, frame_seconds: Number(frame.value)});
       this.again = button("Separate", () => this.separate(this.files));
-      return make("div", {className: "iva-buttons"}, methodLabel, frameLabel, make("label", {}, refine, " refine"), this.again);
+      const refineLabel = make("label", {}, refine, " refine");
+      return make("div", {className: "iva-buttons"}, methodLabel, frameLabel, refineLabel, this.again);
     }
 
     takeDrops() {
