@@ -41,8 +41,8 @@ document.addEventListener("DOMContentLoaded", () => {
   }
 
   const isFigure = picture => picture.matches?.("img:not(a img, summary img, .iva-enlargeable)") && ownWidth(picture) >= NARROWEST;
-  const article = document.querySelector(".bd-article");
-  [...article.querySelectorAll("img")].filter(isFigure).forEach(offer);
+  const content = document.querySelector("main");
+  [...content.querySelectorAll("img")].filter(isFigure).forEach(offer);
   // Some pictures have no width until they are loaded, and some come later, from Python in the page.
-  article.addEventListener("load", ({target}) => isFigure(target) && offer(target), {capture: true});
+  content.addEventListener("load", ({target}) => isFigure(target) && offer(target), {capture: true});
 });
