@@ -1,9 +1,11 @@
-"""`iva-teach lab` and `iva-teach init`: the student edition."""
+"""`iva-teach lab`, `init` and `progress`: the student edition."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
+
+LESSONS = "iva-lessons"
 
 
 def lab(
@@ -13,7 +15,7 @@ def lab(
     from ..course.edition import open_lab
 
     options = list(arguments or ())
-    folder = options.pop(0) if options and not options[0].startswith("-") else "iva-lessons"
+    folder = options.pop(0) if options and not options[0].startswith("-") else LESSONS
     open_lab(Path(folder), options)
 
 
@@ -36,3 +38,13 @@ def init(
 
     for line in write_edition(folder, source, colab, lesson or (), solutions):
         print(line, flush=True)
+
+
+def progress(
+    folder: Annotated[Path, Argument(metavar="DIR", help="Your folder of lessons.")] = Path(LESSONS),
+    timeout: Annotated[int, Option(min=1, help="Seconds that one answer or check may take.")] = 15,
+) -> None:
+    """Check your saved answers in DIR, and show which are done, wrong and untried. It changes no file."""
+    from ..course.progress import progress_in, progress_table
+
+    print(progress_table(progress_in(folder, timeout)))

@@ -52,9 +52,12 @@ class Attempt:
         self.notes: list[str] = []
 
     def run(self, timeout: int) -> None:
-        is_untouched = not any(place.is_students for place in self.places)
-        if self.checks and not (self.may_skip and is_untouched):
-            run_cells(self._cells_to_run(), self.lesson, timeout)
+        if cells := self.cells_to_run():
+            run_cells(cells, self.lesson, timeout)
+        self.read_marks()
+
+    def read_marks(self) -> None:
+        """Call this once the `cells_to_run` have their outputs."""
         questions = self.lesson.questions
         work = {each.name: work_at(each, self.lesson, self.places, self.is_stamped) for each in questions}
         for question in questions:
@@ -65,7 +68,10 @@ class Attempt:
             self.marks[question.name] = replace(mark)
         self._take_notes()
 
-    def _cells_to_run(self) -> list[NotebookNode]:
+    def cells_to_run(self) -> list[NotebookNode]:
+        is_untouched = not any(place.is_students for place in self.places)
+        if not self.checks or (self.may_skip and is_untouched):
+            return []
         code = [place for place in self.places if place.cell.cell_type == "code"]
         if self.may_skip:
             code = _without_demonstrations(code)

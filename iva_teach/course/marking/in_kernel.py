@@ -27,6 +27,7 @@ class Checks:
 
     def __init__(self, lecturers_names: set[str], uses_our_check: bool) -> None:
         self.shell, self.lecturers_names = get_ipython(), lecturers_names
+        self.names_at_start = dict(self.shell.user_ns)
         self.renamed = {"check"} if uses_our_check else set()
         self.shell.user_ns[PREFIX + "check"] = check
         self.set_by_checks: set[str] = set()
@@ -77,6 +78,13 @@ def prepare(lecturers_names: set[str], uses_our_check: bool) -> None:
     np.random.seed(0)  # noqa: NPY002 (the old interface, which a check or an answer may use)
     seeds, default_rng = np.random.SeedSequence(0), np.random.default_rng
     np.random.default_rng = lambda seed=None: default_rng(seeds.spawn(1)[0] if seed is None else seed)
+
+
+def forget() -> None:
+    """Drop the names and the checks of one notebook, so that the kernel can be prepared for another."""
+    checks.shell.ast_transformers.remove(checks)
+    checks.shell.user_ns.clear()
+    checks.shell.user_ns.update(checks.names_at_start)
 
 
 checks: Checks

@@ -22,12 +22,17 @@ class Lesson:
 
     `answers` has the ids of each question's answer cells. `names` are the global names that the lecturer's
     code uses outside its checks. In a `bundled` lesson, every check is one of the package's.
+    Where the lecturer's own notebook is not to be had, the cells that were `handed_out` stand in for it.
     """
 
-    def __init__(self, path: Path) -> None:
-        self.path, notebook = path, read_notebook(path)
-        self.cells = without_colab(without_lecturers_notes(notebook).cells)
-        self.blank = without_colab(without_solutions(notebook).cells)
+    def __init__(self, path: Path, handed_out: list[NotebookNode] | None = None) -> None:
+        self.path = path
+        if handed_out is None:
+            notebook = read_notebook(path)
+            self.cells = without_colab(without_lecturers_notes(notebook).cells)
+            self.blank = without_colab(without_solutions(notebook).cells)
+        else:
+            self.cells = self.blank = without_colab(handed_out)
         self.ids = set(map(grade_id, self.blank)) - {""}
         self.questions: list[Question] = []
         self.answers: dict[str, list[str]] = {}

@@ -22,15 +22,15 @@ from .roster import Roster
 DOCUMENT = re.compile(r"\.(py|json|zip|rar|7z|gz|pdf|html|md|txt|docx?|odt|png|jpe?g)", re.IGNORECASE)
 
 
-def _best(question: Question, marks: dict[File, Mark]) -> Mark:
+def merit(question: Question, mark: Mark) -> tuple[bool, bool, float, bool, bool]:
     """A mark that could not be told may be the highest, so only full marks beat it."""
+    is_open = mark.status in (Status.NO_MARK, Status.TO_MARK)
+    is_there = mark.status is not Status.ABSENT
+    return mark.points == question.most, is_open, mark.points or 0, bool(mark.answer), is_there
 
-    def merit(mark: Mark) -> tuple[bool, bool, float, bool, bool]:
-        is_open = mark.status in (Status.NO_MARK, Status.TO_MARK)
-        is_there = mark.status is not Status.ABSENT
-        return mark.points == question.most, is_open, mark.points or 0, bool(mark.answer), is_there
 
-    best = max(marks.values(), key=merit)
+def _best(question: Question, marks: dict[File, Mark]) -> Mark:
+    best = max(marks.values(), key=lambda mark: merit(question, mark))
     versions = {
         tuple(cell.source for cell in mark.answer): file for file, mark in marks.items() if mark.answer
     }
