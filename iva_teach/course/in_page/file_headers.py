@@ -12,7 +12,6 @@ OPENINGS = {
     "flac": rb"fLaC",
     "mp3": rb"ID3|\xff[\xe2\xe3\xf2\xf3\xfa\xfb]",
     "ogg": rb"OggS",
-    "caf": rb"caff",
     containers.MP4: rb"....ftyp",
     containers.MATROSKA: rb"\x1a\x45\xdf\xa3",
 }
