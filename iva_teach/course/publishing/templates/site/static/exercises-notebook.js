@@ -69,7 +69,8 @@ window.ivaNotebook = (() => {
       make("button", {type: "button", onclick: () => chooser.click()}, "Open a notebook"), chooser);
     const box = make("div", {className: "iva-keeping", id: "your-answers"},
       make("p", {}, make("strong", {}, "Your answers"), " are kept in this browser alone, and nothing is uploaded. "
-        + "Download them to hand them in, to keep a copy, or to carry on elsewhere."), buttons, status);
+        + "Download them to hand them in or to carry on elsewhere. Keep a copy too, since a browser may clear what it "
+        + "stores: a private window does when it closes, and Safari after a week without a visit."), buttons, status);
 
     for (const site of ivaAnswers.namesakes()) {
       const isNew = ([name, text]) => exercises.has(name) && !exercises.get(name).hasHad(text);
