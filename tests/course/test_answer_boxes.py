@@ -121,7 +121,7 @@ def test_a_lecturers_hints_come_one_at_a_time_and_a_failure_shows_its_input(runn
     expect(box.whole.get_by_text("Think of <b>two</b>.")).to_be_visible()
     expect(box.whole.get_by_text("Divide.")).to_be_hidden()
     assert box.check("def half(x):\n    return x") == "wrong"
-    expect(box.verdict.locator("pre")).to_contain_text("xpected")
+    expect(box.verdict.locator("pre")).to_contain_text("but should return")
 
 
 def test_stop_ends_an_endless_loop_and_loses_nothing(running):
@@ -132,6 +132,13 @@ def test_stop_ends_an_endless_loop_and_loses_nothing(running):
     box.press("Stop")
     expect(box.verdict).to_have_text("Stopped. Your answer is kept.")
     expect(box.editor).to_have_value(endless)
+    assert box.check(RIGHT) == "done"
+
+
+@pytest.mark.weekly
+def test_an_answer_that_kills_python_is_told_so_and_the_next_check_works(running):
+    box = Box(running, "double_answer")
+    assert box.check("import os\nos._exit(1)") == "halted"
     assert box.check(RIGHT) == "done"
 
 

@@ -6,8 +6,6 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
-from ...derivation.density import log_density
-
 
 def case(*arguments: Any) -> tuple[Any, ...]:
     """Arguments that are written out. A list becomes an array, and its whole numbers become floats."""
@@ -57,8 +55,3 @@ def without_phase(rows: ArrayLike) -> NDArray:
     """Each row, turned so that its first entry is real and positive."""
     rows = np.asarray(rows, dtype=complex)
     return rows * np.exp(-1j * np.angle(rows[..., :1]))
-
-
-def gaussian_log_density(y: NDArray, lam: NDArray) -> NDArray:
-    """(3) at γ = 2 and ρ = 1. y (…, F, T), lam (…, I, F) → (…, I, T)."""
-    return log_density(np.abs(y) ** 2, np.ones(y.shape[-1]), lam, gamma=2)

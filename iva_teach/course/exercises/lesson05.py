@@ -4,10 +4,16 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from ...derivation.density import log_density
 from ...derivation.mixture import contrast, cost, log_jacobian, log_mixture
 from ...derivation.scale import demix
 from ..checking import Exercise
-from .common import case, complex_normal, gaussian_log_density, shares, sizes
+from .common import case, complex_normal, shares, sizes
+
+
+def gaussian_log_density(y: NDArray, lam: NDArray) -> NDArray:
+    """(3) at γ = 2 and ρ = 1. y (…, F, T), lam (…, I, F) → (…, I, T)."""
+    return log_density(np.abs(y) ** 2, np.ones(y.shape[-1]), lam, gamma=2)
 
 
 def _demixing_data_and_spectra(rng: Generator) -> tuple[NDArray, NDArray, NDArray]:

@@ -7,7 +7,8 @@ from scipy.special import softmax
 
 from ...derivation.jensen import e_step
 from ..checking import Exercise
-from .common import case, complex_normal, few, gaussian_log_density, shares, sizes
+from .common import case, complex_normal, few, shares, sizes
+from .lesson05 import gaussian_log_density
 
 
 def _long_frames(rng: Generator) -> tuple[NDArray, NDArray, NDArray]:

@@ -14,7 +14,7 @@ from ..unsound_checks import fault_of
 from .marks import Question
 from .names import lesson_pattern
 
-BUNDLED_CHECK = re.compile(r'check\("\d\d[a-z]?\.\d+", \w+\)')
+BUNDLED_CHECK = re.compile(r'check\("(\d\d[a-z]?\.\d+)", \w+\)')
 
 
 class Lesson:

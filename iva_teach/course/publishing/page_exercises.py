@@ -1,7 +1,6 @@
 """Marking a page's exercises, so that exercises.js can put an editor in place of each answer cell."""
 
 import json
-import re
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -13,9 +12,9 @@ from ..cell_code import as_python, names_bound, names_read
 from ..checking import Exercise, find_exercise
 from ..in_page.hearing import HEARD
 from ..lessons import grade_id, is_answer, is_check
+from ..marking.lesson import BUNDLED_CHECK
 from .markup import element
 
-BUNDLED_CHECK = re.compile(r'check\("([\w.]+)", \w+\)')
 NOTEBOOK_ONLY = "This cell uses your answer, and runs only in the notebook."
 
 

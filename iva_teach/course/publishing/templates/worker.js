@@ -113,11 +113,16 @@ async function call(name, values) {
   }
 }
 
+function giveUp(error) {
+  const message = error.kind ? error.message : `Python stopped unexpectedly: ${String(error.message).slice(-300)}`;
+  tell("fatal", {kind: error.kind ?? "crash", message});
+}
+
+// When Python itself dies, the call that it was running never settles.
+self.onunhandledrejection = ({reason}) => calling && giveUp(reason);
+
 self.onmessage = ({data}) => {
   if ("content" in data) return deliver(data.content);
   address = data.pyodide;
-  call(data.name, data.values).catch(error => {
-    const message = error.kind ? error.message : `Python stopped unexpectedly: ${String(error.message).slice(-300)}`;
-    tell("fatal", {kind: error.kind ?? "crash", message});
-  });
+  call(data.name, data.values).catch(giveUp);
 };
