@@ -13,7 +13,7 @@
 #
 # Two people talk at once, and two microphones each pick up both. Can a computer pull the voices apart, knowing nothing about the talkers or the room?
 #
-# <span class="on-screen">In a notebook, click the cell below and press **Shift+Enter**. Listen to the three players that appear, with headphones if you have them.</span>
+# <span class="on-screen in-notebook">Click the cell below and press **Shift+Enter**.</span> <span class="on-screen">Listen to the three players, with headphones if you have them.</span>
 
 # %% tags=["demo"]
 import numpy as np
@@ -30,7 +30,7 @@ listen({"microphone 1": scene.mixture[0], "output 1": result.sources[0], "output
 #
 # Following one voice in a crowd is the **cocktail party problem** of [Cherry (1953)](A6_bibliography.ipynb#Cherry-(1953)). Solving it from the recording alone is **blind source separation**.
 #
-# <span class="on-screen">Press Shift+Enter for each cell as you come to it.</span> The picture shows the microphone signal, the two outputs and their *spectrograms*: time runs to the right, frequency upwards, and bright means loud. A voice draws a stack of stripes, its *harmonics*. At the microphone two stacks cross, and each output keeps one.
+# <span class="on-screen in-notebook">Press Shift+Enter for each cell as you come to it.</span> The picture shows the microphone signal, the two outputs and their *spectrograms*: time runs to the right, frequency upwards, and bright means loud. A voice draws a stack of stripes, its *harmonics*. At the microphone two stacks cross, and each output keeps one.
 
 # %% tags=["key-figure"]
 lesson00.plot_separation(scene.mixture, result.sources, scene.fs)
@@ -64,7 +64,7 @@ signals = {
 sir = {name: iva.score(scene.references, audio).sir.mean() for name, audio in signals.items()}
 show_table(["", "SIR (dB)"], sir.items(), ".0f")
 
-# %% tags=["on-screen"]
+# %% tags=["remove-cell"]
 if sir["the default"] > sir["the microphones"] + 10:
     print("Your installation works.")
 else:
@@ -80,9 +80,9 @@ else:
 #
 # Each lesson recaps what it needs, works a small case by hand, derives the general one, and turns it into code. <span class="on-screen">An `assert` tests something that should always be true, and if you break it, its message says what went wrong.</span>
 #
-# <span class="on-screen">Run the cells from the top, change whatever you like, and run any cell again. **Kernel ▸ Restart Kernel and Run All Cells** starts afresh. A cell that shows one line and three dots is collapsed, and a click opens it. You need not read it, but you must run it.</span>
+# <span class="on-screen in-notebook">Run the cells from the top, change whatever you like, and run any cell again. **Kernel ▸ Restart Kernel and Run All Cells** starts afresh. A cell that shows one line and three dots is collapsed, and a click opens it. You need not read it, but you must run it.</span>
 #
-# <span class="on-screen">To **resume** after a pause, click where you stopped and choose **Run ▸ Run All Above Selected Cell**. A saved notebook keeps your answers, but not Python's variables.</span>
+# <span class="on-screen in-notebook">To **resume** after a pause, click where you stopped and choose **Run ▸ Run All Above Selected Cell**. A saved notebook keeps your answers, but not Python's variables.</span>
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Derivations ask questions
@@ -151,7 +151,9 @@ assert iva.score(scene.references, outputs[10]).sir.mean() > 20
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### Exercises check themselves
 #
-# From lesson 01 on, each exercise is a function whose body is `raise NotImplementedError`, for you to complete in the lesson's notebook. <span class="on-screen">Replace that line, run the cell, and run the `check` below it, which tries your function on many inputs. It answers "✓ Correct", or shows a hint and lets the run go on, so you can leave an exercise and come back.</span> One marked *transfer* goes a step beyond the lesson.
+# From lesson 01 on, each exercise is a function whose body is `raise NotImplementedError`, for you to complete in the lesson's notebook or on the course's website. One marked *transfer* goes a step beyond the lesson.
+#
+# <span class="on-screen">Replace that line. On the website, press **Check**, and in a notebook, run the cell and the `check` below it. Your function is tried on many inputs, and you see "✓ Correct" or one on which it fails. Each exercise has two hints to ask for, and you can leave it and come back.</span> <span class="on-screen in-notebook">In a terminal, `iva-teach progress` shows which you have done.</span>
 
 # %% [markdown] slideshow={"slide_type": "subslide"}
 # ### How long it takes

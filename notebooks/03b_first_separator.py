@@ -592,7 +592,7 @@ def my_separator(X, n_iter):
 check("03b.4", my_separator)
 
 # %% [markdown] tags=["on-screen"]
-# Once the check passes, run the next cell to hear your own separator, with 20 iterations. Listen for how little of the other voice is left in each talker's pauses.
+# Once the check passes, you can hear your own separator below, with 20 iterations. Listen for how little of the other voice is left in each talker's pauses.
 
 # %% tags=["on-screen"]
 my_players = None

@@ -335,7 +335,7 @@ check("10b.1", my_cggmm)
 # %% [markdown] tags=["on-screen"]
 # ### Hear your own program
 #
-# The next cell gives your program the two voices. If you kept the box's order, your cost curve should cover the library's. Another valid order takes a different path down, and may end at another cost.
+# Now give your program the two voices. If you kept the box's order, your costs should be the library's. Another valid order takes a different path down, and may end at another cost.
 
 # %% tags=["on-screen"]
 try:

@@ -1,6 +1,6 @@
 """Seconds from a press to its result on the site, in Chromium. `python tests/benchmarks/in_page.py [limits]`.
 
-Pyodide is the tests' copy, served from this computer. `limits` adds the largest recordings, which take minutes.
+Pyodide is the tests' copy, served from this computer. `limits` adds the largest recordings.
 """
 
 import sys
@@ -84,7 +84,7 @@ def time_separations(browser, folder, pyodide):
     has_ended = "document.querySelector('.iva-own-recording .iva-verdict')"
     for words, files in recordings(folder):
         panel, times = Panel(browser, site, pyodide.url), []
-        for _ in range(2):
+        for _ in range(2):  # the files are chosen at once, so the first time has all of Python's start
             start = perf_counter()
             panel.choose(*files)
             panel.page.wait_for_function(has_ended, polling=50, timeout=900_000)
@@ -98,7 +98,8 @@ def time_separations(browser, folder, pyodide):
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as scratch, serve(write_pyodide(Path(scratch, "pyodide"))) as pyodide:
-        with chromium() as browser:
-            time_checks(browser, write_unrun_site(Path(scratch, "course"), pyodide))
+    with TemporaryDirectory() as scratch:
+        copy = write_pyodide(Path(scratch, "pyodide"))
+        with serve(copy) as pyodide, chromium() as browser:
+            time_checks(browser, write_unrun_site(Path(scratch, "whole"), pyodide))
             time_separations(browser, Path(scratch), pyodide)

@@ -2,13 +2,12 @@
 
 They share a module so that they share a worker, and its runs.
 test_pages.py and test_decks.py prove that the checks can fail.
-IVA_TEACH_LESSONS="04 10" narrows it to some lessons.
+On every commit, the slow electives are set with no outputs. The weekly tests run them too.
+IVA_TEACH_LESSONS="04 10" narrows it to some lessons, and runs each of those.
 """
 
 import os
 import re
-import shutil
-import sys
 from contextlib import redirect_stderr
 from io import BytesIO, StringIO
 from pathlib import Path
@@ -36,7 +35,7 @@ from iva_teach.course.lessons import (
     read_notebook,
 )
 from iva_teach.course.problems.selection import lessons_with_problems
-from iva_teach.course.publishing.executed import Run, run_lessons
+from iva_teach.course.publishing.executed import Run, read_for_publishing, run_lessons
 from iva_teach.course.publishing.handout import handout
 from iva_teach.course.publishing.lecture_slides import lecture_slides
 from iva_teach.course.publishing.markup import element
@@ -59,6 +58,7 @@ LOADED_PICTURE = """box => new Promise(resolve => {
     const look = () => picture.complete && picture.naturalWidth ? resolve(picture.src) : setTimeout(look, 50);
     setTimeout(look, 200);
 })"""
+SLOW_ELECTIVES = find_lessons(names="11 12 13 14 15 16 19 20 21 22".split())
 all_lessons = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 
 
@@ -71,12 +71,24 @@ def soup_of(path):
     return BeautifulSoup(path.read_bytes(), "html.parser")
 
 
+@pytest.fixture(scope="module", params=["most", pytest.param("all", marks=pytest.mark.weekly)])
+def executed(request):
+    """The lessons that are run."""
+    left_out = SLOW_ELECTIVES if request.param == "most" and not NAMES else []
+    return [lesson for lesson in LESSONS if lesson not in left_out]
+
+
 @pytest.fixture(scope="module")
-def runs():
+def runs(executed):
     with redirect_stderr(StringIO()) as warnings:
-        runs = run_lessons(LESSONS, screen=True, paper=True)
+        done = {run.path: run for run in run_lessons(executed, screen=True, paper=True)}
     assert warnings.getvalue() == ""
-    return runs
+    return [done.get(lesson) or Run(lesson, read_for_publishing(lesson)) for lesson in LESSONS]
+
+
+def require_run(lessons, executed):
+    if not set(lessons) <= set(executed):
+        pytest.skip("needs a lesson that was not run")
 
 
 @pytest.fixture(scope="module")
@@ -88,10 +100,10 @@ def site(runs, tmp_path_factory):
     return folder
 
 
-def test_the_book_is_set_cleanly(runs):
-    reader = PdfReader(BytesIO(book(read_course(), runs)))
+def test_the_book_is_set_cleanly(runs, executed):
+    reader = PdfReader(BytesIO(book(read_course(), [run for run in runs if run.path in executed])))
     chapters = [entry.title.split()[0] for entry in reader.outline if not isinstance(entry, list)]
-    assert chapters[: len(LESSONS)] == [lesson.stem.partition("_")[0] for lesson in LESSONS]
+    assert chapters[: len(executed)] == list(map(lesson_number, executed))
     for number, page in enumerate(reader.pages, start=1):
         assert pages.paper_faults(page) == [], f"page {number}"
 
@@ -103,10 +115,9 @@ def faults_of(slides, browser, folder):
 
 
 @pytest.mark.parametrize("path", find_lectures(), ids=lambda path: path.stem)
-def test_a_lectures_deck_and_handout(browser, runs, path, tmp_path):
+def test_a_lectures_deck_and_handout(browser, runs, executed, path, tmp_path):
     lecture = read_lecture(path)
-    if not set(decks.lessons_of(lecture)) <= set(LESSONS):
-        pytest.skip("needs a lesson that was not run")
+    require_run(decks.lessons_of(lecture), executed)
     slides = lecture_slides(read_course(), lecture, runs)
     assert list(decks.answers_in(slides, decks.lessons_of(lecture))) == []
     assert faults_of(slides, browser, tmp_path) == []
@@ -150,7 +161,8 @@ def test_our_site_has_the_guides_less_their_solutions_and_the_reference(site):
 
 
 @all_lessons
-def test_a_lesson_on_the_site(browser, site, lesson):
+def test_a_lesson_on_the_site(browser, site, executed, lesson):
+    require_run([lesson], executed)
     page = site / f"notebooks/{lesson.stem}.html"
     assert pages.page_faults(browser, page) == []
     assert ('class="iva-frames' in page.read_text("utf-8")) >= lesson.name[0].isdigit()
@@ -187,7 +199,8 @@ def test_the_map_and_the_sidebar_have_each_part_with_its_lessons(site, runs):
         assert card.p.text.endswith("?") or lesson.name[:2] in ("A1", "A6")
         answers = [grade_id(cell) for cell in read_notebook(lesson).cells if is_answer(cell)]
         assert [link["href"].partition("#")[2] for link in card.select(".iva-chip")] == answers
-    assert front.select("article a[href='README.html']") and front.select("article a[href^='reference/']")
+    assert front.select("article a[href='docs/installing.html']")
+    assert front.select("article a[href^='reference/']")
 
 
 @needs("04")
@@ -200,7 +213,7 @@ def test_the_map_follows_the_answers_in_another_tab(browser, site):
         expect(chips).to_have_text(["○ 1", "○ 2", "○ 3", "○ 4"])
         lesson.goto(chips.nth(2).evaluate("link => link.href"))
         lesson.locator(":target textarea").fill("x = 1")
-        record = "([name, state]) => ivaAnswers.record('04_shape_of_speech', [name], {}, {state})"
+        record = "([name, state]) => ivaAnswers.record('04_shape_of_speech', name, {}, {state})"
         for verdict in (["04_1_answer", "done"], ["04_2_answer", "wrong"], ["04_4_answer", "partial"]):
             lesson.evaluate(record, verdict)
         expect(chips).to_have_text(["✓ 1", "✗ 2", "✎ 3", "◐ 4"])
@@ -244,23 +257,11 @@ def test_the_whole_program_is_closed_on_a_screen_and_printed_on_paper(site, runs
     assert any("def separate_file" in code for code in without_plumbing(run.notebook))
 
 
-@pytest.fixture(scope="module")
-def firefox(tmp_path_factory):
-    program = shutil.which("firefox-esr") or shutil.which("firefox")
-    if not program or sys.platform != "linux" or sys.version_info >= (3, 13):
-        pytest.skip("needs Firefox, on Linux, and a Python that still has telnetlib")
-    from marionette_driver.marionette import Marionette
-
-    log = str(tmp_path_factory.mktemp("firefox") / "gecko.log")
-    browser = Marionette(bin=program, headless=True, port=driver.free_port(), gecko_log=log)
-    browser.start_session()
-    yield browser
-    browser.quit(in_app=False, clean=True)
-
-
 @each_lesson(every_commit=["04", "17"])
-def test_a_lesson_on_the_site_in_firefox(firefox, site, lesson):
+def test_a_lesson_on_the_site_in_firefox(firefox, site, executed, lesson):
     from marionette_driver.keys import Keys
+
+    require_run([lesson], executed)
 
     def outcome(function, *arguments):
         script = f"Promise.resolve(({function})(arguments[0])).then(arguments[arguments.length - 1])"

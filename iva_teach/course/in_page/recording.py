@@ -78,6 +78,10 @@ def _lined_up(files: Sequence[Mapping[str, Any]]) -> tuple[NDArray, int]:
     return lined_up.audio, lined_up.fs
 
 
+def prepare() -> None:
+    """A call to this has started Python and imported all of the above, which is most of a first wait."""
+
+
 def separate_files(files: Sequence[Mapping[str, Any]], options: Mapping[str, Any]) -> Outcome:
     """Each file has its `name`, the samples of its `channels`, their `rate`, `isOwnRate` and `isCut`."""
     return _separated(lambda: _lined_up(files), options)

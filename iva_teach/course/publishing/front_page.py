@@ -19,6 +19,7 @@ LEDE = (
     "Two people talk at once. Learn how a computer pulls their voices apart, knowing nothing about them or "
     "the room, and write the program yourself."
 )
+INSTALLING = "docs/installing.md"
 SOUNDS_LESSON, WIDGET_LESSON = "00_start_here", "04_shape_of_speech"
 #: The labels of that lesson's first players, and what the front page calls them.
 SOUNDS = {
@@ -100,12 +101,13 @@ def _manual(pages: Path) -> list[str]:
 
     exports = "reference/iva_teach.rst"
     reference = sorted(found("reference/*.rst"), key=lambda name: name != exports)
+    guides = sorted(found("docs/*.md"), key=lambda name: name != INSTALLING)
     options = (":maxdepth: 1", ":class: iva-manual")
     return [
         "## For lecturers and programmers",
         "The lessons are also Jupyter notebooks, and run on a small Python library, `iva_teach`. "
-        "[Install it](README.md) to teach the course, to change it, or to use the library in your own work.",
-        _contents("Guides", ["Installing <README.md>", *found("docs/*.md")], *options),
+        f"[Install it]({INSTALLING}) to teach the course, to change it, or to use the library yourself.",
+        _contents("Guides", guides, *options),
         _contents("Reference", reference, *options),
     ]
 

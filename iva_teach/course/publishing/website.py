@@ -6,7 +6,6 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from importlib.metadata import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -48,9 +47,6 @@ def _write_reference(folder: Path) -> None:
 
 
 def _write_guides(pages: Path, solutions: bool) -> None:
-    readme = HOME / "README.md"
-    text = readme.read_text(encoding="utf-8") if readme.exists() else metadata("iva_teach")["Description"]
-    (pages / "README.md").write_text(text, encoding="utf-8")
     shutil.copytree(HOME / "docs", pages / "docs")
     _write_reference(pages / "reference")
     for page in pages.rglob("*.md"):
@@ -109,7 +105,7 @@ def write_site(
 ) -> None:
     """Set lessons that were run for the screen. An earlier build is replaced, and others' files stay.
 
-    With `guides`, it is the package's own site, with its README, docs and reference.
+    With `guides`, it is the package's own site, with its docs and reference.
     """
     manifest = folder / MANIFEST
     with TemporaryDirectory() as scratch:

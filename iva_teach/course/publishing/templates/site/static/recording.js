@@ -50,7 +50,7 @@ document.addEventListener("DOMContentLoaded", () => {
     }
   }
 
-  // All that can be refused before Python is fetched. Returns the file's stated length.
+  // All that can be refused without Python. Returns the file's stated length.
   async function screen(file) {
     if (!file.size) throw new Error(`${file.name} is empty. Copy or export the recording again.`);
     if (file.size > 1e6 * MOST_MEGABYTES) {
@@ -148,6 +148,9 @@ document.addEventListener("DOMContentLoaded", () => {
       const ask = files => {
         kept = files;
         input.click();
+        // Python starts while the student looks for their file. If it can't, separating will say why.
+        const onProgress = words => this.words.textContent = words;
+        if (!this.running) ivaPython.call(`${RECORDING}:prepare`, {}, {onProgress}).catch(() => {});
       };
       this.add = button("Add another phone’s file…", () => ask(this.files));
       this.add.hidden = true;
