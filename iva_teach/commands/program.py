@@ -39,6 +39,8 @@ def _usage_fault(error: Any) -> str:
 def main() -> None:
     """Run the command. A fault in the input ends it with one line and no traceback."""
     warnings.formatwarning = lambda message, *_: f"iva-teach: {message}\n"  # type: ignore[assignment]
+    # jsonschema would spend seconds importing this optional checker of IRIs, which no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]  # not every console has γ
     try:

@@ -125,8 +125,9 @@ def test_an_untouched_course_is_not_attempted_and_nothing_is_run(tmp_path, monke
 
 
 @pytest.mark.slow
-@each_lesson(every_commit=list(map(lesson_number, read_course().lessons)))
+@each_lesson(every_commit=[lesson_number(path) for path in find_lessons() if path not in read_course().core])
 def test_the_model_answers_earn_full_marks(edition, lesson):
+    """On every commit, test_course_in_pyodide.py marks the core."""
     attempt = attempted(lesson, solved(lesson, cells_of(edition / lesson.name)))
     assert points(attempt.marks) == [1] * sum(map(is_check, cells_of(lesson)))
     assert attempt.notes + [mark.note for mark in attempt.marks.values() if mark.note] == []

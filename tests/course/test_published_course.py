@@ -58,7 +58,7 @@ LOADED_PICTURE = """box => new Promise(resolve => {
     const look = () => picture.complete && picture.naturalWidth ? resolve(picture.src) : setTimeout(look, 50);
     setTimeout(look, 200);
 })"""
-SLOW_ELECTIVES = find_lessons(names="11 12 13 14 15 16 19 20 21 22".split())
+SLOW_ELECTIVES = find_lessons(names=["11", "12", "13", "14", "15", "16", "19", "20", "21", "22"])
 all_lessons = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 
 
