@@ -7,6 +7,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from .lessons import lesson_number
+from .problem_files import has_our_problems, own_sheet_files
 
 SHEET = "iva_teach_sheet"  # a key of the cell's metadata
 SEED = 0
@@ -15,13 +16,10 @@ OPENING = "## Problem sheet\n\nThis lesson has a sheet of problems to work with 
 
 def how_to_get_sheet(lesson: Path) -> str:
     """A sentence for a student, whose folder has no problems/. It is empty if the lesson has no sheet."""
-    from .problems.own import own_sheet_problems  # these load SymPy, which few commands need
-    from .problems.selection import is_ours, lessons_with_problems
-
     number = lesson_number(lesson)
-    if own_sheet_problems(lesson, lesson.parent):
+    if own_sheet_files(lesson, lesson.parent):
         return "Your lecturer hands it out."
-    if is_ours(lesson) and number in lessons_with_problems():
+    if has_our_problems(lesson):
         return f"With the `pdf` extra installed, `iva-teach sheet {number} --seed {SEED}` writes it as a PDF."
     return ""
 

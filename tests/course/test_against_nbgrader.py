@@ -93,6 +93,7 @@ def test_an_error_that_lets_run_all_go_on_earns_nothing_from_either(tmp_path):
     assert by_mark(tmp_path) == by_nbgrader(tmp_path) == deserved
 
 
+@pytest.mark.weekly
 def test_the_example_course_of_nbgraders_guide(tmp_path):
     shutil.copytree(GUIDE / "source/ps1", tmp_path / "source/ps1")
     shutil.copytree(GUIDE / "submitted", tmp_path / "submitted")

@@ -164,7 +164,11 @@ def test_once_the_kernel_is_restarted_a_still_stands_for_each_widget(browser, ad
     driver.close_lesson(page)
 
 
-@pytest.mark.parametrize("trusted", [True, False], ids=["by its author", "by somebody else"])
+@pytest.mark.parametrize(
+    "trusted",
+    [True, pytest.param(False, marks=pytest.mark.weekly)],
+    ids=["by its author", "by somebody else"],
+)
 @pytest.mark.parametrize(
     "name", ["small.ipynb", pytest.param("17_your_recording.ipynb", marks=pytest.mark.weekly)]
 )
@@ -193,7 +197,7 @@ def test_a_saved_lesson_reopens_with_pictures_and_no_error(browser, folder, addr
     driver.close_lesson(page)
 
 
-@pytest.mark.parametrize("way", ["as it says", "run all"])
+@pytest.mark.parametrize("way", ["as it says", pytest.param("run all", marks=pytest.mark.weekly)])
 def test_lesson_00_leaves_the_student_at_the_players(browser, address, way):
     page, _ = driver.open_lesson(browser, address("00_start_here.ipynb"), viewport=pages.LAPTOP)
     if way == "run all":

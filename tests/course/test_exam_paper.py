@@ -19,7 +19,8 @@ from iva_teach.course.course_file import read_course
 from iva_teach.course.exam.bank import entries, our_questions
 from iva_teach.course.exam.paper import draw_exam, draw_test
 from iva_teach.course.lessons import find_lessons, lesson_number
-from iva_teach.course.problems.selection import lessons_with_problems, sheet_problems
+from iva_teach.course.problem_files import lessons_with_problems
+from iva_teach.course.problems.selection import sheet_problems
 from iva_teach.course.publishing.layouts import LAYOUTS
 from iva_teach.course.publishing.sheets import problem_text
 

@@ -192,7 +192,7 @@ def in_single_precision_throughout(name):
     return names[function]
 
 
-@pytest.mark.slow
+@pytest.mark.weekly
 @each_exercise
 def test_a_right_answer_in_float32_passes_or_is_told_of_precision(name):
     answers = [way(answer) for way in WAYS for answer in (notebook_answer(name), OTHER_ANSWERS[name])]

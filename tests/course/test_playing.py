@@ -100,7 +100,7 @@ def replay(lesson, folder):
 
 
 @pytest.mark.slow
-@each_lesson(every_commit=["02", "05", "07"])
+@each_lesson(every_commit=["05"])
 def test_any_cell_run_again_shows_the_same(lesson, tmp_path):
     if faults := replay(lesson, tmp_path):
         pytest.fail(faults, pytrace=False)

@@ -11,7 +11,8 @@ from pdfs import all_words, beyond_the_margin, words
 from pypdf import PdfReader
 
 from iva_teach.course.lessons import find_lessons
-from iva_teach.course.problems.selection import lessons_with_problems, sheet_problems
+from iva_teach.course.problem_files import lessons_with_problems
+from iva_teach.course.problems.selection import sheet_problems
 from iva_teach.course.publishing.typesetting import Typesetter
 
 ODD = r'#panic("x") $a$ \ ` ``` *b* <c> @d'

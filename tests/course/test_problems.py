@@ -13,7 +13,8 @@ from pypdf import PdfReader
 
 from iva_teach.course.course_file import read_course
 from iva_teach.course.lessons import find_lessons, lesson_number
-from iva_teach.course.problems.selection import lessons_with_problems, setters
+from iva_teach.course.problem_files import lessons_with_problems
+from iva_teach.course.problems.selection import setters
 from iva_teach.course.publishing.typesetting import as_typst
 
 CORE = [f"{number:02}" for number in range(1, 11)]
@@ -59,7 +60,7 @@ def test_its_numbers_stay_easy_and_are_well_written(setter):
 
 
 @pytest.mark.parametrize("lesson", lessons_with_problems())
-@pytest.mark.slow
+@pytest.mark.weekly
 def test_every_formula_can_be_set(lesson):
     problems = [problem for setter in setters(lesson) for problem in versions(setter)[:8]]
     typst = as_typst("\n\n".join(f"{question(problem)}\n\n{solution(problem)}" for problem in problems))

@@ -34,7 +34,7 @@ from iva_teach.course.lessons import (
     lesson_number,
     read_notebook,
 )
-from iva_teach.course.problems.selection import lessons_with_problems
+from iva_teach.course.problem_files import lessons_with_problems
 from iva_teach.course.publishing.executed import Run, read_for_publishing, run_lessons
 from iva_teach.course.publishing.handout import handout
 from iva_teach.course.publishing.lecture_slides import lecture_slides
@@ -58,7 +58,7 @@ LOADED_PICTURE = """box => new Promise(resolve => {
     const look = () => picture.complete && picture.naturalWidth ? resolve(picture.src) : setTimeout(look, 50);
     setTimeout(look, 200);
 })"""
-SLOW_ELECTIVES = find_lessons(names=["11", "12", "13", "14", "15", "16", "19", "20", "21", "22"])
+SLOW_ELECTIVES = find_lessons(names=["11", "12", "13", "14", "15", "16", "18", "19", "20", "21", "22"])
 all_lessons = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 
 

@@ -67,7 +67,9 @@ def errors_in(cell):
     return [output for output in cell.get("outputs", ()) if output.output_type == "error"]
 
 
-@pytest.mark.parametrize("number", ["02", "03b", pytest.param("10b", marks=pytest.mark.weekly)])
+@pytest.mark.parametrize(
+    "number", ["02", *(pytest.param(name, marks=pytest.mark.weekly) for name in ("03b", "10b"))]
+)
 def test_a_lesson_saved_at_a_pause_with_a_wrong_answer_runs_to_its_end(browser, folder, address, number):
     (path,), (solved,) = find_lessons(folder, [number]), find_lessons(names=[number])
     cells, attempts = cells_of(path), ATTEMPTS[number]

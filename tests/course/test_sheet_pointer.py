@@ -38,3 +38,14 @@ def test_a_lecturers_own_sheet_is_theirs_to_hand_out(tmp_path, monkeypatch):
     assert "Your lecturer" in pointer and "iva-teach" not in pointer
     assert pointers(cells_of(tmp_path / "student/01_one.ipynb")) == []  # though our lesson 01 has a sheet
     assert pointers(cells_of(tmp_path / "lecturer/02_two.ipynb")) == []
+
+
+def test_handing_out_does_not_read_the_problems(tmp_path, monkeypatch):
+    """That would need the pdf extra, and a half-written problem would stop it."""
+    skip_the_trial(monkeypatch)
+    course = write_course(tmp_path / "course")
+    (course / "problems").mkdir()
+    for name in ("02_two.md", "ideas.md"):
+        (course / "problems" / name).write_text("Something on nulls", encoding="utf-8")
+    command("init", tmp_path / "student", "--source", course)
+    assert pointers(cells_of(tmp_path / "student/02_two.ipynb"))

@@ -38,7 +38,7 @@ def test_every_stage_has_a_witness():
     assert WITNESSES.keys() == STAGES.keys()
 
 
-@pytest.mark.slow
+@pytest.mark.weekly
 @pytest.mark.parametrize("name", STAGES)
 def test_the_result_is_worse_without_the_stage(shared_data, name):
     with_it, without = with_and_without(shared_data, "tune", name, WITNESSES[name])

@@ -10,7 +10,8 @@ from pkgutil import iter_modules
 from typing import get_args
 
 from ..lessons import find_lessons, read_notebook
-from ..problems.own import EXAM_FILE, OwnProblem, own_files, read_problems
+from ..problem_files import EXAM_FILE, own_files
+from ..problems.own import OwnProblem, read_problems
 from ..problems.selection import Setter
 from . import pool
 from .question import MARKS, MINUTES, LongQuestion, Topic

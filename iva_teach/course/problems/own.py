@@ -7,11 +7,10 @@ from itertools import pairwise
 from pathlib import Path
 from string import ascii_lowercase
 
-from ..lessons import find_lessons, lesson_number
+from ..problem_files import own_files, own_sheet_files
 from .own_markdown import Passage, Section, read_sections
 from .problem import Part, Problem
 
-EXAM_FILE = re.compile("exam", re.IGNORECASE)
 PART = re.compile(r"part\s*\(\s*([1-9]\d*)\s*marks?\s*\)", re.IGNORECASE)
 HEADINGS = "`# A title`, then `## Part (3 marks)` and `## Solution` for each part"
 
@@ -84,31 +83,10 @@ def read_problems(path: Path, keys: Sequence[str]) -> list[OwnProblem]:
     return problems
 
 
-def _lessons_of(path: Path, lessons: Sequence[Path]) -> list[Path]:
-    """The lesson with this file's name, or else those with its number."""
-    named = [lesson for lesson in lessons if lesson.stem == path.stem]
-    return named or [lesson for lesson in lessons if lesson_number(lesson) == lesson_number(path)]
-
-
-def own_files(source: Path | None) -> list[Path]:
-    """A file that is neither a lesson's nor the exam's is refused, since it would never be printed."""
-    if not source:
-        return []
-    paths = sorted(path for path in source.glob("problems/[!.]*") if path.suffix.lower() == ".md")
-    lessons = find_lessons(source)
-    for path in paths:
-        if not (EXAM_FILE.match(path.name) or _lessons_of(path, lessons)):
-            raise ValueError(
-                f"{path} is named after no lesson. Call it exam.md, or after its lesson, as in "
-                f"{lessons[0].stem}.md."
-            )
-    return paths
-
-
 def own_sheet_problems(lesson: Path, source: Path | None) -> list[Problem]:
     problems = []
     for path in own_files(source):
-        if EXAM_FILE.match(path.name) or lesson not in _lessons_of(path, find_lessons(source)):
+        if path not in own_sheet_files(lesson, path.parents[1]):
             continue
         for own in read_problems(path, ["Minutes"]):
             minutes = own.fields["Minutes"]

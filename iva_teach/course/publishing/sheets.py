@@ -8,9 +8,10 @@ from tempfile import TemporaryDirectory
 from .. import problems
 from ..course_file import Course, read_course
 from ..lessons import find_lessons, lesson_number, read_notebook
+from ..problem_files import has_our_problems, lessons_with_problems
 from ..problems import Part, Problem
 from ..problems.own import own_sheet_problems
-from ..problems.selection import is_ours, lessons_with_problems, sheet_problems
+from ..problems.selection import sheet_problems
 from ..stripping import without_solutions
 from .layouts import LAYOUTS, Layout, as_text
 
@@ -62,7 +63,7 @@ def _title_of(lesson: Path) -> str:
 
 def _problems_of(path: Path, seed: int) -> list[Problem]:
     number = lesson_number(path)
-    ours = sheet_problems(number, seed) if is_ours(path) and number in lessons_with_problems() else []
+    ours = sheet_problems(number, seed) if has_our_problems(path) else []
     chosen = ours + own_sheet_problems(path, path.parent)
     if not chosen:
         raise ValueError(
