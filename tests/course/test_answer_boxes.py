@@ -3,8 +3,10 @@
 import csv
 import json
 import re
+import shutil
 from base64 import b64decode
 from io import BytesIO
+from types import SimpleNamespace
 from zipfile import ZipFile
 
 import nbformat
@@ -60,9 +62,9 @@ def page(context, site):
 
 @pytest.fixture(scope="module")
 def running(browser, site):
-    """One page for the tests that need Python, which then starts once."""
-    with browser.new_context() as context:
-        yield open_page(context, site / PAGE)
+    """One page on a web server for the tests that need Python, which then starts once."""
+    with serve(site, is_cdn=False) as host, browser.new_context() as context:
+        yield open_page(context, host.url + PAGE)
 
 
 def test_reading_and_typing_fetch_no_python(browser, site):
@@ -154,6 +156,14 @@ def test_with_no_network_the_button_says_so_and_works_later(page, pyodide, monke
     assert box.check() == "done"
     page.reload()
     expect(box.verdict).to_have_text("✓ Correct.")
+
+
+@pytest.mark.weekly
+def test_pyodide_may_be_a_folder_of_the_site(context, pyodide, tmp_path):
+    site = build(tmp_path / "whole", SimpleNamespace(url="pyodide/"))
+    shutil.copytree(pyodide.folder, site / "pyodide")
+    with serve(tmp_path, is_cdn=False) as host:
+        assert Box(open_page(context, f"{host.url}whole/{PAGE}"), "double_answer").check(RIGHT) == "done"
 
 
 def test_the_editor_indents_and_lets_the_keyboard_leave(page):
