@@ -19,7 +19,7 @@ def _short(name: str) -> str:
     return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
 
 
-def plot_differences(comparison: Comparison, measure: str = "sdr") -> Picture:
+def plot_differences(comparison: Comparison) -> Picture:
     """The first method's lead over each other one: a dot for each scene, and the mean with its interval."""
     first, *rivals = comparison.sdr
     if not rivals:
@@ -30,7 +30,7 @@ def plot_differences(comparison: Comparison, measure: str = "sdr") -> Picture:
     with styled():
         axes.axvline(0, color=GREY, lw=1)
         for row, rival in enumerate(rivals):
-            leads = comparison.differences(first, rival, measure)
+            leads = comparison.differences(first, rival)
             failed = np.zeros(len(leads), bool)
             failed[comparison.failed_scenes(first) + comparison.failed_scenes(rival)] = True
             marks["one scene"] = axes.scatter(leads[~failed], row + scatter[~failed], 16, GREY)
@@ -39,17 +39,17 @@ def plot_differences(comparison: Comparison, measure: str = "sdr") -> Picture:
                     leads[failed], row + scatter[failed], 50, INK, marker="x"
                 )
             if len(leads) > 1:
-                mean, _, high = comparison.difference(first, rival, measure)
+                mean, _, high = comparison.difference(first, rival)
                 bar = axes.errorbar(mean, row + 0.15, xerr=high - mean, fmt="D", color=RED, capsize=4)
                 marks["mean and 95% interval"] = bar
         axes.set_yticks(range(len(rivals)), [f"over {_short(name)}" for name in rivals], parse_math=False)
         axes.update_datalim([(-NARROWEST, 0), (NARROWEST, 0)])
         axes.autoscale_view()
         axes.set_ylim(len(rivals) - 0.5, -0.5)
-        axes.set_xlabel(f"lead of {_short(first)} in {measure.upper()} (dB)", parse_math=False)
+        axes.set_xlabel(f"lead of {_short(first)} in SDR (dB)", parse_math=False)
         figure.legend(marks.values(), marks, loc="outside upper right", ncols=3, frameon=False)
     alt = (
-        f"The lead of {first} in {measure.upper()} over {', '.join(rivals)}: "
+        f"The lead of {first} in SDR over {', '.join(rivals)}: "
         "a dot for each scene, and the mean with its 95% interval."
     )
     with warnings.catch_warnings():

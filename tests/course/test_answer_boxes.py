@@ -18,6 +18,7 @@ from playwright.sync_api import expect
 from pyodide_copy import serve
 
 from iva_teach.course.lessons import grade_id
+from iva_teach.course.publishing.page_python import PYODIDE, PYODIDE_VERSION
 
 pytestmark = pytest.mark.slow
 RIGHT, WRONG = "def double(x):\n    return 2 * x", "def double(x):\n    return 3 * x"
@@ -82,6 +83,12 @@ def test_no_solution_or_hidden_test_is_in_any_file(site):
     assert b"triple(1) == 3" in cells
     secret = re.compile(rb"triple\(7919|== 23757|104729 \*|of 15485863")
     assert not any(map(secret.search, [*contents, cells]))
+
+
+def test_the_default_address_is_the_one_that_pyodides_own_loader_uses(pyodide):
+    loader = (pyodide.folder / "pyodide.mjs").read_text(encoding="utf-8")
+    (address,) = re.findall(r"`(https://[^`]*/pyodide/v\$\{\w+\}/full/)`", loader)
+    assert re.sub(r"\$\{\w+\}", PYODIDE_VERSION, address) == PYODIDE
 
 
 def test_print_works_and_stays_text(running):
