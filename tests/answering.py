@@ -1,9 +1,7 @@
 """Answer exercises in a page of the site, as a student does."""
 
-from handouts import cells_of
-
 from iva_teach.course.course_file import read_course
-from iva_teach.course.lessons import find_lessons, grade_id, is_answer
+from iva_teach.course.lessons import find_lessons
 from iva_teach.course.publishing.executed import Run, read_for_publishing
 from iva_teach.course.publishing.website import write_site
 
@@ -13,10 +11,6 @@ def write_unrun_site(folder, pyodide, source=None, names=()):
     runs = [Run(path, read_for_publishing(path)) for path in find_lessons(source, names)]
     write_site(folder, read_course(source), runs, pyodide=pyodide.url)
     return folder
-
-
-def model_answers(lesson):
-    return {grade_id(cell): cell.source for cell in cells_of(lesson) if is_answer(cell)}
 
 
 class Box:

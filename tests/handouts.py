@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from typer.testing import CliRunner
 
 from iva_teach.commands import app
-from iva_teach.course.lessons import find_lessons, lesson_number
+from iva_teach.course.lessons import find_lessons, grade_id, is_answer, lesson_number
 
 ROOT = Path(__file__).parents[1]
 
@@ -117,6 +117,10 @@ def save(path, cells, paired=True):
 
 def cells_of(path):
     return nbformat.read(path, 4).cells
+
+
+def model_answers(lesson):
+    return {grade_id(cell): cell.source for cell in cells_of(lesson) if is_answer(cell)}
 
 
 def snapshot(folder):

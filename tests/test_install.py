@@ -16,7 +16,7 @@ import browser as driver
 import nbformat
 import numpy as np
 import pytest
-from handouts import ROOT, cells_of, code, each_lesson, save
+from handouts import ROOT, cells_of, code, each_lesson, model_answers, save
 from installing import environment, run
 from media import encoded
 from nbclient import NotebookClient
@@ -26,7 +26,7 @@ from uv import find_uv_bin
 
 import iva_teach as iva
 from iva_teach.course.colab import INSTALLER
-from iva_teach.course.lessons import grade_id, is_answer
+from iva_teach.course.lessons import grade_id
 
 pytestmark = pytest.mark.slow
 LESSONS = sorted(path.name for path in ROOT.glob("notebooks/*.ipynb"))
@@ -249,7 +249,7 @@ def test_a_lesson_runs_on_colabs_packages(colab, lesson, tmp_path):
     """Its Colab edition, with the answers filled in so that the checks run too."""
     run(colab.python, "-m", "iva_teach.commands", "init", ".", "--colab", cwd=tmp_path)
     cells = cells_of(tmp_path / lesson.name)
-    answers = {grade_id(cell): cell.source for cell in cells_of(lesson) if is_answer(cell)}
+    answers = model_answers(lesson)
     for cell in cells:
         cell.source = answers.get(grade_id(cell), cell.source)
     assert colab.run([*cells, code(MOVE_EVERY_WIDGET)]).count("✓") >= len(answers)

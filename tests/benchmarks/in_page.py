@@ -15,8 +15,9 @@ import soxr
 
 sys.path.append(str(Path(__file__).parents[1]))
 
-from answering import Box, model_answers, open_page, write_unrun_site  # noqa: E402
+from answering import Box, open_page, write_unrun_site  # noqa: E402
 from browser import chromium  # noqa: E402
+from handouts import model_answers  # noqa: E402
 from media import as_a_phone_records, encoded  # noqa: E402
 from own_recording_page import Panel, write_panel_site  # noqa: E402
 from pyodide_copy import serve, write_pyodide  # noqa: E402

@@ -3,7 +3,7 @@
 from copy import deepcopy
 
 import pytest
-from handouts import cells_of, code, command, each_lesson, save, text
+from handouts import cells_of, code, command, each_lesson, model_answers, save, text
 
 from iva_teach.course.course_file import read_course
 from iva_teach.course.edition.trial import require_sound_exercises
@@ -18,7 +18,7 @@ from iva_teach.course.marking.marks import Status
 
 def solved(lesson, blank, names=None):
     """The cells `blank`, with the model answers to the exercises `names`, or to all."""
-    answers = {grade_id(cell): cell.source for cell in cells_of(lesson) if is_answer(cell)}
+    answers = model_answers(lesson)
     cells = deepcopy(blank)
     for cell in filter(is_answer, cells):
         if names is None or grade_id(cell).removesuffix("_answer") in names:

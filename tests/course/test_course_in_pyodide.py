@@ -8,8 +8,8 @@ from io import BytesIO
 import numpy as np
 import pytest
 import soundfile
-from answering import Box, download, model_answers, open_page, write_unrun_site
-from handouts import cells_of, command, each_lesson
+from answering import Box, download, open_page, write_unrun_site
+from handouts import cells_of, command, each_lesson, model_answers
 
 import iva_teach as iva
 from iva_teach.course.checking import find_exercise

@@ -7,8 +7,7 @@ from dataclasses import asdict
 
 import assignments
 import pytest
-from answering import model_answers
-from handouts import code, exercise, save
+from handouts import code, exercise, model_answers, save
 
 import iva_teach as iva
 from iva_teach.course.course_file import read_course

@@ -5,7 +5,7 @@ import shutil
 import nbformat
 import pytest
 from assignments import CELLS, CHECKS, POINTS, answer, check, hand_in, metadata
-from handouts import cells_of, code, command, save, snapshot, text
+from handouts import cells_of, code, command, model_answers, save, snapshot, text
 from nbformat.v4 import new_markdown_cell, new_output
 
 from iva_teach.course.lessons import find_lessons, grade_id, is_answer, is_check
@@ -17,9 +17,9 @@ from iva_teach.course.progress.standing import State
 SECONDS = 6
 
 
-def model_answers(number):
+def answers_to(number):
     (lesson,) = find_lessons(names=[number])
-    return {grade_id(cell): cell.source for cell in cells_of(lesson) if is_answer(cell)}
+    return model_answers(lesson)
 
 
 def write_in(path, answers, after=()):
@@ -80,7 +80,7 @@ def test_an_untouched_course_needs_no_kernel(edition, tmp_path, monkeypatch):
 def begun(edition, tmp_path_factory):
     """A folder with every kind of answer, and its progress."""
     folder = tmp_path_factory.mktemp("begun")
-    four, seven, ten = map(model_answers, ("04", "07", "10"))
+    four, seven, ten = map(answers_to, ("04", "07", "10"))
     answers = {
         "04_1_answer": four["04_1_answer"] + "\nopen('trace.txt', 'w').close()\nleft_behind = 1\n1 / 0",
         "04_2_answer": four["04_2_answer"].replace("gammaincc", "gammainc"),
@@ -138,7 +138,7 @@ def test_marking_agrees(begun):
 def test_the_model_answers_finish_the_course(edition, tmp_path):
     for lesson in find_lessons():
         number = lesson.name.partition("_")[0]
-        write_in(copy_of(edition, number, tmp_path), model_answers(number))
+        write_in(copy_of(edition, number, tmp_path), answers_to(number))
     checks = sum(is_check(cell) for lesson in find_lessons() for cell in cells_of(lesson))
     assert command("progress", tmp_path).endswith(
         f"✓ {checks} done   ✗ 0 wrong   · 0 untried\n\nEvery exercise is done.\n"
@@ -162,7 +162,7 @@ def test_the_notebooks_of_a_release_are_judged_as_in_marking(release, tmp_path):
 def test_the_best_copy_counts_and_a_damaged_one_is_named(edition, tmp_path):
     path = copy_of(edition, "08", tmp_path)
     shutil.copy(path, second := tmp_path / "mine.ipynb")
-    write_in(second, {"08_2_answer": model_answers("08")["08_2_answer"]})
+    write_in(second, {"08_2_answer": answers_to("08")["08_2_answer"]})
     (tmp_path / "09_demixing_update.ipynb").write_text("{", encoding="utf-8")
     progress = progress_in(tmp_path, 60)
     assert signs(progress) == "· ✓ ·"

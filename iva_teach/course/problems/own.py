@@ -83,11 +83,10 @@ def read_problems(path: Path, keys: Sequence[str]) -> list[OwnProblem]:
     return problems
 
 
-def own_sheet_problems(lesson: Path, source: Path | None) -> list[Problem]:
+def own_sheet_problems(lesson: Path, source: Path) -> list[Problem]:
+    own_files(source)  # refuses a file that is named after no lesson
     problems = []
-    for path in own_files(source):
-        if path not in own_sheet_files(lesson, path.parents[1]):
-            continue
+    for path in own_sheet_files(lesson, source):
         for own in read_problems(path, ["Minutes"]):
             minutes = own.fields["Minutes"]
             if not minutes.text.isdecimal():

@@ -1,16 +1,16 @@
 // A tap on a figure, or its Enlarge button, opens it over the page at a size at which its labels can be read.
 document.addEventListener("DOMContentLoaded", () => {
   const NARROWEST = 300, READABLE = 900;  // pixels: less is an icon, and our figures are drawn for the second
-  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const {make} = ivaEditor;
   const ownWidth = picture => parseInt(picture.getAttribute("width")) || picture.naturalWidth;
 
   // `across` and `down` are the fractions of the picture's size that come to the middle of the screen.
   function enlarge(picture, across = 0, down = 0) {
-    const copy = element("img", {src: picture.src, alt: picture.alt});
-    const view = element("div", {className: "iva-view", tabIndex: 0, autofocus: true, role: "group", ariaLabel: "Figure"});
-    const close = element("button", {type: "button", textContent: "✕ Close"});
-    const bar = element("div", {className: "iva-bar"}), advice = element("span");
-    const dialog = element("dialog", {className: "iva-enlarged", ariaLabel: "Enlarged figure"});
+    const copy = make("img", {src: picture.src, alt: picture.alt});
+    const view = make("div", {className: "iva-view", tabIndex: 0, autofocus: true, role: "group", ariaLabel: "Figure"});
+    const close = make("button", {type: "button", textContent: "✕ Close"});
+    const bar = make("div", {className: "iva-bar"}), advice = make("span");
+    const dialog = make("dialog", {className: "iva-enlarged", ariaLabel: "Enlarged figure"});
     view.append(copy);
     bar.append(advice, close);
     dialog.append(bar, view);
@@ -29,8 +29,8 @@ document.addEventListener("DOMContentLoaded", () => {
   }
 
   function offer(picture) {
-    const button = element("button", {type: "button", textContent: "⤢ Enlarge", ariaLabel: "Enlarge the figure"});
-    const holder = element("span", {className: "iva-enlarge"});
+    const button = make("button", {type: "button", textContent: "⤢ Enlarge", ariaLabel: "Enlarge the figure"});
+    const holder = make("span", {className: "iva-enlarge"});
     button.addEventListener("click", () => enlarge(picture));
     picture.addEventListener("click", ({offsetX, offsetY}) => {
       enlarge(picture, offsetX / picture.clientWidth, offsetY / picture.clientHeight);

@@ -19,6 +19,8 @@ window.ivaEditor = (() => {
     return element;
   }
 
+  const button = (words, onclick, className = "") => make("button", {type: "button", onclick, className}, words);
+
   function colouredLines(text, isCode) {
     const lines = [make("span")];
     function add(piece, className) {
@@ -151,5 +153,5 @@ window.ivaEditor = (() => {
     }
   }
 
-  return {Editor, make};
+  return {Editor, button, make};
 })();

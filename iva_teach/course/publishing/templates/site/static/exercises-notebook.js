@@ -1,6 +1,6 @@
 // Taking a page's answers away as a notebook, and bringing them back. Neither needs Python.
 window.ivaNotebook = (() => {
-  const {make} = ivaEditor;
+  const {button, make} = ivaEditor;
   const nameOf = cell => cell?.metadata?.nbgrader?.solution ? cell.metadata.nbgrader.grade_id : undefined;
   const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -57,7 +57,6 @@ window.ivaNotebook = (() => {
     const report = work => Promise.resolve().then(work).catch(error => error.message).then(words => {
       status.textContent = words;
     });
-    const button = (words, work) => make("button", {type: "button", onclick: () => report(work)}, words);
     const chooser = make("input", {type: "file", hidden: true});  // with `accept`, an iPad greys out .ipynb
     chooser.onchange = () => {
       const [file] = chooser.files;
@@ -65,8 +64,8 @@ window.ivaNotebook = (() => {
       if (file) report(async () => bringIn(await answersIn(file, exercises), exercises));
     };
     const buttons = make("div", {className: "iva-buttons"},
-      button("Download as a notebook", () => download(lesson, exercises)),
-      make("button", {type: "button", onclick: () => chooser.click()}, "Open a notebook"), chooser);
+      button("Download as a notebook", () => report(() => download(lesson, exercises))),
+      button("Open a notebook", () => chooser.click()), chooser);
     const box = make("div", {className: "iva-keeping", id: "your-answers"},
       make("p", {}, make("strong", {}, "Your answers"), " are kept in this browser alone, and nothing is uploaded. "
         + "Download them to hand them in or to carry on elsewhere. Keep a copy too, since a browser may clear what it "
@@ -77,7 +76,7 @@ window.ivaNotebook = (() => {
       const answers = [...ivaAnswers.all(lesson, site)].filter(isNew);
       if (!answers.length) continue;
       buttons.append(button(`Bring in ${counted(answers.length, "answer")} from the site at ${decodeURI(site)}`,
-        () => bringIn(answers, exercises)));
+        () => report(() => bringIn(answers, exercises))));
     }
     for (const [name, text] of ivaAnswers.all(lesson)) {
       if (exercises.has(name)) continue;

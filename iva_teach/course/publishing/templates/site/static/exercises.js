@@ -1,6 +1,6 @@
 // Puts an editor and a Check button in place of each answer cell. All judging is done in Python.
 document.addEventListener("DOMContentLoaded", () => {
-  const {Editor, make} = ivaEditor;
+  const {Editor, button, make} = ivaEditor;
   const ANSWERING = "iva_teach.course.in_page.answering";
   const REFUSED = "This browser is not saving your answers: its storage is blocked or full. ";
   const KEYS = "Shift+Enter runs it. Tab indents, and Esc then Tab moves on.";
@@ -16,7 +16,6 @@ document.addEventListener("DOMContentLoaded", () => {
     halted: message => `${message} Your answer is kept.`,
   };
   const exercises = new Map();
-  const button = (words, onclick, className = "") => make("button", {type: "button", onclick, className}, words);
   const withCode = words => words.split(/`([^`\n]+)`/).map((part, place) => place % 2 ? make("code", {}, part) : part);
   const texts = () => Object.fromEntries([...exercises].map(([name, each]) => [name, each.editor.text]));
 

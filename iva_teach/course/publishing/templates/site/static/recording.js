@@ -1,6 +1,6 @@
 // Lesson 17's panel. The browser decodes a student's files, and the package's own Python separates them.
 document.addEventListener("DOMContentLoaded", () => {
-  const {make} = ivaEditor;
+  const {button, make} = ivaEditor;
   const HEADERS = "iva_teach.course.in_page.file_headers", RECORDING = "iva_teach.course.in_page.recording";
   // The first two guard the browser's decoder, and the others Python's 32 bits of memory.
   const MOST_MINUTES = 5, MOST_MEGABYTES = 100, MOST_CHANNELS = 6, MOST_MILLIONS = 30;
@@ -12,7 +12,6 @@ document.addEventListener("DOMContentLoaded", () => {
   const USUAL_RATE = 48000;
 
   const tooMuch = (fact, limit) => new Error(`${fact}, and this page takes up to ${limit}. Cut it down, or ${COMMAND}.`);
-  const button = (words, onclick, className = "") => make("button", {type: "button", onclick, className}, words);
 
   // The length in the file's header: 0 if none is to be had, and null if the browser cannot play the file.
   function statedSeconds(file) {
