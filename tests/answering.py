@@ -6,9 +6,9 @@ from iva_teach.course.publishing.executed import Run, read_for_publishing
 from iva_teach.course.publishing.website import write_site
 
 
-def write_unrun_site(folder, pyodide, source=None, names=()):
+def write_unrun_site(folder, pyodide, source=None):
     """A site whose lessons have no outputs, which its exercises do not need."""
-    runs = [Run(path, read_for_publishing(path)) for path in find_lessons(source, names)]
+    runs = [Run(path, read_for_publishing(path)) for path in find_lessons(source)]
     write_site(folder, read_course(source), runs, pyodide=pyodide.url)
     return folder
 

@@ -1,7 +1,6 @@
 """Our exercises, answered on the site in real Pyodide. IVA_TEACH_LESSONS="04 10" narrows them."""
 
 import csv
-import os
 from base64 import b64decode
 from io import BytesIO
 
@@ -32,8 +31,8 @@ document.execCommand("insertText", false, text);"""
 
 @pytest.fixture(scope="module")
 def site(pyodide, tmp_path_factory):
-    names = os.environ.get("IVA_TEACH_LESSONS", "").split()
-    return write_unrun_site(tmp_path_factory.mktemp("answered") / "site été", pyodide, names=names)
+    """It is always whole: a download links only to the site's lessons, and the edition to all."""
+    return write_unrun_site(tmp_path_factory.mktemp("answered") / "site été", pyodide)
 
 
 @pytest.fixture(scope="module")
@@ -101,7 +100,6 @@ def test_each_exercise_is_answered_wrongly_and_rightly_and_the_download_is_marke
     assert marks_of(tmp_path / "ana") == len(answers)
 
 
-@pytest.mark.skipif(bool(os.environ.get("IVA_TEACH_LESSONS")), reason="needs the whole site")
 def test_a_lesson_is_answered_in_firefox(firefox, site, tmp_path):
     from marionette_driver import Wait
 
